@@ -1,0 +1,58 @@
+"""Typed events: what play tells, the narrator words and a save keeps."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from tiltyard.dice.rolls import Roll, total
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. Saves hold its kind and fields, so renaming either breaks them."""
+
+    kind: ClassVar[str]
+    kinds: ClassVar[dict[str, type["Event"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        package = cls.__module__.removeprefix("tiltyard.").removeprefix("rulesets.")
+        cls.kind = f"{package.partition('.')[0]}.{cls.__name__}"
+        Event.kinds[cls.kind] = cls
+
+    @property
+    def phrase(self) -> str:
+        """The key of its wording. "Struck.miss" falls back on "Struck"."""
+        return type(self).__name__
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, **_adapter(self.kind).dump_python(self, mode="json")}
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Event":
+        return _adapter(data["kind"]).validate_python(data)
+
+
+@cache
+def _adapter(kind: str) -> "TypeAdapter[Event]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Event.kinds[kind])
+
+
+@dataclass(frozen=True)
+class Rolled(Event):
+    roll: Roll
+    faces: tuple[int, ...]
+    by_hand: bool = False
+    outcome: str = ""  # the reading, where it is a word
+
+    @property
+    def die(self) -> int:
+        return self.roll.pool.value(self.faces)
+
+    @property
+    def total(self) -> int:
+        return self.die + total(self.roll.modifiers)

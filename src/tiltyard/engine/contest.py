@@ -1,0 +1,88 @@
+"""A contest between two sides, written as a pure step function."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tiltyard.dice import Counter, Dice
+from tiltyard.engine.house import HouseRules
+from tiltyard.errors import Refused
+from tiltyard.sheets import Sheet
+
+S = TypeVar("S", bound=Sheet)
+H = TypeVar("H", bound=HouseRules)
+State = TypeVar("State", bound=Hashable)
+
+Choices = tuple[str | None, str | None]  # None for a side that was not asked
+
+COIN = "coin"
+
+
+class Question(NamedTuple):
+    """A choice to make. It is secret when both sides are asked in the same step."""
+
+    what: str
+    options: Mapping[str, str]  # each with what it does
+
+
+class Verdict(NamedTuple):
+    winner: int  # the side: 0 or 1
+    how: str  # a few words, by which odds are broken down and the ending is worded
+    state: Any = None  # where things stood, if the tournament needs to know
+
+
+class Position(NamedTuple):
+    """All there is to know of a match between two steps."""
+
+    state: Any
+    counts: tuple[int, int]
+    passes: int = 0
+    verdict: Verdict | None = None
+
+
+def judges_coin(dice: Dice, state: Any = None) -> Verdict:
+    return Verdict(0 if dice.heads("", "the judge's coin") else 1, COIN, state)
+
+
+class Contest(ABC, Generic[S, H, State]):
+    """The rules of one match. The state is a small named tuple that never changes its class."""
+
+    title = "Match"
+    counters = (Counter(), Counter())
+
+    def __init__(self, first: S, second: S, house: H) -> None:
+        self.sheets = (first, second)
+        self.names = (first.name, second.name)
+        self.house = house
+
+    @abstractmethod
+    def start(self) -> State: ...
+
+    @abstractmethod
+    def step(self, state: State, choices: Choices, dice: Dice) -> State | Verdict:
+        """Play up to the next decision, or to where play comes round again."""
+
+    @abstractmethod
+    def score(self, state: State, side: int, count: int) -> str:
+        """How a side stands, in a few words; `count` is its counter."""
+
+    def ask(self, state: State, side: int) -> Question | None:
+        """What this side must choose before the step, if anything."""
+        return None
+
+    def standing(self, state: State, side: int) -> str | None:
+        """The answer that the side's standing orders give, or None to play as well as can be."""
+        return None
+
+    def opening(self, dice: Dice) -> None:
+        """Ceremony that changes no result, so odds skip it."""
+
+    def is_pass(self, state: State) -> bool:
+        """Whether the step from here counts towards the limit on passes."""
+        return True
+
+    def place(self, facts: Mapping[str, str]) -> Position:
+        """The position that a user describes, such as {"bout": "3"}."""
+        if facts:
+            raise Refused(f"a {self.title.lower()} has no positions to name")
+        return Position(self.start(), (self.counters[0].start, self.counters[1].start))

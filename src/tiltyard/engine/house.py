@@ -1,0 +1,164 @@
+"""House rules: every switch and number that a GM may change, and the terms of a match."""
+
+import json
+import textwrap
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+
+import pydantic
+from pydantic import BaseModel, ConfigDict
+
+from tiltyard.errors import Refused
+from tiltyard.text import fold, listing, quote, unknown
+
+
+def switch(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
+    return pydantic.Field(default, description=meaning, ge=low, le=high)
+
+
+class Settings(BaseModel):
+    """A table in a house-rules file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, validate_default=True)
+
+
+class HouseRules(Settings):
+    rules: ClassVar[str]  # the rule set's name
+
+    field: Literal["knockout", "round robin", "gauntlet"] = switch(
+        "knockout", "How the field is paired. In a gauntlet the first entrant meets all the rest."
+    )
+    pass_limit: int = switch(
+        1000, "Passes, rounds or attacks before the judge's coin ends a contest.", 1, 10_000
+    )
+
+    @classmethod
+    @cache
+    def standard(cls) -> Self:
+        return cls()
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """These rules with some switches changed. A table is changed key by key."""
+        if not changes:
+            return self
+        try:
+            return self.model_validate(merge(self.model_dump(), changes))
+        except pydantic.ValidationError as error:
+            raise Refused(*(self._explain(one) for one in error.errors())) from None
+
+    def differences(self) -> dict[str, Any]:
+        """The switches that are not as standard, by dotted name."""
+        standard = dict(_flatten(self.standard().model_dump(mode="json")))
+        mine = _flatten(self.model_dump(mode="json"))
+        return {name: value for name, value in mine if standard.get(name) != value}
+
+    def switches(self) -> list[dict[str, Any]]:
+        """Each switch's name, value, default and meaning."""
+        values, defaults = (one.model_dump(mode="json") for one in (self, self.standard()))
+        return [
+            {"name": name, "value": values[name], "default": defaults[name], "meaning": _help(info)}
+            for name, info in type(self).model_fields.items()
+        ]
+
+    def to_toml(self) -> str:
+        """A house-rules file that gives these rules, with each switch explained."""
+        parts = []
+        for one in sorted(self.switches(), key=lambda one: isinstance(one["value"], dict)):
+            lines = textwrap.wrap(one["meaning"], 78, initial_indent="# ", subsequent_indent="# ")
+            if isinstance(one["value"], dict):
+                lines += [f"[{one['name']}]", *map(_toml_pair, one["value"].items())]
+            else:
+                lines.append(_toml_pair((one["name"], one["value"])))
+            parts.append("\n".join(lines))
+        return "\n\n".join(parts)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return self.model_dump_json()
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.fingerprint == other.fingerprint
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self
+
+    def _explain(self, error: Any) -> str:
+        *tables, last = [str(part) for part in error["loc"]] or [""]
+        name = ".".join([*tables, last])
+        if error["type"] == "extra_forbidden":
+            known: Any = self.model_dump()
+            for table in tables:  # a new item has the keys of its neighbours
+                known = known.get(table) or next(iter(known.values()), {})
+            return str(unknown("house rule", name, (".".join([*tables, key]) for key in known)))
+        cause = error["msg"].replace("Input should", "should").removeprefix("Value error, ")
+        if not name:
+            return f"house rules: {cause}"
+        if error["type"] == "missing":
+            return f"house rule {name} is missing; a new entry needs it"
+        return f"house rule {name} is {quote(str(error['input']))}: {cause}"
+
+
+def read_toml(text: str, name: str) -> dict[str, Any]:
+    """A house-rules file's changes; `name` is what messages call it."""
+    try:
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except (ValueError, RecursionError) as error:
+        raise Refused(
+            f'{name} is not TOML: {error}; write lines like bouts = 7, with words in "quotes"'
+        ) from None
+
+
+def read_setting(text: str) -> dict[str, Any]:
+    """One `name=value`, where a table's keys are dotted and words need no quotes."""
+    name, equals, words = text.partition("=")
+    if not equals:
+        raise Refused(f"{quote(text)} gives no value; write name=value")
+    try:
+        value = read_toml(f"value = {words}", name)["value"]
+    except Refused:
+        value = words.strip()
+    for key in reversed(name.strip().split(".")[:8]):
+        value = {key: value}
+    return dict(value)
+
+
+def merge(old: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    spellings = {fold(key): key for key in old}
+    merged = dict(old)
+    for typed, value in changes.items():
+        key = spellings.get(fold(typed), typed)
+        if isinstance(value, Mapping) and isinstance(old.get(key), dict):
+            value = merge(old[key], value)
+        elif isinstance(value, str) and isinstance(old.get(key), tuple | list):
+            value = [word.strip() for word in value.split(",")]
+        merged[key] = value
+    return merged
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _help(info: Any) -> str:
+    if get_origin(info.annotation) is Literal:
+        return f"{info.description} ({listing(map(json.dumps, get_args(info.annotation)), 'or')})"
+    return str(info.description)
+
+
+def _toml_pair(pair: tuple[str, Any]) -> str:
+    key, value = pair
+    if isinstance(value, dict):  # an item's zeros say nothing
+        text = ", ".join(_toml_pair(inner) for inner in value.items() if inner[1])
+        text = f"{{ {text} }}" if text else "{}"
+    else:
+        text = json.dumps(value, ensure_ascii=False)
+    return f"{key if key.isascii() and key.isidentifier() else json.dumps(key)} = {text}"

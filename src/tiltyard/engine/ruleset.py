@@ -1,0 +1,81 @@
+"""A rule set: the pieces that a game hands to Tiltyard."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any, Generic, Self
+
+from tiltyard.dice import Dice
+from tiltyard.engine.contest import Contest, H, S
+from tiltyard.engine.events import Admitted, TournamentOpened
+from tiltyard.engine.story import Wording
+from tiltyard.engine.tournament import Tournament
+from tiltyard.errors import Refused
+from tiltyard.sheets import Form, check_sheets
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RuleSet(Generic[S, H]):
+    title: str  # what its tournament is called
+    house_rules: type[H]
+    sheet: type[S]
+    form: Callable[[H], Form[S]]
+    contest: Callable[[S, S, H], Contest[S, H, Any]]
+    examples: str  # sheets for the demo
+    wording: Wording = field(default_factory=dict)
+    stock: str = ""  # sheets of stock opponents, weakest first
+    tournament: type[Tournament[S, H]] | None = None
+    # House rules that each give another kind of contest, for the conformance suite to try.
+    variants: Sequence[Mapping[str, Any]] = ({},)
+
+    @property
+    def name(self) -> str:
+        return self.house_rules.rules
+
+    def form_for(self, house: H) -> Form[S]:
+        return _form(self.form, house)
+
+    def stock_sheets(self, house: H) -> list[S]:
+        reports = check_sheets(self.stock, self.form_for(house), lenient=True)
+        return [report.sheet for report in reports if report.sheet]
+
+    def start(
+        self,
+        sheets: Sequence[S],
+        house: H,
+        dice: Dice,
+        places: Sequence[str | None] | None = None,
+        admitted: Iterable[tuple[str, str]] = (),
+    ) -> Tournament[S, H]:
+        """Open a tournament. `admitted` holds each name and slip that the GM let past."""
+        kind = self._tournament_type()
+        if not 2 <= len(sheets) <= kind.most_entrants:
+            raise Refused(f"a tournament takes 2 to {kind.most_entrants} sheets, not {len(sheets)}")
+        field = {sheet.name: sheet for sheet in sheets}
+        if len(field) < len(sheets):
+            raise Refused("two entrants have the same name; give each their own")
+        dice.tell(TournamentOpened(self.title, tuple(field)))
+        for name, slip in admitted:
+            dice.tell(Admitted(name, slip))
+        tournament = kind(rules=self, house=house, sheets=field)
+        tournament.open(dice, places)
+        return tournament
+
+    def load(self, data: Mapping[str, Any]) -> Tournament[S, H]:
+        """A tournament from its `model_dump(mode="json")`."""
+        tournament = self._tournament_type().model_validate({**data, "rules": self})
+        for name, sheet in tournament.sheets.items():
+            tournament.sheets[name] = replace(sheet, house=tournament.house)
+        return tournament
+
+    def _tournament_type(self) -> type[Tournament[S, H]]:
+        generic: Any = Tournament
+        return self.tournament or generic[self.sheet, self.house_rules]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@lru_cache(maxsize=32)
+def _form(make: Callable[[Any], Form[Any]], house: Any) -> Form[Any]:
+    return make(house)

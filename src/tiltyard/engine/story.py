@@ -1,0 +1,47 @@
+"""The blocks of a story, in no format yet. All their text is plain: formats escape it whole."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from tiltyard.dice import Modifiers
+
+Style = Literal["title", "heading", "subheading", "story", "highlight", "note", "dice", "verbatim"]
+
+
+@dataclass(frozen=True)
+class Line:
+    style: Style
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+Block = Line | Table
+
+
+class Phrase:
+    """Ways to say one thing, as `str.format` templates over an event's attributes."""
+
+    def __init__(self, style: Style, *variants: str) -> None:
+        self.style = style
+        self.variants = variants
+
+
+# By `Event.phrase`. A function may give blocks, and phrases for the herald to choose from.
+Wording = Mapping[str, Phrase | Callable[[Any], Iterable[Block | Phrase]]]
+
+
+def itemised(modifiers: Modifiers, first: str = "") -> str:
+    """Such as "Eye 2 + Lion 1 - poison 1", after `first` if there is one."""
+    terms = "".join(
+        f" {'-' if value < 0 else '+'} {f'{source} {abs(value)}'.strip()}"
+        for source, value in modifiers
+        if value
+    )
+    return first + terms if first else terms.removeprefix(" +").strip() or "0"

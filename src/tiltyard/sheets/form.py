@@ -1,0 +1,209 @@
+"""What a rule set says of its sheets: the fields, and how their values make an entrant."""
+
+import dataclasses
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+import pydantic
+
+from tiltyard.errors import Refused
+from tiltyard.text import fold, listing, look_up, quote, unknown, whole_number, without_brackets
+
+MAX_NAME = 80
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """An entrant. A rule set adds its own numbers."""
+
+    name: str
+    player: str = ""
+    # Standing orders by field name, in their proper spelling. Secret in a hosted tournament.
+    orders: dict[str, str] = field(default_factory=dict, hash=False)
+    # The house rules it was read under, so that odds and play obey them unasked.
+    house: Annotated[Any, pydantic.Field(exclude=True)] = field(
+        default=None, compare=False, repr=False
+    )
+
+    def with_orders(self, orders: Mapping[str, str]) -> Self:
+        return self if orders == self.orders else dataclasses.replace(self, orders=dict(orders))
+
+    def public(self) -> Self:
+        """The sheet as a rival may see it."""
+        return self.with_orders({})
+
+
+S = TypeVar("S", bound=Sheet)
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    read: Callable[[str], Any]  # raises Refused, with the cause and the fix
+    aliases: tuple[str, ...] = ()
+    required: bool = False
+    repeats: bool = False  # its value is then the list of them all
+    lists: bool = False  # its value may go on over the lines below
+    unique: bool = False  # no two sheets may share a value
+    options: Mapping[str, str] = field(default_factory=dict)  # each with what it does
+
+
+def number(name: str, low: int, high: int, *aliases: str, required: bool = False) -> Field:
+    def read(text: str) -> int:
+        return whole_number(without_brackets(text).rstrip(".,;"), low, high)
+
+    return Field(name, read, aliases, required)
+
+
+def choice(
+    name: str, options: Mapping[str, str], *aliases: str, also: Mapping[str, str] = {}
+) -> Field:
+    def read(text: str) -> str:
+        return look_up(name.lower(), without_brackets(text), options, also)
+
+    return Field(name, read, aliases, options=options)
+
+
+def yes_or_no(name: str, yes: str, no: str, *aliases: str) -> Field:
+    also = {"y": "yes", "true": "yes", "1": "yes", "n": "no", "false": "no", "0": "no"}
+    return choice(name, {"yes": yes, "no": no}, *aliases, also=also)
+
+
+def read_name(text: str) -> tuple[str, str]:
+    """A name, and the username in round brackets after it."""
+    found = re.fullmatch(r"(.+?) ?\(([^()]+)\)", text)
+    name, player = (found[1], found[2].strip()) if found else (text, "")
+    if max(len(name), len(player)) > MAX_NAME:
+        raise Refused(f"{quote(text)} is too long; the limit is {MAX_NAME} characters")
+    return name, player
+
+
+NAME = Field("Name", read_name, ("Personal Name", "Character Name", "Character"))
+
+
+@dataclass
+class Draft:
+    """A sheet being read: the values so far, and all that is wrong with it."""
+
+    name: str
+    line: int
+    lenient: bool
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)  # also of fields that failed
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    admitted: list[str] = field(default_factory=list)  # limits that it was let past
+
+    def error(self, where: str | int, message: str) -> None:
+        """`where` is a field's name or a line's number."""
+        self.errors.append(self._place(where, message))
+
+    def warn(self, where: str | int, message: str) -> None:
+        self.warnings.append(self._place(where, message))
+
+    def over_limit(self, where: str, cause: str, fix: str) -> None:
+        """An error, unless the GM admits such sheets."""
+        if self.lenient:
+            self.admitted.append(cause)
+            self.warn(where, f"{cause}; admitted as written")
+        else:
+            self.error(where, f"{cause}; {fix}, or admit it as written with --lenient")
+
+    def readable(self, *names: str) -> bool:
+        """Whether none of these fields was given a value that could not be read."""
+        return all(name in self.values or name not in self.lines for name in names)
+
+    def _place(self, where: str | int, message: str) -> str:
+        line = where if isinstance(where, int) else self.lines.get(where, self.line)
+        return f"{self.name}, line {line}: {message}"
+
+
+class Form(ABC, Generic[S]):
+    """A rule set's sheet under given house rules. `__init__` sets `fields` and `orders`."""
+
+    noun = "Knight"  # a sheet with no name is "Knight 3"
+    headings: tuple[str, ...] = ()  # lines that belong to a sheet and carry no value
+    fields: tuple[Field, ...] = ()  # without Name, in their usual order
+    orders: tuple[Field, ...] = ()  # standing orders; each reads to its proper spelling
+
+    def __init__(self, house: Any) -> None:
+        self.house = house
+
+    @abstractmethod
+    def build(self, draft: Draft, **common: Any) -> S:
+        """The sheet, made with `common`. A draft with errors may lack required values."""
+
+    @abstractmethod
+    def entries(self, sheet: S) -> Iterable[tuple[str, object]]:
+        """Each field's name and value, as they are written out."""
+
+    def other(self, name: str, value: str) -> Field | None:
+        """A field that the form doesn't list, such as a skill by any name."""
+        return None
+
+    def check_orders(self, sheet: S) -> None:
+        """Refuse standing orders that don't fit the rest of the sheet."""
+
+    def options(self, sheet: S, order: Field) -> Mapping[str, str]:
+        """What a standing order may be for this sheet."""
+        return order.options
+
+    def figures(self, sheet: S) -> dict[str, int]:
+        """What `validate` reports beside the name."""
+        return {}
+
+    @cached_property
+    def all_fields(self) -> tuple[Field, ...]:
+        return (NAME, *self.fields, *self.orders)
+
+    @cached_property
+    def _spellings(self) -> dict[str, Field]:
+        return {fold(name): one for one in self.all_fields for name in (one.name, *one.aliases)}
+
+    def find(self, name: str) -> Field | None:
+        return self._spellings.get(fold(name))
+
+    def labelled(self, sheet: S) -> list[tuple[str, str]]:
+        name = f"{sheet.name} ({sheet.player})" if sheet.player else sheet.name
+        entries = [(NAME.name, name), *self.entries(sheet), *sheet.orders.items()]
+        return [(label, str(value)) for label, value in entries]
+
+    def write(self, sheet: S) -> str:
+        """The sheet as it is posted. Reading it gives the same sheet."""
+        return "\n".join(f"{label}: {value}".rstrip() for label, value in self.labelled(sheet))
+
+    def blank(self) -> str:
+        return "\n".join(f"{one.name}:" for one in self.all_fields)
+
+    def read_orders(self, text: str) -> dict[str, str]:
+        """Standing orders on one line: "Stance: Wild; Mercy no", or bare where that is clear."""
+        orders: dict[str, str] = {}
+        for clause in filter(None, map(str.strip, re.split(r"[;,\n]", text))):
+            name, value = self._read_order(clause.rstrip("."))
+            if orders.setdefault(name, value) != value:
+                raise Refused(f"{name} is given twice, as {orders[name]} and {value}; keep one")
+        return orders
+
+    def _read_order(self, clause: str) -> tuple[str, str]:
+        words = clause.replace(":", " ").replace("=", " ").split()
+        for cut in range(min(len(words), 3), 0, -1):
+            order = self.find(" ".join(words[:cut]))
+            if order and order in self.orders:
+                return order.name, order.read(" ".join(words[cut:]) or "yes")
+        fits = []
+        for order in self.orders:
+            if order.options:
+                with suppress(Refused):
+                    fits.append((order.name, order.read(clause)))
+        if len(fits) > 1:
+            ways = listing((f'"{name}: {value}"' for name, value in fits), "or")
+            raise Refused(f"{quote(clause)} could mean {ways}; write one of those")
+        if not fits:
+            known = [word for order in self.orders for word in (order.name, *order.options)]
+            raise unknown("order", clause, known)
+        return fits[0]

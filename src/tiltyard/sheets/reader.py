@@ -1,0 +1,117 @@
+"""From a file's text to checked sheets, with every slip reported at once."""
+
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from tiltyard.errors import Refused
+from tiltyard.sheets.form import NAME, Draft, Form, S
+from tiltyard.sheets.post import Block, Entry, find_blocks
+from tiltyard.sheets.spreadsheet import find_rows
+from tiltyard.text import listing
+
+MAX_SHEETS = 1000
+
+
+@dataclass(frozen=True)
+class SheetReport(Generic[S]):
+    name: str
+    sheet: S | None  # None if it has errors
+    errors: list[str]
+    warnings: list[str]
+    admitted: list[str]  # the limits that `lenient` let it past
+    figures: dict[str, int | None]
+
+
+def check_sheets(text: str, form: Form[S], lenient: bool = False) -> list[SheetReport[S]]:
+    blocks = _blocks(text, form)
+    if len(blocks) > MAX_SHEETS:
+        raise Refused(f"there are {len(blocks):,} sheets; the limit is {MAX_SHEETS:,}")
+    drafts = [_draft(block, place, form, lenient) for place, block in enumerate(blocks, 1)]
+    _check_unique(drafts, form)
+    return [_report(draft, form) for draft in drafts]
+
+
+def likeness(text: str, form: Form[Any]) -> int:
+    """How many of the form's own fields the text uses, to tell which rules it is for."""
+    used = {entry.field.name for block in _blocks(text, form) for entry in block.entries}
+    return sum(one.name in used for one in (*form.fields, *form.orders))
+
+
+def _blocks(text: str, form: Form[Any]) -> list[Block]:
+    rows = find_rows(text, form)
+    return find_blocks(text, form) if rows is None else rows
+
+
+def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
+    line = block.line or block.entries[0].line
+    draft = Draft(f"{form.noun} {place}", line, lenient)
+    # The name comes first, so that every message has it.
+    for entry in sorted(block.entries, key=lambda entry: entry.field is not NAME):
+        if entry.value:
+            _read(entry, draft)
+    for number, message in block.errors:
+        draft.error(number, message)
+    for number, message in block.warnings:
+        draft.warn(number, message)
+    last = max((entry.line for entry in block.entries), default=line)
+    for name, number in block.prose.items():
+        if name not in draft.lines and line - 2 <= number <= last + 2:
+            draft.warn(number, f"this {name} line reads as prose and was passed over; shorten it")
+    if missing := [one.name for one in form.fields if one.required and one.name not in draft.lines]:
+        fix = f'add "{missing[0]}: ..."'
+        if block.repeated:
+            fix += f", or drop the second {block.repeated} line if it is part of the sheet above"
+        draft.error(line, f"the sheet has no {listing(missing, 'or')}; {fix}")
+    return draft
+
+
+def _read(entry: Entry, draft: Draft) -> None:
+    name = entry.field.name
+    draft.lines.setdefault(name, entry.line)
+    try:
+        value = entry.field.read(entry.value)
+    except Refused as error:
+        for cause in error.args:
+            draft.error(entry.line, f"{name}: {cause}")
+        return
+    draft.values[name] = [*draft.values.get(name, ()), value] if entry.field.repeats else value
+    if entry.field is NAME:
+        draft.name = value[0]
+
+
+def _check_unique(drafts: list[Draft], form: Form[Any]) -> None:
+    for name in (NAME.name, *(one.name for one in form.fields if one.unique)):
+        holders: dict[str, Draft] = {}
+        for draft in drafts:
+            value = draft.name if name == NAME.name else draft.values.get(name)
+            first = holders.setdefault(value.casefold(), draft) if value else draft
+            if first is not draft:
+                line = first.lines.get(name, first.line)
+                whose = "the sheet" if name == NAME.name else first.name
+                taken = f"the {name.lower()} {value} is taken by {whose} on line {line}"
+                draft.error(name, f"{taken}; choose another")
+
+
+def _report(draft: Draft, form: Form[S]) -> SheetReport[S]:
+    values = draft.values
+    whole = not draft.errors
+    sheet = form.build(
+        draft,
+        name=draft.name,
+        player=values.get(NAME.name, ("", ""))[1],
+        orders={order.name: values[order.name] for order in form.orders if order.name in values},
+        house=form.house,
+    )
+    try:
+        form.check_orders(sheet)
+    except Refused as error:
+        draft.error(next(iter(sheet.orders), ""), str(error))
+    figures = {name: value if whole else None for name, value in form.figures(sheet).items()}
+    return SheetReport(
+        draft.name,
+        None if draft.errors else sheet,
+        draft.errors,
+        draft.warnings,
+        draft.admitted,
+        figures,
+    )

@@ -1,0 +1,28 @@
+"""Exact odds and best play for any contest. Nothing here knows a rule."""
+
+from tiltyard.engine import Clash, Position
+from tiltyard.engine.match import AnyContest
+from tiltyard.solver.clash import ClashSolution
+from tiltyard.solver.compiling import announce_compiling
+from tiltyard.solver.graph import explore
+from tiltyard.solver.induction import InductionSolution
+from tiltyard.solver.solution import ENDLESS, Decided, Solution
+
+__all__ = ["ENDLESS", "Solution", "solve"]
+
+announce_compiling()
+
+
+def solve(contest: AnyContest, position: Position | None = None) -> Solution:
+    """Solve from a position, or the start. Sides follow their standing orders, else play best."""
+    if position and position.verdict:
+        return Decided(position.verdict)
+    if isinstance(contest, Clash):
+        return ClashSolution(contest, position.state if position else contest.start())
+    position = position or contest.place({})
+    graph = explore(contest, position.state)
+    if graph.has_choices:
+        return InductionSolution(graph)
+    from tiltyard.solver.chain import ChainSolution  # SciPy is slow to load
+
+    return ChainSolution(graph, contest.counters, position.counts)
