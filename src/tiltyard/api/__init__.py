@@ -1,0 +1,1 @@
+"""The use cases that need no save: reading sheets, playing and odds."""

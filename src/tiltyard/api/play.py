@@ -1,0 +1,162 @@
+"""Playing a match or a whole tournament, unattended."""
+
+import random
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tiltyard.api.sheets import example_sheets, rules_of
+from tiltyard.bots import Bot, order_for
+from tiltyard.dice import Event, Given, Roller, seeded
+from tiltyard.engine import Block, Fixture, Tournament
+from tiltyard.engine.match import run
+from tiltyard.engine.tournament import play_turn
+from tiltyard.errors import Refused
+from tiltyard.render import narrate, render
+from tiltyard.rulesets import AnyRuleSet
+from tiltyard.sheets import Sheet
+
+MAX_TIMES = 1_000_000
+
+
+@dataclass(frozen=True)
+class Story:
+    rules: AnyRuleSet
+    seed: int
+    events: list[Event]
+
+    def blocks(self, dice: bool = True) -> list[Block]:
+        return narrate(self.events, self.rules.wording, dice)
+
+    def story(self, format: str = "text", dice: bool = True) -> str:
+        return render(self.blocks(dice), format)
+
+    def to_json(self) -> dict[str, Any]:
+        events = [event.to_json() for event in self.events]
+        return {"rules": self.rules.name, "seed": self.seed, "events": events}
+
+
+@dataclass(frozen=True)
+class MatchResult(Story):
+    sides: tuple[str, str]
+    winner: str
+    how: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"winner": self.winner, "how": self.how, "sides": self.sides, **super().to_json()}
+
+
+@dataclass(frozen=True)
+class TournamentResult(Story):
+    champion: str
+    tournament: Tournament[Any, Any]  # as it ended
+
+    @property
+    def matches(self) -> list[Fixture]:
+        """Those that were played, in order."""
+        return [fixture for fixture in self.tournament.fixtures() if fixture.played]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"champion": self.champion, **results_json(self.tournament), **super().to_json()}
+
+
+@dataclass(frozen=True)
+class Series:
+    sides: tuple[str, str]
+    wins: tuple[int, int]
+    seed: int
+
+
+def results_json(tournament: Tournament[Any, Any]) -> dict[str, list[dict[str, Any]]]:
+    """The matches that were played, and those given away."""
+    results: dict[str, list[dict[str, Any]]] = {"matches": [], "forfeits": []}
+    for one in tournament.fixtures():
+        if one.winner and one.sides[1]:
+            result = {"sides": list(one.sides), "winner": one.winner, "how": one.how}
+            day = {} if one.day is None else {"day": one.day}
+            results["matches" if one.played else "forfeits"].append(
+                result | {"round": one.round} | day
+            )
+    return results
+
+
+def some_seed(seed: int | None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
+
+
+def bots_luck(seed: int) -> random.Random:
+    return random.Random(f"bots {seed}")
+
+
+def match(
+    first: Sheet,
+    second: Sheet,
+    *,
+    seed: int | None = None,
+    dice: str | Iterable[str | int] | None = None,
+    **terms: Any,
+) -> MatchResult:
+    """One contest. `dice` gives every roll in order; `terms` change house rules for this match."""
+    rules, house = rules_of((first, second), terms)
+    contest = rules.contest(first, second, house)
+    entries = dice.strip(", ").split(",") if isinstance(dice, str) else dice
+    given = None if entries is None else Given(str(one) for one in entries if dice != "")
+    seed = (seed or 0) if given else some_seed(seed)  # given dice must always tell one story
+    roller = Roller(given or seeded(seed))
+    verdict = run(contest, Bot(contest, bots_luck(seed)), roller).verdict
+    if given:
+        given.check_all_used()
+    assert verdict
+    winner = contest.names[verdict.winner]
+    return MatchResult(rules, seed, roller.events, contest.names, winner, verdict.how)
+
+
+def series(
+    first: Sheet, second: Sheet, times: int, *, seed: int | None = None, **terms: Any
+) -> Series:
+    """Many contests through the same code as live play, each from a fresh start."""
+    if not 1 <= times <= MAX_TIMES:
+        raise Refused(f"can't play {times:,} times; give a number from 1 to {MAX_TIMES:,}")
+    rules, house = rules_of((first, second), terms)
+    contest, seed = rules.contest(first, second, house), some_seed(seed)
+    bot, roller = Bot(contest, bots_luck(seed)), Roller(seeded(seed), recording=False)
+    verdicts = (run(contest, bot, roller).verdict for _ in range(times))
+    lost = sum(verdict.winner for verdict in verdicts if verdict)
+    return Series(contest.names, (times - lost, lost), seed)
+
+
+def play_out(tournament: Tournament[Any, Any], dice: Roller, luck: random.Random) -> None:
+    """Let bots play a tournament from where it stands to its end."""
+    while not tournament.champion:
+        play_turn(
+            tournament,
+            lambda name: order_for(tournament, name),
+            lambda contest: Bot(contest, luck),
+            dice,
+        )
+
+
+def play(
+    sheets: Sequence[Sheet],
+    *,
+    seed: int | None = None,
+    pairings: Sequence[str | None] | None = None,
+    admitted: Iterable[tuple[str, str]] = (),
+    **changes: Any,
+) -> TournamentResult:
+    """A whole tournament. In `pairings` neighbours meet, and None is a bye."""
+    rules, house = rules_of(sheets, changes)
+    if house.field == "gauntlet" and len(sheets) == 1:
+        sheets = [*sheets, *rules.stock_sheets(house)]
+    seed = some_seed(seed)
+    dice = Roller(seeded(seed))
+    tournament = rules.start(sheets, house, dice, pairings, admitted)
+    play_out(tournament, dice, bots_luck(seed))
+    assert tournament.champion
+    return TournamentResult(rules, seed, dice.events, tournament.champion, tournament)
+
+
+def demo(rules: str = "kingdom", *, seed: int | None = None, **changes: Any) -> TournamentResult:
+    """A tournament of the sheets that come with a rule set."""
+    return play(example_sheets(rules, lenient=True, **changes), seed=seed)

@@ -1,0 +1,115 @@
+"""Options that several commands share."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tiltyard.cli.output import complain
+from tiltyard.text import MAX_FILE_BYTES, decode, read_file
+
+if TYPE_CHECKING:
+    from tiltyard.api.sheets import Validation
+    from tiltyard.engine import HouseRules
+
+Command = Callable[..., None]
+
+STORY_FORMATS = ("text", "markdown", "discord", "bbcode", "mush", "json")
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    choices = click.Choice(formats or STORY_FORMATS, case_sensitive=False)
+    return click.option("--format", type=choices, default="text", help="[default: text]")
+
+
+seed_option = click.option("--seed", type=int, help="The same seed gives the same dice.")
+no_dice_option = click.option("--no-dice", is_flag=True, help="Leave the rolls out of the story.")
+
+
+def read_input(path: str) -> str:
+    """A file's text; "-" is standard input."""
+    if path == "-":
+        return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "the input")
+    return read_file(path)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the user wants sheets read."""
+
+    rules: str | None
+    house_rules: str | None
+    settings: tuple[str, ...]
+    event: str | None
+    field: str | None
+    lenient: bool
+
+    def house(self, rules: str) -> "HouseRules":
+        from tiltyard.api.sheets import house_rules
+        from tiltyard.engine.house import merge, read_setting
+
+        house = house_rules(rules, self.house_rules)
+        named = {name: value for name in ("event", "field") if (value := getattr(self, name))}
+        if named.get("event") == "joust" and "event" not in type(house).model_fields:
+            del named["event"]  # the default, and so harmless in a game that has no events
+        changes: dict[str, Any] = named
+        for setting in self.settings:
+            changes = merge(changes, read_setting(setting))
+        return house.changed(changes)
+
+    def check_text(self, text: str) -> "Validation":
+        from tiltyard import rulesets
+        from tiltyard.api.sheets import validate_text
+
+        house = self.house(self.rules or rulesets.detect(text).name)
+        return validate_text(text, house_rules=house, lenient=self.lenient)
+
+    def read(self, path: str, names: Sequence[str] = ()) -> "Validation":
+        """The file's sheets, or the named ones. Prints their warnings and refuses their errors."""
+        checked = self.check_text(read_input(path))
+        checked = checked.only(names) if names else checked
+        complain("warning", checked.warnings)
+        checked.sheets()
+        return checked
+
+
+def _known_rules(
+    context: click.Context, parameter: click.Parameter, name: str | None
+) -> str | None:
+    if name is None:
+        return None
+    from tiltyard import rulesets
+
+    return str(click.Choice(rulesets.names(), case_sensitive=False)(name, parameter, context))
+
+
+def reading_options(command: Command) -> Command:
+    """Adds the options of `Reading`, and hands the command one as `reading`."""
+
+    @click.option(
+        "--rules",
+        metavar="NAME",
+        callback=_known_rules,
+        help="kingdom, pendragon or spearfall. By default the sheets' fields tell.",
+    )
+    @click.option("--house-rules", metavar="FILE", help="A TOML file; see the house-rules command.")
+    @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="One house rule.")
+    @click.option(
+        "--event", help="For Pendragon: joust, duel, archery, falconry, performance, melee."
+    )
+    @click.option(
+        "--field",
+        type=click.Choice(("knockout", "round-robin", "gauntlet")),
+        callback=lambda context, parameter, name: name and name.replace("-", " "),
+        help="How a tournament is paired.",
+    )
+    @click.option("--lenient", is_flag=True, help="Admit sheets that are over the limits.")
+    @wraps(command)
+    def with_reading(**options: Any) -> None:
+        reading = Reading(*(options.pop(one.name) for one in fields(Reading)))
+        command(reading=reading, **options)
+
+    return with_reading

@@ -1,0 +1,68 @@
+"""The herald, who turns events into a story."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tiltyard.dice import Event, Rolled
+from tiltyard.engine import Block, Line, Phrase, Wording
+from tiltyard.render.rolls import describe
+from tiltyard.render.wording import WORDING
+
+
+def narrate(events: Sequence[Event], wording: Wording, dice: bool = True) -> list[Block]:
+    """The same events always give the same words."""
+    blocks = _Herald({**WORDING, **wording}).tell(events)
+    return [one for one in blocks if dice or not (isinstance(one, Line) and one.style == "dice")]
+
+
+class _Attributes:
+    def __init__(self, event: Event) -> None:
+        self.event = event
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self.event, name)
+
+
+class _Herald:
+    def __init__(self, wording: Wording) -> None:
+        self.wording = wording
+        self.unused: dict[tuple[str, ...], list[str]] = {}
+        self.last: dict[tuple[str, ...], str] = {}
+        self.whim = 0
+
+    def tell(self, events: Sequence[Event]) -> Iterator[Block]:
+        waiting: Rolled | None = None  # the next roll may be its answer
+        for event in events:
+            if waiting and isinstance(event, Rolled) and event.roll.style == "answer":
+                yield self.roll(waiting, event)
+                waiting = None
+                continue
+            if waiting:
+                yield self.roll(waiting)
+            waiting = event if isinstance(event, Rolled) else None
+            if not waiting:
+                yield from self.say(event)
+        if waiting:
+            yield self.roll(waiting)
+
+    def roll(self, rolled: Rolled, answer: Rolled | None = None) -> Line:
+        text = describe(rolled, answer)
+        self.whim = zlib.crc32(text.encode(errors="replace"), self.whim)
+        return Line("dice", text)
+
+    def say(self, event: Event) -> Iterator[Block]:
+        words = self.wording.get(event.phrase) or self.wording[type(event).__name__]
+        for part in [words] if isinstance(words, Phrase) else words(event):
+            if isinstance(part, Phrase):
+                yield Line(part.style, self.vary(part.variants).format_map(_Attributes(event)))
+            else:
+                yield part
+
+    def vary(self, variants: tuple[str, ...]) -> str:
+        """Every way of saying a thing gets its turn before any comes again."""
+        unused = self.unused.get(variants) or list(variants)
+        fresh = [one for one in unused if one != self.last.get(variants)] or unused
+        chosen = self.last[variants] = fresh[self.whim % len(fresh)]
+        self.unused[variants] = [one for one in unused if one != chosen]
+        return chosen

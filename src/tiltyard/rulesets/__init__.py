@@ -1,0 +1,48 @@
+"""The registry of rule sets: each package here, and entry points of the group below."""
+
+import pkgutil
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from tiltyard.engine import RuleSet
+from tiltyard.errors import Refused
+from tiltyard.sheets import likeness
+from tiltyard.text import listing, look_up
+
+GROUP = "tiltyard.rulesets"
+
+AnyRuleSet = RuleSet[Any, Any]
+
+
+@cache
+def _registered() -> dict[str, EntryPoint]:
+    ours = (
+        EntryPoint(package.name, f"{__name__}.{package.name}:RULES", GROUP)
+        for package in pkgutil.iter_modules(__path__)
+    )
+    return {point.name: point for point in (*entry_points(group=GROUP), *ours)}
+
+
+def names() -> list[str]:
+    return sorted(_registered())
+
+
+@cache
+def get(name: str) -> AnyRuleSet:
+    rules: AnyRuleSet = _registered()[look_up("rule set", name, names())].load()
+    return rules
+
+
+def detect(text: str) -> AnyRuleSet:
+    """The rule set whose fields the sheets use most."""
+    fits = {
+        name: likeness(text, get(name).form_for(get(name).house_rules.standard()))
+        for name in names()
+    }
+    best = [name for name, fit in fits.items() if fit == max(fits.values())]
+    if not fits[best[0]]:
+        raise Refused('found no sheets; write "Field: value" lines, or CSV with a header row')
+    if len(best) > 1:
+        raise Refused(f"the sheets could be for {listing(best, 'or')}; say which with --rules")
+    return get(best[0])

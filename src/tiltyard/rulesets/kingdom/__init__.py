@@ -1,0 +1,28 @@
+"""Kingdom: a forum jousting game with sheets, a market, bets, maidens and events."""
+
+from importlib.resources import files
+
+from tiltyard.engine import RuleSet
+from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.joust import Joust
+from tiltyard.rulesets.kingdom.knight import Knight
+from tiltyard.rulesets.kingdom.sheet import KnightForm
+from tiltyard.rulesets.kingdom.tournament import KingdomTournament
+from tiltyard.rulesets.kingdom.wording import WORDING
+
+RULES = RuleSet(
+    title="The Jousting Tournament of the Kingdom",
+    house_rules=House,
+    sheet=Knight,
+    form=KnightForm,
+    contest=Joust,
+    tournament=KingdomTournament,
+    wording=WORDING,
+    examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
+    stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),
+    variants=(
+        {},
+        {"bouts": 3, "lance_strain": "bare stat", "without_a_lance": "none left"},
+        {"aim_die": 4, "guard_die": 3, "unseating_die": 4},
+    ),
+)

@@ -1,0 +1,128 @@
+"""What a knight does between jousts: the day's action, trade, and readying their gear."""
+
+from dataclasses import replace
+
+from tiltyard.dice import Dice
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom import market
+from tiltyard.rulesets.kingdom.events import Blessed, Courted, SharedTime, Traded, Trained, Wore
+from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
+from tiltyard.rulesets.kingdom.maidens import Maiden
+from tiltyard.rulesets.kingdom.market import Happening
+from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
+from tiltyard.text import listing, look_up
+
+# Balance is the one stat that never harms its owner.
+NEUTRAL_ACTION = Action("train", "Balance")
+
+
+def open_actions(knight: Knight, event: Happening | None, free: list[Maiden]) -> list[Action]:
+    actions = [Action("train", stat) for stat in JOUSTING_STATS]
+    if event is Happening.MURDER:
+        return actions
+    actions += [Action("court", maiden.name) for maiden in free if not knight.maiden]
+    return [*actions, Action("share time"), Action("attend services")]
+
+
+def settle_action(
+    action: Action, knight: Knight, event: Happening | None, free: list[Maiden]
+) -> Action:
+    """The action in full and as properly spelt, or why it can't be done today."""
+    deed, target = action
+    if deed != "train" and event is Happening.MURDER:
+        raise Refused(f"nobody may {deed} while the guards hunt the murderer; train instead")
+    if deed == "train" and not target:
+        raise Refused(f"say what to train: {listing(JOUSTING_STATS, 'or')}")
+    if deed != "court":
+        return action
+    if knight.maiden or not free:
+        cause = f"{knight.name} has {knight.maiden}" if knight.maiden else "no maiden is free"
+        raise Refused(f"{cause}; choose another action than courting")
+    names = [maiden.name for maiden in free]
+    if not target and len(free) > 1:
+        raise Refused(f"say whom to court: {listing(names, 'or')}")
+    also = {
+        spelling: maiden.name
+        for maiden in free
+        for name in (maiden.name, maiden.name.removeprefix("Lady "))
+        for spelling in (name, f"{name} of {maiden.homeland}", maiden.homeland)
+    }
+    return Action(deed, look_up("free maiden", target or names[0], names, also))
+
+
+def act(
+    house: House,
+    event: Happening | None,
+    knight: Knight,
+    action: Action,
+    free: list[Maiden],
+    dice: Dice,
+) -> Knight:
+    name = knight.name
+    match action:
+        case ("train", str(stat)):
+            knight = trained(house, knight, stat)
+            dice.tell(Trained(name, stat, getattr(knight, stat.lower())))
+        case ("court", str(whom)):
+            courting = next(maiden.courting for maiden in free if maiden.name == whom)
+            courting[name] = courting.get(name, 0) + house.courting
+            dice.tell(Courted(name, whom, courting[name]))
+        case ("share time", _):
+            poisoned = event is Happening.POISONING
+            knight = replace(knight, shared_time=True, poisoned=knight.poisoned or poisoned)
+            dice.tell(SharedTime(name, house.sharing_multiplier, house.poison * poisoned))
+        case _:
+            stat = dice.pick(name, "blessing (Balance, Build, Eye, Muscle)", JOUSTING_STATS)
+            knight = replace(knight, blessings=(*knight.blessings, stat))
+            dice.tell(Blessed(name, stat, house.blessing))
+    return knight
+
+
+def trained(house: House, knight: Knight, stat: str) -> Knight:
+    return replace(knight, **{stat.lower(): getattr(knight, stat.lower()) + house.training})
+
+
+def outfit(
+    house: House, event: Happening | None, knight: Knight, order: DayOrder
+) -> tuple[Knight, list[Traded | Wore]]:
+    """The knight after the order's trades and changes of gear, and what there is to tell."""
+    told: list[Traded | Wore] = []
+    for wish in sorted(order.trades, key=lambda trade: _pays_first(knight, trade)):
+        for trade in market.with_trade_in(knight, wish):
+            before, knight = knight, market.deal(house, event, knight, trade)
+            change = knight.ducats - before.ducats
+            told.append(Traded(knight.name, trade.verb, str(trade.ware), change))
+    if order.lances:
+        others = list(knight.lances)
+        for lance in order.lances:
+            if lance not in others:
+                owned = listing(map(str, knight.lances))
+                raise Refused(f"{knight.name} has no {lance} to put in order, only {owned}")
+            others.remove(lance)
+        knight = replace(knight, lances=(*order.lances, *others))
+    for name, on in order.wear:
+        if name not in knight.artifacts:
+            raise Refused(f"{knight.name} doesn't own {name}")
+        if on != (name in knight.worn):
+            off = tuple(other for other in knight.left_off if other != name)
+            knight = replace(knight, left_off=off if on else (*off, name))
+            told.append(Wore(knight.name, name, on))
+    return knight, told
+
+
+def _pays_first(knight: Knight, trade: Trade) -> bool:
+    """Sales of what the knight owns come first, wherever they stand in the order."""
+    return trade.verb == "buy" or trade.ware not in market.belongings(knight)
+
+
+def cheapest_kit(house: House, event: Happening | None, knight: Knight) -> tuple[Trade, ...]:
+    """The cheapest of whatever the knight lacks to ride, as far as the purse goes."""
+    prices = market.prices(house, event)
+    trades, ducats = [], knight.ducats
+    for kind in knight.lacking:
+        ware = min((ware for ware in prices if ware.kind == kind), key=prices.__getitem__)
+        if prices[ware] <= ducats:
+            trades.append(Trade("buy", ware))
+            ducats -= prices[ware]
+    return tuple(trades)

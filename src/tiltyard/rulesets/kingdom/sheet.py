@@ -1,0 +1,136 @@
+"""A knight's sheet: its fields, and the limits on points and purse."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom import gear
+from tiltyard.rulesets.kingdom.gear import Listed, Ware
+from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.knight import STATS, Knight
+from tiltyard.rulesets.kingdom.orders import REST_DAY, read_action
+from tiltyard.rulesets.kingdom.plan import BEST, PLAN_FIELDS, read_stance, read_stances
+from tiltyard.sheets import Draft, Field, Form, number
+from tiltyard.text import fold, look_up, plural, whole_number, without_brackets
+
+MAX_STAT = 99
+LEFTOVER = "Leftover Coinage"
+
+
+class KnightForm(Form[Knight]):
+    headings = ("Personal Stats", "Starting Equipment", "Stats", "Equipment", "Standing Orders")
+    house: House
+
+    def __init__(self, house: House) -> None:
+        super().__init__(house)
+        self.fields = (
+            Field("Homeland", self._read_homeland, ("Home",), unique=True),
+            *(number(stat, 0, MAX_STAT) for stat in STATS),
+            Field("Lances", partial(gear.read_lances, house), ("Lance",), True, lists=True),
+            Field("Armor", partial(gear.read_item, house, "armour"), ("Armour",), True),
+            Field("Horse", partial(gear.read_item, house, "steed"), ("Steed", "Mount"), True),
+            Field(LEFTOVER, _read_ducats, ("Leftover", "Ducats", "Leftover Ducats", "Coinage")),
+            Field("Magical Items", _no_artifacts, ("Magic Items", "Magical Item", "Artifacts")),
+        )
+        stances = {name: gear.effects(traits) for name, traits in house.stances.items()}
+        stances[BEST] = "the best mix"
+        by_bout, ahead, behind = PLAN_FIELDS
+        self.orders = (
+            Field(by_bout, partial(read_stances, house), ("Stance",), options=stances),
+            Field(ahead, partial(read_stance, house), ("If Ahead",), options=stances),
+            Field(behind, partial(read_stance, house), ("If Behind",), options=stances),
+            Field(REST_DAY, lambda text: str(read_action(text)), ("Rest Days",)),
+        )
+
+    def _read_homeland(self, text: str) -> str:
+        return look_up("homeland", without_brackets(text), self.house.homelands)
+
+    def build(self, draft: Draft, **common: Any) -> Knight:
+        values = draft.values
+        lances: list[Listed] = values.get("Lances", [])
+        kit = {"Lances": lances} | {n: [values[n]] for n in ("Armor", "Horse") if n in values}
+        for name, listed in kit.items():
+            for claim in (claim for one in listed for claim in gear.false_claims(self.house, one)):
+                draft.warn(name, claim)
+        stats = {stat: values.get(stat, 0) for stat in STATS}
+        self._check_points(draft, stats)
+        spent = sum(
+            one.number * gear.list_price(self.house, one.ware)
+            for ones in kit.values()
+            for one in ones
+        )
+        return Knight(
+            **common,
+            **{stat.lower(): value for stat, value in stats.items()},
+            homeland=values.get("Homeland"),
+            lances=tuple(one.ware.lance for one in lances for _ in range(one.number)),
+            armour=values["Armor"].ware.name if "Armor" in values else None,
+            steed=values["Horse"].ware.name if "Horse" in values else None,
+            ducats=self._leftover(draft, stats["Wealth"], spent, whole=len(kit) == 3),
+        )
+
+    def _check_points(self, draft: Draft, stats: dict[str, int]) -> None:
+        cap, points, spent = self.house.stat_cap, self.house.stat_points, sum(stats.values())
+        for stat, value in stats.items():
+            if value > cap:
+                draft.over_limit(stat, f"{stat} is {value}, over the cap of {cap}", "lower it")
+        first = next((stat for stat in STATS if stat in draft.lines), "")
+        cause = f"the stats spend {plural(spent, 'point')} of {points}"
+        if spent > points:
+            draft.over_limit(first, cause, f"take {spent - points} off")
+        elif spent < points and draft.readable(*STATS):
+            draft.warn(first, f"{cause}; {points - spent} more may be spent")
+
+    def _leftover(self, draft: Draft, wealth: int, spent: int, whole: bool) -> int:
+        purse = self.house.purse + self.house.ducats_per_wealth * wealth
+        if not draft.readable("Wealth"):
+            return 0
+        if spent > purse:
+            cause = f"the equipment costs {spent:,} ducats and the purse holds {purse:,}"
+            draft.over_limit("Lances", cause, f"save {spent - purse:,}")
+        elif whole and (said := draft.values.get(LEFTOVER, purse - spent)) != purse - spent:
+            draft.warn(
+                LEFTOVER,
+                f"the leftover is {purse - spent:,} ducats ({purse:,} - {spent:,}), not {said:,}; "
+                "the arithmetic is used",
+            )
+        return max(purse - spent, 0)
+
+    def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
+        def explained(ware: Ware) -> str:
+            return f"{ware} ({gear.effects(*gear.items(self.house, ware))})"
+
+        if sheet.homeland:
+            yield "Homeland", sheet.homeland
+        yield "Personal Stats", ""
+        yield from ((stat, getattr(sheet, stat.lower())) for stat in STATS)
+        yield "Starting Equipment", ""
+        runs = ((Ware("lance", *lance), len(list(run))) for lance, run in groupby(sheet.lances))
+        yield "Lances", "; ".join(f"{explained(ware)} x{count}" for ware, count in runs)
+        yield "Armor", explained(Ware("armour", sheet.armour)) if sheet.armour else ""
+        yield "Horse", explained(Ware("steed", sheet.steed)) if sheet.steed else ""
+        yield LEFTOVER, f"{sheet.ducats} Ducats"
+        if sheet.artifacts:
+            yield (
+                "Magical Items",
+                "; ".join(explained(Ware("artifact", n)) for n in sheet.artifacts),
+            )
+
+    def figures(self, sheet: Knight) -> dict[str, int]:
+        return {"ducats": sheet.ducats}
+
+
+def _read_ducats(text: str) -> int:
+    words = re.sub(
+        r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])d\b", "", without_brackets(text)
+    )
+    words = words.strip(" .")
+    return 0 if words.lower() in ("none", "nothing", "-") else whole_number(words, -(10**8), 10**8)
+
+
+def _no_artifacts(text: str) -> None:
+    if fold(text) not in ("", "none", "na", "no", "0"):
+        raise Refused("magical items can't be bought at creation; remove the line")

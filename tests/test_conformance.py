@@ -1,0 +1,254 @@
+"""What every registered rule set must do."""
+
+import json
+import os
+import random
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import combinations, product
+from math import prod, sqrt
+from pathlib import Path
+
+import pytest
+
+import tiltyard
+from tiltyard import rulesets
+from tiltyard.api.play import play_out
+from tiltyard.bots import Bot, order_for
+from tiltyard.dice import DiceWanted, Event, Given, Rolled, Roller, Throw, seeded
+from tiltyard.engine import Verdict, match
+from tiltyard.engine.tournament import play_turn
+from tiltyard.render import FORMATS, narrate, render
+from tiltyard.solver.explorer import Explorer
+
+GOLDEN = Path(__file__).parent / "golden"
+
+every_rule_set = pytest.mark.parametrize("name", rulesets.names())
+every_variant = pytest.mark.parametrize(
+    ("name", "terms"),
+    [
+        pytest.param(name, terms, id=f"{name}-{number}")
+        for name in rulesets.names()
+        for number, terms in enumerate(rulesets.get(name).variants)
+    ],
+)
+
+
+def contest_of(name, terms, first=0, second=1):
+    sheets = tiltyard.example_sheets(name, **terms)
+    return rulesets.get(name).contest(sheets[first], sheets[second], sheets[0].house)
+
+
+def steps_of(contest, seed):
+    """Each position of a live match, with the choices made there and the rolls that followed."""
+    dice, bot = Roller(seeded(seed)), Bot(contest, random.Random(seed))
+    position = match.begin(contest, dice)
+    while not position.verdict:
+        asked = match.questions(contest, position)
+        choices = tuple(bot(position, side) if side in asked else None for side in (0, 1))
+        dice.events = []
+        after = match.advance(contest, position, choices, dice)
+        yield position, choices, [event.roll for event in dice.events if isinstance(event, Rolled)]
+        position = after
+
+
+@cache
+def throws(pool):
+    """Every throw with its chance. Dice that add up are thrown as their total."""
+    faces = range(1, pool.sides + 1)
+    if pool.keep != "sum":
+        return [(one, pool.sides**-pool.number) for one in product(faces, repeat=pool.number)]
+    totals = Counter({0: 1})
+    for _ in range(pool.number):
+        totals = sum(
+            (Counter({t + face: n for t, n in totals.items()}) for face in faces), Counter()
+        )
+    return [((total,), ways / pool.sides**pool.number) for total, ways in totals.items()]
+
+
+def outcome(result, counts, counters):
+    if isinstance(result, Verdict):
+        return result.winner, result.how
+    return result, *(n for n, counter in zip(counts, counters, strict=True) if counter.limit)
+
+
+def face_by_face(contest, position, choices, budget=12_000):
+    found, waiting = defaultdict(float), [((), 1.0)]
+    for _ in range(budget):
+        if not waiting:
+            return found
+        thrown, chance = waiting.pop()
+        dice = Roller(Given(thrown), recording=False)
+        dice.counters, dice.counts = contest.counters, list(position.counts)
+        try:
+            result = contest.step(position.state, choices, dice)
+            found[outcome(result, dice.counts, contest.counters)] += chance
+        except DiceWanted as wanted:
+            waiting += [((*thrown, Throw(f)), chance * p) for f, p in throws(wanted.roll.pool)]
+    return None
+
+
+def grouped(contest, position, choices):
+    found = defaultdict(float)
+    dice = Explorer(tuple(counter.limit is not None for counter in contest.counters))
+    for chance, result, counted in dice.paths(contest.step, position.state, choices, dice):
+        for amounts in product(*(count.amounts for count in counted)):
+            counts, fits = list(position.counts), True
+            for count, (amount, _) in zip(counted, amounts, strict=True):
+                counts[count.side] += amount
+                fits &= count.out == (counts[count.side] >= contest.counters[count.side].limit)
+            if fits:
+                share = prod(part for _, part in amounts)
+                found[outcome(result, counts, contest.counters)] += chance * share
+    return found
+
+
+@every_variant
+def test_chances_sum_to_one(name, terms):
+    for first, second in combinations(tiltyard.example_sheets(name, **terms)[:3], 2):
+        odds = tiltyard.odds(first, second)
+        assert sum(map(sum, odds.endings.values())) == pytest.approx(1, abs=1e-9)
+        assert sum(ours for ours, _ in odds.endings.values()) == pytest.approx(odds.win, abs=1e-9)
+
+
+@every_rule_set
+def test_grouped_readings_equal_face_by_face_enumeration(name):
+    compared = 0
+    for terms in rulesets.get(name).variants:
+        contest = contest_of(name, terms)
+        steps = {(step[0].state, step[1]): step for step in steps_of(contest, 1)}
+        for position, choices, rolls in list(steps.values())[:12]:
+            too_many = prod(len(throws(roll.pool)) for roll in rolls) > 3000
+            if too_many or (plain := face_by_face(contest, position, choices)) is None:
+                break
+            assert grouped(contest, position, choices) == pytest.approx(plain, abs=1e-12)
+            compared += 1
+    assert compared
+
+
+@every_variant
+def test_live_play_agrees_with_the_odds(name, terms):
+    first, second = tiltyard.example_sheets(name, **terms)[:2]
+    times, chance = 1500, tiltyard.odds(first, second).win
+    won, _ = tiltyard.series(first, second, times, seed=1).wins
+    assert abs(won - times * chance) <= 4 * sqrt(times * chance * (1 - chance)) + 1
+
+
+@every_variant
+def test_given_dice_replay_to_the_same_result(name, terms):
+    first, second = tiltyard.example_sheets(name, **terms)[:2]
+    for seed in range(10):
+        live = tiltyard.match(first, second, seed=seed)
+        entries = [
+            ("heads", "tails")[event.die - 1]
+            if event.roll.pool.keep == "coin"
+            else " ".join(map(str, event.faces))
+            for event in live.events
+            if isinstance(event, Rolled) and event.faces
+        ]
+        again = tiltyard.match(first, second, seed=seed, dice=",".join(entries))
+        assert again.story(dice=True).count("(by hand)") == len(entries)
+        assert [e for e in again.events if not isinstance(e, Rolled)] == [
+            e for e in live.events if not isinstance(e, Rolled)
+        ]
+
+
+@every_variant
+def test_a_position_survives_json(name, terms):
+    contest = contest_of(name, terms)
+    for position, _, _ in steps_of(contest, 2):
+        loaded = match.load_position(contest, json.loads(json.dumps(position)))
+        assert loaded == position
+        assert hash(loaded) == hash(position)
+
+
+@every_variant
+def test_every_event_is_stored_and_told_in_every_format(name, terms):
+    result = tiltyard.demo(name, seed=3, **terms)
+    stored = json.loads(json.dumps(result.to_json()))["events"]
+    assert [Event.from_json(event) for event in stored] == result.events
+    blocks = narrate(result.events, result.rules.wording)
+    for format in FORMATS:
+        assert result.champion in " ".join(render(blocks, format).split())
+
+
+@every_rule_set
+def test_every_kind_of_event_has_words_that_fit_it(name):
+    """Covers the rare events too, which a few tournaments may never show."""
+    from string import Formatter
+
+    from tiltyard.engine import Phrase
+    from tiltyard.render.wording import WORDING
+
+    wording = {**WORDING, **rulesets.get(name).wording}
+    kinds = {
+        kind.__name__: kind
+        for label, kind in Event.kinds.items()
+        if label.split(".")[0] in (name, "engine")
+    }
+    assert set(kinds) == {key.split(".")[0] for key in wording}
+    for key, words in wording.items():
+        kind = kinds[key.split(".")[0]]
+        for variant in words.variants if isinstance(words, Phrase) else ():
+            for used in filter(None, (part[1] for part in Formatter().parse(variant))):
+                assert used.split("[")[0].split(".")[0] in {*kind.__dataclass_fields__, *dir(kind)}
+
+
+@every_variant
+def test_a_tournament_saved_and_loaded_at_every_turn_goes_the_same_way(name, terms):
+    rules, sheets = rulesets.get(name), tiltyard.example_sheets(name, **terms)[:5]
+    straight, resumed = Roller(seeded(4)), Roller(seeded(4))
+    play_out(rules.start(sheets, sheets[0].house, straight), straight, random.Random(4))
+    tournament, luck = rules.start(sheets, sheets[0].house, resumed), random.Random(4)
+    while not tournament.champion:
+        now = tournament = rules.load(json.loads(tournament.model_dump_json()))
+
+        def as_typed(entrant, now=now):
+            return now.read_order(entrant, str(order_for(now, entrant)))
+
+        play_turn(now, as_typed, lambda contest: Bot(contest, luck), resumed)
+    assert resumed.events == straight.events
+
+
+@every_rule_set
+def test_the_first_answers_on_every_menu_make_a_legal_order(name):
+    rules, sheets, dice = rulesets.get(name), tiltyard.example_sheets(name), Roller(seeded(5))
+    tournament = rules.start(sheets, sheets[0].house, dice)
+
+    def from_menu(entrant):
+        answers = [next(iter(question.options)) for question in tournament.menu(entrant)]
+        return tournament.read_order(entrant, "; ".join(filter(None, answers)))
+
+    while not tournament.champion:
+        play_turn(tournament, from_menu, lambda contest: Bot(contest, random.Random(5)), dice)
+    assert tournament.champion in tournament.sheets
+
+
+@every_rule_set
+@pytest.mark.parametrize("format", ["forum", "csv"])
+def test_sheets_written_out_read_back_unchanged(name, format):
+    rules = rulesets.get(name)
+    for text in filter(None, (rules.examples, rules.stock)):
+        checked = tiltyard.validate_text(text)
+        assert (checked.rules, checked.errors, checked.warnings) == (rules, [], [])
+        again = tiltyard.validate_text(tiltyard.write_sheets(checked.sheets(), format))
+        assert (again.sheets(), again.warnings) == (checked.sheets(), [])
+
+
+@every_rule_set
+def test_the_printed_house_rules_read_back_as_the_standard_ones(name, tmp_path):
+    standard = tiltyard.house_rules(name)
+    (tmp_path / "house.toml").write_text(standard.to_toml(), "utf-8")
+    assert tiltyard.house_rules(name, tmp_path / "house.toml") == standard
+    assert all(len(switch["meaning"]) > 5 for switch in standard.switches())
+
+
+@every_rule_set
+def test_golden_transcript(name):
+    """A match, not a tournament, so that it pins rules and wording and leaves the bots free."""
+    first, second = tiltyard.example_sheets(name)[:2]
+    story = "\n\n".join(tiltyard.match(first, second, seed=seed).story() for seed in (1, 2, 3))
+    path = GOLDEN / f"{name}.txt"
+    if os.environ.get("REWRITE_GOLDEN"):
+        path.write_text(story + "\n", "utf-8")
+    assert story + "\n" == path.read_text("utf-8")
