@@ -57,7 +57,9 @@ class Validation:
         known |= {report.name: report for report in self.reports}
         chosen: list[SheetReport[Any]] = []
         asked: Counter[str] = Counter()
-        for report in (known[look_up("entrant", name, known)] for name in names):
+        also = {name.partition(" [")[0]: name for name in known if name.endswith("]")}
+        also = {short: name for short, name in also.items() if short not in known}
+        for report in (known[look_up("entrant", name, known, also)] for name in names):
             asked[report.name] += 1
             if report.sheet and asked[report.name] > 1:  # the second is "Notable Knight 2"
                 name = f"{report.name} {asked[report.name]}"

@@ -3,7 +3,8 @@
 import json
 import textwrap
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
@@ -11,7 +12,7 @@ import pydantic
 from pydantic import BaseModel, ConfigDict
 
 from tiltyard.errors import Refused
-from tiltyard.text import fold, listing, quote, unknown
+from tiltyard.text import closest, fold, listing, quote, unknown
 
 
 def switch(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
@@ -22,6 +23,16 @@ class Settings(BaseModel):
     """A table in a house-rules file."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, validate_default=True)
+
+    @pydantic.field_validator("*", mode="before")
+    @classmethod
+    def _as_typed(cls, value: Any, info: pydantic.ValidationInfo) -> Any:
+        kind = cls.model_fields[info.field_name or ""].annotation
+        if kind is int and isinstance(value, bool):
+            raise ValueError("should be a number")
+        if get_origin(kind) is Literal and isinstance(value, str):
+            return next((one for one in get_args(kind) if fold(str(one)) == fold(value)), value)
+        return value
 
 
 class HouseRules(Settings):
@@ -52,7 +63,7 @@ class HouseRules(Settings):
         """The switches that are not as standard, by dotted name."""
         standard = dict(_flatten(self.standard().model_dump(mode="json")))
         mine = _flatten(self.model_dump(mode="json"))
-        return {name: value for name, value in mine if standard.get(name) != value}
+        return {name: value for name, value in mine if standard.get(name, 0) != value}
 
     def switches(self) -> list[dict[str, Any]]:
         """Each switch's name, value, default and meaning."""
@@ -132,12 +143,20 @@ def merge(old: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(old)
     for typed, value in changes.items():
         key = spellings.get(fold(typed), typed)
+        if isinstance(value, Mapping) and key not in old and _is_typo(key, old):
+            raise unknown("entry", key, old)  # or it would be added, and change nothing
         if isinstance(value, Mapping) and isinstance(old.get(key), dict):
             value = merge(old[key], value)
         elif isinstance(value, str) and isinstance(old.get(key), tuple | list):
             value = [word.strip() for word in value.split(",")]
         merged[key] = value
     return merged
+
+
+def _is_typo(word: str, known: Iterable[str]) -> bool:
+    """Whether it is a known word with one letter added, lost, changed or moved."""
+    typed, near = Counter(fold(word)), Counter(fold(closest(word, known, 0.75) or ""))
+    return bool(near) and max((typed - near).total(), (near - typed).total()) <= 1
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -36,7 +36,7 @@ class Block:
     errors: list[tuple[int, str]] = field(default_factory=list)
     headings: set[str] = field(default_factory=set)
     prose: dict[str, int] = field(default_factory=dict)  # fields' lines that read as sentences
-    repeated: str = ""  # the field whose second showing began this block
+    repeated: Entry | None = None  # a field's second showing, which began or ended this block
     line: int = 0  # where it stands, if no entry says
 
     def is_noise(self) -> bool:
@@ -62,9 +62,9 @@ def split_line(line: str) -> tuple[str, str | None]:
     if not colon:
         label, colon, value = _TAG.sub("", line).partition("=")
     markup = "".join(_LEADING.findall(label)[:1])
-    bare = _TAG.sub("", label[len(markup) :]).strip(" *_`")
+    bare = _unmarked(label[len(markup) :])
     # Only markup that the label opened is taken off the value, so "Aldo [b]" stays whole.
-    for opened in re.findall(r"\[(\w+)[^\[\]]*\]|(\*{1,3}|_{1,3}|`)(?=\w)", markup)[::-1]:
+    for opened in re.findall(r"\[(\w+)[^\[\]]*\]|(\*{1,3}|_{1,3}|`)(?![ *_])", markup)[::-1]:
         closer = f"[/{opened[0].lower()}]" if opened[0] else opened[1]
         value = value.strip()
         if closer in label[len(markup) :].lower():
@@ -76,18 +76,22 @@ def split_line(line: str) -> tuple[str, str | None]:
     return bare, value.strip() if colon else None
 
 
+def _unmarked(text: str) -> str:
+    return _TAG.sub("", text).replace("**", "").strip(" *_`")
+
+
 def plain_value(one: Field, value: str) -> str:
     """A value without markup. A name loses only a pair of tags around the whole of it."""
     if one is not NAME:
-        return _TAG.sub("", value).replace("**", "").strip(" *_`")
+        return _unmarked(value)
     while wrapped := _WRAPPED.fullmatch(value):
         value = (wrapped[2] or wrapped[4]).strip()
     return value
 
 
 def is_sentence(value: str) -> bool:
-    text = without_brackets(value)
-    words = text.split()
+    text = without_brackets(_unmarked(value))
+    words = (text.lower() if text.isupper() else text).split()
     plain = [word for word in words if word[0].islower() and word not in _SMALL_WORDS]
     if len(words) < 4 or re.match(r"[+-]?[0-9]", text):
         return False
@@ -123,8 +127,8 @@ class _Finder:
             self.take_field(Entry(one, plain_value(one, value), number))
 
     def take_prose(self, number: int, one: Field | None) -> None:
-        if self.blocks[-1].entries and self.blocks[-1].is_noise():
-            self.blocks[-1] = Block()
+        if self.blocks[-1].is_noise() and not self.blocks[-1].has(NAME.name):
+            self.blocks[-1] = Block(prose=self.blocks[-1].prose)
         if one:
             self.blocks[-1].prose[one.name] = number
         self.inside, self.strays, self.open_line = False, [], None
@@ -187,7 +191,8 @@ class _Finder:
             if block.has(name) or self.is_complete(block):
                 self.blocks.append(Block())
         elif block.has(name) and not entry.field.repeats:
-            self.blocks.append(Block(self.wrapped_around(block, name), repeated=name))
+            self.blocks.append(Block(self.wrapped_around(block, name), repeated=entry))
+            block.repeated = entry
         block = self.blocks[-1]
         block.entries.append(entry)
         block.warnings += self.strays

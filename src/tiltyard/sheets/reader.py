@@ -55,12 +55,13 @@ def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
         draft.warn(number, message)
     last = max((entry.line for entry in block.entries), default=line)
     for name, number in block.prose.items():
-        if name not in draft.lines and line - 2 <= number <= last + 2:
+        if name not in draft.lines and line - 1 <= number <= last + 2:
             draft.warn(number, f"this {name} line reads as prose and was passed over; shorten it")
     if missing := [one.name for one in form.fields if one.required and one.name not in draft.lines]:
         fix = f'add "{missing[0]}: ..."'
         if block.repeated:
-            fix += f", or drop the second {block.repeated} line if it is part of the sheet above"
+            one, _, number = block.repeated
+            fix += f", or drop the second {one.name} on line {number}, which began a new sheet"
         draft.error(line, f"the sheet has no {listing(missing, 'or')}; {fix}")
     return draft
 

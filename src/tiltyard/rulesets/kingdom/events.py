@@ -147,6 +147,12 @@ class Wore(Event):
 
 
 @dataclass(frozen=True)
+class JoustCalled(Event):
+    knights: tuple[str, str]
+    homelands: tuple[str, str]
+
+
+@dataclass(frozen=True)
 class BetsPlaced(Event):
     first: str
     second: str

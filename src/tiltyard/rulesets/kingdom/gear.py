@@ -111,8 +111,9 @@ def read_lance(house: House, text: str) -> Listed:
     """Such as "2x Teak", "iron-tipped Spruce" or "Teak Lance with Iron Tip (5 Endurance) x2"."""
     words, count = read_count(text)
     words = re.sub(r"(?i)\b(?:(?:with )?no|without(?: a)?) tips?\b|\buntipped\b", " ", words)
-    bracketed = re.findall(r"(?i)\((?:with )?(?:an? )?([a-z]+)(?:[ -]tip(?:ped)?)?\)", text)
-    words += "".join(f" {word}" for word in bracketed if word.title() in house.tips)
+    for name in house.tips:  # a tip may be named in the brackets alone
+        if name.lower() not in words.lower() and re.search(rf"(?i)\b{re.escape(name)}\b", text):
+            words += f" {name}"
     tip = None
     for name in house.tips:
         words, found = re.subn(rf"(?i)\b{re.escape(name)}(?:-?tip(?:ped|s)?)?\b", " ", words)
@@ -139,13 +140,13 @@ def read_count(text: str) -> tuple[str, int]:
     return f"{words[: found.start()]} {words[found.end() :]}".strip(), count
 
 
-def split_list(text: str) -> list[str]:
+def split_list(house: House, text: str) -> list[str]:
     """A list's entries. Marks in brackets don't part them, nor a comma before a tip or count."""
+    tips = "|".join(map(re.escape, house.tips))
+    more = rf"(?i)(with )?(an? )?(\w+[ -]tip\w*|{tips})|{_TIMES} ?\d+"
     entries: list[str] = []
-    for part in re.split(r"(?i)(?:[;,&]|\band\b|\bthen\b)(?![^()]*\))", text):
-        goes_on = re.fullmatch(
-            rf"(?i)(with )?(an? )?\w+[ -]tip\w*|{_TIMES} ?\d+", without_brackets(part)
-        )
+    for part in re.split(r"(?i)(?:[;,&]|\+(?! ?[0-9])|\band\b|\bthen\b)(?![^()]*\))", text):
+        goes_on = re.fullmatch(more, without_brackets(part))
         if entries and goes_on:
             entries[-1] += f" {part}"
         elif fold(part):
@@ -156,7 +157,7 @@ def split_list(text: str) -> list[str]:
 def read_lances(house: House, text: str) -> list[Listed]:
     listed: list[Listed] = []
     causes: list[str] = []
-    for entry in split_list(text) or [text]:
+    for entry in split_list(house, text) or [text]:
         try:
             listed.append(read_lance(house, entry))
         except Refused as error:

@@ -208,6 +208,8 @@ class Joust(Clash[Knight, House, Tilt]):
 
     def place(self, facts: Mapping[str, str]) -> Position:
         """From bout=3, points=2-4 and broken=0-1."""
+        if not facts:
+            return super().place(facts)
         known = {"bout": "1", "points": "0-0", "broken": "0-0"}
         known |= {look_up("part of a position", name, known): text for name, text in facts.items()}
         bout = whole_number(known["bout"], 1, self.house.bouts) - 1

@@ -11,6 +11,7 @@ from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Lance
 from tiltyard.rulesets.kingdom.plan import (
+    PLAN_FIELDS,
     STANCES,
     WHEN_AHEAD,
     WHEN_BEHIND,
@@ -20,6 +21,7 @@ from tiltyard.rulesets.kingdom.plan import (
 from tiltyard.text import closest, look_up, quote, tidy, whole_number
 
 REST_DAY = "Rest Day"
+MAX_ORDER = 3000
 
 Deed = Literal["train", "court", "share time", "attend services"]
 
@@ -29,7 +31,7 @@ _DEEDS: dict[Deed, str] = {
     "share time": r"(?:shar(?:e|ing)|spend)(?: time)?(?: with.*)?|mingle|crowd",
     "attend services": r"(?:attend(?:ing)? (?:the )?)?services?(?: of .*)?|attend|pray",
 }
-_VERBS = "buy|purchase|sell|wear|put on|leave off|take off|lances"
+_VERBS = "buy|purchase|sell|wear|put on|leave off|take off|lances|lance order"
 _STARTS = rf"{_VERBS}|undergo|train|court|woo|shar|spend|mingle|attend|service|pray|when |if |bout"
 _CLAUSE_END = re.compile(
     rf"(?i)[;\n]|\. |(?:,|\band\b|\bthen\b|\balso\b) ?(?=(?:I )?(?:{_STARTS}))"
@@ -90,6 +92,8 @@ def read_action(text: str) -> Action:
 
 def read_order(house: House, text: str) -> DayOrder:
     """Such as "Eagle, Lion; Boar when behind", or "train Eye; sell Chainmail; buy 2 Teak"."""
+    if len(text) > MAX_ORDER:
+        raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
     plan: dict[str, str] = {}
     actions: list[Action] = []
     trades: list[Trade] = []
@@ -101,11 +105,11 @@ def read_order(house: House, text: str) -> DayOrder:
         clause = re.sub(r"(?i),? ?\b(?:and|then|please)$", "", clause)
         found = re.fullmatch(rf"(?i)({_VERBS})\b:? ?(.*)", clause)
         verb, rest = (found[1].lower(), found[2]) if found else ("", "")
-        entries = gear.split_list(rest) or [rest]
+        entries = gear.split_list(house, rest) or [rest]
         if verb in ("buy", "purchase", "sell"):
             for listed in (gear.read_ware(house, entry) for entry in entries):
                 trades += [Trade("sell" if verb == "sell" else "buy", listed.ware)] * listed.number
-        elif verb == "lances":
+        elif verb.startswith("lance"):
             listing = gear.read_lances(house, rest)
             lances += [one.ware.lance for one in listing for _ in range(one.number)]
         elif verb:
@@ -120,12 +124,15 @@ def read_order(house: House, text: str) -> DayOrder:
             actions.append(action)
         elif clause:
             for name, stances in _read_plan(house, clause):
-                if plan.setdefault(name, stances) != stances:
-                    raise Refused(f"{name} is given twice; put commas between the bouts' stances")
+                if name == STANCES and name in plan:
+                    plan[name] = read_stances(house, f"{plan[name]}, {stances}")
+                elif plan.setdefault(name, stances) != stances:
+                    raise Refused(f"{name} is given twice; keep one")
     if bouts:
         if STANCES in plan or len(bouts) < max(bouts):
             raise Refused("number every bout from 1, or list the stances without numbers")
-        plan = {STANCES: ", ".join(stance for _, stance in sorted(bouts.items())), **plan}
+        plan[STANCES] = ", ".join(stance for _, stance in sorted(bouts.items()))
+    plan = {name: plan[name] for name in PLAN_FIELDS if name in plan}
     if len(set(actions)) > 1:
         raise Refused(f"a day has room for one action: {actions[0]} or {actions[-1]}, not both")
     action = actions[0] if actions else None
@@ -146,4 +153,4 @@ def _read_plan(house: House, clause: str) -> list[tuple[str, str]]:
     # In "Eagle, Eagle, Lion when behind" only the last stance waits on the score.
     earlier, _, last = before.strip(" ,").rpartition(",")
     others = [one for more in (earlier, after) if more.strip() for one in _read_plan(house, more)]
-    return [(name, read_stance(house, last)), *others]
+    return [*others, (name, read_stance(house, last))]

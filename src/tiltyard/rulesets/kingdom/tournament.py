@@ -138,6 +138,7 @@ class KingdomTournament(Tournament[Knight, House]):
         if not super().begin(pair, dice):
             return False
         knights = (self.sheets[pair[0]], self.sheets[pair[1]])
+        dice.tell(events.JoustCalled(pair, (knights[0].homeland or "", knights[1].homeland or "")))
         self.bets[pair[0]] = place_bets(self.house, knights, self.jousts_in_round, self.event, dice)
         return True
 

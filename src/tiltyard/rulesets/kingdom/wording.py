@@ -22,12 +22,9 @@ _ENTRANCES = Phrase(
 )
 _BETS = Phrase(
     "story",
-    "Next in the lists: {first} and {second}. The stands lay {pools[0]} ducats on the one and"
-    " {pools[1]} on the other.",
-    "The squires ready {first} and {second}. Purses open: {pools[0]} ducats say {first},"
-    " {pools[1]} say {second}.",
-    "{first} is called against {second}, and the bookmakers chalk up {pools[0]} ducats to"
-    " {pools[1]}.",
+    "The stands lay {pools[0]} ducats on {first} and {pools[1]} on {second}.",
+    "Purses open along the rail: {pools[0]} ducats say {first}, {pools[1]} say {second}.",
+    "The bookmakers chalk up {pools[0]} ducats for {first} and {pools[1]} for {second}.",
 )
 _PAID = Phrase(
     "story",
@@ -50,7 +47,7 @@ def day_began(event: events.DayBegan) -> Iterator[Block]:
 
 
 def bets_placed(event: events.BetsPlaced) -> Iterator[Block | Phrase]:
-    yield Line("dice", f"Crowd: {itemised(event.crowd)} = {total(event.crowd)}")
+    yield Line("dice", f"Crowd {total(event.crowd)}: {itemised(event.crowd)}")
     yield _BETS
 
 
@@ -191,10 +188,20 @@ WORDING: Wording = {
     "Traded.sell": Phrase("note", "{knight} sells {ware} for {price:,} ducats."),
     "Wore": Phrase("note", "{knight} puts on the {artifact}."),
     "Wore.off": Phrase("note", "{knight} leaves the {artifact} in the tent."),
+    "JoustCalled": Phrase(
+        "subheading", "{knights[0]} of {homelands[0]} against {knights[1]} of {homelands[1]}"
+    ),
+    "MatchBegan": Phrase(
+        "story",
+        "{first} and {second} ride to their ends of the tilt and lower their visors.",
+        "The marshal lifts his staff. {first} salutes, and {second} salutes back.",
+        "A hush falls as {first} and {second} take their lances.",
+        "{first} waits, still as a post, while {second}'s horse paws the sand.",
+    ),
     "BoutBegan": Phrase(
         "story",
-        "Bout {bout}. {first} rides as the {first_stance}, {second} as the {second_stance}.",
-        "Bout {bout}. The flag drops: {first} in the {first_stance} stance, {second} in the"
+        "Bout {bout}. {first} rides in the {first_stance} stance, {second} in the {second_stance}.",
+        "Bout {bout}. The flag drops, and {first}'s {first_stance} stance runs at {second}'s"
         " {second_stance}.",
         "Bout {bout}. {first} takes the {first_stance}; {second} answers with the {second_stance}.",
         "Bout {bout}. Spurs in! It is the {first_stance} for {first} against the {second_stance}"
@@ -213,7 +220,7 @@ WORDING: Wording = {
         "{target} sways aside, and {striker} thunders past.",
         "{striker} aims too high, and ruffles a plume.",
         "{striker}'s lance wavers at the last stride and slides wide.",
-        "A near thing, but {target} is not where {striker} aimed.",
+        "{target} is simply not where {striker} aimed.",
         "{striker} misses, to groans from the cheap seats.",
         "{target} leans away, and {striker} has nothing to show for the ride.",
     ),
