@@ -1,0 +1,94 @@
+"""Checks of a d20 against a skill, alone or opposed."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from tiltyard.dice import D20, Dice, Modifiers, Roll
+
+
+class Grade(StrEnum):
+    FUMBLE = "fumble"
+    FAILURE = "failure"
+    SUCCESS = "success"
+    CRITICAL = "critical"
+
+
+FUMBLE, FAILURE, SUCCESS, CRITICAL = Grade
+PASSING = (SUCCESS, CRITICAL)
+
+
+class Check(NamedTuple):
+    grade: Grade
+    worth: int = 0  # the higher wins an opposed check
+    raised: bool = False  # a skill over 20 made it worth more than its die
+
+    @property
+    def word(self) -> str:
+        return f"{self.grade}, worth {self.worth}" if self.raised else str(self.grade)
+
+
+class Opposed(NamedTuple):
+    winner: int | None
+    grades: tuple[Grade, Grade]
+
+    @property
+    def tied(self) -> bool:
+        """Two criticals, or two equal successes."""
+        return self.winner is None and self.grades[0] in PASSING
+
+
+def check_roll(who: str, skill: str, value: int, modifiers: Modifiers = ()) -> Roll:
+    """Modifiers change the skill, not the die, so a reading's bonus is the skill."""
+    return Roll(who, skill, D20, ((skill, value), *modifiers), style="under")
+
+
+def read_check(die: int, skill: int) -> Check:
+    worth = die + max(skill - 20, 0)
+    if die == skill or (skill >= 20 and worth >= 20):
+        return Check(CRITICAL, 20)
+    if die < skill:
+        return Check(SUCCESS, worth, worth > die)
+    return Check(FUMBLE if die == 20 else FAILURE)
+
+
+def read_bare(die: int, skill: int) -> Check:
+    """In a game of skill a plain success is worth its bare die."""
+    check = read_check(die, skill)
+    return Check(SUCCESS, die) if check.raised else check
+
+
+def read_grade(die: int, skill: int) -> Grade:
+    return read_check(die, skill).grade
+
+
+def succeeds(dice: Dice, roll: Roll) -> bool:
+    return dice.roll(roll, read_grade) in PASSING
+
+
+class _Answer(NamedTuple):
+    word: str
+    result: Opposed
+
+
+class _Against(NamedTuple):
+    """Reads the second check only for how it compares, which spares the odds most of its faces."""
+
+    first: Check
+    bare: bool
+
+    def __call__(self, die: int, skill: int) -> _Answer:
+        first, second = self.first, (read_bare if self.bare else read_check)(die, skill)
+        winner = None if first.worth == second.worth else int(second.worth > first.worth)
+        return _Answer(second.word, Opposed(winner, (first.grade, second.grade)))
+
+
+def oppose(dice: Dice, first: Roll, second: Roll, bare: bool = False) -> Opposed:
+    check = dice.roll(first, read_bare if bare else read_check)
+    return dice.roll(second, _Against(check, bare)).result
+
+
+def unopposed(dice: Dice, side: int, roll: Roll) -> Opposed:
+    """One side checks alone. The other, who makes no check, counts as having failed."""
+    grade = dice.roll(roll, read_grade)
+    grades = (FAILURE, grade) if side else (grade, FAILURE)
+    return Opposed(side if grade in PASSING else None, grades)

@@ -1,0 +1,110 @@
+"""A knight's numbers, what follows from them, and which of them each event needs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.pendragon.house import COMBATS, House
+from tiltyard.sheets import Sheet
+from tiltyard.text import fold, listing, look_up
+
+MERCY, PULL_BLOWS = "Mercy", "Pull Blows"
+BIRD = "Bird's Hunting"
+
+ALIASES = {
+    "SIZ": ("Size",),
+    "DEX": ("Dexterity",),
+    "STR": ("Strength",),
+    "CON": ("Constitution",),
+    "APP": ("Appearance",),
+    "DR": ("Damage", "Damage Dice"),
+    "Armour": ("Armor",),
+    "Supernatural": ("Supernatural Bonus",),
+    "Bow": ("Archery",),
+    "Singing": ("Sing",),
+    "Play": ("Play Instrument",),
+    BIRD: ("Bird", "Bird Hunting"),
+}
+
+
+def divide(amount: int, divisor: int) -> int:
+    """Pendragon rounds halves up."""
+    return (2 * amount + divisor) // (2 * divisor)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Knight(Sheet):
+    # Attributes, DR, protection and skills by their proper names: only what the sheet gives.
+    numbers: dict[str, int] = field(default_factory=dict, hash=False)
+    weapon: str = "Sword"
+    team: str = ""
+    wounds: int = 0
+
+    def look_up(self, name: str) -> tuple[str, int]:
+        """The proper name and the value of a skill or attribute, however it is spelt."""
+        also = {alias: one for one in self.numbers for alias in ALIASES.get(one, ())}
+        proper = look_up(f"skill of {self.name}", name, self.numbers, also)
+        return proper, self.numbers[proper]
+
+    @property
+    def hit_points(self) -> int:
+        """When unhurt."""
+        return self.numbers["SIZ"] + self.numbers["CON"]
+
+    def wound_limit(self, house: House) -> int:
+        """The wounds at which the knight is unconscious."""
+        return self.hit_points - divide(self.hit_points, house.unconscious_divisor) + 1
+
+    def is_unconscious(self, house: House) -> bool:
+        known = self.wounds > 0 and "SIZ" in self.numbers and "CON" in self.numbers
+        return known and self.wounds >= self.wound_limit(house)
+
+    def damage_dice(self, house: House) -> int:
+        if "DR" in self.numbers:
+            return self.numbers["DR"]
+        return divide(self.numbers["SIZ"] + self.numbers["STR"], house.damage_divisor)
+
+    def protection(self, house: House, name: str) -> int:
+        """Armour, Shield or Supernatural."""
+        default: int = getattr(house, name.lower())
+        return self.numbers.get(name, default)
+
+    def has_sword(self, house: House) -> bool:
+        return fold(self.weapon) in map(fold, house.swords)
+
+    def lacks(self, house: House, event: str) -> list[str]:
+        """The numbers that the event may need and the sheet doesn't give."""
+        if event in COMBATS:
+            mounted = ["Lance", "Horsemanship"] if event == "joust" else []
+            damage = [] if "STR" in self.numbers else ["DR"]
+            needs = [*mounted, "SIZ", "DEX", "CON", *damage, self.weapon]
+        elif event == "falconry":
+            needs = ["Falconry", "Hunting"] if house.long_falconry else ["Falconry"]
+        else:
+            needs = ["Bow" if event == "archery" else house.performance_skill]
+        return [name for name in dict.fromkeys(needs) if name not in self.numbers]
+
+
+def lacking(knight: Knight, house: House, events: Iterable[str], teams: bool = True) -> list[str]:
+    """For each event that the knight can't enter, the cause and the fix."""
+    causes = []
+    for event in dict.fromkeys(events):
+        names = knight.lacks(house, event)
+        if teams and event == "melee" and not knight.team:
+            names.append("Team")
+        if names:
+            fix = f'add "{names[0]}: ..."'
+            if "Sword" in names:
+                fix += ' (or, in place of Sword, name another skill as "Weapon: ...")'
+            wanted = listing("DR (or STR)" if name == "DR" else name for name in names)
+            causes.append(f"the {event} needs {wanted}; {fix}")
+    return causes
+
+
+def check_entry(
+    knights: Iterable[Knight], house: House, events: tuple[str, ...], teams: bool = True
+) -> None:
+    """Refuse, all at once, whatever the knights lack for these events."""
+    errors = [f"{one.name}: {why}" for one in knights for why in lacking(one, house, events, teams)]
+    if errors:
+        raise Refused(*errors)

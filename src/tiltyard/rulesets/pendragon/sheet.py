@@ -1,0 +1,138 @@
+"""A knight's sheet: its fields, their ranges, and skills by any name."""
+
+import re
+import string
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.pendragon.house import House
+from tiltyard.rulesets.pendragon.knight import ALIASES, BIRD, MERCY, PULL_BLOWS, Knight, lacking
+from tiltyard.sheets import Draft, Field, Form, number, yes_or_no
+from tiltyard.sheets.post import is_sentence
+from tiltyard.text import closest, fold, quote, whole_number, without_brackets
+
+SKILL_RANGE = (-100, 100)
+MAX_DR = 50
+MAX_TEAM = 80
+
+_EVENT_SKILLS = (
+    *("Lance", "Sword", "Horsemanship", "Tourney", "Bow", "Falconry", "Hunting", BIRD),
+    *("Singing", "Play", "Orate", "Compose"),
+)
+# Skills, weapons, traits and passions that no event calls for by name. None is a misspelling.
+_COMMON = (
+    "Awareness, Battle, Boating, Brawling, Chirurgery, Courtesy, Dance, Dancing, Faerie Lore,"
+    " Fashion, First Aid, Flirting, Folklore, Gaming, Heraldry, Industry, Intrigue, Read,"
+    " Recognize, Religion, Romance, Siege, Stewardship, Swimming, Axe, Club, Crossbow, Dagger,"
+    " Flail, Great Axe, Great Spear, Great Sword, Halberd, Hammer, Javelin, Longbow, Longsword,"
+    " Mace, Morning Star, Shortsword, Sling, Spear, Staff, Chaste, Energetic, Forgiving, Generous,"
+    " Honest, Just, Merciful, Modest, Pious, Prudent, Temperate, Trusting, Valorous, Amor, Hate,"
+    " Honor, Honour, Hospitality, Love, Loyalty"
+)
+_SPELLINGS = {fold(name): name for name in (*_EVENT_SKILLS, *_COMMON.split(", "))}
+# Numbers that stand on sheets and around forum posts, and are no skills.
+_NOT_SKILLS = re.compile(
+    "age|born|year|(total)?glory|hp|hitpoints|move(ment)?(rate)?|healingrate|knockdown|majorwound"
+    "|unconscious|height|weight|player|user(name)?|posts?|messages|likes|joined|reputation|edit"
+    "|page|round|table|date|time|seed|rank|id|no|number|notes?"
+)
+_SKILL_NAME = re.compile(r"(?=.{2,40}$)[^\W\d_]+(?:[ '\u2019-][^\W\d_]+){0,2}(?: ?\([^()]+\))?")
+
+
+def _number(name: str, low: int, high: int) -> Field:
+    return number(name, low, high, *ALIASES.get(name, ()))
+
+
+class KnightForm(Form[Knight]):
+    headings = ("Attributes", "Statistics", "Skills", "Combat Skills", "Standing Orders")
+    house: House
+
+    fields = (
+        Field("Team", lambda text: _read_team(text)),
+        _number("SIZ", 1, 100),
+        _number("DEX", 0, 100),
+        _number("STR", 0, 100),
+        _number("CON", 1, 100),
+        _number("APP", 0, 100),
+        Field("DR", lambda text: _read_dr(text), ALIASES["DR"]),
+        *(_number(name, 0, 100) for name in ("Armour", "Shield", "Supernatural")),
+        _number("Wounds", 0, 9999),
+        Field("Weapon", lambda text: _read_weapon(text)),
+        # Play may have a line for each instrument.
+        *(replace(_number(name, *SKILL_RANGE), repeats=name == "Play") for name in _EVENT_SKILLS),
+    )
+    orders = (
+        yes_or_no(MERCY, "let a downed opponent stand", "press a downed opponent"),
+        yes_or_no(PULL_BLOWS, "lessen the wounds dealt on foot", "strike with full force", "Pull"),
+    )
+
+    def other(self, name: str, value: str) -> Field | None:
+        bare = fold(without_brackets(name))
+        if listed := self.find(bare):
+            return listed
+        if not _SKILL_NAME.fullmatch(name) or _NOT_SKILLS.fullmatch(bare):
+            return None
+        if bare in _SPELLINGS or re.fullmatch(r"\W*[0-9]+\W*", without_brackets(value)):
+            return number(_proper(name), *SKILL_RANGE)
+        return None
+
+    def build(self, draft: Draft, **common: Any) -> Knight:
+        values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
+        wounds, weapon = values.pop("Wounds", 0), values.get("Weapon", "Sword")
+        numbers = {name: value for name, value in values.items() if isinstance(value, int)}
+        weapon = next((name for name in numbers if fold(name) == fold(weapon)), weapon)
+        knight = Knight(
+            **common, numbers=numbers, weapon=weapon, team=values.get("Team", ""), wounds=wounds
+        )
+        for name in numbers:
+            if name != weapon:
+                self._check_spelling(draft, name)
+        if "Name" not in draft.lines:
+            fix = "if these lines belong to the sheet above, drop the one that it has twice"
+            draft.error(draft.line, f'the sheet has no Name; add "Name: ...", or {fix}')
+        if not draft.errors:
+            # Sheets read with no event named may yet be meant for any.
+            report = draft.warn if self.house.events == ("joust",) else draft.error
+            for cause in lacking(knight, self.house, self.house.events):
+                report(draft.line, cause)
+        return knight
+
+    def _check_spelling(self, draft: Draft, name: str) -> None:
+        if self.find(name) or fold(without_brackets(name)) in _SPELLINGS:
+            return
+        near = closest(without_brackets(name), self._spellings, 0.65 if len(name) < 5 else 0.75)
+        if meant := near and self._spellings[near].name:
+            cause = f"{name} looks like a misspelling of {meant}"
+            if meant in draft.lines:
+                draft.warn(name, f"{cause}; it is kept as a skill of its own")
+            else:
+                draft.over_limit(name, cause, f'write "{meant}: ..."')
+
+    def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
+        words = {"Team": sheet.team, "Wounds": sheet.wounds, "Weapon": sheet.weapon}
+        given = sheet.numbers | {name: value for name, value in words.items() if value}
+        listed = {one.name: given[one.name] for one in self.fields if one.name in given}
+        return (listed | given).items()
+
+
+def _proper(name: str) -> str:
+    return _SPELLINGS.get(fold(name)) or (string.capwords(name) if name.islower() else name)
+
+
+def _read_dr(text: str) -> int:
+    return whole_number(re.sub(r"(?i) ?d6$", "", without_brackets(text).rstrip(".,;")), 1, MAX_DR)
+
+
+def _read_team(text: str) -> str:
+    if len(text) > MAX_TEAM or is_sentence(text):
+        raise Refused(f"{quote(text)} is too long for a name; the limit is {MAX_TEAM} characters")
+    return text
+
+
+def _read_weapon(text: str) -> str:
+    name = without_brackets(text).rstrip(".,;")
+    if not _SKILL_NAME.fullmatch(name):
+        raise Refused(f"{quote(text)} is not a skill's name; write one such as Sword or Axe")
+    return _proper(name)
