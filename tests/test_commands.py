@@ -141,7 +141,7 @@ def test_house_rules_change_and_add_to_the_catalogue(tmp_path):
         "woods.Ash.endurance": 6,
     }
     options = ["--house-rules", tmp_path / "house.toml", "--set", "purse=800"]
-    assert cli_json("validate", ORDERS, *options)["sheets"][3]["ducats"] == 130
+    assert cli_json("validate", ORDERS, *options)["sheets"][3]["ducats"] == 180
 
 
 def test_every_switch_is_printed_with_its_meaning():

@@ -95,6 +95,12 @@ def test_files_as_windows_saves_them(encoding, tmp_path):
     assert tiltyard.read_sheets(tmp_path / "sheets")[0].name == "Zoë d\u2019Écru"
 
 
+@pytest.mark.parametrize("name", ["榔陛哼担", "Визе Гуного", "Łucja \N{HORSE}"])
+def test_utf8_is_never_taken_for_another_encoding(name, tmp_path):
+    (tmp_path / "sheets").write_text(SHEET.replace("Aldo", name), "utf-8")
+    assert tiltyard.read_sheets(tmp_path / "sheets")[0].name == name
+
+
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_a_spreadsheet_with_a_title_and_empty_rows(delimiter):
     rows = [
@@ -140,7 +146,7 @@ def test_ways_to_list_lances(lances, meant):
         ("Name: [b]Aldo[/b]", "Aldo", ""),
         ("Name: @everyone", "@everyone", ""),
         ("Name: Aldo: Lord of the Vale", "Aldo: Lord of the Vale", ""),
-        ("Name: Aldo\x1b[31m", "Aldo [31m", ""),
+        ("Name: Aldo\x1b[31m", "Aldo", ""),
     ],
 )
 def test_names(typed, name, player):

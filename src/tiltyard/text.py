@@ -18,6 +18,7 @@ MAX_FILE_BYTES = 2_000_000
 
 # Control codes, line separators and the marks that reverse the direction of writing.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u200b]")  # colour codes, and marks of no width
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})(?:[.,]0{1,2})?")
 
 
@@ -32,14 +33,14 @@ def read_file(path: FilePath) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file's bytes; `name` is what messages call the file."""
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{name} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if found is None or "\0" in str(found):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise Refused(f"{name} is not a text file; save it as plain text or CSV, in UTF-8")
-    return str(found)
+    return text
 
 
 def printable(text: str) -> str:
@@ -49,7 +50,7 @@ def printable(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Printable text with composed accents and single spaces."""
-    text = text.replace("\ufeff", "").replace("\u200b", "")
+    text = _UNSEEN.sub("", text)
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
 
 
@@ -108,7 +109,9 @@ def look_up(kind: str, word: str, known: Iterable[str], also: Mapping[str, str] 
 
 
 def whole_number(text: str, low: int, high: int) -> int:
-    found = _WHOLE.fullmatch(re.sub("[\u2212\u2013]", "-", tidy(text)))
+    found = _WHOLE.fullmatch(
+        re.sub("[\u2212\u2013]", "-", unicodedata.normalize("NFKC", tidy(text)))
+    )
     if not found:
         raise Refused(f"{quote(text)} is not a whole number; write one from {low:,} to {high:,}")
     number = int(found[1] + found[2].replace(",", ""))

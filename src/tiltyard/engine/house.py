@@ -117,7 +117,7 @@ class HouseRules(Settings):
 def read_toml(text: str, name: str) -> dict[str, Any]:
     """A house-rules file's changes; `name` is what messages call it."""
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
     except (ValueError, RecursionError) as error:
         raise Refused(
             f'{name} is not TOML: {error}; write lines like bouts = 7, with words in "quotes"'

@@ -46,7 +46,7 @@ def _rows(
     try:
         for row in reader:
             cells = [_from_cell(cell) for cell in row]
-            if any(cell.strip("-: ") for cell in cells) and cells != header:
+            if any(cell.strip("-:` ") for cell in cells) and cells != header:
                 blocks.append(_block(line, cells, header, form))
             line = above + reader.line_num + 1
     except csv.Error as error:
