@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, rules_of
 from tiltyard.bots import Bot, order_for
 from tiltyard.dice import Event, Given, Roller, seeded
@@ -159,4 +160,5 @@ def play(
 
 def demo(rules: str = "kingdom", *, seed: int | None = None, **changes: Any) -> TournamentResult:
     """A tournament of the sheets that come with a rule set."""
-    return play(example_sheets(rules, lenient=True, **changes), seed=seed)
+    sheets = example_sheets(rules, lenient=True, **changes)
+    return play(sheets, seed=seed, **({} if changes else rulesets.get(rules).demo))

@@ -74,8 +74,9 @@ class Contest(ABC, Generic[S, H, State]):
         """The answer that the side's standing orders give, or None to play as well as can be."""
         return None
 
-    def opening(self, dice: Dice) -> None:
-        """Ceremony that changes no result, so odds skip it."""
+    def opening(self, dice: Dice) -> State:
+        """Ceremony that changes no result, so odds skip it. Returns the start, noted as need be."""
+        return self.start()
 
     def is_pass(self, state: State) -> bool:
         """Whether the step from here counts towards the limit on passes."""

@@ -15,8 +15,7 @@ Chooser = Callable[[Position, int], str]  # a side's answer to the question befo
 
 def begin(contest: AnyContest, dice: Roller) -> Position:
     dice.tell(MatchBegan(contest.title, *contest.names))
-    contest.opening(dice)
-    return contest.place({})
+    return contest.place({})._replace(state=contest.opening(dice))
 
 
 def questions(contest: AnyContest, position: Position) -> dict[int, Question]:

@@ -24,6 +24,7 @@ class RuleSet(Generic[S, H]):
     examples: str  # sheets for the demo
     wording: Wording = field(default_factory=dict)
     stock: str = ""  # sheets of stock opponents, weakest first
+    demo: Mapping[str, Any] = field(default_factory=dict)  # house rules, if the user gives none
     tournament: type[Tournament[S, H]] | None = None
     # House rules that each give another kind of contest, for the conformance suite to try.
     variants: Sequence[Mapping[str, Any]] = ({},)

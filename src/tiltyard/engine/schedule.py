@@ -42,7 +42,7 @@ class Fixture:
 
 
 @dataclass
-class _Rounds(ABC):
+class Rounds(ABC):
     places: list[str | None]  # the draw
     rounds: list[list[Fixture]] = field(default_factory=list)  # those begun so far
 
@@ -92,7 +92,7 @@ class _Rounds(ABC):
 
 
 @dataclass
-class Knockout(_Rounds):
+class Knockout(Rounds):
     """Neighbours in `places` meet, and None is a bye."""
 
     kind: Literal["knockout"] = "knockout"
@@ -112,7 +112,7 @@ class Knockout(_Rounds):
 
 
 @dataclass
-class RoundRobin(_Rounds):
+class RoundRobin(Rounds):
     """All meet once. Ties go by wins among the tied, then Sonneborn-Berger, then the draw."""
 
     kind: Literal["round robin"] = "round robin"
@@ -150,7 +150,7 @@ class RoundRobin(_Rounds):
 
 
 @dataclass
-class Gauntlet(_Rounds):
+class Gauntlet(Rounds):
     """The first meets each of the rest in turn, until a loss."""
 
     kind: Literal["gauntlet"] = "gauntlet"
