@@ -1,5 +1,6 @@
 """Checks of a d20 against a skill, alone or opposed."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -70,7 +71,8 @@ class _Answer(NamedTuple):
     result: Opposed
 
 
-class _Against(NamedTuple):
+@dataclass(frozen=True)
+class _Against:
     """Reads the second check only for how it compares, which spares the odds most of its faces."""
 
     first: Check

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tiltyard.errors import Refused
-from tiltyard.rulesets.pendragon.house import COMBATS, House
+from tiltyard.rulesets.pendragon.house import House
 from tiltyard.sheets import Sheet
 from tiltyard.text import fold, listing, look_up
 
@@ -47,6 +47,10 @@ class Knight(Sheet):
         return proper, self.numbers[proper]
 
     @property
+    def has_hit_points(self) -> bool:
+        return "SIZ" in self.numbers and "CON" in self.numbers
+
+    @property
     def hit_points(self) -> int:
         """When unhurt."""
         return self.numbers["SIZ"] + self.numbers["CON"]
@@ -56,8 +60,7 @@ class Knight(Sheet):
         return self.hit_points - divide(self.hit_points, house.unconscious_divisor) + 1
 
     def is_unconscious(self, house: House) -> bool:
-        known = self.wounds > 0 and "SIZ" in self.numbers and "CON" in self.numbers
-        return known and self.wounds >= self.wound_limit(house)
+        return self.wounds > 0 and self.has_hit_points and self.wounds >= self.wound_limit(house)
 
     def damage_dice(self, house: House) -> int:
         if "DR" in self.numbers:
@@ -72,24 +75,24 @@ class Knight(Sheet):
     def has_sword(self, house: House) -> bool:
         return fold(self.weapon) in map(fold, house.swords)
 
-    def lacks(self, house: House, event: str) -> list[str]:
-        """The numbers that the event may need and the sheet doesn't give."""
-        if event in COMBATS:
-            mounted = ["Lance", "Horsemanship"] if event == "joust" else []
-            damage = [] if "STR" in self.numbers else ["DR"]
-            needs = [*mounted, "SIZ", "DEX", "CON", *damage, self.weapon]
-        elif event == "falconry":
-            needs = ["Falconry", "Hunting"] if house.long_falconry else ["Falconry"]
-        else:
-            needs = ["Bow" if event == "archery" else house.performance_skill]
-        return [name for name in dict.fromkeys(needs) if name not in self.numbers]
+    def needs(self, house: House, events: Iterable[str]) -> list[str]:
+        """The numbers that these events may call for."""
+        damage = "STR" if "STR" in self.numbers and "DR" not in self.numbers else "DR"
+        on_foot = [self.weapon, "SIZ", "DEX", "CON", damage]
+        needs: dict[str, list[str]] = {
+            "joust": ["Lance", "Horsemanship", *on_foot],
+            "archery": ["Bow"],
+            "falconry": ["Falconry", "Hunting"] if house.long_falconry else ["Falconry"],
+            "performance": [house.performance_skill],
+        }
+        return list(dict.fromkeys(name for event in events for name in needs.get(event, on_foot)))
 
 
 def lacking(knight: Knight, house: House, events: Iterable[str], teams: bool = True) -> list[str]:
     """For each event that the knight can't enter, the cause and the fix."""
     causes = []
     for event in dict.fromkeys(events):
-        names = knight.lacks(house, event)
+        names = [name for name in knight.needs(house, [event]) if name not in knight.numbers]
         if teams and event == "melee" and not knight.team:
             names.append("Team")
         if names:

@@ -1,0 +1,188 @@
+"""What happens in a Pendragon tourney."""
+
+from dataclasses import dataclass
+from math import prod
+
+from tiltyard.dice import Event, Modifiers, total
+from tiltyard.engine.story import itemised
+from tiltyard.text import listing
+
+
+@dataclass(frozen=True)
+class _Varied:
+    """Worded by the way that it came about."""
+
+    how: str
+
+    @property
+    def phrase(self) -> str:
+        return f"{type(self).__name__}.{self.how}"
+
+
+# Combat
+
+
+@dataclass(frozen=True)
+class TermsCried(Event):
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Saluted(_Varied, Event):
+    knight: str
+
+
+@dataclass(frozen=True)
+class Charged(Event):
+    first: str
+    second: str
+
+
+@dataclass(frozen=True)
+class Missed(_Varied, Event):
+    """An opposed check with no winner."""
+
+    first: str
+    second: str
+
+
+@dataclass(frozen=True)
+class Struck(_Varied, Event):
+    striker: str
+    struck: str
+    weapon: str
+
+
+@dataclass(frozen=True)
+class Wounded(Event):
+    knight: str
+    damage: int
+    stopped: Modifiers
+    divisors: Modifiers
+    wound: int
+    hit_points: int  # those left
+    major: bool
+    unconscious: bool  # by this wound
+
+    @property
+    def working(self) -> str:
+        """Such as "23 damage - armour 12 - shield 6 = 5, halved (rebated)"."""
+        through = self.damage - total(self.stopped)
+        sums = itemised(tuple((name, -n) for name, n in self.stopped), f"{self.damage} damage")
+        if through <= 0:
+            return f"{sums} leaves nothing"
+        if not self.divisors:
+            return sums
+        divisor = prod(n for _, n in self.divisors)
+        cut = {2: "halved", 4: "quartered"}.get(divisor, f"divided by {divisor}")
+        return f"{sums} = {through}, {cut} ({listing(why for why, _ in self.divisors)})"
+
+
+@dataclass(frozen=True)
+class Rocked(_Varied, Event):
+    """Damage of SIZ or more: "kept seat", "unhorsed", "floored outright" and so on."""
+
+    knight: str
+    size: int
+    mark: int  # what the damage reached
+
+
+@dataclass(frozen=True)
+class LanceBroke(_Varied, Event):
+    knight: str
+
+
+@dataclass(frozen=True)
+class Dismounted(Event):
+    lances: int
+
+
+@dataclass(frozen=True)
+class BlowsPulled(Event):
+    knight: str
+
+
+@dataclass(frozen=True)
+class Disarmed(_Varied, Event):
+    knight: str
+    weapon: str
+
+
+@dataclass(frozen=True)
+class Rearmed(Event):
+    knight: str
+    weapon: str
+
+
+@dataclass(frozen=True)
+class Spared(Event):
+    striker: str
+    downed: str
+
+
+@dataclass(frozen=True)
+class Pressed(Event):
+    striker: str
+    downed: str
+    bonus: int
+    penalty: int
+
+
+# Games of skill
+
+
+@dataclass(frozen=True)
+class RoundWon(_Varied, Event):
+    winner: str
+    loser: str
+
+
+@dataclass(frozen=True)
+class Fumbled(_Varied, Event):
+    knight: str
+
+
+@dataclass(frozen=True)
+class Hawked(_Varied, Event):
+    falconer: str
+    prey: str
+
+
+# The tourney
+
+
+@dataclass(frozen=True)
+class Presented(Event):
+    knight: str
+    player: str
+    team: str
+    numbers: Modifiers
+
+
+@dataclass(frozen=True)
+class EventOpened(_Varied, Event):
+    title: str
+
+
+@dataclass(frozen=True)
+class EventWon(Event):
+    title: str
+    winner: str
+
+
+@dataclass(frozen=True)
+class Rested(Event):
+    fighters: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FieldHeld(Event):
+    team: str
+    standing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Favoured(Event):
+    knights: tuple[str, ...]
+    criticals: int
+    successes: int

@@ -1,0 +1,84 @@
+"""Placings, Glory and the roll of honour."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from tiltyard.engine import Gauntlet, RoundRobin, Table
+from tiltyard.engine.schedule import Rounds
+from tiltyard.rulesets.pendragon.house import EventName, House
+from tiltyard.rulesets.pendragon.melee import Melee
+
+
+def title(event: str) -> str:
+    return "Grand melee" if event == "melee" else event.title()
+
+
+def placings(schedule: Rounds, withdrawn: Sequence[str]) -> dict[str, int]:
+    """Places in a finished event. Those who went out together share one, as does a team."""
+    if isinstance(schedule, Melee):
+        lasted = schedule.lasted()
+        return {
+            name: 1 + sum(other > lasted[schedule.team(name)] for other in lasted.values())
+            for name in schedule.names
+        }
+    if isinstance(schedule, Gauntlet):
+        return {schedule.names[0]: 2} | {schedule.leader(): 1}
+    if isinstance(schedule, RoundRobin):
+        ranked = sorted((row[0] for row in schedule.standings()), key=withdrawn.__contains__)
+        return {name: place for place, name in enumerate(ranked, 1)}
+    wins = Counter(one.winner for one in schedule.fixtures() if one.winner)
+    names = schedule.names
+    return {name: 1 + sum(wins[other] > wins[name] for other in names) for name in names}
+
+
+@dataclass
+class Honours:
+    """What one entrant has earned."""
+
+    places: list[int | None]  # in each finished event
+    criticals: int = 0  # of Tourney checks
+    successes: int = 0
+
+    def glory(self, house: House) -> int:
+        events = zip(house.events, self.places, strict=False)
+        return sum(award(house, event, place) for event, place in events if place)
+
+    def rank(self, house: House) -> tuple[int, list[int], int, int]:
+        """Lowest is best: most Glory, then most firsts, seconds and so on, then the crowd."""
+        places = sorted(place or 10**6 for place in self.places)
+        return -self.glory(house), places, -self.criticals, -self.successes
+
+
+def award(house: House, event: EventName, place: int) -> int:
+    awards: tuple[int, ...] = getattr(house.glory, event)
+    return awards[place - 1] if place <= len(awards) else 0
+
+
+def favourites(honours: Mapping[str, Honours]) -> list[str]:
+    """The crowd's: most criticals, then most successes. Nobody, if nobody has pleased it."""
+    cheers = {name: (one.criticals, one.successes) for name, one in honours.items()}
+    most = max(cheers.values())
+    return [name for name in cheers if cheers[name] == most != (0, 0)]
+
+
+def roll_of_honour(ranked: Mapping[str, Honours], house: House) -> Table:
+    held = house.events[: len(next(iter(ranked.values())).places)]
+    columns = [
+        (title(event), [_ordinal(one.places[at]) for one in ranked.values()])
+        for at, event in enumerate(held)
+    ]
+    if any(glory := [one.glory(house) for one in ranked.values()]):
+        columns.append(("Glory", [f"{amount:,}" for amount in glory]))
+    if favourites(ranked):
+        cheers = [f"{one.criticals} / {one.successes}" for one in ranked.values()]
+        columns.append(("Tourney criticals / successes", cheers))
+    rows = zip(ranked, *(cells for _, cells in columns), strict=True)
+    return Table("Roll of honour", ("Name", *(head for head, _ in columns)), tuple(rows))
+
+
+def _ordinal(place: int | None) -> str:
+    if place is None:
+        return ""
+    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10)
+    return f"{place}{ending or 'th'}"
