@@ -5,7 +5,7 @@ from math import prod
 
 from tiltyard.dice import Event, Modifiers, total
 from tiltyard.engine.story import itemised
-from tiltyard.text import listing
+from tiltyard.text import listing, plural
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,14 @@ class Wounded(Event):
     hit_points: int  # those left
     major: bool
     unconscious: bool  # by this wound
+
+    @property
+    def cost(self) -> str:
+        return plural(self.wound, "hit point")
+
+    @property
+    def left(self) -> str:
+        return plural(self.hit_points, "hit point")
 
     @property
     def working(self) -> str:

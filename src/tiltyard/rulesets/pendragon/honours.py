@@ -17,19 +17,19 @@ def title(event: str) -> str:
 def placings(schedule: Rounds, withdrawn: Sequence[str]) -> dict[str, int]:
     """Places in a finished event. Those who went out together share one, as does a team."""
     if isinstance(schedule, Melee):
-        lasted = schedule.lasted()
-        return {
-            name: 1 + sum(other > lasted[schedule.team(name)] for other in lasted.values())
-            for name in schedule.names
-        }
+        teams = _by_merit(schedule.lasted())
+        return {name: teams[schedule.team(name)] for name in schedule.names}
     if isinstance(schedule, Gauntlet):
         return {schedule.names[0]: 2} | {schedule.leader(): 1}
     if isinstance(schedule, RoundRobin):
         ranked = sorted((row[0] for row in schedule.standings()), key=withdrawn.__contains__)
         return {name: place for place, name in enumerate(ranked, 1)}
-    wins = Counter(one.winner for one in schedule.fixtures() if one.winner)
-    names = schedule.names
-    return {name: 1 + sum(wins[other] > wins[name] for other in names) for name in names}
+    wins = Counter(one.winner for one in schedule.fixtures())
+    return _by_merit({name: wins[name] for name in schedule.names})
+
+
+def _by_merit(merits: Mapping[str, int]) -> dict[str, int]:
+    return {name: 1 + sum(other > merits[name] for other in merits.values()) for name in merits}
 
 
 @dataclass

@@ -32,12 +32,12 @@ _UNHURT = story(
 )
 _HURT = story(
     "{knight} takes a wound of {wound}: {working}.",
-    "That gets through, and costs {knight} {wound}: {working}.",
+    "That gets through, and costs {knight} {cost}: {working}.",
     "{knight} will feel it tomorrow, a wound of {wound}: {working}.",
 )
 _FALL = story(
-    "No armour helps against the ground: the fall costs {knight} {wound}.",
-    "The landing costs {knight} {wound} more, armour or no.",
+    "No armour helps against the ground: the fall costs {knight} {cost}.",
+    "The landing costs {knight} {cost}, armour or no.",
 )
 _MAJOR = story(
     "It is a major wound (CON or more), and the chirurgeon is sent for.",
@@ -45,10 +45,10 @@ _MAJOR = story(
 )
 _UNCONSCIOUS = Phrase(
     "highlight",
-    "{knight} is down to {hit_points} hit points, and knows no more.",
-    "At {hit_points} hit points the world goes dark for {knight}.",
+    "{knight} is down to {left}, too few to stay conscious.",
+    "With only {left} to call on, the world goes dark for {knight}.",
 )
-_DYING = Phrase("highlight", "{knight} is dying, at {hit_points} hit points. Fetch a priest.")
+_DYING = Phrase("highlight", "{knight} is dying, at {left}. Fetch a priest.")
 
 
 def presented(event: events.Presented) -> Iterator[Block | Phrase]:
@@ -75,7 +75,7 @@ def rested(event: events.Rested) -> Iterator[Block]:
 def field_held(event: events.FieldHeld) -> Iterator[Block]:
     standing = f"Still standing: {listing(event.standing)}."
     yield Line(
-        "highlight", f"The marshal throws down his baton: victory to {event.team}! {standing}"
+        "highlight", f"The marshal throws down the baton: victory to {event.team}! {standing}"
     )
 
 
