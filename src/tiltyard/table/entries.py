@@ -1,0 +1,86 @@
+"""What live play asks for, and what people enter."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from tiltyard.api.play import some_seed
+from tiltyard.dice import Roll
+from tiltyard.engine import Question
+from tiltyard.errors import Refused
+from tiltyard.text import fold, listing, look_up, quote
+
+MAX_MODIFIER = 100
+MAX_SOURCE = 60
+MAX_ENTRIES = 10_000  # in one match
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Who is played by the program, and whose dice are thrown by hand."""
+
+    bots: tuple[str, ...] = ()
+    by_hand: tuple[str, ...] = ()
+    seed: int = field(default_factory=lambda: some_seed(None))
+    pauses: bool = True  # whether to wait before a pass that asks nothing of anyone
+
+
+class Choice(NamedTuple):
+    who: str
+    question: Question
+    secret: bool  # another person chooses in the same step
+    default: str  # by the standing orders, so as secret as the answer
+
+
+class Pause(NamedTuple):
+    """The program is about to roll a pass: the moment for a modifier."""
+
+    title: str
+
+
+Wanted = Choice | Roll | Pause
+
+
+class Modifier(NamedTuple):
+    """Applies once, to the next dice of this side."""
+
+    who: str
+    amount: int
+    source: str = ""
+
+
+# A text answers what is wanted. An empty one takes the default, or lets the program roll.
+Entry = str | Modifier | None
+FINISH = None  # the entry that leaves the rest of the match to the program
+
+
+def abbreviated(kind: str, text: str, known: Iterable[str]) -> str:
+    """The name that a text spells, or is the start of, or the start of a later word of."""
+    names = list(known)
+    with suppress(Refused):
+        return look_up(kind, text, names)
+    starts = [name for name in names if fold(name).startswith(fold(text))]
+    fits = starts or [
+        name
+        for name in names
+        for words in [name.split()]
+        if any(fold("".join(words[at:])).startswith(fold(text)) for at in range(len(words)))
+    ]
+    if not fold(text) or not fits:
+        return look_up(kind, text, names)
+    if len(fits) > 1:
+        raise Refused(f"{quote(text)} could be {listing(fits, 'or')}; say which")
+    return fits[0]
+
+
+def read_entries(text: str) -> list[Entry]:
+    """Entries from what `json.dumps` made of them."""
+    try:
+        return TypeAdapter(Annotated[list[Entry], Field(max_length=MAX_ENTRIES)]).validate_json(
+            text
+        )
+    except ValidationError:
+        raise Refused("the record of play so far is damaged") from None
