@@ -109,8 +109,11 @@ def test_a_spreadsheet_with_a_title_and_empty_rows(delimiter):
         " name ,BALANCE,Build,Eye,Muscle,Renown,Wealth,Lances,Armour,Steed,",
         ",,,,,,,,,,",
         "Aldo, 2,1.0,2,1,1,,Teak,Chainmail,War,",
+        "Total,2,1,2,1,1,0,,,,",
     ]
-    assert check("\r\n".join(rows).replace(",", delimiter)).sheets() == check(SHEET).sheets()
+    checked = check("\r\n".join(rows).replace(",", delimiter))
+    assert checked.sheets() == check(SHEET).sheets()
+    assert checked.warnings == ["Aldo, line 6: a row of totals was passed over"]
 
 
 @pytest.mark.parametrize(

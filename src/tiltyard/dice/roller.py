@@ -52,7 +52,10 @@ class Dice(ABC):
     def tell(self, event: Event) -> None: ...
 
     def part(self, rule: Callable[Concatenate["Dice", P], R], *args: P.args, **kw: P.kwargs) -> R:
-        """Run a piece of a rule that doesn't count. Odds work it out once for equal arguments."""
+        """Run a piece of a rule. Odds work it out once for equal arguments.
+
+        It may count, unless the step has counted already.
+        """
         return rule(self, *args, **kw)
 
     def total(self, roll: Roll) -> int:

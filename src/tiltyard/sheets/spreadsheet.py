@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from tiltyard.errors import Refused
-from tiltyard.sheets.form import Form
+from tiltyard.sheets.form import NAME, Form
 from tiltyard.sheets.post import MAX_LINE, Block, Entry
-from tiltyard.text import closest, quote, tidy
+from tiltyard.text import closest, fold, quote, tidy
 
 _TITLE_ROWS = 30  # how far down the header may stand
 _FORMULA = re.compile(r"[=@]|[+-](?![0-9]+$)")
@@ -51,7 +51,15 @@ def _rows(
             line = above + reader.line_num + 1
     except csv.Error as error:
         raise Refused(f"line {line} can't be read as CSV: {error}") from error
+    while len(blocks) > 1 and _is_totals(blocks[-1]):
+        totals = blocks.pop()
+        blocks[-1].warnings += [*totals.warnings, (totals.line, "a row of totals was passed over")]
     return blocks
+
+
+def _is_totals(block: Block) -> bool:
+    names = [fold(entry.value) for entry in block.entries if entry.field is NAME]
+    return any(name in ("total", "totals", "grandtotal", "sum", "average") for name in names)
 
 
 def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> Block:
