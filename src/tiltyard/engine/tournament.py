@@ -206,6 +206,7 @@ def play_turn(
     order_of: Callable[[str], Order],
     chooser_for: Callable[[match.AnyContest], match.Chooser],
     dice: Roller,
+    run: Callable[[match.AnyContest, match.Chooser, Roller], Position] = match.run,
 ) -> None:
     """A whole turn, with every match played to its end."""
     orders = {name: order_of(name) for name in tournament.called()}
@@ -213,5 +214,5 @@ def play_turn(
     for pair in list(tournament.pairs):
         if tournament.begin(pair, dice):
             contest = tournament.contest(pair, plans)
-            tournament.settle(pair, match.run(contest, chooser_for(contest), dice), dice)
+            tournament.settle(pair, run(contest, chooser_for(contest), dice), dice)
     tournament.close(dice)
