@@ -1,6 +1,6 @@
 """The dice object for odds: it runs a rule over every reading of every roll."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -38,7 +38,7 @@ def chances(pool: Pool) -> Spread:
     return tuple((value, count / sides**number) for value, count in sorted(ways.items()))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=8192, typed=True)  # named tuples of two classes can be equal
 def readings(pool: Pool, bonus: int, read: Reading[Any]) -> list[Branch]:
     """Group a pool's values by reading. Equal `read`s, such as named tuples, share the work."""
     groups: dict[Any, list[tuple[int, float]]] = {}
@@ -48,6 +48,35 @@ def readings(pool: Pool, bonus: int, read: Reading[Any]) -> list[Branch]:
         (reading, sum([chance for _, chance in totals]), tuple(totals))
         for reading, totals in groups.items()
     ]
+
+
+def _merge(paths: list[Path]) -> list[Branch]:
+    """Join the paths that differ only in the amount first counted, by mixing those amounts."""
+    groups: dict[Any, list[Path]] = {}
+    for path in paths:
+        _, result, counts = path
+        shape = counts and (counts[0].side, counts[0].out, counts[1:])
+        groups.setdefault((result, shape), []).append(path)
+    branches: list[Branch] = []
+    for group in groups.values():
+        _, result, counts = group[0]
+        if counts and group[1:]:
+            amounts = _shares(
+                (amount, chance * share)
+                for chance, _, counted in group
+                for amount, share in counted[0].amounts
+            )
+            counts = (counts[0]._replace(amounts=amounts), *counts[1:])
+        branches.append(((result, counts), sum([path[0] for path in group]), ()))
+    return branches
+
+
+def _shares(weighted: Iterable[tuple[int, float]]) -> Spread:
+    merged: dict[int, float] = {}
+    for value, chance in weighted:
+        merged[value] = merged.get(value, 0.0) + chance
+    whole = sum(merged.values())  # so that a lone amount has a chance of exactly 1
+    return tuple([(value, chance / whole) for value, chance in merged.items()])
 
 
 class Explorer(Dice):
@@ -95,10 +124,12 @@ class Explorer(Dice):
         if self.depth == len(self.forks):
             key = (rule, args, *kw.items())
             if key not in self.parts:
-                found = Explorer(parts=self.parts).outcomes(lambda dice: rule(dice, *args, **kw))
-                self.parts[key] = [(result, chance, ()) for result, chance in found.items()]
+                inner = Explorer(self.limited, self.parts)
+                self.parts[key] = _merge(inner.paths(lambda: rule(inner, *args, **kw)))
             self._fork(self.parts[key])
-        return self._follow()[0]
+        result, counts = self._follow()[0]
+        self.counts += counts
+        return result
 
     def count(self, side: int, amount: Amount, tell: Teller | None = None) -> bool:
         if not self.limited[side]:
@@ -120,12 +151,7 @@ class Explorer(Dice):
     def _amounts(self, amount: Amount) -> Spread:
         if isinstance(amount, int):
             return ((amount, 1.0),)
-        merged: dict[int, float] = {}
-        for rolled, chance in self.last[2]:
-            value = amount(rolled)
-            merged[value] = merged.get(value, 0.0) + chance
-        whole = sum(merged.values())  # so that a lone amount has a chance of exactly 1
-        return tuple((value, chance / whole) for value, chance in merged.items())
+        return _shares((amount(rolled), chance) for rolled, chance in self.last[2])
 
     def _fork(self, branches: list[Branch]) -> None:
         self.forks.append(branches)
