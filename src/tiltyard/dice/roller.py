@@ -66,6 +66,11 @@ class Dice(ABC):
         mark = total(roll.against)
         return self.roll(roll, lambda die, bonus: die + bonus > mark)
 
+    def higher(self, first: Roll, second: Roll) -> int | None:
+        """Roll both in turn: 0 if the first total is higher, 1 if the second, None if level."""
+        mark, answer = self.total(first), self.total(second)
+        return None if mark == answer else int(answer > mark)
+
     def heads(self, who: str, what: str) -> bool:
         return self.roll(Roll(who, what, COIN), _heads)
 

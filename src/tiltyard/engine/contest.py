@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from tiltyard.dice import Counter, Dice
 from tiltyard.engine.house import HouseRules
@@ -73,6 +73,10 @@ class Contest(ABC, Generic[S, H, State]):
     def standing(self, state: State, side: int) -> str | None:
         """The answer that the side's standing orders give, or None to play as well as can be."""
         return None
+
+    def on_orders(self) -> Self:
+        """This contest for odds. It may play on through what standing orders answer, unasked."""
+        return self
 
     def opening(self, dice: Dice) -> State:
         """Ceremony that changes no result, so odds skip it. Returns the start, noted as need be."""

@@ -84,13 +84,10 @@ class Lists(ClashRules):
             seat=_times(self.house.seat_per_build, target.build) + target.seat,
         )
 
-    def hits(self, dice: Dice, who: str, foe: str, aim: Modifiers, guard: Modifiers) -> bool:
-        rolled = dice.total(Roll(who, "to hit", self.aim_die, aim))
-        answer = Roll(foe, "to keep balance", self.guard_die, guard, style="answer")
-        return dice.roll(answer, lambda die, bonus: rolled > die + bonus)
-
     def strike(self, dice: Dice, who: str, foe: str, strike: Strike) -> Blow:
-        if not dice.part(self.hits, who, foe, strike.aim, strike.guard):
+        aim = Roll(who, "to hit", self.aim_die, strike.aim)
+        guard = Roll(foe, "to keep balance", self.guard_die, strike.guard, style="answer")
+        if dice.higher(aim, guard) != 0:
             return Blow()
         strained = dice.beats(Roll(who, "lance strain", NO_DICE, strike.strain, strike.endurance))
         broke = strained and not dice.heads(who, "tails breaks the lance")
