@@ -160,3 +160,9 @@ def test_both_are_asked_about_pulling_first_and_the_striker_about_mercy():
         "0 strikes, 25 of 28 hit points",
         "1 strike, 28 of 28 hit points",
     )
+
+
+def test_the_divisors_are_house_rules():
+    terms = {"damage_divisor": 4, "rebated_divisor": 3, "pulled_divisor": 4, "strikes_to_win": 1}
+    result = play("7,16,42", {"DR": None, "STR": 14, "Pull_Blows": "yes"}, **terms)
+    assert (rolls(result)[-1], told(result, events.Wounded)[0].wound) == ("A, damage: 7d6", 3)

@@ -107,3 +107,12 @@ def test_the_bird_and_the_prey_have_their_own_numbers():
     assert skills()[-1] == ("Avoidance", 10)
     changed = skills(a={"Bird": 18}, bird=13, fine_prey=17, common_prey=11)
     assert [value for _, value in changed] == [15, 15, 18, 17, 15, 15, 13, 11]
+
+
+def test_a_bird_too_is_judged_by_its_bare_die():
+    terms = {"event": "falconry", "long_falconry": True}
+    assert play(f"{ESCAPED},{COMMON}", {"Bird": 25}, **terms).winner == "B"
+
+
+def test_falconry_may_take_more_rounds():
+    assert play("7,4,4,7,4,7", event="falconry", falconry_to_win=2).winner == "B"

@@ -30,9 +30,10 @@ def test_every_number_has_a_range(field, low, high):
 
 def test_fields_as_people_write_them():
     text = (
-        "[b]Name:[/b] Sir Kay (kay_99)\nsize: 15\nDexterity: 10\nCON: 12\nDR: 5d6\n"
+        "[b]Name:[/b] Sir Kay (kay_99)\nTeam: Red\nAttributes\n"
+        "size: 15\nDexterity: 10\nCON: 12\nDR: 5d6\n"
         "Armor: 10 (chain)\nWeapon: greatspear\nGreat Spear: 14\nPlay (Harp): 12\nPlay (Lute): 7\n"
-        "Read (Latin): 3\nfirst aid: 10\nDance: 2\nLance: 9\nHorsemanship: 9\n"
+        "Skills\nRead (Latin): 3\nfirst aid: 10\nDance: 2\nLance: 9\nHorsemanship: 9\n"
     )
     checked = check(text)
     (kay,) = checked.sheets()

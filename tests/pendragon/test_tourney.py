@@ -223,3 +223,49 @@ def test_the_gauntlet_runs_up_the_tiers_until_a_loss():
 def test_the_demo_is_a_programme_with_glory():
     story = cli("demo", "--rules", "pendragon", "--seed", 1).stdout
     assert all(part in story for part in ("Archery: ", "Joust: ", "Wave 1", "Glory", "The crowd"))
+
+
+def test_the_crowd_settles_a_level_programme_and_remembers_a_joust_ended_on_foot():
+    sheets = knights("AB", Tourney=10)
+    tourney = turn(start(sheets, programme="joust, falconry", lances=1), "19 1  20 16  7 6 28")
+    tourney = turn(tourney, "4 7")
+    assert honours(tourney) == ["B 2nd 1st 0 / 1", "A 1st 2nd 0 / 0"]
+
+
+def test_a_gauntlet_places_only_its_winner_and_the_challenger():
+    tourney = turn(turn(start(knights("ABCD"), field="gauntlet", event="falconry"), "7 4"), "4 7")
+    assert honours(tourney) == ["C 1st", "A 2nd", "B ", "D "]
+
+
+def test_one_who_withdraws_from_a_round_robin_is_placed_last():
+    tourney = turn(start(knights("ABC"), field="round robin", event="falconry"), "7 4")
+    tourney = turn(tourney, "4 7")
+    (leader,) = (row[1] for row in tourney.boards()[0].rows if row[0] == "1")
+    tourney.withdraw(leader, Roller(Given([])))
+    while not tourney.champion:
+        tourney = turn(tourney, "7 4" if tourney.pairs else "")
+    assert honours(tourney)[-1] == f"{leader} 3rd"
+
+
+def two_a_side():
+    return start([*knights("AB", Team="Red"), *knights("XY", Team="Blue")], "1 1 1", event="melee")
+
+
+def test_of_a_melees_equal_victors_the_least_wounded_is_champion():
+    assert turn(two_a_side(), "6 7 27 1  7 6 28  7 6 28").champion == "B"
+
+
+def test_a_corrected_team_counts_from_the_next_wave():
+    tourney = two_a_side()
+    tourney.substitute("B", knight("B", Team="Green"))
+    assert turn(tourney, "7 6 28  7 6 28  1").pairs == [("A", "B")]
+
+
+def test_only_those_with_a_choice_are_asked_for_orders():
+    sheets = [knight("A"), knight("B", Wounds=25)]
+    joust, archery = start(sheets), start(sheets, event="archery")
+    assert (joust.called(), [one.what for one in joust.menu("A")]) == (
+        ["A"],
+        ["Mercy", "Pull Blows"],
+    )
+    assert (archery.called(), archery.menu("A")) == ([], [])

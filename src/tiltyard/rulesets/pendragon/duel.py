@@ -28,12 +28,19 @@ SIDES = (0, 1)
 
 class Fight(NamedTuple):
     phase: Literal["mounted", "squaring up", "on foot", "knockdown"]
+    showmanship: tuple[str, str] = ("", "")  # the grades of the Tourney checks
     strikes: tuple[int, int] = (0, 0)  # counted only where they can win
     broken: tuple[int, int] = (0, 0)  # lances
     pulling: tuple[bool, bool] = (False, False)
     unarmed: tuple[bool, bool] = (False, False)
     above: int | None = None  # who has the other down: to choose at a knockdown, then pressing
-    showmanship: tuple[str, str] = ("", "")  # the grades of the Tourney checks
+
+
+class Round(NamedTuple):
+    winner: int | None
+    unarmed: tuple[bool, bool]  # for the next round
+    felled: bool = False
+    unconscious: bool = False
 
 
 def one_more(score: tuple[int, int], side: int) -> tuple[int, int]:
@@ -114,26 +121,35 @@ class Duel(Contest[Knight, House, Fight]):
         return state._replace(phase="on foot", above=None)
 
     def _round(self, state: Fight, dice: Dice) -> Fight | Verdict:
-        checks = dice.part(self._cross_weapons, state.unarmed, state.above)
-        unarmed = (self._loses_weapon(0, checks, dice), self._loses_weapon(1, checks, dice))
-        after = state._replace(unarmed=unarmed, above=None)
-        side = checks.winner
+        _, showmanship, strikes, broken, pulling, unarmed, above = state
+        side, unarmed, felled, unconscious = dice.part(self._fight, pulling, unarmed, above)
+        if side is not None and not self.to_knockdown:
+            strikes = one_more(strikes, side)
+        after = Fight("on foot", showmanship, strikes, broken, pulling, unarmed)
         if side is None:
             return after
-        knight = self.sheets[side]
-        divisors: Modifiers = () if self.sharp else (("rebated", self.house.rebated_divisor),)
-        if state.pulling[side]:
-            divisors += (("pulled", self.house.pulled_divisor),)
-        blow = self.strike(dice, checks, side, knight.damage_dice(self.house), False, divisors)
-        if not self.to_knockdown:
-            after = after._replace(strikes=one_more(state.strikes, side))
-        if blow.unconscious:
+        if unconscious:
             return Verdict(side, "unconsciousness", after)
-        if blow.felled and self.to_knockdown:
+        if felled and self.to_knockdown:
             return Verdict(side, "knockdown", after)
-        if after.strikes[side] == self.house.strikes_to_win:
+        if strikes[side] == self.house.strikes_to_win:
             return Verdict(side, "strikes", after)
-        return after._replace(phase="knockdown", above=side) if blow.felled else after
+        return after._replace(phase="knockdown", above=side) if felled else after
+
+    def _fight(
+        self, dice: Dice, pulling: tuple[bool, bool], unarmed: tuple[bool, bool], above: int | None
+    ) -> Round:
+        checks = dice.part(self._cross_weapons, unarmed, above)
+        unarmed = (self._loses_weapon(0, checks, dice), self._loses_weapon(1, checks, dice))
+        side, house = checks.winner, self.house
+        if side is None:
+            return Round(None, unarmed)
+        divisors: Modifiers = () if self.sharp else (("rebated", house.rebated_divisor),)
+        if pulling[side]:
+            divisors += (("pulled", house.pulled_divisor),)
+        number = self.sheets[side].damage_dice(house)
+        blow = self.strike(dice, checks, side, number, False, divisors)
+        return Round(side, unarmed, blow.felled, blow.unconscious)
 
     def _cross_weapons(self, dice: Dice, unarmed: tuple[bool, bool], above: int | None) -> Opposed:
         """The round's weapon checks. One who is regaining a weapon makes none."""
@@ -147,7 +163,7 @@ class Duel(Contest[Knight, House, Fight]):
         checks = (
             unopposed(dice, armed[0], rolls[0])
             if any(unarmed)
-            else oppose(dice, rolls[0], rolls[1])
+            else dice.part(oppose, rolls[0], rolls[1])
         )
         if checks.winner is None and dice.recording:
             how = "opening" if any(unarmed) else "bind" if checks.tied else "swing"
@@ -189,7 +205,7 @@ class Duel(Contest[Knight, House, Fight]):
         number *= self.house.critical_multiplier if critical else 1
         damage = Roll(self.names[side], "damage", Pool(number, self.house.damage_die))
         shielded = checks.grades[1 - side] in PASSING
-        return self.bodies[1 - side].take(dice, damage, shielded, mounted, divisors)
+        return dice.part(self.bodies[1 - side].take, damage, shielded, mounted, divisors)
 
     def score(self, state: Fight, side: int, count: int) -> str:
         full = self.sheets[side].hit_points

@@ -57,10 +57,10 @@ class House(HouseRules):
     unconscious_divisor: int = switch(4, "Unconscious below hit points divided by this.", 1, 100)
 
     three_blows: bool = switch(False, "A joust is also won by striking enough blows.")
-    blows_to_win: int = switch(3, "How many blows that takes.", 1, 6)
+    blows_to_win: int = switch(3, "How many blows that takes.", 1, 5)
     lance_dice: int = switch(6, "Damage dice of a lance.", 1, 50)
     fall_dice: int = switch(1, "Damage dice of a fall from the saddle.", 0, 10)
-    lances: int = switch(3, "Lances that one knight breaks before both go on foot.", 1, 6)
+    lances: int = switch(3, "Lances that one knight breaks before both go on foot.", 1, 5)
 
     sharp: bool = switch(False, "A duel or melee is fought with sharp weapons, not rebated ones.")
     strikes_to_win: int = switch(3, "Strikes that win a duel.", 1, 10)

@@ -1,14 +1,22 @@
 """The joust, which goes on as a duel once enough lances are broken."""
 
 from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
 
-from tiltyard.dice import Dice
+from tiltyard.dice import Dice, Roll
 from tiltyard.engine import Choices, Position, Verdict
 from tiltyard.rulesets.pendragon import events
-from tiltyard.rulesets.pendragon.checks import FUMBLE, Opposed, check_roll, oppose
+from tiltyard.rulesets.pendragon.checks import FUMBLE, check_roll, oppose
 from tiltyard.rulesets.pendragon.duel import SIDES, Duel, Fight, one_more
 from tiltyard.rulesets.pendragon.positions import read_position
 from tiltyard.text import plural
+
+
+class Pass(NamedTuple):
+    winner: int | None
+    ending: str  # how the blow ended the joust, if it did
+    broke: tuple[bool, bool]  # each side's lance
 
 
 class Joust(Duel):
@@ -24,35 +32,42 @@ class Joust(Duel):
     def step(self, state: Fight, choices: Choices, dice: Dice) -> Fight | Verdict:
         if state.phase != "mounted":
             return super().step(state, choices, dice)
-        house, broken, blows = self.house, state.broken, state.strikes
-        checks = dice.part(self._charge)
-        for side in SIDES:
-            if checks.grades[side] is FUMBLE:
-                broken = one_more(broken, side)
-                dice.tell(events.LanceBroke("fumble", self.names[side]))
-        if (winner := checks.winner) is not None:
-            blow = self.strike(dice, checks, winner, house.lance_dice, mounted=True)
-            if blow.odd:
-                broken = one_more(broken, winner)
-                dice.tell(events.LanceBroke("odd", self.names[winner]))
-            if house.three_blows:
-                blows = one_more(blows, winner)
-            if blow.felled or blow.unconscious or blows[winner] == house.blows_to_win:
-                how = "unhorsing" if blow.felled else "unconsciousness" if blow.unconscious else ""
-                return Verdict(winner, how or "blows", state._replace(strikes=blows, broken=broken))
+        house, blows = self.house, state.strikes
+        winner, ending, broke = dice.part(self._ride)
+        broken = (state.broken[0] + broke[0], state.broken[1] + broke[1])
+        if winner is not None and house.three_blows:
+            blows = one_more(blows, winner)
+        after = Fight("mounted", state.showmanship, blows, broken)
+        if winner is not None and (ending or blows[winner] == house.blows_to_win):
+            return Verdict(winner, ending or "blows", after)
         if house.lances in broken:
             dice.tell(events.Dismounted(house.lances))
-            return Fight("squaring up", showmanship=state.showmanship)
-        return state._replace(strikes=blows, broken=broken)
+            return Fight("squaring up", state.showmanship)
+        return after
 
-    def _charge(self, dice: Dice) -> Opposed:
+    def _ride(self, dice: Dice) -> Pass:
         if dice.recording:
             dice.tell(events.Charged(*self.names))
-        first, second = (check_roll(one.name, "Lance", one.numbers["Lance"]) for one in self.sheets)
-        checks = oppose(dice, first, second)
-        if checks.winner is None and dice.recording:
+        checks = dice.part(oppose, *self._lance_rolls)
+        winner, ending = checks.winner, ""
+        broke = [grade is FUMBLE for grade in checks.grades]
+        for side in SIDES:
+            if broke[side]:
+                dice.tell(events.LanceBroke("fumble", self.names[side]))
+        if winner is None:
             dice.tell(events.Missed("shields" if checks.tied else "pass", *self.names))
-        return checks
+        else:
+            blow = self.strike(dice, checks, winner, self.house.lance_dice, mounted=True)
+            ending = "unhorsing" if blow.felled else "unconsciousness" if blow.unconscious else ""
+            if blow.odd:
+                broke[winner] = True
+                dice.tell(events.LanceBroke("odd", self.names[winner]))
+        return Pass(winner, ending, (broke[0], broke[1]))
+
+    @cached_property
+    def _lance_rolls(self) -> tuple[Roll, Roll]:
+        first, second = (check_roll(one.name, "Lance", one.numbers["Lance"]) for one in self.sheets)
+        return first, second
 
     def score(self, state: Fight, side: int, count: int) -> str:
         health = super().score(state, side, count)
@@ -66,4 +81,4 @@ class Joust(Duel):
         house = self.house
         most = {"broken": house.lances, "blows": house.blows_to_win if house.three_blows else 1}
         (broken, blows), wounds = read_position(facts, most, self.counters)
-        return Position(Fight("mounted", blows, broken), wounds)
+        return Position(Fight("mounted", strikes=blows, broken=broken), wounds)

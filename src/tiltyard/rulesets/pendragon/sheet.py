@@ -46,7 +46,11 @@ def _number(name: str, low: int, high: int) -> Field:
 
 
 class KnightForm(Form[Knight]):
-    headings = ("Attributes", "Statistics", "Skills", "Combat Skills", "Standing Orders")
+    headings = (
+        "Character Sheet",  # the first heading begins a sheet
+        *("Attributes", "Statistics", "Skills", "Combat Skills", "Weapon Skills", "Traits"),
+        *("Passions", "Equipment", "Standing Orders"),
+    )
     house: House
 
     fields = (
