@@ -2,6 +2,7 @@
 
 from tiltyard.engine import Clash, Position
 from tiltyard.engine.match import AnyContest
+from tiltyard.solver.chain import ChainSolution
 from tiltyard.solver.clash import ClashSolution
 from tiltyard.solver.compiling import announce_compiling
 from tiltyard.solver.graph import explore
@@ -23,6 +24,4 @@ def solve(contest: AnyContest, position: Position | None = None) -> Solution:
     graph = explore(contest, position.state)
     if graph.has_choices:
         return InductionSolution(graph)
-    from tiltyard.solver.chain import ChainSolution  # SciPy is slow to load
-
     return ChainSolution(graph, contest.counters, position.counts)

@@ -1,26 +1,34 @@
 """Exact odds for play with loops and counters, where no choice is left open.
 
-The graph leaves the counters out. Between two counts it is the same wherever they stand, so one
-linear solve says how play leaves it, and a sweep then carries the chances over the counters' grid.
+The graph leaves the counters out. Between two counts it is the same wherever they stand, so its
+loops are eliminated once, and a sweep then carries the chances over the counters' grid.
 """
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csc_array, csgraph, identity
-from scipy.sparse.linalg import splu
 
 from tiltyard.dice import Counter
+from tiltyard.errors import Refused
 from tiltyard.solver.explorer import Count
 from tiltyard.solver.graph import Ending, Graph
 from tiltyard.solver.matrix import Floats, Ints
 from tiltyard.solver.solution import ENDLESS, Endings, Solution
 
-Counts = tuple[Count, ...]
-Exit = tuple[int | Ending, Counts]  # a step that ends the contest or moves a counter
+MAX_WORK = 3e9  # multiplications: a few seconds
+MAX_POSITIONS = 5e7  # held at once, at eight bytes each
 
-NEVER: Exit = ((0, ENDLESS), ())
+Counts = tuple[Count, ...]
+
+
+class Tally(NamedTuple):
+    """What one step counts."""
+
+    number: int
+    nothing: float  # the chance that it adds nothing
+    out: bool
 
 
 class ChainSolution(Solution):
@@ -31,18 +39,39 @@ class ChainSolution(Solution):
             1 if counter.limit is None else max(counter.limit - count, 1)
             for counter, count in zip(counters, counts, strict=True)
         ]
-        exits, entries, shares = _ways_out(graph)
-        spreads: dict[tuple[Counts, bool], Floats] = {}
-        keys = [(counted, isinstance(to, int)) for to, counted in exits]
-        for counted, goes_on in dict.fromkeys(keys):
-            spreads[counted, goes_on] = _spread(counted, room, goes_on)
-        targets = np.array([entries[to] if isinstance(to, int) else -1 for to, _ in exits])
-        taken = _sweep(shares, targets, np.array([spreads[key] for key in keys]), *room)
+        ways = _Ways(graph)
+        entries = {0: 0}  # the states that play comes back to after a count
+        exits = [
+            (entries.setdefault(to, len(entries)) if isinstance(to, int) else -1, tally)
+            for to, tally in ways.exits
+        ]
+        spreads = np.array([_spread(counted, room) for counted in ways.tallies])
+        reach = np.where(spreads > 0, np.arange(max(room)) + 1, 0).max(axis=2)
+        moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
+
+        spreading = reach.prod(axis=1)[[tally for entry, tally in exits if entry >= 0]].sum()
+        work = room[0] * room[1] * (len(moves) + len(ways.leaves) + len(exits) + int(spreading))
+        if work > MAX_WORK or room[0] * room[1] * len(entries) > MAX_POSITIONS:
+            raise Refused(
+                f"exact odds are out of reach: {len(graph.nodes):,} positions at each of "
+                f"{room[0]:,} by {room[1]:,} scores or wounds; estimate them with match --times"
+            )
+        taken, endless = _sweep(
+            np.zeros((*room, len(entries))),
+            np.array(list(entries), np.int64),
+            moves,
+            leaving,
+            stuck,
+            _array(ways.leaves),
+            np.array(exits, np.int64).reshape(-1, 2),
+            spreads,
+            reach,
+        )
         self._endings: Endings = defaultdict(float)
-        for (to, _), chance in zip(exits, taken.tolist(), strict=True):
+        for (to, _), chance in zip(ways.exits, taken.tolist(), strict=True):
             if not isinstance(to, int):
                 self._endings[to] += chance
-        if endless := self._endings.pop((0, ENDLESS), 0.0):
+        if endless:
             self._endings[0, ENDLESS] = self._endings[1, ENDLESS] = endless / 2
         self.win = sum(chance for (side, _), chance in self._endings.items() if side == 0) + 0.0
 
@@ -50,105 +79,151 @@ class ChainSolution(Solution):
         return dict(self._endings)
 
 
-def _ways_out(graph: Graph) -> tuple[list[Exit], dict[int, int], Floats]:
-    """The exits, the states that play comes back to, and how often each takes each exit."""
-    size = len(graph.nodes)
-    exits = {NEVER: 0}
-    entries = {0: 0}
-    stays: list[tuple[int, int, float]] = []
-    leaves: list[tuple[int, int, float]] = []
-    for place, node in enumerate(graph.nodes):
-        for chance, to, counts in node.edges[0]:
-            if isinstance(to, int):
-                still = _chance_of_nothing(counts) if counts else 1.0
-                if still:
-                    stays.append((place, to, chance * still))
-                if still == 1.0:
+class _Ways:
+    """A graph's edges: those that leave the counters alone, and those that count or end play."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.stays: list[float] = []  # links between states, laid end to end
+        self.leaves: list[float] = []  # the same, from a state to an exit
+        self.leaks: list[float] = []  # each state's chance of taking any exit
+        self.exits: dict[tuple[int | Ending, int], int] = {}  # by where to, and the tally
+        self.tallies: dict[Counts, Tally] = {(): Tally(0, 1.0, False)}
+        seen: dict[int, Tally] = {}  # by identity: hashing every edge's amounts is slow
+        for place, node in enumerate(graph.nodes):
+            leak = 0.0
+            for chance, to, counts in node.edges[0]:
+                goes_on = type(to) is int
+                if goes_on and not counts:
+                    self.stays += place, to, chance  # type: ignore[arg-type]
                     continue
-                entries.setdefault(to, len(entries))
-            leaves.append((place, exits.setdefault((to, counts), len(exits)), chance))
-    stuck = _stuck(size, stays, {place for place, _, _ in leaves})
-    stays = [stay for stay in stays if stay[0] not in stuck]
-    leaves += [(place, 0, 1.0) for place in stuck]
-    starts = np.zeros((size, len(entries)))
-    starts[list(entries), range(len(entries))] = 1.0
-    visits = splu((identity(size) - _sparse(stays, size, size).T).tocsc()).solve(starts)
-    shares = (_sparse(leaves, size, len(exits)).T @ visits).T
-    return list(exits), entries, np.ascontiguousarray(shares)
+                tally = seen.get(id(counts)) or seen.setdefault(id(counts), self._tally(counts))
+                number, nothing, out = tally
+                if goes_on and out:
+                    raise ValueError("a step whose counter reached its limit must give a verdict")
+                if goes_on and nothing:
+                    self.stays += place, to, chance * nothing  # type: ignore[arg-type]
+                if not out:  # its twin that stops short of the limit has the same chance
+                    leak += chance * (1 - nothing * goes_on)
+                self.leaves += place, self.exits.setdefault((to, number), len(self.exits)), chance
+            self.leaks.append(leak)
+
+    def _tally(self, counts: Counts) -> Tally:
+        nothing = 1.0
+        for count in counts:
+            nothing *= dict(count.amounts).get(0, 0.0)
+        out = any(count.out for count in counts)
+        return self.tallies.setdefault(counts, Tally(len(self.tallies), nothing, out))
 
 
-def _chance_of_nothing(counts: Counts) -> float:
-    chance = 1.0
-    for count in counts:
-        if count.out:
-            raise ValueError("a step whose counter reached its limit must return a verdict")
-        chance *= dict(count.amounts).get(0, 0.0)
-    return chance
+def _array(links: list[float]) -> Floats:
+    return np.array(links, np.float64).reshape(-1, 3)
 
 
-def _sparse(cells: list[tuple[int, int, float]], rows: int, columns: int) -> csc_array:
-    row, column, value = np.array(cells).reshape(-1, 3).T
-    return csc_array((value, (row.astype(np.int32), column.astype(np.int32))), (rows, columns))
+def _spread(counts: Counts, room: list[int]) -> Floats:
+    """For each side, the chance of adding each amount to its counter.
 
-
-def _stuck(size: int, stays: list[tuple[int, int, float]], doors: set[int]) -> set[int]:
-    """The states from which no exit can be reached."""
-    ways = _sparse([*stays, *((door, size, 1.0) for door in doors)], size + 1, size + 1)
-    free = csgraph.breadth_first_order(ways.T, size, return_predecessors=False)
-    return set(range(size)).difference(free.tolist())
-
-
-def _spread(counts: Counts, room: list[int], goes_on: bool) -> Floats:
-    """A row for each side. If play goes on: the chance of adding each amount to its counter.
-
-    If it ends: the chance, from each place of the counter, that the limit is reached as counted.
+    For a side that is counted out, the running sum of its row is the chance of that with so
+    much room left.
     """
     width = max(room)
     rows = np.zeros((2, width))
-    for side in (0, 1):
-        added = np.eye(1, width)[0]
-        for count in counts:
-            if count.side == side:
-                amounts = np.zeros(width)
-                for amount, chance in count.amounts:
-                    if amount < width:
-                        amounts[amount] = chance
-                after = np.convolve(added, amounts)[:width]
-                added = added - after if count.out else after
-        rows[side, : room[side]] = (
-            added[: room[side]] if goes_on else np.cumsum(added[: room[side]])[::-1]
-        )
+    rows[:, 0] = 1.0
+    for side, amounts, out in counts:
+        added = [0.0] * width
+        for amount, chance in amounts:
+            if amount < width:
+                added[amount] = chance
+        after = np.convolve(rows[side], added)[:width]
+        rows[side] = rows[side] - after if out else after
     return rows
 
 
+@njit(cache=True)
+def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
+    """Fold each state's loops through later states into it, last first.
+
+    Returns the moves that, made in order, turn arrivals at each state into visits; each state's
+    chance of leaving for good; and which states have no way out. That chance is summed, never
+    taken from 1, so a very long fight loses no precision and an endless one shows as exactly 0.
+    """
+    size = len(leaks)
+    leaving, stuck, row = np.empty(size), np.zeros(size), np.zeros(size)
+    back, onward = [(0, 0, 0.0)], [(0, 0, 0.0)]  # a move of nothing fixes their type
+    spans = np.zeros((size, 2), np.int64)  # where each state's moves lie in `back`
+    unread = len(stays)
+    for state in range(size - 1, -1, -1):
+        while unread and stays[unread - 1, 0] == state:
+            unread -= 1
+            row[int(stays[unread, 1])] += stays[unread, 2]
+        for later in range(size - 1, state, -1):
+            if row[later]:
+                share, row[later] = row[later], 0.0
+                onward.append((state, later, share))
+                leaks[state] += share * leaks[later] / leaving[later]
+                for at in range(spans[later, 0], spans[later, 1]):
+                    row[back[at][1]] += share * back[at][2]
+        row[state] = 0.0
+        leaving[state] = leaks[state] + row[:state].sum()
+        if not leaving[state]:
+            leaving[state] = leaks[state] = stuck[state] = 1.0
+        spans[state, 0] = len(back)
+        for earlier in range(state):
+            if row[earlier]:
+                back.append((state, earlier, row[earlier] / leaving[state]))
+                row[earlier] = 0.0
+        spans[state, 1] = len(back)
+    moves = np.empty((len(back) + len(onward), 3))
+    for at, (source, target, share) in enumerate(back):
+        moves[at, 0], moves[at, 1], moves[at, 2] = source, target, share
+    for at, (source, target, share) in enumerate(onward):
+        moves[-1 - at, 0], moves[-1 - at, 1] = source, target
+        moves[-1 - at, 2] = share / leaving[source]
+    return moves, leaving, stuck
+
+
 @njit(cache=True, fastmath=True)
-def _sweep(shares: Floats, targets: Ints, spreads: Floats, first: int, second: int) -> Floats:
-    """How often each exit that ends the contest is taken. Counters only grow, so one pass does."""
-    entries, exits = shares.shape
-    mass = np.zeros((entries, first, second))
+def _sweep(
+    mass: Floats,
+    entries: Ints,
+    moves: Floats,
+    leaving: Floats,
+    stuck: Floats,
+    leaves: Floats,
+    exits: Ints,
+    spreads: Floats,
+    reach: Ints,
+) -> tuple[Floats, float]:
+    """How often each exit ends play, and how often none does. Counters only grow: one pass."""
+    first, second, _ = mass.shape
     mass[0, 0, 0] = 1.0
-    taken, flow = np.zeros(exits), np.empty(exits)
-    reach = np.zeros((exits, 2), np.int64)  # past this, a spread is all zeros
-    for way in range(exits):
+    taken, flow, visits = np.zeros(len(exits)), np.empty(len(exits)), np.empty(len(leaving))
+    endless = 0.0
+    within = spreads.copy()  # running sums
+    for tally in range(len(spreads)):
         for side in range(2):
-            for amount in range(spreads.shape[2]):
-                if spreads[way, side, amount]:
-                    reach[way, side] = amount + 1
+            for amount in range(1, spreads.shape[2]):
+                within[tally, side, amount] += within[tally, side, amount - 1]
     for i in range(first):
         for j in range(second):
-            flow[:] = 0.0
-            for entry in range(entries):
-                here = mass[entry, i, j]
-                if here:
-                    for way in range(exits):
-                        flow[way] += here * shares[entry, way]
-            for way in range(exits):
-                if targets[way] < 0:
-                    taken[way] += flow[way] * spreads[way, 0, i] * spreads[way, 1, j]
+            visits[:], flow[:] = 0.0, 0.0
+            for entry in range(len(entries)):
+                visits[entries[entry]] = mass[i, j, entry]
+            for at in range(len(moves)):
+                visits[int(moves[at, 1])] += visits[int(moves[at, 0])] * moves[at, 2]
+            for state in range(len(visits)):
+                visits[state] /= leaving[state]
+                endless += visits[state] * stuck[state]
+            for at in range(len(leaves)):
+                flow[int(leaves[at, 1])] += visits[int(leaves[at, 0])] * leaves[at, 2]
+            for way in range(len(exits)):
+                entry, tally = exits[way, 0], exits[way, 1]
+                if entry < 0:
+                    fits = within[tally, 0, first - 1 - i] * within[tally, 1, second - 1 - j]
+                    taken[way] += flow[way] * fits
                 elif flow[way]:
-                    # What adds nothing lands on this cell, already done: the solve counted it.
-                    for a in range(min(reach[way, 0], first - i)):
-                        part = flow[way] * spreads[way, 0, a]
-                        for b in range(min(reach[way, 1], second - j)):
-                            mass[targets[way], i + a, j + b] += part * spreads[way, 1, b]
-    return taken
+                    # What adds nothing lands on this cell, already done: `moves` counted it.
+                    for a in range(min(reach[tally, 0], first - i)):
+                        part = flow[way] * spreads[tally, 0, a]
+                        for b in range(min(reach[tally, 1], second - j)):
+                            mass[i + a, j + b, entry] += part * spreads[tally, 1, b]
+    return taken, endless

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from tiltyard.dice import Dice, Event, Pool, Reading, Roll, total
@@ -48,6 +49,16 @@ def readings(pool: Pool, bonus: int, read: Reading[Any]) -> list[Branch]:
         (reading, sum([chance for _, chance in totals]), tuple(totals))
         for reading, totals in groups.items()
     ]
+
+
+@lru_cache(maxsize=1024)
+def _contrast(first: Pool, second: Pool, lead: int) -> list[Branch]:
+    """Which of two pools is higher, when the first has `lead` added."""
+    found: dict[int | None, float] = {}
+    for (die, chance), (answer, share) in product(chances(first), chances(second)):
+        winner = None if die + lead == answer else int(answer > die + lead)
+        found[winner] = found.get(winner, 0.0) + chance * share
+    return [(winner, chance, ()) for winner, chance in found.items()]
 
 
 def _merge(paths: list[Path]) -> list[Branch]:
@@ -119,6 +130,13 @@ class Explorer(Dice):
             self._fork(readings(roll.pool, total(roll.modifiers), read))
         self.last = self._follow()
         return self.last[0]
+
+    def higher(self, first: Roll, second: Roll) -> int | None:
+        if self.depth == len(self.forks):
+            lead = total(first.modifiers) - total(second.modifiers)
+            self._fork(_contrast(first.pool, second.pool, lead))
+        winner: int | None = self._follow()[0]
+        return winner
 
     def part(self, rule: Callable[..., Any], *args: Any, **kw: Any) -> Any:
         if self.depth == len(self.forks):

@@ -32,6 +32,7 @@ class Graph:
 
 
 def explore(contest: AnyContest, start: Any) -> Graph:
+    contest = contest.on_orders()
     first, second = contest.counters
     dice = Explorer((first.limit is not None, second.limit is not None))
     states, places, nodes = [start], {start: 0}, []

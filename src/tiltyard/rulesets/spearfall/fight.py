@@ -1,0 +1,220 @@
+"""The fight, phase by phase."""
+
+import copy
+import re
+from collections.abc import Mapping
+from typing import Self
+
+from tiltyard.dice import D20, Counter, Dice, Roll, total
+from tiltyard.engine import Choices, Contest, Position, Question, Verdict
+from tiltyard.errors import Refused
+from tiltyard.rulesets.spearfall import events
+from tiltyard.rulesets.spearfall.corner import Corner
+from tiltyard.rulesets.spearfall.fighter import (
+    APPROACH,
+    COUNTERATTACK,
+    NOBODY,
+    STANCE,
+    Fighter,
+)
+from tiltyard.rulesets.spearfall.house import House
+from tiltyard.rulesets.spearfall.questions import ordered, question
+from tiltyard.rulesets.spearfall.readings import CRITICAL_HIT, DODGED, MISS, PARRIED, Attack
+from tiltyard.rulesets.spearfall.state import CHEERING, FAVOURS, Blow, Coaching, Footing, Ring
+from tiltyard.text import look_up, plural, quote, whole_number
+
+
+class Fight(Contest[Fighter, House, Ring]):
+    title = "Fight"
+
+    def __init__(self, first: Fighter, second: Fighter, house: House) -> None:
+        super().__init__(first, second, house)
+        self.corners = (Corner(first, house), Corner(second, house))
+        self.counters = (Counter(0, house.points_to_win),) * 2
+        self.asks = True
+
+    def on_orders(self) -> Self:
+        """A position for each attack total would make the odds ten times slower."""
+        fight = copy.copy(self)
+        fight.asks = False
+        return fight
+
+    def ask(self, state: Ring, side: int) -> Question | None:
+        return question(self.corners[side], state, side) if self.asks else None
+
+    def standing(self, state: Ring, side: int) -> str:
+        return ordered(self.corners[side], state, side)
+
+    def start(self) -> Ring:
+        return self._new_exchange(Footing(), Footing())
+
+    def opening(self, dice: Dice) -> Ring:
+        dice.tell(events.Squared(*self.names, plural(self.house.points_to_win, "point")))
+        return self.start()
+
+    def is_pass(self, state: Ring) -> bool:
+        return state.phase == "attack"
+
+    def step(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
+        """A side that was not asked follows its standing orders."""
+        return _PHASES[state.phase](self, state, choices, dice)
+
+    def _new_exchange(self, first: Footing, second: Footing) -> Ring:
+        has_team = self.sheets[0].team or self.sheets[1].team
+        return Ring("crowd" if has_team else "approach", (first, second))
+
+    # Before blows are struck
+
+    def _crowd(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        favours = [footing.favour for footing in state.footings]
+        for side, corner in enumerate(self.corners):
+            if (teammate := choices[side] or self.standing(state, side)) != NOBODY:
+                favours[side] = dice.part(corner.rally, teammate, favours[side])
+        return Ring("coaching", (Footing(favours[0]), Footing(favours[1])))
+
+    def _coaching(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        coaching = [Coaching(), Coaching()]
+        for side, corner in enumerate(self.corners):
+            if (lesson := choices[side] or self.standing(state, side)) != NOBODY:
+                coaching[side] = dice.part(corner.coach, *lesson.split(": "))
+        return Ring("approach", state.footings, coaching=(coaching[0], coaching[1]))
+
+    def _approach(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        first, first_inspired = self._take_approach(state, choices[0], 0, dice)
+        second, second_inspired = self._take_approach(state, choices[1], 1, dice)
+        return Ring("stance", (first, second), (first_inspired, second_inspired))
+
+    def _take_approach(
+        self, state: Ring, choice: str | None, side: int, dice: Dice
+    ) -> tuple[Footing, bool]:
+        corner, (coached, result) = self.corners[side], state.coaching[side]
+        skill = coached or choice or corner.orders[APPROACH]
+        return dice.part(corner.approach, skill, result, state.footings[side].favour)
+
+    def _stance(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        footings = []
+        for corner, choice, footing in zip(self.corners, choices, state.footings, strict=True):
+            stance = choice or corner.orders[STANCE]
+            footings.append(Footing(footing.favour, footing.approach, stance))
+            if dice.recording:
+                gives = str(self.house.stances[stance])
+                dice.tell(events.StanceTaken(stance, corner.name, gives))
+        return Ring("initiative", (footings[0], footings[1]), state.inspired)
+
+    def _initiative(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        (first, second), inspired = state.footings, state.inspired
+        winner = dice.higher(
+            self.corners[0].initiative_roll(first, inspired[0], second),
+            self.corners[1].initiative_roll(second, inspired[1], first),
+        )
+        return self._seize(state, winner, dice)
+
+    def _tie(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        first, second = self.names
+        what = "initiative tie-break"
+        return self._seize(
+            state, dice.higher(Roll(first, what, D20), Roll(second, what, D20)), dice
+        )
+
+    def _seize(self, state: Ring, winner: int | None, dice: Dice) -> Ring:
+        if winner is None:
+            dice.tell(events.Tied())
+            return Ring("tie", state.footings, state.inspired)
+        if dice.recording:
+            dice.tell(events.Seized(self.names[winner], self.names[1 - winner]))
+        return Ring("attack", state.footings, state.inspired, winner)
+
+    # The exchange of blows
+
+    def _attack(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
+        blow = dice.part(self._swing, state.striker, state.footings)
+        if blow.total is not None:
+            return state._replace(phase="defence", blow=blow)
+        if blow.word != MISS:
+            return self._land(state, blow, dice)
+        if self.asks:
+            return state._replace(phase="counter")
+        return self._counter(state, choices, dice)
+
+    def _swing(self, dice: Dice, side: int, footings: tuple[Footing, Footing]) -> Blow:
+        striker, target, house = self.corners[side], self.corners[1 - side], self.house
+        ac = target.armour_class(footings[1 - side])
+        blow = dice.roll(
+            Roll(striker.name, "attack", D20, striker.to_hit(footings[side]), ac),
+            Attack(total(ac), house.critical_from, house.criticals_can_be_defended),
+        )
+        if dice.recording:
+            dice.tell(events.Swung(blow.word, striker.name, target.name))
+        if blow.total is None or self.asks:
+            return blow
+        return dice.part(target.defend, None, footings[1 - side], blow)
+
+    def _defence(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
+        side = 1 - state.striker
+        blow = self.corners[side].defend(dice, choices[side], state.footings[side], state.blow)
+        return self._land(state, blow, dice)
+
+    def _counter(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        side = 1 - state.striker
+        answer = choices[side] or self.corners[side].orders[COUNTERATTACK]
+        if dice.recording:
+            dice.tell(events.Countered(answer, self.names[side], self.names[1 - side]))
+        if answer == "yes":
+            return Ring("attack", state.footings, state.inspired, side)
+        return Ring("initiative", state.footings, state.inspired)
+
+    def _land(self, state: Ring, blow: Blow, dice: Dice) -> Ring | Verdict:
+        """What comes of a hit, once any defence has been tried."""
+        if blow.word == PARRIED:
+            return Ring("initiative", state.footings, state.inspired)
+        first, second = state.footings
+        if blow.word == DODGED:
+            return Ring("approach", (Footing(first.favour), Footing(second.favour)))
+        critical = blow.word == CRITICAL_HIT
+        return dice.part(self._score, state.striker, (first.favour, second.favour), critical)
+
+    def _score(
+        self, dice: Dice, side: int, favours: tuple[int, int], critical: bool
+    ) -> Ring | Verdict:
+        striker, struck = self.corners[side], self.corners[1 - side]
+        won = dice.count(side, 1, lambda _, __, now: events.Landed(striker.name, struck.name, now))
+        raised = Footing(striker.sway(dice, favours[side], 1))
+        dropped = Footing(struck.sway(dice, favours[1 - side], -(favours[1 - side] == CHEERING)))
+        after = self._new_exchange(*((dropped, raised) if side else (raised, dropped)))
+        if won:
+            return Verdict(side, "points", after)
+        if critical and not dice.part(struck.stays_up, dropped.favour):
+            return Verdict(side, "knockout", after)
+        return after
+
+    # How it stands
+
+    def score(self, state: Ring, side: int, count: int) -> str:
+        return f"{plural(count, 'point')}, crowd {FAVOURS[state.footings[side].favour]}"
+
+    def place(self, facts: Mapping[str, str]) -> Position:
+        """The start of an exchange, from points=2-1 and favour=cheering-neutral."""
+        both = {"points": "0-0", "favour": "neutral-neutral"}
+        for typed, text in facts.items():
+            name = look_up("part of a position", typed, both, {"favor": "favour"})
+            if len(re.split("[-,:]", text)) != 2:
+                raise Refused(f"{name} is {quote(text)}; give both sides', as in {both[name]}")
+            both[name] = text
+        points, favours = (re.split("[-,:]", text) for text in both.values())
+        levels = {word: favour for favour, word in FAVOURS.items()}
+        footings = (Footing(levels[look_up("favour", word, levels)]) for word in favours)
+        first, second = (whole_number(one, 0, self.house.points_to_win - 1) for one in points)
+        return Position(self._new_exchange(*footings), (first, second))
+
+
+_PHASES = {
+    "crowd": Fight._crowd,
+    "coaching": Fight._coaching,
+    "approach": Fight._approach,
+    "stance": Fight._stance,
+    "initiative": Fight._initiative,
+    "tie": Fight._tie,
+    "attack": Fight._attack,
+    "defence": Fight._defence,
+    "counter": Fight._counter,
+}

@@ -1,0 +1,61 @@
+"""A fighter, the team in their corner, and their standing orders."""
+
+from dataclasses import dataclass, field
+
+from tiltyard.errors import Refused
+from tiltyard.sheets import Sheet
+from tiltyard.text import look_up
+
+APPROACH, STANCE, DEFENCE, COUNTERATTACK = "Approach", "Stance", "Defence", "Counterattack"
+RALLY, COACH = "Rally", "Coach"
+NOBODY, ABLEST = "nobody", "best"  # what Rally and Coach may name in place of a teammate
+
+DEFAULT_ORDERS = {
+    APPROACH: "Perception",
+    STANCE: "Balanced",
+    DEFENCE: "best",
+    COUNTERATTACK: "yes",
+    RALLY: NOBODY,
+    COACH: NOBODY,
+}
+
+
+@dataclass(frozen=True)
+class Teammate:
+    name: str
+    skills: dict[str, int] = field(default_factory=dict, hash=False)
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Sheet):
+    ac: int
+    attack: int
+    initiative: int
+    con_save: int
+    skills: dict[str, int] = field(default_factory=dict, hash=False)
+    team: tuple[Teammate, ...] = ()
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, 0)
+
+    def teammate(self, name: str) -> Teammate:
+        team = {mate.name: mate for mate in self.team}
+        return team[look_up("teammate", name, team)]
+
+    def full_orders(self, crowd_skill: str) -> dict[str, str]:
+        """All six standing orders, with the defaults filled in and teammates properly named."""
+        orders = DEFAULT_ORDERS | self.orders
+        for job, skill in ((RALLY, crowd_skill), (COACH, orders[APPROACH])):
+            if orders[job] == NOBODY:
+                continue
+            if not self.team:
+                raise Refused(
+                    f'{job} needs a teammate, and the sheet has none; add "Teammate: ..." '
+                    f"to it, or drop {job}"
+                )
+            ablest = max(self.team, key=lambda mate: mate.skill(skill))
+            orders[job] = (ablest if orders[job] == ABLEST else self.teammate(orders[job])).name
+        return orders

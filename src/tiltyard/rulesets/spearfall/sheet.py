@@ -1,0 +1,142 @@
+"""A fighter's sheet: its fields, their ranges, and the teammates' lines."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.spearfall.fighter import (
+    ABLEST,
+    APPROACH,
+    COACH,
+    COUNTERATTACK,
+    DEFENCE,
+    NOBODY,
+    RALLY,
+    STANCE,
+    Fighter,
+    Teammate,
+)
+from tiltyard.rulesets.spearfall.house import House
+from tiltyard.sheets import Draft, Field, Form, choice, number, yes_or_no
+from tiltyard.sheets.form import MAX_NAME
+from tiltyard.sheets.post import is_sentence
+from tiltyard.text import fold, quote, whole_number, without_brackets
+
+BONUS_RANGE = (-100, 100)
+MAX_AC = 200
+MAX_TEAM = 100
+
+DEFENCES = {
+    "best": "whichever is likelier to stop the hit; a parry if they are equal",
+    "dodge": "a dodge that works goes back to the approach",
+    "parry": "a parry that works goes back to initiative",
+    "none": "take every hit",
+}
+
+_NOT_NAMES = dict.fromkeys(("", "nobody", "noone", "none", "no", "na", "false"), NOBODY)
+_NOT_NAMES |= dict.fromkeys(("best", "yes", "true"), ABLEST)
+_NUMBER = r"[-+\u2212\u2013]? ?[0-9]+"
+_SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
+
+
+class FighterForm(Form[Fighter]):
+    noun = "Fighter"
+    headings = ("Stats", "Skills", "Team", "Teammates", "Orders", "Standing Orders")
+
+    def __init__(self, house: House) -> None:
+        super().__init__(house)
+        self.fields = (
+            number("AC", 0, MAX_AC, "Armour Class", "Armor Class", required=True),
+            number("Attack", *BONUS_RANGE, "Attack Bonus", "To Hit", required=True),
+            number("Initiative", *BONUS_RANGE, "Init", "Initiative Bonus", required=True),
+            number("Con Save", *BONUS_RANGE, "Constitution Save", required=True),
+            *(number(skill, *BONUS_RANGE) for skill in house.approaches),
+            Field("Teammate", self._read_teammate, ("Team Member",), repeats=True),
+        )
+        approaches = {name: str(effects) for name, effects in house.approaches.items()}
+        stances = {name: str(effects) for name, effects in house.stances.items()}
+        self.orders = (
+            choice(APPROACH, approaches),
+            choice(STANCE, stances, also={f"{name} Stance": name for name in stances}),
+            choice(DEFENCE, DEFENCES, "Defense"),
+            yes_or_no(COUNTERATTACK, "strike back after a miss", "go back to initiative"),
+            Field(RALLY, _read_helper),
+            Field(COACH, _read_helper),
+        )
+        skills = "|".join(map(re.escape, house.approaches))
+        self._end_of_name = re.compile(rf"(?i)[,;:(]|(?: -)? (?=(?:{skills})[ :=]*{_NUMBER})|$")
+
+    def build(self, draft: Draft, **common: Any) -> Fighter:
+        values = draft.values
+        team = tuple(filter(None, values.get("Teammate", ())))
+        names = [mate.name.casefold() for mate in team]
+        if len(team) > MAX_TEAM:
+            draft.error("Teammate", f"there are {len(team):,} teammates; the limit is {MAX_TEAM}")
+        elif twins := [mate.name for mate in team if names.count(mate.name.casefold()) > 1]:
+            draft.error("Teammate", f"two teammates are called {twins[0]}; give each one line")
+        return Fighter(
+            **common,
+            ac=values.get("AC", 0),
+            attack=values.get("Attack", 0),
+            initiative=values.get("Initiative", 0),
+            con_save=values.get("Con Save", 0),
+            skills={skill: values[skill] for skill in self.house.approaches if skill in values},
+            team=team,
+        )
+
+    def entries(self, sheet: Fighter) -> Iterable[tuple[str, object]]:
+        yield "AC", sheet.ac
+        bonuses = {"Attack": sheet.attack, "Initiative": sheet.initiative}
+        for name, bonus in (bonuses | {"Con Save": sheet.con_save} | sheet.skills).items():
+            yield name, f"{bonus:+}"
+        for mate in sheet.team:
+            yield "Teammate", ", ".join((mate.name, *_skills(mate)))
+
+    def check_orders(self, sheet: Fighter) -> None:
+        sheet.full_orders(self.house.crowd_skill)
+
+    def options(self, sheet: Fighter, order: Field) -> Mapping[str, str]:
+        if order.name not in (RALLY, COACH) or not sheet.team:
+            return order.options
+        job = "works the crowd" if order.name == RALLY else "coaches your approach"
+        return {NOBODY: f"no one {job}"} | {
+            mate.name: "; ".join((job, *_skills(mate))) for mate in sheet.team
+        }
+
+    def _read_teammate(self, text: str) -> Teammate | None:
+        """Such as "Oda, Performance +5, Insight +3"."""
+        name, *rest = (part.strip(" .") for part in self._end_of_name.split(text, maxsplit=1))
+        if not any(rest) and _NOT_NAMES.get(fold(name)) == NOBODY:
+            return None
+        if fold(name) in _NOT_NAMES or re.search(r"(\+| -) ?[0-9]", name):
+            raise Refused(f'{quote(name)} is no name; write as in "Oda, Performance +5"')
+        skills: dict[str, int] = {}
+        for part in re.split(r"[,;/()]| and |(?<=[0-9]) (?=[^0-9,;]+[0-9])", "".join(rest)):
+            if not (part := part.strip()):
+                continue
+            if not (found := _SKILL.fullmatch(part)):
+                raise Refused(
+                    f'{quote(part)} is not a skill with its bonus, such as "Insight +3"; '
+                    "each teammate has a line of their own"
+                )
+            skill = self.house.skill(found[1] or found[4])
+            if skill in skills:
+                raise Refused(f"{name} has {skill} twice; keep one")
+            skills[skill] = whole_number(found[2] or found[3], *BONUS_RANGE)
+        return Teammate(_checked_name(name), skills)
+
+
+def _skills(mate: Teammate) -> list[str]:
+    return [f"{skill} {bonus:+}" for skill, bonus in mate.skills.items()]
+
+
+def _read_helper(text: str) -> str:
+    name = without_brackets(text).rstrip(".,;")
+    return _NOT_NAMES.get(fold(name)) or _checked_name(name)
+
+
+def _checked_name(name: str) -> str:
+    if len(name) > MAX_NAME or is_sentence(name):
+        raise Refused(f"{quote(name)} is too long for a name; the limit is {MAX_NAME} characters")
+    return name
