@@ -103,6 +103,9 @@ class House(HouseRules):
     steeds: Shelf = switch(_CATALOGUE["steeds"], "Steeds.")
     artifacts: Shelf = switch(_CATALOGUE["artifacts"], "Magical items.")
 
+    def purse_of(self, wealth: int) -> int:
+        return self.purse + self.ducats_per_wealth * wealth
+
     @model_validator(mode="after")
     def _enough_for_the_maidens(self) -> Self:
         for name, names in (("homelands", self.homelands), ("maiden_names", self.maiden_names)):

@@ -85,7 +85,7 @@ class KnightForm(Form[Knight]):
             draft.warn(first, f"{cause}; {points - spent} more may be spent")
 
     def _leftover(self, draft: Draft, wealth: int, spent: int, whole: bool) -> int:
-        purse = self.house.purse + self.house.ducats_per_wealth * wealth
+        purse = self.house.purse_of(wealth)
         if not draft.readable("Wealth"):
             return 0
         if spent > purse:
