@@ -41,7 +41,21 @@ class Pause(NamedTuple):
     title: str
 
 
-Wanted = Choice | Roll | Pause
+class Interval(NamedTuple):
+    """A stop between a tournament's matches, where the GM may heal or withdraw an entrant."""
+
+    pair: tuple[str, ...]  # who meet next; nobody at the end of a round
+
+
+class Errand(NamedTuple):
+    """An entrant's order for what happens between matches, such as a day of rest."""
+
+    who: str
+    menu: list[Question]
+    default: str
+
+
+Wanted = Choice | Roll | Pause | Interval | Errand
 
 
 class Modifier(NamedTuple):

@@ -8,7 +8,7 @@ from tiltyard.api.play import MatchResult, Story, bots_luck
 from tiltyard.api.sheets import rules_of
 from tiltyard.bots import Bot
 from tiltyard.dice import COIN, DiceWanted, Event, Given, Roll, Roller, Throw, read_throw, seeded
-from tiltyard.engine import Block, Choices, Position, match
+from tiltyard.engine import Block, Choices, Position, Table, match
 from tiltyard.engine.match import AnyContest
 from tiltyard.errors import Refused
 from tiltyard.render import narrate
@@ -20,6 +20,7 @@ from tiltyard.table.entries import (
     MAX_SOURCE,
     Choice,
     Entry,
+    Errand,
     Modifier,
     Pause,
     Setup,
@@ -46,7 +47,7 @@ class Live(ABC):
     def __init__(
         self, rules: AnyRuleSet, names: Sequence[str], setup: Setup, entries: Iterable[Entry]
     ) -> None:
-        self.rules, self.setup = rules, setup
+        self.rules, self.names, self.setup = rules, names, setup
         self.bots = {look_up("entrant", name, names) for name in setup.bots}
         self.by_hand = {look_up("entrant", name, names) for name in setup.by_hand}
         self._replay(entries)
@@ -57,6 +58,20 @@ class Live(ABC):
     @abstractmethod
     def result(self) -> Story:
         """The outcome with its story, once nothing more is wanted."""
+
+    def boards(self) -> list[Table]:
+        """How things stand."""
+        rows = tuple(zip(self.contest.names, self.scores(), strict=True))
+        return [Table(self.contest.title, ("Name", "Score"), rows)]
+
+    def sheet(self, name: str) -> Sheet:
+        """As it stood when the present match began."""
+        sheet: Sheet = self.contest.sheets[self.contest.names.index(name)]
+        return sheet
+
+    @property
+    def in_match(self) -> bool:
+        return isinstance(self.wanted, Choice | Roll | Pause)
 
     # Entries
 
@@ -70,7 +85,7 @@ class Live(ABC):
             if isinstance(self.wanted, Roll):
                 self.wanted = self._modified(self._roll)
             return
-        self._finishing = entry is FINISH
+        self._finishing = entry is FINISH and not isinstance(self.wanted, Errand)
         try:
             self.wanted = self._asking.send(entry or "")
         except StopIteration:
@@ -103,19 +118,21 @@ class Live(ABC):
             return entry
         if not isinstance(entry, str):
             return self._read_modifier(*entry)
-        if not (text := tidy(entry)):
-            return wanted.default if isinstance(wanted, Choice) else ""
+        return self._read_answer(wanted, tidy(entry))
+
+    def _read_answer(self, wanted: Wanted, text: str) -> str:
         if isinstance(wanted, Choice):
-            return self._read_choice(wanted, text)
-        if isinstance(wanted, Pause):
+            what, options = wanted.question
+            return abbreviated(what.lower(), text, options) if text else wanted.default
+        if text and isinstance(wanted, Roll):
+            read_throw(wanted, text)
+        elif text:
             raise Refused(f"can't use {quote(text)}: no choice or die is wanted now")
-        read_throw(wanted, text)
         return text
 
-    def _read_choice(self, wanted: Choice, text: str) -> str:
-        return abbreviated(wanted.question.what.lower(), text, wanted.question.options)
-
     def _read_modifier(self, who: str, amount: int, source: str) -> Modifier:
+        if not self.in_match:
+            raise Refused("a modifier belongs to a match; enter it once the match has begun")
         if not 0 < abs(amount) <= MAX_MODIFIER:
             raise Refused(f"a modifier is from -{MAX_MODIFIER} to +{MAX_MODIFIER}, and not 0")
         if len(source) > MAX_SOURCE:

@@ -11,6 +11,8 @@ from tiltyard.cli.options import (
     seed_option,
 )
 from tiltyard.cli.output import show, show_json, tell
+from tiltyard.cli.table_input import keyboard
+from tiltyard.cli.table_loop import check_answers_can_be_read, finish, setup_for, sit, table_options
 
 
 @main.command()
@@ -19,6 +21,8 @@ from tiltyard.cli.output import show, show_json, tell
 @click.argument("second", metavar="B")
 @click.option("--dice", metavar="ROLLS", help='Every roll in order, such as "7,3,tails,4".')
 @click.option("--times", type=int, metavar="N", help="Play N contests and count the wins.")
+@click.option("--interactive", "-i", is_flag=True, help="Play it at the table, step by step.")
+@table_options
 @reading_options
 @seed_option
 @format_option()
@@ -29,6 +33,9 @@ def match(
     second: str,
     dice: str | None,
     times: int | None,
+    interactive: bool,
+    bots: tuple[str, ...],
+    by_hand: tuple[str, ...],
     reading: Reading,
     seed: int | None,
     format: str,
@@ -38,9 +45,22 @@ def match(
     from tiltyard.api.play import match, series
     from tiltyard.engine import Table
 
-    if dice is not None and times is not None:
-        raise click.UsageError("give --dice or --times, not both")
+    if (dice is not None) + (times is not None) + interactive > 1:
+        raise click.UsageError("give only one of --dice, --times and --interactive")
+    if interactive:
+        check_answers_can_be_read(file)
+    elif bots or by_hand:
+        raise click.UsageError("--bot and --by-hand go with --interactive")
     a, b = reading.read(file, (first, second)).sheets()
+    if interactive:
+        from tiltyard.table import LiveMatch
+        from tiltyard.table.console import Console
+
+        console, keys = Console((a, b), seed), keyboard()
+        live = LiveMatch(a, b, setup_for(console, (a.name, b.name), bots, by_hand, seed))
+        sit(live, console, keys)
+        finish(live, keys, format, dice=not no_dice)
+        return
     if times is None:
         result = match(a, b, seed=seed, dice=dice)
         tell(result, format, dice=not no_dice, say_seed=seed is None and dice is None)

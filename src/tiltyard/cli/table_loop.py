@@ -1,0 +1,118 @@
+"""Live play on the command line. The dialogue goes to standard error, the result to output."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from tiltyard.cli.options import Command
+from tiltyard.cli.output import complain, tell
+from tiltyard.cli.table_input import Keyboard, Prompt
+from tiltyard.errors import Refused
+from tiltyard.text import tidy
+
+if TYPE_CHECKING:
+    from tiltyard.engine import Block
+    from tiltyard.table import Live, Setup
+    from tiltyard.table.console import Console
+
+LEAVING = ("quit", "q", "exit")
+_KEYS = "^Z undo, % chance, ? help"
+
+
+def table_options(command: Command) -> Command:
+    """Adds --bot and --by-hand."""
+    bot = click.option(
+        "--bot",
+        "bots",
+        metavar="NAME",
+        multiple=True,
+        help="The program chooses for NAME, or for all. It always does for a stock opponent.",
+    )
+    by_hand = click.option(
+        "--by-hand",
+        metavar="NAME",
+        multiple=True,
+        help="NAME's dice are typed or pasted in; all is everyone who is not a bot.",
+    )
+    return bot(by_hand(command))
+
+
+def setup_for(
+    console: "Console",
+    names: Sequence[str],
+    bots: Sequence[str],
+    by_hand: Sequence[str],
+    seed: int | None,
+) -> "Setup":
+    from tiltyard.api.play import some_seed
+    from tiltyard.table import Setup
+    from tiltyard.table.entries import abbreviated
+
+    def chosen(words: Sequence[str], everyone: Sequence[str]) -> list[str]:
+        groups = (
+            everyone if word == "all" else [abbreviated("entrant", word, names)] for word in words
+        )
+        return [name for group in groups for name in group]
+
+    machines = chosen(bots, names) + [name for name in names if console.is_stock(name)]
+    people = [name for name in names if name not in machines]
+    return Setup(tuple(machines), tuple(chosen(by_hand, people)), some_seed(seed))
+
+
+def check_answers_can_be_read(file: str) -> None:
+    if file == "-":
+        raise click.UsageError("standard input is for the answers; give the sheets in a file")
+
+
+def say(blocks: Iterable["Block"]) -> None:
+    from tiltyard.render.terminal import terminal_text
+
+    width = max(shutil.get_terminal_size().columns, 40) if sys.stderr.isatty() else None
+    colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+    if text := terminal_text(blocks, colour, width):
+        click.echo(text, err=True, color=colour)
+
+
+def sit(
+    live: "Live", console: "Console", keys: Keyboard, changed: Callable[[], None] = lambda: None
+) -> None:
+    """Ask and tell until play is over, or the answers end. `changed` is called after each."""
+    from tiltyard.table import Choice
+    from tiltyard.table.desk import Desk
+
+    desk = Desk(live, console)
+    say(live.blocks())
+    # A person gets one more prompt at the end, as the last die may be mistyped like any other.
+    while live.wanted or keys.is_person:
+        wanted = live.wanted
+        count = len(wanted.question.options) if isinstance(wanted, Choice) else 0
+        secret = isinstance(wanted, Choice) and wanted.secret
+        digits = "123456789"[count // 10 : count]  # those that begin no longer number
+        prompt = Prompt(desk.question(), _KEYS, ["", *desk.status()], secret, f"?%{digits}")
+        told: list[Block] = []
+        try:
+            text = keys.ask(prompt)
+            if tidy(text).lower() in LEAVING or not (wanted or text.strip()):
+                return
+            try:
+                told.extend(desk.hear(text))
+            finally:
+                say(told)
+                changed()
+        except Refused as refusal:
+            complain("error", refusal.args)
+        except EOFError:
+            return
+
+
+def finish(live: "Live", keys: Keyboard, format: str, dice: bool, hint: str = "") -> None:
+    """Print the result, unless it is on the screen already."""
+    if live.wanted:
+        cause = "you left" if keys.is_person else "the input ended"
+        raise Refused(f"{cause} before play was over{hint}")
+    if format != "text" or not (sys.stdout.isatty() and sys.stderr.isatty()):
+        tell(live.result(), format, dice, say_seed=False)

@@ -1,0 +1,196 @@
+"""The MUSH's own commands: +check, droll and +sheet."""
+
+import random
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import compress
+from typing import Any, NamedTuple, get_args
+
+from tiltyard.api.sheets import rules_of
+from tiltyard.dice import Modifiers, Roll, Roller, notation, seeded
+from tiltyard.engine import Block, Line, Table
+from tiltyard.engine.house import merge, read_setting
+from tiltyard.errors import Refused
+from tiltyard.render import narrate
+from tiltyard.rulesets.pendragon.checks import check_roll, read_check
+from tiltyard.rulesets.pendragon.house import EventName
+from tiltyard.rulesets.pendragon.knight import Knight
+from tiltyard.sheets import Sheet
+from tiltyard.table.entries import Setup, abbreviated
+from tiltyard.table.live import LiveMatch
+from tiltyard.table.mush import read_roll_line, split_name
+from tiltyard.text import listing, quote, unknown
+
+MAX_COMMAND = 300
+HELP = (
+    ("+check Lance", "check a skill; also Lance+5, Lance at 16, NAME/Lance"),
+    ("droll 6d6", "roll dice"),
+    ("+sheet [NAME]", "show a sheet"),
+    ("as NAME", 'say who "you" are, in these and in pasted lines'),
+)
+
+_OWN_HELP = (
+    ("who", "everyone here, with the stock opponents"),
+    ("joust A vs B", "a match from pasted rolls; also match, duel, archery and so on"),
+    ("duel A vs B with sharp=true", "the same on other terms"),
+    ("quit", "leave"),
+)
+
+_CHECK = re.compile(
+    r"(?i)(?P<what>.*?)(?:(?: at | ?= ?| )(?P<value>[0-9]{1,3}))?"
+    r"(?P<modifiers>(?: ?[=/]? ?[+-] ?[0-9]{1,3})*)"
+)
+
+
+class Check(NamedTuple):
+    """A +check as it was typed."""
+
+    who: str | None
+    skill: str
+    value: int | None
+    modifiers: Modifiers
+
+
+class Console:
+    """Free rolls for a field of sheets. Stock opponents are always at hand."""
+
+    def __init__(self, sheets: Iterable[Sheet], seed: int | None = None) -> None:
+        sheets = list(sheets)
+        self.rules, self.house = rules_of(sheets)
+        self.stock = {sheet.name: sheet for sheet in self.rules.stock_sheets(self.house)}
+        self.sheets = {sheet.name: sheet for sheet in sheets}
+        self.sheets |= {name: one for name, one in self.stock.items() if name not in self.sheets}
+        self.you: str | None = sheets[0].name if len(sheets) == 1 else None
+        self._luck = random.Random(None if seed is None else f"console {seed}")
+
+    def new_seed(self) -> int:
+        return int(self._luck.random() * 10**9)
+
+    def find(self, name: str) -> str:
+        return abbreviated("character", name, self.sheets)
+
+    def is_stock(self, name: str) -> bool:
+        """The second of a kind, "Notable Knight 2", is one too."""
+        sheet = self.sheets[name]
+        return any(
+            replace(one, name=name) == sheet and name.startswith(one.name)
+            for one in self.stock.values()
+        )
+
+    def hear(self, text: str) -> list[Block]:
+        word, _, rest = text.partition(" ")
+        match word.lower():
+            case "+check" | "check":
+                return self.check(self.read_check(rest))
+            case "droll" | "+droll" | "roll":
+                return self.droll(rest)
+            case "+sheet" | "sheet":
+                return self.show(self.sheets[self.whose(rest)])
+            case "as":
+                return self.become(rest)
+            case "who" | "+who":
+                return self.roster()
+            case "help" | "+help" | "?":
+                return [Table("The console", ("Type", "For"), HELP + _OWN_HELP)]
+        if read_roll_line(text):
+            raise Refused("no match is under way; start one with: joust A vs B")
+        raise unknown(
+            "command", word, ("+check", "droll", "+sheet", "as", "who", "match", "help", "quit")
+        )
+
+    def match_for(self, text: str) -> LiveMatch | None:
+        """The match that "match A vs B" or "duel A vs B with sharp=true" calls for."""
+        word, _, rest = text.partition(" ")
+        if word.lower() not in ("match", *get_args(EventName)):
+            return None
+        sides, *settings = re.split(r"(?i) with (?=\S+=)", rest, maxsplit=1)
+        names = re.split(r"(?i) (?:vs?\.?|versus|against) |, ?", sides)
+        names = names if len(names) > 1 else sides.split()
+        if len(names) != 2:
+            raise Refused(f"name two sides, as in: {word} A vs B")
+        terms: dict[str, Any] = {} if word.lower() == "match" else {"event": word}
+        for setting in re.split(r",? (?=\S+=)", settings[0]) if settings else ():
+            terms = merge(terms, read_setting(setting))
+        first, second = (self.sheets[self.find(name.strip('"'))] for name in names)
+        bots = [self.is_stock(one.name) for one in (first, second)]
+        if first is second:
+            second = replace(second, name=f"{second.name} 2")
+        pair = (first.name, second.name)
+        setup = Setup(tuple(compress(pair, bots)), pair, self.new_seed())
+        house = self.house.changed(terms)
+        return LiveMatch(replace(first, house=house), replace(second, house=house), setup)
+
+    def become(self, name: str) -> list[Block]:
+        self.you = self.find(name)
+        return [Line("note", f"You are {self.you}.")]
+
+    def read_check(self, text: str) -> Check:
+        found = _CHECK.fullmatch(text) if len(text) <= MAX_COMMAND else None
+        if not found or not found["what"]:
+            raise Refused(
+                "say what to check, like +check Lance, +check Lance+5 or +check Lance at 16"
+            )
+        name, slash, skill = found["what"].rpartition("/")
+        names = [self.find(name)] if slash else []
+        if not slash and " " in skill:
+            names, skill = split_name(skill, self.sheets)
+        if len(names) > 1:
+            raise Refused(f"{quote(text)} could be for {listing(names, 'or')}; say which")
+        if not skill.strip():
+            raise Refused(f"say which skill to check, like +check {names[0]}/Lance")
+        amounts = re.findall("[+-][0-9]+", found["modifiers"].replace(" ", ""))
+        modifiers = tuple(("modifier", int(amount)) for amount in amounts)
+        value = int(found["value"]) if found["value"] else None
+        return Check(names[0] if names else None, skill.strip(), value, modifiers)
+
+    def roll_for(self, check: Check) -> Roll:
+        who, skill, value = check.who or self.you, check.skill, check.value
+        if value is None:
+            if not who:
+                ways = f"as NAME first, or +check NAME/{skill}, or +check {skill} at 15"
+                raise Refused(f"whose {skill}? Type {ways}")
+            knight = self.sheets[who]
+            if not isinstance(knight, Knight):
+                raise Refused(
+                    f"only Pendragon has checks; give a value, as in +check {skill} at 15"
+                )
+            skill, value = knight.look_up(skill)
+        return check_roll(who or "", skill, value, check.modifiers)
+
+    def check(self, check: Check) -> list[Block]:
+        dice = Roller(seeded(self.new_seed()))
+        dice.roll(self.roll_for(check), read_check)
+        return [
+            replace(one, style="story") for one in narrate(dice.events, {}) if isinstance(one, Line)
+        ]
+
+    def droll(self, text: str) -> list[Block]:
+        return [Line("story", str(notation.roll(text, self.new_seed())))]
+
+    def whose(self, name: str) -> str:
+        if name:
+            return self.find(name)
+        if not self.you:
+            raise Refused("whose sheet? Type +sheet NAME, or as NAME first")
+        return self.you
+
+    def show(self, sheet: Sheet) -> list[Block]:
+        """Without its standing orders, which may be secret."""
+        (_, name), *rows = self.rules.form_for(self.house).labelled(sheet.public())
+        if isinstance(sheet, Knight) and sheet.has_hit_points:
+            if "STR" in sheet.numbers and "DR" not in sheet.numbers:
+                rows.append(("DR", str(sheet.damage_dice(self.house))))
+            rows.append(("Hit points", f"{sheet.hit_points - sheet.wounds} of {sheet.hit_points}"))
+        half = (len(rows) + 1) // 2 if len(rows) > 14 else 0
+        if not half:
+            return [Table(name, ("Field", "Value"), tuple(rows))]
+        pairs = zip(rows[:half], [*rows[half:], ("", "")], strict=False)
+        return [Table(name, ("Field", "Value") * 2, tuple(left + right for left, right in pairs))]
+
+    def roster(self) -> list[Block]:
+        rows = tuple(
+            (name, "stock opponent" if self.is_stock(name) else one.player)
+            for name, one in self.sheets.items()
+        )
+        return [Table("Who is here", ("Name", "Played by"), rows)]
