@@ -53,9 +53,11 @@ def advance(contest: AnyContest, position: Position, choices: Choices, dice: Rol
     return after
 
 
-def run(contest: AnyContest, choose: Chooser, dice: Roller) -> Position:
-    """Play a match to its verdict."""
-    position = begin(contest, dice)
+def run(
+    contest: AnyContest, choose: Chooser, dice: Roller, position: Position | None = None
+) -> Position:
+    """Play a match to its verdict, from its start or from a position."""
+    position = position or begin(contest, dice)
     while not position.verdict:
         first = choose(position, 0) if contest.ask(position.state, 0) else None
         second = choose(position, 1) if contest.ask(position.state, 1) else None

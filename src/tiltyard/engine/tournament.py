@@ -181,6 +181,11 @@ class Tournament(BaseModel, Generic[S, H]):
 
     # How it stands
 
+    @property
+    def carries_over(self) -> bool:
+        """Whether a match can change the chances in a later one. Any own `settle` may."""
+        return type(self).settle is not Tournament.settle
+
     def stage(self) -> str:
         """What this turn is called."""
         return self.schedule.rounds[-1][0].round

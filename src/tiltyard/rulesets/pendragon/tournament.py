@@ -55,6 +55,11 @@ class Tourney(Tournament[Knight, House]):
     def event(self) -> EventName:
         return self.house.events[len(self.earlier)]
 
+    @property
+    def carries_over(self) -> bool:
+        wounding = self.event in COMBATS and self.house.wounds_carry_over
+        return wounding or self.event == "melee" or len(self.house.events) > 1
+
     # The programme
 
     def open(self, dice: Dice, places: Sequence[str | None] | None = None) -> None:
