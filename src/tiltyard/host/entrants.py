@@ -1,0 +1,85 @@
+"""Making up the field: sheets, stock opponents, substitutes and pairings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count, cycle, islice
+from typing import Any
+
+from tiltyard.api.sheets import Validation, validate_text
+from tiltyard.engine import HouseRules
+from tiltyard.engine.schedule import BYE
+from tiltyard.errors import Refused
+from tiltyard.host import acts
+from tiltyard.host.orders import Call
+from tiltyard.host.state import State
+from tiltyard.text import look_up
+
+
+def checked(state: State, sheets: str | Validation, lenient: bool) -> Validation:
+    house = state.tournament.house
+    if isinstance(sheets, str):
+        sheets = validate_text(sheets, house_rules=house, lenient=lenient)
+    if sheets.house != house:
+        raise Refused("those sheets were read under other rules than this tournament's")
+    for sheet in sheets.sheets():
+        try:
+            Call(state).check_best(sheet.orders)
+        except Refused as error:
+            raise Refused(f"{sheet.name}: {error}") from None
+    return sheets
+
+
+def entering(state: State, sheets: str | Validation, lenient: bool) -> acts.Enter:
+    found = checked(state, sheets, lenient)
+    return acts.Enter(sheets=[*map(state.sheet_json, found.sheets())], admitted=found.admitted)
+
+
+def stock_sheets(state: State, which: int | Sequence[str]) -> list[Any]:
+    """Each with a name of its own, and without what another has taken, such as a homeland."""
+    tournament = state.tournament
+    stock = {sheet.name: sheet for sheet in tournament.rules.stock_sheets(tournament.house)}
+    if not stock:
+        raise Refused("these rules have no stock opponents")
+    if isinstance(which, int):
+        if not 1 <= which <= tournament.most_entrants:
+            raise Refused(f"add 1 to {tournament.most_entrants} stock opponents, not {which:,}")
+        which = list(islice(cycle(stock), which))
+    taken, sheets = {name.casefold() for name in tournament.sheets}, []
+    unique = {one.name.lower(): None for one in tournament.form.fields if one.unique}
+    for base in (look_up("stock opponent", name, stock) for name in which):
+        names = (f"{base} {copy}" if copy > 1 else base for copy in count(1))
+        name = next(name for name in names if name.casefold() not in taken)
+        taken.add(name.casefold())
+        sheets.append(replace(stock[base], name=name, **unique))
+    return sheets
+
+
+def substituting(
+    state: State, name: str, sheet: str | Validation, lenient: bool, reason: str
+) -> acts.Substitute:
+    if isinstance(sheet, str) and ":" not in sheet and "\n" not in sheet.strip():
+        stand_in = state.sheet_json(stock_sheets(state, [sheet.strip()])[0])
+        return acts.Substitute(name=name, sheet=stand_in, stock=True, reason=reason)
+    found = checked(state, sheet, lenient)
+    if len(found.reports) > 1:
+        raise Refused(f"a substitute is one sheet, and that is {len(found.reports)}")
+    stand_in = state.sheet_json(found.sheets()[0])
+    return acts.Substitute(name=name, sheet=stand_in, admitted=found.admitted, reason=reason)
+
+
+def under_new_rules(state: State, house: HouseRules) -> acts.Rules:
+    old = state.tournament
+    if state.turn or house.rules != state.rules:
+        raise Refused("house rules change only before the draw, and within the same game")
+    act = acts.Rules(house=house.model_dump(mode="json"))
+    if old.sheets:
+        text = "\n\n".join(map(old.form.write, old.sheets.values()))
+        found = validate_text(text, house_rules=house, lenient=True)
+        act.sheets = [*map(state.sheet_json, found.sheets())]
+        act.admitted = [slip for slip in found.admitted if slip[0] not in state.stock]
+    return act
+
+
+def places(state: State, pairings: Sequence[str | None]) -> list[str | None]:
+    byes = (None, BYE, "-") if BYE not in state.tournament.sheets else (None, "-")
+    return [None if not one or one.lower() in byes else state.entrant(one) for one in pairings]

@@ -1,0 +1,200 @@
+"""The GM's corrections, from words to acts."""
+
+import random
+import re
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any
+
+from tiltyard.dice import Rolled, Roller, seeded
+from tiltyard.engine import match
+from tiltyard.errors import Refused
+from tiltyard.host import acts
+from tiltyard.host.state import Modifier, State
+from tiltyard.sheets import Form, check_sheets
+from tiltyard.text import fold, look_up, quote, tidy, unknown, whole_number
+
+MAX_AMOUNT = 10**8
+MAX_MODIFIER = 100
+_CHANGE = re.compile(r"(.+?) ?([+-]?=|:) ?(.*)")
+_TRIAL_MATCHES = 60
+
+
+def correction(state: State, name: str, changes: Iterable[str], reason: str) -> acts.Correct:
+    sheet, told = state.tournament.sheets[name], []
+    for change in changes:
+        if not (found := _CHANGE.fullmatch(tidy(change[:2000]))):
+            raise Refused(f"can't read {quote(change)}; write such as Eye=3 or ducats+=50")
+        label, sign, value = found.groups()
+        attribute = _gained_in_play(state.tournament.form, sheet, label)
+        if attribute:
+            sheet, change_told = _set_attribute(sheet, attribute, sign, value)
+            told.append(change_told)
+        else:
+            sheet, changes_told = _set_field(state, sheet, label, sign, value)
+            told += changes_told
+    if sheet == state.tournament.sheets[name]:
+        raise Refused(f"that changes nothing on {name}'s sheet")
+    data = state.sheet_json(sheet)
+    return acts.Correct(name=name, changes=told, sheet=data, reason=acts.needed(reason))
+
+
+def _gained_in_play(form: Form[Any], sheet: Any, label: str) -> str | None:
+    """The attribute behind a label, if it is one that no line of a sheet sets, like a purse."""
+    field = form.find(label)
+    spellings = {fold(one) for one in ((field.name, *field.aliases) if field else (label,))}
+    spellings |= {"ducats"} if "purse" in spellings else set()
+    for name in (one.name for one in fields(sheet) if fold(one.name) in spellings):
+        is_item = isinstance(getattr(form.house, name, None), dict)
+        if name in form.figures(sheet) or is_item or isinstance(getattr(sheet, name), bool):
+            return name
+    return None
+
+
+def _set_attribute(sheet: Any, name: str, sign: str, text: str) -> tuple[Any, tuple[str, str, str]]:
+    old = getattr(sheet, name)
+    new: Any
+    if isinstance(old, bool):
+        new = look_up("answer", text, ("yes", "no")) == "yes"
+    elif isinstance(old, int):
+        if sign in "=:" and text[:1] in ("+", "-"):  # a purse is never set to a signed number
+            sign, text = f"{text[0]}=", text[1:]
+        new = whole_number(str(_moved(str(old), sign, text)), 0, MAX_AMOUNT)
+    else:
+        words = [] if fold(text) in ("", "none") else re.split("[,;]", text)
+        items = [look_up("item", word.strip(), getattr(sheet.house, name)) for word in words]
+        kept = [item for item in old if item not in items]
+        new = tuple({"+=": [*old, *items], "-=": kept}.get(sign, items))
+    label = name.replace("_", " ").capitalize()
+    return replace(sheet, **{name: new}), (label, _words(old), _words(new))
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,}" if isinstance(value, int) else ", ".join(value) or "none"
+
+
+def _moved(old: str, sign: str, text: str) -> int:
+    amount = whole_number(text, -MAX_AMOUNT, MAX_AMOUNT)
+    if sign in "=:":
+        return amount
+    return whole_number(old or "0", -MAX_AMOUNT, MAX_AMOUNT) + (amount if sign == "+=" else -amount)
+
+
+def _set_field(
+    state: State, sheet: Any, label: str, sign: str, text: str
+) -> tuple[Any, list[tuple[str, str, str]]]:
+    """Read the sheet as posted, with and without the change, and apply what differs.
+
+    So a value is read as on any sheet, and what was gained in play stays.
+    """
+    form = state.tournament.form
+    field = form.find(label) or form.other(label, text)
+    if not field:
+        raise unknown("field", label, [one.name for one in form.all_fields])
+    if field in form.orders:
+        raise Refused(
+            f"{field.name} is a secret standing order; change it with `tiltyard standing`"
+        )
+    lines = [
+        (name, value)
+        for name, value in form.labelled(sheet.public())
+        if not (name not in form.headings and _gained_in_play(form, sheet, name))
+    ]
+    old = "; ".join(value for name, value in lines if name == field.name)
+    if field.repeats and sign == "+=":
+        changed = [*lines, (field.name, text)]
+    else:
+        text = text if sign in "=:" else str(_moved(old, sign, text))
+        values = text.split(";") if field.repeats else [text]
+        at = next((at for at, line in enumerate(lines) if line[0] == field.name), len(lines))
+        changed = [line for line in lines if line[0] != field.name]
+        changed[at:at] = [(field.name, value) for value in values]
+    before, after = (_reread(form, sheet, one) for one in (lines, changed))
+    # Until play begins a purse follows from the sheet. After that it is the GM's to say.
+    purses = form.figures(sheet)
+    moved = {
+        one.name: getattr(after, one.name)
+        for one in fields(sheet)
+        if getattr(before, one.name) != getattr(after, one.name)
+        and not (one.name in purses and state.turns)
+    }
+    mended = replace(sheet, **moved)
+    form.check_orders(mended)
+    new = "; ".join(value for name, value in form.labelled(mended) if name == field.name)
+    told = [(field.name, old or "none", new or "none")]
+    told += [(n.capitalize(), _words(purses[n]), _words(moved[n])) for n in purses if n in moved]
+    return mended, told
+
+
+def _reread(form: Form[Any], sheet: Any, lines: list[tuple[str, str]]) -> Any:
+    # A knight may have lost in play what every new sheet must have, and a stand-in fills the gap.
+    stand_ins = _stand_ins(form, [name for name, value in lines if not value])
+    text = "\n".join(f"{name}: {value or stand_ins.get(name, '')}" for name, value in lines)
+    reports = check_sheets(text, form, lenient=True)
+    if len(reports) != 1 or reports[0].errors:
+        causes = [re.sub(r", line [0-9]+:", ":", one) for r in reports for one in r.errors]
+        raise Refused(*causes or [f"can't read that as part of {sheet.name}'s sheet"])
+    gaps = {one.name: getattr(sheet, one.name) for one in fields(sheet) if stand_ins}
+    return replace(reports[0].sheet, **{name: gap for name, gap in gaps.items() if not gap})
+
+
+def _stand_ins(form: Form[Any], empty: list[str]) -> dict[str, str]:
+    return {}
+
+
+def cure(state: State, name: str, amount: int | None) -> list[str]:
+    sheet = state.tournament.sheets[name]
+    if amount is not None and amount < 1:
+        raise Refused("heal 1 or more wounds")
+    if wounds := getattr(sheet, "wounds", 0):
+        return [f"Wounds={max(wounds - (amount or wounds), 0)}"]
+    if getattr(sheet, "poisoned", False):
+        return ["poisoned=no"]
+    raise Refused(f"{name} has no wounds or poison from earlier matches to heal")
+
+
+def roll_names(state: State, name: str) -> list[str]:
+    """The kinds of roll that an entrant makes, found by playing trial matches."""
+    tournament, luck = state.tournament, random.Random(0)
+    rivals = [other for other in tournament.remaining() if not tournament.unfit(other)]
+    if name not in rivals or len(rivals) < 2:
+        raise Refused(f"{name} has no match to come as things stand")
+    rivals.remove(name)
+    dice = Roller(seeded(0))
+    for _ in range(_TRIAL_MATCHES):
+        contest = tournament.contest((name, luck.choice(rivals)))
+        match.run(contest, _at_random(contest, luck), dice)
+    rolls = (event.roll for event in dice.events if isinstance(event, Rolled))
+    return sorted(
+        {r.what for r in rolls if r.who == name and r.pool.number and r.pool.keep != "coin"}
+    )
+
+
+def _at_random(contest: match.AnyContest, luck: random.Random) -> match.Chooser:
+    return lambda position, side: luck.choice([*match.questions(contest, position)[side].options])
+
+
+def modifier(
+    state: State, name: str, roll: str, amount: int, whole_match: bool, reason: str
+) -> acts.Modify:
+    if not 0 < abs(amount) <= MAX_MODIFIER:
+        raise Refused(f"a modifier is from -{MAX_MODIFIER} to +{MAX_MODIFIER}, and not 0")
+    known = roll_names(state, name)
+    roll = look_up("roll", roll, known, {one.removeprefix("to "): one for one in known})
+    one_off = Modifier(name=name, roll=roll, amount=amount, whole_match=whole_match)
+    return acts.Modify(modifier=one_off, reason=acts.needed(reason))
+
+
+def turn_of_defeat(state: State, winner: str, loser: str) -> int:
+    """The turn in which `winner`, as the GM would have it, last lost to `loser`."""
+    fixtures = state.tournament.fixtures()
+    met = [at for at, one in enumerate(fixtures) if {*one.sides} == {winner, loser} and one.winner]
+    if not met:
+        raise Refused(f"{winner} and {loser} have not met, and don't meet this turn")
+    if fixtures[met[-1]].winner == winner:
+        raise Refused(f"{winner} won that match already")
+    if not fixtures[met[-1]].played:
+        raise Refused("that match was given away, not played; undo what gave it away")
+    return state.turns.index(state.played_in[met[-1]][-1]) + 1

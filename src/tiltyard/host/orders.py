@@ -1,0 +1,234 @@
+"""Who must order what this turn, and whether an order will do."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from tiltyard.engine import Clash, Position, Question
+from tiltyard.engine.match import AnyContest, questions
+from tiltyard.errors import Refused
+from tiltyard.host.state import State
+from tiltyard.store.shelf import OrderRow
+from tiltyard.text import fold, look_up, quote, tidy, without_brackets
+
+AS_USUAL = "as usual"  # present, and content with their standing orders
+BEST = "best"
+MAX_ORDER = 3000
+MAX_BATCH = 2000  # lines
+
+_AS_USUAL = {"asusual", "usual", "standingorders", "standing", "default", "ready", "pass"}
+_MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:=[^\]]*)?\]|\*\*|__|`")
+
+
+class Stale(Refused):
+    """The order or command was meant for a turn that has passed."""
+
+
+def says_best(plan: Mapping[str, str]) -> bool:
+    return any(BEST in value.split(", ") for value in plan.values())
+
+
+@dataclass(frozen=True)
+class Book:
+    """The orders on file for a turn."""
+
+    orders: dict[str, OrderRow]
+    standing: dict[str, OrderRow]
+    problems: dict[str, str]  # why an order that was accepted won't do any more
+
+
+class Call:
+    """The call for a turn's orders. It only reads its state, so threads may share it."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.tournament = state.tournament
+
+    @cached_property
+    def under_way(self) -> list[tuple[AnyContest, Position]]:
+        return [self.state.resume(one) for one in self.state.under_way]
+
+    @cached_property
+    def called(self) -> dict[str, Question | None]:
+        """The players who may order, each with their question if a match is under way."""
+        asked: dict[str, Question | None] = {
+            contest.names[side]: question
+            for contest, position in self.under_way
+            for side, question in questions(contest, position).items()
+        }
+        if self.state.turn and not self.under_way and not self.tournament.champion:
+            asked = dict.fromkeys(self.tournament.called())
+        return {name: one for name, one in asked.items() if name not in self.state.stock}
+
+    @cached_property
+    def best_is_solved(self) -> bool:
+        """Whether `best` calls on the solver here. Elsewhere it is a plain rule, open to all."""
+        return isinstance(contest := self.tournament.rules.contest, type) and issubclass(
+            contest, Clash
+        )
+
+    def check_stamp(self, stamp: str | int | None) -> None:
+        """A bare number names a turn, whether or not it has been undone since."""
+        if stamp is None or str(stamp) in (self.state.stamp, str(self.state.turn)):
+            return
+        turn = str(stamp).partition(".")[0]
+        if turn == str(self.state.turn):
+            raise Stale(f"that was meant for turn {turn} as it stood before an undo; look again")
+        raise Stale(
+            f"that was meant for turn {quote(turn)[1:-1]}, and this is turn {self.state.turn}"
+        )
+
+    def check_in_play(self) -> None:
+        if not self.state.turn:
+            raise Refused("the draw is not made yet; make it with `tiltyard draw`")
+        if self.tournament.champion:
+            raise Refused(f"the tournament is over, and {self.tournament.champion} is champion")
+
+    def read(self, name: str, text: str) -> str:
+        """An order in its proper spelling, or why it can't be obeyed."""
+        self.check_in_play()
+        if name not in self.called:
+            raise Refused(f"{name} {self.why_not_called(name)}")
+        text = _clean(text).strip("\"'\u201c\u201d ")
+        if not text:
+            raise Refused(f'the order is empty; write one, or "{AS_USUAL}"')
+        if fold(text) in _AS_USUAL:
+            return AS_USUAL
+        if question := self.called[name]:
+            return self._answer(question, text)
+        order = self.tournament.read_order(name, text)
+        self.check_best(order.plan)
+        return str(order) or AS_USUAL
+
+    def read_standing(self, name: str, text: str) -> dict[str, str]:
+        """A whole set of standing orders: `Field: value`, parted by semicolons or lines."""
+        form, orders = self.tournament.form, {}
+        text = _clean(text)
+        for clause in re.split(r"[;\n]", "" if fold(text) == "none" else text):
+            label, colon, value = clause.partition(":")
+            field = form.find(label) if colon else None
+            if field not in form.orders:
+                orders |= form.read_orders(clause)
+            elif value.strip():
+                orders[field.name] = field.read(value.strip())
+        self.check_standing(name, orders)
+        return orders
+
+    def check_standing(self, name: str, orders: Mapping[str, str]) -> None:
+        if name not in self.tournament.sheets or name in self.state.stock:
+            raise Refused(f"{name} {self.why_not_called(name)}")
+        self.check_best(orders)
+        self.tournament.form.check_orders(self.tournament.sheets[name].with_orders(orders))
+
+    def why_not_called(self, name: str) -> str:
+        if name in self.state.stock:
+            return "is a stock opponent, and needs no orders"
+        if name not in self.tournament.sheets or name not in self.tournament.remaining():
+            return "is out of the tournament"
+        return f"has nothing to order in turn {self.state.turn} ({self.state.stage})"
+
+    def book(self, rows: Iterable[OrderRow]) -> Book:
+        """The latest of each player's orders. Those older than a correction are checked again."""
+        rows = (row._replace(name=self.state.renamed.get(row.name, row.name)) for row in rows)
+        latest = {
+            (row.name, row.standing): row
+            for row in rows
+            if row.standing or row.deal == self.state.deal
+        }
+        book = Book({}, {}, {})
+        for row in latest.values():
+            try:
+                if row.head != self.state.head and row.standing:
+                    self.check_standing(row.name, json.loads(row.text))
+                elif row.head != self.state.head:
+                    row = row._replace(text=self.read(row.name, row.text))
+            except Refused as error:
+                book.problems[row.name] = str(error)
+            else:
+                (book.standing if row.standing else book.orders)[row.name] = row
+        return book
+
+    def read_batch(self, text: str) -> tuple[dict[str, str], list[str]]:
+        """The good orders among `Name: order` lines, and the errors. A player's last one counts."""
+        self.check_in_play()
+        good, errors = {}, []
+        for number, name, order in self._split(text):
+            try:
+                if not name:
+                    typed, colon, order = order.partition(":")
+                    if not colon:
+                        raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
+                    name = self.state.entrant(typed)
+                good[name] = self.read(name, order)
+            except Refused as error:
+                whose = f" ({name})" if name else ""
+                errors.append(f"line {number}{whose}: {'; '.join(error.args)}")
+        if not good and not errors:
+            raise Refused('found no orders; write "Name: order", one to a line')
+        return good, errors
+
+    def _split(self, text: str) -> list[tuple[int, str, str]]:
+        """Each order's line, name and text. The name is "" if it is unknown."""
+        lines = text.splitlines()
+        if len(lines) > MAX_BATCH:
+            raise Refused(f"that is {len(lines):,} lines; the limit is {MAX_BATCH:,}")
+        found: list[tuple[int, str, str]] = []
+        for number, line in enumerate(map(tidy, lines), 1):
+            if len(line) > MAX_ORDER:
+                raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
+            bare = re.sub(r"^(?:(?:[-*>\u2022]|[0-9]+[.)]) )*", "", _MARKUP.sub("", line).strip())
+            if named := self._named(line) or self._named(bare) or self._named(bare.lstrip("@")):
+                found.append((number, *named))
+            elif bare and found and found[-1][1] and self._goes_on(found[-1][1], bare):
+                first, name, before = found.pop()
+                found.append((first, name, f"{before}\n{bare}".strip()))
+            elif bare:
+                found.append((number, "", bare))
+        return found
+
+    def _named(self, line: str) -> tuple[str, str] | None:
+        """Names may hold colons and dashes themselves, so the longest that fits is taken."""
+        marks = list(re.finditer("[:\uff1a]| [-\u2013\u2014] ", line[:200]))[:6]
+        for mark in reversed(marks):
+            typed = line[: mark.start()].strip()
+            for spelling in (typed, without_brackets(typed)):
+                if name := self._spellings.get(spelling) or self._spellings.get(fold(spelling)):
+                    return name, line[mark.end() :].strip()
+        return None
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        owners: dict[str, set[str]] = {}
+        for name, sheet in self.tournament.sheets.items():
+            for spelling in (name, sheet.player, *name.split()):
+                owners.setdefault(fold(spelling), set()).add(name)
+        clear = {key: names.pop() for key, names in owners.items() if key and len(names) == 1}
+        return clear | {name: name for name in self.tournament.sheets}
+
+    def _goes_on(self, name: str, line: str) -> bool:
+        """Whether a line is more of this player's order, and not a misspelt name's."""
+        if ":" not in line:
+            return True
+        label = line.partition(":")[0]
+        try:
+            self.read(name, line)
+        except Refused:
+            return bool(self.tournament.form.find(label) or re.match(r"(?i)bout ?[0-9]", label))
+        return True
+
+    def _answer(self, question: Question, text: str) -> str:
+        text = re.sub(rf"(?i)^{re.escape(question.what)}\b:?|\bstance\b", "", text).strip() or text
+        solved = [BEST] * (self.best_is_solved and self.state.settings.allow_best)
+        return look_up(question.what.lower(), text, [*question.options, *solved])
+
+    def check_best(self, plan: Mapping[str, str]) -> None:
+        if self.best_is_solved and says_best(plan) and not self.state.settings.allow_best:
+            raise Refused(f'the GM doesn\'t allow "{BEST}" in this tournament; choose for yourself')
+
+
+def _clean(text: str) -> str:
+    if len(text) > MAX_ORDER:
+        raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
+    return "\n".join(filter(None, map(tidy, _MARKUP.sub("", text).splitlines())))

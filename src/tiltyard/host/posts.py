@@ -1,0 +1,164 @@
+"""Posts, as blocks for any format. They are made from a view, and so can tell no secret."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import NormalDist
+from typing import TYPE_CHECKING
+
+from tiltyard.engine import Block, Line, Table
+from tiltyard.errors import Refused
+from tiltyard.host.record import Entry
+from tiltyard.host.state import HostSettings, Luck
+from tiltyard.host.wording import WORDING, notes
+from tiltyard.render import narrate
+from tiltyard.text import listing
+
+if TYPE_CHECKING:
+    from tiltyard.host.view import View
+
+
+def post(
+    view: "View", entries: Sequence[Entry], dice: bool, latest: bool, in_full: bool
+) -> list[Block]:
+    """The story of some entries. The latest post goes on to what is next."""
+    blocks = list(opening(view)) if entries[0].number == 1 else []
+    for entry in entries:
+        blocks += tell(view, entry, dice, in_full)
+    if latest:
+        blocks += closing(view) if view.champion else call_for_orders(view)
+    seal = f"The record's seal at entry {entries[-1].number}: {entries[-1].seal}"
+    return [*blocks, Line("note", seal)]
+
+
+def tell(view: "View", entry: Entry, dice: bool = True, in_full: bool = False) -> list[Block]:
+    said = [Line("note", f"Undone: {note}" if entry.undone else note) for note in notes(entry)]
+    title = f"Turn {entry.turn} \u2013 {entry.stage}" if entry.kind == "turn" else ""
+    if entry.undone and not in_full:
+        return [Line("note", f"Undone: {title}.")] if title else [*said]
+    story = narrate(entry.events, {**view.rules.wording, **WORDING}, dice)
+    story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
+    if entry.undone and story:
+        story.append(Line("highlight", "All of the above was undone, and does not count."))
+    heading = [Line("heading", title + " (undone)" * entry.undone)] if title else []
+    return [*heading, *said, *story]
+
+
+def opening(view: "View") -> Iterator[Block]:
+    yield Line("title", view.name)
+    meanings = {one["name"]: one["meaning"] for one in view.house.switches()}
+    changed = tuple(
+        (name, f"{_plain(value)}. {meanings[name]}" if name in meanings else _plain(value))
+        for name, value in view.house.differences().items()
+    )
+    if changed:
+        yield Table("House rules", ("Rule", "In force"), changed)
+    else:
+        yield Line("story", "The standard rules are in force, with no house rules.")
+    yield Line("story", settings_in_words(view.settings))
+    yield Line("subheading", "A blank sheet")
+    yield Line("verbatim", view.tournament.form.blank())
+    secret = listing(one.name for one in view.tournament.form.orders)
+    yield Line("note", f"{secret} are standing orders: send those to the GM in private.")
+    yield Line("subheading", "The dice")
+    yield Line(
+        "story",
+        "Every die comes from a seed that stays secret until the closing post. "
+        f"Its SHA-256 is {view.commitment}",
+    )
+    if view.guessable:
+        yield Line("note", "The GM chose this seed, so it may be guessed: it is no secret.")
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def settings_in_words(settings: HostSettings) -> str:
+    pace = {
+        "match": "Each turn plays its matches to the end, on the orders given.",
+        "choice": "Matches stop for each choice, and each stop is a turn.",
+    }[settings.pace]
+    return pace + ' Ordering "best" is not allowed.' * (not settings.allow_best)
+
+
+def call_for_orders(view: "View") -> Iterator[Block]:
+    if not view.turn:
+        yield Line("heading", "Entries are open")
+        entrants = list(view.tournament.sheets)
+        yield Line("story", f"Entered so far: {listing(entrants)}.")
+        return
+    yield Line("heading", f"Next: turn {view.turn} \u2013 {view.stage}")
+    tournament, scores = view.tournament, view.under_way
+    if tournament.pairs:
+        rows = tuple(
+            (" v ".join(pair), " / ".join(scores[pair])) if scores else (" v ".join(pair),)
+            for pair in tournament.pairs
+        )
+        yield Table("Matches", ("Match", "Score")[: 1 + bool(scores)], rows)
+    yield from tournament.notices()
+    yield from _owed(view, view.called, "Orders are due from")
+
+
+def _owed(view: "View", names: Sequence[str], lead: str) -> Iterator[Block]:
+    if not names:
+        yield Line("highlight", "All orders are in." if view.called else "No orders are needed.")
+        return
+    yield Line("highlight", f"{lead} {listing(names)}.")
+    askers: dict[str, list[str]] = {}
+    for name in names:
+        if asked := view.question(name):
+            askers.setdefault(f"{asked.what}: {listing(asked.options, 'or')}", []).append(name)
+    for question, asked_of in askers.items():
+        yield Line(
+            "story",
+            f"{listing(asked_of)}, choose. {question}." if len(askers) > 1 else f"{question}.",
+        )
+    if not askers:
+        yield from _how_to_order(view, names[0])
+    yield Line("note", "Whoever is silent gets their standing orders, and is marked absent.")
+
+
+def _how_to_order(view: "View", name: str) -> Iterator[Block]:
+    """An example from the public menu, which is no advice."""
+    menu = [one for one in view.menu(name) if "" not in one.options][:3]
+    example = "; ".join([*one.options][at % len(one.options)] for at, one in enumerate(menu))
+    if example:
+        yield Line("story", f'Send your order in private, such as "{example}", or "as usual".')
+
+
+def reminder(view: "View") -> list[Block]:
+    if view.champion or not view.turn:
+        raise Refused(f"there are no orders to wait for: {view.stage.lower()}")
+    heading = Line("heading", f"Reminder: turn {view.turn} \u2013 {view.stage}")
+    return [heading, *_owed(view, view.waiting_on, "The heralds still wait on")]
+
+
+def closing(view: "View") -> Iterator[Block]:
+    yield view.luck
+    yield Line("subheading", "The dice")
+    yield Line("story", f"The seed was {view.seed}")
+    yield Line(
+        "story",
+        f"Its SHA-256 is {view.commitment}, as the opening post said. "
+        "Anyone can replay the exported record with: tiltyard verify RECORD",
+    )
+
+
+def luck_table(luck: Mapping[str, Luck]) -> Table:
+    """High dice are not always good: some games roll under a skill."""
+    shares = {
+        name: NormalDist().cdf((one.thrown - one.expected) / (one.variance**0.5 or 1))
+        for name, one in luck.items()
+    }
+    rows = tuple(
+        (
+            name,
+            f"{one.dice:,}",
+            f"{one.thrown / one.dice:.2f}",
+            f"{one.expected / one.dice:.2f}",
+            f"{min(max(shares[name], 0.01), 0.99):.0%}",
+        )
+        for name, one in sorted(luck.items(), key=lambda pair: -shares[pair[0]])
+    )
+    return Table("Luck", ("Name", "Dice", "Average", "Fair average", "Higher than"), rows)

@@ -1,0 +1,83 @@
+"""Connecting to a SQLite file or a PostgreSQL URL, without harming what is not a save."""
+
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Engine, QueuePool, create_engine, make_url
+from sqlalchemy.exc import ArgumentError
+
+from tiltyard.errors import Refused
+
+APPLICATION_ID = int.from_bytes(b"Tilt")  # in the header of every save file
+PATIENCE = 30  # seconds to wait for another writer
+
+
+def is_url(target: str) -> bool:
+    return "://" in target
+
+
+def label(target: str) -> str:
+    """The target as messages show it. A password may stand before an @ or after a ?."""
+    if not is_url(target):
+        return target
+    scheme, _, rest = target.partition("://")
+    if re.search(r"\?.*=.*@", rest):
+        return f"{scheme}://..."
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+
+
+def postgres_engine(target: str) -> Engine:
+    if not re.match(r"postgres(ql)?(\+psycopg)?://", target):
+        raise Refused(f"can't use {label(target)}; give a file's name or a postgresql:// URL")
+    try:
+        url = make_url(target).set(drivername="postgresql+psycopg")
+        if "@" in (url.host or "") + (url.database or ""):
+            raise ValueError
+        url = url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query})
+        return create_engine(url, pool_size=8, max_overflow=24, hide_parameters=True)
+    except (ArgumentError, ValueError):
+        raise Refused(
+            "can't read that URL; write postgresql://user:password@host:port/database, "
+            "with %40 for an @ in the password"
+        ) from None
+    except ImportError:
+        raise Refused('PostgreSQL needs its driver: pip install "tiltyard[postgres]"') from None
+
+
+def sqlite_engine(path: Path) -> Engine:
+    """It keeps SQLite's rollback journal, so that a save at rest is always one file."""
+    uri = f"{path.resolve().as_uri()}?mode=rw"
+
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False
+        )
+        connection.execute("PRAGMA foreign_keys = ON")
+        return connection
+
+    return create_engine(
+        "sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1, hide_parameters=True
+    )
+
+
+def check_is_save(path: Path) -> None:
+    try:
+        path.stat()
+    except OSError as error:
+        raise Refused(f"can't open {path}: {error.strerror}") from None
+    found = None
+    if path.is_file():
+        # As "immutable", SQLite neither locks nor recovers a file, and leaves nothing beside it.
+        try:
+            uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+            with closing(sqlite3.connect(uri, uri=True)) as probe:
+                probe.execute("PRAGMA writable_schema = ON")  # or a write under way looks corrupt
+                (found,) = probe.execute("PRAGMA application_id").fetchone()
+        except sqlite3.OperationalError as error:
+            raise Refused(f"can't open {path}: {error}") from None
+        except sqlite3.DatabaseError:
+            pass
+    if found != APPLICATION_ID:
+        raise Refused(f"{path} is not a Tiltyard save; name one that `tiltyard new` made")
