@@ -336,3 +336,52 @@ def test_a_withdrawal_gives_a_walkover_that_takes_no_day():
     tournament.withdraw("F", dice)
     assert play_days(tournament, dice) == [1, 1, 3, 5, 7, 9]
     assert [e.loser for e in told(dice, "Forfeited")] == ["F"]
+
+
+def test_a_murder_leaves_only_training_on_the_menu_and_overrides_a_rest_day_order():
+    tournament, _ = resting(Happening.MURDER, orders={"Rest Day": "share time"})
+    assert [text.split()[0] for text in tournament.menu("E")[0].options] == ["train"] * 4
+    assert str(tournament.default_order("E")) == "train Balance"
+    tournament.event = None
+    assert str(tournament.default_order("E")) == "share time"
+
+
+def test_the_only_free_maiden_needs_no_naming():
+    tournament, _ = resting()
+    tournament.change("F", maiden="Lady Oriel")
+    assert str(tournament.read_order("E", "court")) == "court Lady Ursula"
+
+
+def test_a_sale_takes_the_last_lance_of_its_kind_and_is_told_with_its_price():
+    tournament, dice = resting(lances=["Teak", "Spruce", "Teak", "Greenheart"])
+    after = order(tournament, dice, "sell Teak")
+    assert [lance.wood for lance in after.lances] == ["Teak", "Spruce", "Greenheart"]
+    assert [(sale.verb, sale.change) for sale in told(dice, "Traded")] == [("sell", 50)]
+
+
+def test_magical_items_go_on_and_off_one_by_one():
+    ring, orb = owned = ("Hunter's Ring", "Orb of the Eyes")
+    tournament, dice = resting(artifacts=(*owned, "Giant's Girdle"), left_off=owned)
+    assert order(tournament, dice, "sell Giant's Girdle").worn == []
+    assert order(tournament, dice, f"wear {ring}").worn == [ring]
+    assert order(tournament, dice, f"wear {orb}; leave off {ring}").worn == [orb]
+
+
+def test_the_last_ducats_buy_an_absent_knight_a_lance():
+    tournament, _ = resting()
+    tournament.change("E", lances=(), ducats=40)
+    assert len(tournament.default_order("E").trades) == 1
+
+
+def test_a_substitute_takes_the_place_the_maiden_and_the_courting():
+    tournament, _ = resting()
+    tournament.change("E", maiden="Lady Oriel")
+    tournament.maidens[1].courting["E"] = 4
+    with pytest.raises(Refused, match="has its knight already"):
+        tournament.substitute("E", knight("Z", homeland=tournament.sheets["A"].homeland))
+    tournament.substitute("E", knight("Z"))
+    assert tournament.remaining() == ["A", "C", "Z", "F", "G", "H"]
+    assert (tournament.sheets["Z"].maiden, tournament.maidens[1].courting) == (
+        "Lady Oriel",
+        {"Z": 4},
+    )

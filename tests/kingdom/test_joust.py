@@ -211,3 +211,8 @@ def test_the_catalogue_has_the_games_numbers():
     ]
     assert found == [set(entry.split()) for entry in CATALOGUE.split(";")]
     assert len(set(HOUSE.homelands)) == 121
+
+
+def test_a_knight_with_no_lance_cannot_be_matched():
+    with pytest.raises(tiltyard.Refused, match="Bram has no lance"):
+        ride([], {}, {"lances": []})

@@ -110,6 +110,12 @@ class Knockout(Rounds):
     def leader(self, withdrawn: Sequence[str] = ()) -> str:
         return self.remaining()[0]
 
+    def remaining(self) -> list[str]:
+        if not self.rounds:
+            return self.names
+        latest = self.rounds[-1]
+        return [name for one in latest for name in ((one.winner,) if one.winner else one.pair)]
+
 
 @dataclass
 class RoundRobin(Rounds):

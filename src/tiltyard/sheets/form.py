@@ -1,6 +1,5 @@
 """What a rule set says of its sheets: the fields, and how their values make an entrant."""
 
-import dataclasses
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -30,8 +29,14 @@ class Sheet:
         default=None, compare=False, repr=False
     )
 
+    def changed(self, **changes: Any) -> Self:
+        """Like `dataclasses.replace`, but ten times as fast: forecasts do little else."""
+        copy = object.__new__(type(self))
+        copy.__dict__.update(self.__dict__, **changes)
+        return copy
+
     def with_orders(self, orders: Mapping[str, str]) -> Self:
-        return self if orders == self.orders else dataclasses.replace(self, orders=dict(orders))
+        return self if orders == self.orders else self.changed(orders=dict(orders))
 
     def public(self) -> Self:
         """The sheet as a rival may see it."""

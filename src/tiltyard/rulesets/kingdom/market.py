@@ -1,6 +1,5 @@
 """The events of the day, and what they do to buying and selling."""
 
-from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
@@ -105,12 +104,12 @@ def deal(house: House, event: Happening | None, knight: Knight, trade: Trade) ->
         case "lance" if len(knight.lances) >= MAX_LANCES:
             raise Refused(f"the squires carry at most {MAX_LANCES} lances")
         case "lance":
-            return replace(knight, ducats=ducats, lances=(*knight.lances, ware.lance))
+            return knight.changed(ducats=ducats, lances=(*knight.lances, ware.lance))
         case "armour":
-            return replace(knight, ducats=ducats, armour=ware.name)
+            return knight.changed(ducats=ducats, armour=ware.name)
         case "steed":
-            return replace(knight, ducats=ducats, steed=ware.name)
-    return replace(knight, ducats=ducats, artifacts=(*knight.artifacts, ware.name))
+            return knight.changed(ducats=ducats, steed=ware.name)
+    return knight.changed(ducats=ducats, artifacts=(*knight.artifacts, ware.name))
 
 
 def _sell(house: House, knight: Knight, ware: Ware) -> Knight:
@@ -119,14 +118,14 @@ def _sell(house: House, knight: Knight, ware: Ware) -> Knight:
     ducats = knight.ducats + resale(house, ware)
     match ware.kind:
         case "lance":
-            return replace(knight, ducats=ducats, lances=_less(knight.lances, ware.lance))
+            return knight.changed(ducats=ducats, lances=_less(knight.lances, ware.lance))
         case "armour":
-            return replace(knight, ducats=ducats, armour=None)
+            return knight.changed(ducats=ducats, armour=None)
         case "steed":
-            return replace(knight, ducats=ducats, steed=None)
+            return knight.changed(ducats=ducats, steed=None)
     kept = _less(knight.artifacts, ware.name)
     left_off = tuple(name for name in knight.left_off if name in kept)
-    return replace(knight, ducats=ducats, artifacts=kept, left_off=left_off)
+    return knight.changed(ducats=ducats, artifacts=kept, left_off=left_off)
 
 
 def _less(things: tuple[T, ...], one: T) -> tuple[T, ...]:

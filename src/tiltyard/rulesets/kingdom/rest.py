@@ -1,6 +1,5 @@
 """What a knight does between jousts: the day's action, trade, and readying their gear."""
 
-from dataclasses import replace
 
 from tiltyard.dice import Dice
 from tiltyard.errors import Refused
@@ -16,13 +15,15 @@ from tiltyard.text import listing, look_up
 # Balance is the one stat that never harms its owner.
 NEUTRAL_ACTION = Action("train", "Balance")
 
+_TRAINING = [Action("train", stat) for stat in JOUSTING_STATS]
+_OUTINGS = [Action("share time"), Action("attend services")]
+
 
 def open_actions(knight: Knight, event: Happening | None, free: list[Maiden]) -> list[Action]:
-    actions = [Action("train", stat) for stat in JOUSTING_STATS]
     if event is Happening.MURDER:
-        return actions
-    actions += [Action("court", maiden.name) for maiden in free if not knight.maiden]
-    return [*actions, Action("share time"), Action("attend services")]
+        return [*_TRAINING]
+    courting = [Action("court", maiden.name) for maiden in free if not knight.maiden]
+    return [*_TRAINING, *courting, *_OUTINGS]
 
 
 def settle_action(
@@ -70,17 +71,17 @@ def act(
             dice.tell(Courted(name, whom, courting[name]))
         case ("share time", _):
             poisoned = event is Happening.POISONING
-            knight = replace(knight, shared_time=True, poisoned=knight.poisoned or poisoned)
+            knight = knight.changed(shared_time=True, poisoned=knight.poisoned or poisoned)
             dice.tell(SharedTime(name, house.sharing_multiplier, house.poison * poisoned))
         case _:
             stat = dice.pick(name, "blessing (Balance, Build, Eye, Muscle)", JOUSTING_STATS)
-            knight = replace(knight, blessings=(*knight.blessings, stat))
+            knight = knight.changed(blessings=(*knight.blessings, stat))
             dice.tell(Blessed(name, stat, house.blessing))
     return knight
 
 
 def trained(house: House, knight: Knight, stat: str) -> Knight:
-    return replace(knight, **{stat.lower(): getattr(knight, stat.lower()) + house.training})
+    return knight.changed(**{stat.lower(): getattr(knight, stat.lower()) + house.training})
 
 
 def outfit(
@@ -100,13 +101,13 @@ def outfit(
                 owned = listing(map(str, knight.lances))
                 raise Refused(f"{knight.name} has no {lance} to put in order, only {owned}")
             others.remove(lance)
-        knight = replace(knight, lances=(*order.lances, *others))
+        knight = knight.changed(lances=(*order.lances, *others))
     for name, on in order.wear:
         if name not in knight.artifacts:
             raise Refused(f"{knight.name} doesn't own {name}")
         if on != (name in knight.worn):
             off = tuple(other for other in knight.left_off if other != name)
-            knight = replace(knight, left_off=off if on else (*off, name))
+            knight = knight.changed(left_off=off if on else (*off, name))
             told.append(Wore(knight.name, name, on))
     return knight, told
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
 from tiltyard.dice import Dice
@@ -39,7 +40,7 @@ class KingdomTournament(Tournament[Knight, House]):
         return [maiden for maiden in self.maidens if maiden.name not in taken]
 
     def change(self, name: str, **changes: Any) -> None:
-        self.sheets[name] = replace(self.sheets[name], **changes)
+        self.sheets[name] = self.sheets[name].changed(**changes)
 
     # The opening
 
@@ -65,7 +66,7 @@ class KingdomTournament(Tournament[Knight, House]):
         taken = [knight.homeland for knight in self.sheets.values() if knight.homeland]
         if len(set(taken)) < len(taken) or len(self.sheets) > len(self.house.homelands):
             raise Refused("each knight needs a homeland of their own")
-        free = [homeland for homeland in self.house.homelands if homeland not in taken]
+        free = list(filterfalse(set(taken).__contains__, self.house.homelands))
         for name in [name for name, knight in self.sheets.items() if not knight.homeland]:
             self.change(name, homeland=free.pop(dice.pick(name, "homeland", range(len(free)))))
 
@@ -98,12 +99,12 @@ class KingdomTournament(Tournament[Knight, House]):
         if self.event and self.day - self.event_began >= self.house.event_days:
             dice.tell(events.EventEnded(self.event))
             self.event = None
-        if dice.heads("", "on heads an event begins"):
+        if begins := dice.heads("", "on heads an event begins"):
             self.event = dice.pick("", "which event", list(Happening))
             self.event_began = self.day
-            dice.tell(events.EventBegan(self.event, self.event.effect(self.house)))
-        elif self.event:
-            dice.tell(events.EventWentOn(self.event, self.event.effect(self.house)))
+        if self.event and dice.recording:
+            tidings = events.EventBegan if begins else events.EventWentOn
+            dice.tell(tidings(self.event.value, self.event.effect(self.house)))
 
     def let_maidens_choose(self, dice: Dice) -> None:
         remaining = self.remaining()
@@ -187,7 +188,7 @@ class KingdomTournament(Tournament[Knight, House]):
         if sheet.homeland in others:
             raise Refused(f"{sheet.homeland} has its knight already; choose another homeland")
         homeland = sheet.homeland or old.homeland
-        super().substitute(name, replace(sheet, homeland=homeland, maiden=old.maiden))
+        super().substitute(name, sheet.changed(homeland=homeland, maiden=old.maiden))
         tables: list[dict[str, Any]] = [self.bets, *(maiden.courting for maiden in self.maidens)]
         for by_name in tables:
             if name in by_name:
