@@ -1,7 +1,7 @@
 """The dice object for odds: it runs a rule over every reading of every roll."""
 
-from collections.abc import Callable, Hashable, Iterable
-from functools import cache, lru_cache
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -63,15 +63,18 @@ def _contrast(first: Pool, second: Pool, lead: int) -> list[Branch]:
 
 def _merge(paths: list[Path]) -> list[Branch]:
     """Join the paths that differ only in the amount first counted, by mixing those amounts."""
+    plain: dict[Any, float] = {}
     groups: dict[Any, list[Path]] = {}
     for path in paths:
-        _, result, counts = path
-        shape = counts and (counts[0].side, counts[0].out, counts[1:])
-        groups.setdefault((result, shape), []).append(path)
-    branches: list[Branch] = []
+        chance, result, counts = path
+        if counts:
+            groups.setdefault((result, counts[0].side, counts[0].out, counts[1:]), []).append(path)
+        else:
+            plain[result] = plain.get(result, 0.0) + chance
+    branches: list[Branch] = [((result, ()), chance, ()) for result, chance in plain.items()]
     for group in groups.values():
         _, result, counts = group[0]
-        if counts and group[1:]:
+        if group[1:]:
             amounts = _shares(
                 (amount, chance * share)
                 for chance, _, counted in group
@@ -101,22 +104,24 @@ class Explorer(Dice):
 
     def paths(self, rule: Callable[..., Any], *args: Any) -> list[Path]:
         """Every way that `rule(*args)` can go. The arguments must hand it this explorer."""
-        self.forks: list[list[Branch]] = []
-        self.taken: list[int] = []
-        forks, taken = self.forks, self.taken
+        trail: list[Branch] = []  # the branch taken at each fork of this path
+        untried: list[Iterator[Branch]] = []
+        self.trail, self.untried = trail, untried
         paths: list[Path] = []
         while True:
-            self.depth = 0
-            self.chance = 1.0
+            self.replay = iter(trail)  # once it is spent, each call is a new fork
             self.counts: tuple[Count, ...] = ()
-            result = rule(*args)
-            paths.append((self.chance, result, self.counts))
-            while forks and taken[-1] == len(forks[-1]) - 1:
-                forks.pop()
-                taken.pop()
-            if not forks:
+            result, chance = rule(*args), 1.0
+            for branch in trail:
+                chance *= branch[1]
+            paths.append((chance, result, self.counts))
+            while trail:
+                if following := next(untried[-1], None):
+                    trail[-1] = following
+                    break
+                del trail[-1], untried[-1]
+            else:
                 return paths
-            taken[-1] += 1
 
     def outcomes(self, rule: Callable[..., Hashable], *args: Any) -> dict[Any, float]:
         """The chance of each result of `rule(dice, *args)`."""
@@ -126,27 +131,27 @@ class Explorer(Dice):
         return merged
 
     def roll(self, roll: Roll, read: Reading[Any]) -> Any:
-        if self.depth == len(self.forks):
-            self._fork(readings(roll.pool, total(roll.modifiers), read))
-        self.last = self._follow()
+        self.last = next(self.replay, None) or self._fork(
+            readings(roll.pool, total(roll.modifiers), read)
+        )
         return self.last[0]
 
-    def higher(self, first: Roll, second: Roll) -> int | None:
-        if self.depth == len(self.forks):
-            lead = total(first.modifiers) - total(second.modifiers)
-            self._fork(_contrast(first.pool, second.pool, lead))
-        winner: int | None = self._follow()[0]
-        return winner
+    def higher(self, first: Roll, second: Roll) -> Any:
+        branch = next(self.replay, None) or self._fork(
+            _contrast(first.pool, second.pool, total(first.modifiers) - total(second.modifiers))
+        )
+        return branch[0]
 
     def part(self, rule: Callable[..., Any], *args: Any, **kw: Any) -> Any:
-        if self.depth == len(self.forks):
-            key = (rule, args, *kw.items())
-            if key not in self.parts:
+        if not (branch := next(self.replay, None)):
+            key = (rule, args, *kw.items()) if kw else (rule, args)
+            if not (branches := self.parts.get(key)):
                 inner = Explorer(self.limited, self.parts)
-                self.parts[key] = _merge(inner.paths(lambda: rule(inner, *args, **kw)))
-            self._fork(self.parts[key])
-        result, counts = self._follow()[0]
-        self.counts += counts
+                branches = self.parts[key] = _merge(inner.paths(partial(rule, inner, *args, **kw)))
+            branch = self._fork(branches)
+        result, counts = branch[0]
+        if counts:
+            self.counts += counts
         return result
 
     def count(self, side: int, amount: Amount, tell: Teller | None = None) -> bool:
@@ -154,12 +159,12 @@ class Explorer(Dice):
             return False
         if any(count.out and count.side == side for count in self.counts):
             return True
-        if self.depth == len(self.forks):
+        if not (branch := next(self.replay, None)):
             # Both branches keep the whole chance: the solver shares it by where the counter is.
             amounts = self._amounts(amount)
             outs = (False, True) if any(value for value, _ in amounts) else (False,)
-            self._fork([(Count(side, amounts, out), 1.0, ()) for out in outs])
-        count: Count = self._follow()[0]
+            branch = self._fork([(Count(side, amounts, out), 1.0, ()) for out in outs])
+        count: Count = branch[0]
         self.counts += (count,)
         return count.out
 
@@ -171,13 +176,8 @@ class Explorer(Dice):
             return ((amount, 1.0),)
         return _shares((amount(rolled), chance) for rolled, chance in self.last[2])
 
-    def _fork(self, branches: list[Branch]) -> None:
-        self.forks.append(branches)
-        self.taken.append(0)
-
-    def _follow(self) -> Branch:
-        depth = self.depth
-        branch = self.forks[depth][self.taken[depth]]
-        self.depth = depth + 1
-        self.chance *= branch[1]
-        return branch
+    def _fork(self, branches: list[Branch]) -> Branch:
+        untried = iter(branches)
+        self.untried.append(untried)
+        self.trail.append(first := next(untried))
+        return first

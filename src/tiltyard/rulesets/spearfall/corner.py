@@ -1,8 +1,10 @@
 """One side of a fight: each roll that its fighter and team make, with every modifier named."""
 
-from tiltyard.dice import D20, Dice, Modifiers, Pool, Roll, total
+from functools import cache, lru_cache
+
+from tiltyard.dice import D20, Dice, Modifiers, Pool, Reading, Roll, total
 from tiltyard.rulesets.spearfall import events
-from tiltyard.rulesets.spearfall.fighter import DEFENCE, Fighter
+from tiltyard.rulesets.spearfall.fighter import APPROACH, DEFENCE, Fighter
 from tiltyard.rulesets.spearfall.house import Effects, House
 from tiltyard.rulesets.spearfall.readings import (
     CRITICAL_FAILURE,
@@ -11,8 +13,9 @@ from tiltyard.rulesets.spearfall.readings import (
     FAILURE,
     PARRIED,
     SUCCESS,
-    Test,
-    to_stop,
+    hitting,
+    meeting,
+    stopping,
 )
 from tiltyard.rulesets.spearfall.state import (
     BOOING,
@@ -26,6 +29,15 @@ from tiltyard.rulesets.spearfall.state import (
 
 ADVANTAGE, DISADVANTAGE = Pool(2, 20, "highest"), Pool(2, 20, "lowest")
 
+_STOPPED = {"dodge": DODGED, "parry": PARRIED}
+
+
+@lru_cache(maxsize=4096)
+def _chance(pool: Pool, bonus: int, read: Reading[str]) -> float:
+    """From whole numbers, so that equal chances compare as equal."""
+    failing = sum(read(die, bonus) == FAILURE for die in range(1, 21))
+    return 1 - failing * (failing if pool == ADVANTAGE else 20) / 400
+
 
 class Corner:
     def __init__(self, fighter: Fighter, house: House) -> None:
@@ -37,6 +49,11 @@ class Corner:
             CHEERING: (("cheers", house.cheering_bonus),),
             BOOING: (("boos", -house.booing_penalty),),
         }
+        # A fight asks for the same few rolls again and again.
+        self.effects = cache(self._effects)
+        self.initiative_roll = cache(self._initiative_roll)
+        self.attack = cache(self._attack)
+        self.defence_roll = cache(self._defence_roll)
 
     # Before blows are struck
 
@@ -45,7 +62,7 @@ class Corner:
         skill, dc = self.crowd_skill, self.house.crowd_dc
         bonus = ((skill, self.fighter.teammate(teammate).skill(skill)),)
         roll = Roll(self.name, f"{teammate} works the crowd", D20, bonus, (("DC", dc),))
-        result = dice.roll(roll, Test(dc))
+        result = dice.roll(roll, meeting(dc))
         dice.tell(events.Rallied(result, self.name, teammate))
         return self.sway(dice, favour, 1 if result == SUCCESS else -1)
 
@@ -60,12 +77,16 @@ class Corner:
         dc = self.house.coaching_dc
         bonus = ((approach, self.fighter.teammate(teammate).skill(approach)),)
         roll = Roll(self.name, f"{teammate} coaches {approach}", D20, bonus, (("DC", dc),))
-        result = dice.roll(roll, Test(dc, CRITICAL_SUCCESS, CRITICAL_FAILURE))
+        result = dice.roll(roll, meeting(dc, CRITICAL_SUCCESS, CRITICAL_FAILURE))
         dice.tell(events.Coached(result, self.name, teammate, approach, self.house.coaching_bonus))
         return Coaching(approach, result)
 
-    def approach(self, dice: Dice, skill: str, coaching: str, favour: int) -> tuple[Footing, bool]:
+    def approach(
+        self, dice: Dice, choice: str | None, lesson: Coaching, footing: Footing
+    ) -> tuple[Footing, bool]:
         """The fighter's new footing, and whether a natural 20 has inspired them."""
+        skill = lesson.approach or choice or self.orders[APPROACH]
+        coaching, favour = lesson.result, footing.favour
         if coaching == CRITICAL_FAILURE:
             return Footing(favour), False
         dc, gives = self.house.approach_dc, self.house.approaches[skill]
@@ -73,7 +94,7 @@ class Corner:
         coached = (("coaching", self.house.coaching_bonus),) if coaching == SUCCESS else ()
         bonus = ((skill, self.fighter.skill(skill)), *coached, *self.crowd.get(favour, ()))
         result = dice.roll(
-            Roll(self.name, skill, pool, bonus, (("DC", dc),)), Test(dc, CRITICAL_SUCCESS)
+            Roll(self.name, skill, pool, bonus, (("DC", dc),)), meeting(dc, CRITICAL_SUCCESS)
         )
         inspired = result == CRITICAL_SUCCESS
         if dice.recording:
@@ -82,17 +103,18 @@ class Corner:
             dice.tell(events.Approached(result, self.name, skill, terms * (result != FAILURE)))
         if result == FAILURE:
             return Footing(favour), False
-        return Footing(self.sway(dice, favour, gives.raises_favour), skill), inspired
+        favour = self.sway(dice, favour, gives.raises_favour)
+        return Footing(favour, skill if gives.lasts else ""), inspired
 
     # The exchange of blows
 
-    def effects(self, footing: Footing) -> list[tuple[str, Effects]]:
+    def _effects(self, footing: Footing) -> list[tuple[str, Effects]]:
         """The approach and the stance in force, each under the name that a roll shows."""
         _, approach, stance = footing
         taken = [(f"{stance} stance", self.house.stances[stance])]
         return [(approach, self.house.approaches[approach]), *taken] if approach else taken
 
-    def initiative_roll(self, footing: Footing, inspired: bool, enemy: Footing) -> Roll:
+    def _initiative_roll(self, footing: Footing, inspired: bool, enemy: Footing) -> Roll:
         own = self.effects(footing._replace(approach="") if inspired else footing)
         bonus = (
             ("Initiative", self.fighter.initiative),
@@ -108,29 +130,30 @@ class Corner:
     def to_hit(self, footing: Footing) -> Modifiers:
         return (
             ("Attack", self.fighter.attack),
-            *[(source, gives.hit) for source, gives in self.effects(footing)],
+            *[(source, gives.hit) for source, gives in self.effects(footing) if gives.hit],
             *self.crowd.get(footing.favour, ()),
         )
 
-    def armour_class(self, footing: Footing) -> Modifiers:
-        effects = [(source, gives.ac) for source, gives in self.effects(footing)]
-        return ("AC", self.fighter.ac), *effects
+    def _attack(
+        self, footing: Footing, target: "Corner", theirs: Footing
+    ) -> tuple[Roll, Reading[Blow]]:
+        effects = [(source, gives.ac) for source, gives in target.effects(theirs)]
+        ac, house = (("AC", target.fighter.ac), *effects), self.house
+        read = hitting(total(ac), house.critical_from, house.criticals_can_be_defended)
+        return Roll(self.name, "attack", D20, self.to_hit(footing), ac), read
 
-    def defence_roll(self, defence: str, footing: Footing, attack: int) -> Roll:
-        against = (("attack", attack),)
+    def _defence_roll(self, defence: str, footing: Footing) -> Roll:
         if defence == "parry":
             bonus = (*self.to_hit(footing), ("parry", self.house.parry_bonus))
-            return Roll(self.name, "parry", D20, bonus, against)
+            return Roll(self.name, "parry", D20, bonus)
         nimble = any(gives.dodge_advantage for _, gives in self.effects(footing))
         skill = self.dodge_skill
         bonus = ((skill, self.fighter.skill(skill)), *self.crowd.get(footing.favour, ()))
-        return Roll(self.name, "dodge", ADVANTAGE if nimble else D20, bonus, against)
+        return Roll(self.name, "dodge", ADVANTAGE if nimble else D20, bonus)
 
     def chance_to_stop(self, defence: str, footing: Footing, attack: int) -> float:
-        roll = self.defence_roll(defence, footing, attack)
-        failing = min(max(to_stop(attack).dc - 1 - total(roll.modifiers), 0), 20)
-        # From whole numbers, so that equal chances compare as equal.
-        return 1 - (failing * failing if roll.pool == ADVANTAGE else failing * 20) / 400
+        roll = self.defence_roll(defence, footing)
+        return _chance(roll.pool, total(roll.modifiers), stopping(attack))
 
     def ordered_defence(self, footing: Footing, attack: int) -> str:
         if self.orders[DEFENCE] != "best":
@@ -141,18 +164,21 @@ class Corner:
         """How a hit ends after this defence, or else the one that standing orders give."""
         assert blow.total is not None
         defence = defence or self.ordered_defence(footing, blow.total)
-        stopped = defence != "none" and SUCCESS == dice.roll(
-            self.defence_roll(defence, footing, blow.total), to_stop(blow.total)
-        )
+        if defence == "none":
+            dice.tell(events.Defended(defence, self.name))
+            return Blow(blow.word)
+        who, what, pool, bonus, *_ = self.defence_roll(defence, footing)
+        roll = Roll(who, what, pool, bonus, (("attack", blow.total),))
+        stopped = dice.roll(roll, stopping(blow.total)) == SUCCESS
         if dice.recording:
             dice.tell(events.Defended(defence if stopped else f"{defence} fails", self.name))
-        return Blow(blow.word if not stopped else DODGED if defence == "dodge" else PARRIED)
+        return Blow(_STOPPED[defence] if stopped else blow.word)
 
     def stays_up(self, dice: Dice, favour: int) -> bool:
         dc = self.house.knockout_dc
         bonus = (("Con Save", self.fighter.con_save), *self.crowd.get(favour, ()))
         result = dice.roll(
-            Roll(self.name, "Constitution save", D20, bonus, (("DC", dc),)), Test(dc)
+            Roll(self.name, "Constitution save", D20, bonus, (("DC", dc),)), meeting(dc)
         )
         dice.tell(events.Reeled(result, self.name))
         return result == SUCCESS

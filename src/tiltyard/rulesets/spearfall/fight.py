@@ -3,15 +3,15 @@
 import copy
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Self
 
-from tiltyard.dice import D20, Counter, Dice, Roll, total
+from tiltyard.dice import D20, Counter, Dice, Reading, Roll
 from tiltyard.engine import Choices, Contest, Position, Question, Verdict
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall import events
 from tiltyard.rulesets.spearfall.corner import Corner
 from tiltyard.rulesets.spearfall.fighter import (
-    APPROACH,
     COUNTERATTACK,
     NOBODY,
     STANCE,
@@ -19,9 +19,24 @@ from tiltyard.rulesets.spearfall.fighter import (
 )
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.rulesets.spearfall.questions import ordered, question
-from tiltyard.rulesets.spearfall.readings import CRITICAL_HIT, DODGED, MISS, PARRIED, Attack
-from tiltyard.rulesets.spearfall.state import CHEERING, FAVOURS, Blow, Coaching, Footing, Ring
+from tiltyard.rulesets.spearfall.readings import CRITICAL_HIT, DODGED, MISS, PARRIED
+from tiltyard.rulesets.spearfall.state import (
+    CHEERING,
+    FAVOURS,
+    NEUTRAL,
+    Blow,
+    Coaching,
+    Footing,
+    Phase,
+    Ring,
+)
 from tiltyard.text import look_up, plural, quote, whole_number
+
+
+@cache
+def _afresh(phase: Phase, first: int, second: int) -> Ring:
+    """A phase before the approach, when nothing is left in force but each side's favour."""
+    return Ring(phase, (Footing(first), Footing(second)))
 
 
 class Fight(Contest[Fighter, House, Ring]):
@@ -31,10 +46,12 @@ class Fight(Contest[Fighter, House, Ring]):
         super().__init__(first, second, house)
         self.corners = (Corner(first, house), Corner(second, house))
         self.counters = (Counter(0, house.points_to_win),) * 2
+        self.tie_breaks = [Roll(name, "initiative tie-break", D20) for name in self.names]
+        self.first_phase: Phase = "crowd" if first.team or second.team else "approach"
         self.asks = True
 
     def on_orders(self) -> Self:
-        """A position for each attack total would make the odds ten times slower."""
+        """A position for each attack total would make the odds several times slower."""
         fight = copy.copy(self)
         fight.asks = False
         return fight
@@ -46,7 +63,7 @@ class Fight(Contest[Fighter, House, Ring]):
         return ordered(self.corners[side], state, side)
 
     def start(self) -> Ring:
-        return self._new_exchange(Footing(), Footing())
+        return _afresh(self.first_phase, NEUTRAL, NEUTRAL)
 
     def opening(self, dice: Dice) -> Ring:
         dice.tell(events.Squared(*self.names, plural(self.house.points_to_win, "point")))
@@ -59,10 +76,6 @@ class Fight(Contest[Fighter, House, Ring]):
         """A side that was not asked follows its standing orders."""
         return _PHASES[state.phase](self, state, choices, dice)
 
-    def _new_exchange(self, first: Footing, second: Footing) -> Ring:
-        has_team = self.sheets[0].team or self.sheets[1].team
-        return Ring("crowd" if has_team else "approach", (first, second))
-
     # Before blows are struck
 
     def _crowd(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
@@ -70,7 +83,7 @@ class Fight(Contest[Fighter, House, Ring]):
         for side, corner in enumerate(self.corners):
             if (teammate := choices[side] or self.standing(state, side)) != NOBODY:
                 favours[side] = dice.part(corner.rally, teammate, favours[side])
-        return Ring("coaching", (Footing(favours[0]), Footing(favours[1])))
+        return _afresh("coaching", *favours)
 
     def _coaching(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         coaching = [Coaching(), Coaching()]
@@ -80,16 +93,10 @@ class Fight(Contest[Fighter, House, Ring]):
         return Ring("approach", state.footings, coaching=(coaching[0], coaching[1]))
 
     def _approach(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
-        first, first_inspired = self._take_approach(state, choices[0], 0, dice)
-        second, second_inspired = self._take_approach(state, choices[1], 1, dice)
-        return Ring("stance", (first, second), (first_inspired, second_inspired))
-
-    def _take_approach(
-        self, state: Ring, choice: str | None, side: int, dice: Dice
-    ) -> tuple[Footing, bool]:
-        corner, (coached, result) = self.corners[side], state.coaching[side]
-        skill = coached or choice or corner.orders[APPROACH]
-        return dice.part(corner.approach, skill, result, state.footings[side].favour)
+        corners, footings, coaching = self.corners, state.footings, state.coaching
+        first, inspired = dice.part(corners[0].approach, choices[0], coaching[0], footings[0])
+        second, also = dice.part(corners[1].approach, choices[1], coaching[1], footings[1])
+        return Ring("stance", (first, second), (inspired, also))
 
     def _stance(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         footings = []
@@ -110,11 +117,7 @@ class Fight(Contest[Fighter, House, Ring]):
         return self._seize(state, winner, dice)
 
     def _tie(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
-        first, second = self.names
-        what = "initiative tie-break"
-        return self._seize(
-            state, dice.higher(Roll(first, what, D20), Roll(second, what, D20)), dice
-        )
+        return self._seize(state, dice.higher(*self.tie_breaks), dice)
 
     def _seize(self, state: Ring, winner: int | None, dice: Dice) -> Ring:
         if winner is None:
@@ -127,7 +130,10 @@ class Fight(Contest[Fighter, House, Ring]):
     # The exchange of blows
 
     def _attack(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
-        blow = dice.part(self._swing, state.striker, state.footings)
+        side, corners = state.striker, self.corners
+        theirs = state.footings[1 - side]
+        roll, read = corners[side].attack(state.footings[side], corners[1 - side], theirs)
+        blow = dice.part(self._swing, roll, read, corners[1 - side], theirs)
         if blow.total is not None:
             return state._replace(phase="defence", blow=blow)
         if blow.word != MISS:
@@ -136,18 +142,15 @@ class Fight(Contest[Fighter, House, Ring]):
             return state._replace(phase="counter")
         return self._counter(state, choices, dice)
 
-    def _swing(self, dice: Dice, side: int, footings: tuple[Footing, Footing]) -> Blow:
-        striker, target, house = self.corners[side], self.corners[1 - side], self.house
-        ac = target.armour_class(footings[1 - side])
-        blow = dice.roll(
-            Roll(striker.name, "attack", D20, striker.to_hit(footings[side]), ac),
-            Attack(total(ac), house.critical_from, house.criticals_can_be_defended),
-        )
+    def _swing(
+        self, dice: Dice, roll: Roll, read: Reading[Blow], target: Corner, theirs: Footing
+    ) -> Blow:
+        blow = dice.roll(roll, read)
         if dice.recording:
-            dice.tell(events.Swung(blow.word, striker.name, target.name))
+            dice.tell(events.Swung(blow.word, roll.who, target.name))
         if blow.total is None or self.asks:
             return blow
-        return dice.part(target.defend, None, footings[1 - side], blow)
+        return dice.part(target.defend, None, theirs, blow)
 
     def _defence(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
         side = 1 - state.striker
@@ -167,23 +170,23 @@ class Fight(Contest[Fighter, House, Ring]):
         """What comes of a hit, once any defence has been tried."""
         if blow.word == PARRIED:
             return Ring("initiative", state.footings, state.inspired)
-        first, second = state.footings
+        favours = (state.footings[0].favour, state.footings[1].favour)
         if blow.word == DODGED:
-            return Ring("approach", (Footing(first.favour), Footing(second.favour)))
-        critical = blow.word == CRITICAL_HIT
-        return dice.part(self._score, state.striker, (first.favour, second.favour), critical)
+            return _afresh("approach", *favours)
+        return dice.part(self._score, state.striker, favours, blow.word == CRITICAL_HIT)
 
     def _score(
         self, dice: Dice, side: int, favours: tuple[int, int], critical: bool
     ) -> Ring | Verdict:
         striker, struck = self.corners[side], self.corners[1 - side]
         won = dice.count(side, 1, lambda _, __, now: events.Landed(striker.name, struck.name, now))
-        raised = Footing(striker.sway(dice, favours[side], 1))
-        dropped = Footing(struck.sway(dice, favours[1 - side], -(favours[1 - side] == CHEERING)))
-        after = self._new_exchange(*((dropped, raised) if side else (raised, dropped)))
+        raised, theirs = striker.sway(dice, favours[side], 1), favours[1 - side]
+        if theirs == CHEERING:
+            theirs = struck.sway(dice, theirs, -1)
+        after = _afresh(self.first_phase, *((theirs, raised) if side else (raised, theirs)))
         if won:
             return Verdict(side, "points", after)
-        if critical and not dice.part(struck.stays_up, dropped.favour):
+        if critical and not dice.part(struck.stays_up, theirs):
             return Verdict(side, "knockout", after)
         return after
 
@@ -202,9 +205,9 @@ class Fight(Contest[Fighter, House, Ring]):
             both[name] = text
         points, favours = (re.split("[-,:]", text) for text in both.values())
         levels = {word: favour for favour, word in FAVOURS.items()}
-        footings = (Footing(levels[look_up("favour", word, levels)]) for word in favours)
+        crowd = (levels[look_up("favour", word, levels)] for word in favours)
         first, second = (whole_number(one, 0, self.house.points_to_win - 1) for one in points)
-        return Position(self._new_exchange(*footings), (first, second))
+        return Position(_afresh(self.first_phase, *crowd), (first, second))
 
 
 _PHASES = {

@@ -39,6 +39,11 @@ class Effects(Settings):
 class Approach(Effects):
     raises_favour: bool = False
 
+    @property
+    def lasts(self) -> bool:
+        """Whether anything is left of it once the approach phase is over."""
+        return bool(super().terms())
+
     def terms(self) -> list[str]:
         return super().terms() + ["raises favour"] * self.raises_favour
 

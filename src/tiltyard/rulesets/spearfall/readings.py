@@ -1,7 +1,8 @@
-"""What each kind of d20 roll comes to."""
+"""What each kind of d20 roll comes to. Equal readings are one object, so odds reuse them."""
 
-from typing import NamedTuple
+from functools import cache
 
+from tiltyard.dice import Reading
 from tiltyard.rulesets.spearfall.state import Blow
 
 SUCCESS, FAILURE = "success", "failure"
@@ -10,31 +11,29 @@ MISS, HIT, CRITICAL_HIT = "miss", "hit", "critical hit"
 DODGED, PARRIED = "dodged", "parried"
 
 
-class Test(NamedTuple):
-    """A roll that must meet a DC. A natural 1 or 20 is special only where it is said to be."""
+@cache
+def meeting(dc: int, on_20: str = "", on_1: str = "") -> Reading[str]:
+    """A natural 20 or 1 is special only where it is given a result of its own."""
 
-    dc: int
-    on_20: str = ""
-    on_1: str = ""
+    def read(die: int, bonus: int) -> str:
+        natural = on_20 if die == 20 else on_1 if die == 1 else ""
+        return natural or (SUCCESS if die + bonus >= dc else FAILURE)
 
-    def __call__(self, die: int, bonus: int) -> str:
-        natural = self.on_20 if die == 20 else self.on_1 if die == 1 else ""
-        return natural or (SUCCESS if die + bonus >= self.dc else FAILURE)
+    return read
 
 
-class Attack(NamedTuple):
-    ac: int
-    critical_from: int
-    criticals_can_be_defended: bool
-
-    def __call__(self, die: int, bonus: int) -> Blow:
-        if die >= self.critical_from:
-            return Blow(CRITICAL_HIT, die + bonus if self.criticals_can_be_defended else None)
-        if die == 1 or die + bonus < self.ac:
+@cache
+def hitting(ac: int, critical_from: int, criticals_can_be_defended: bool) -> Reading[Blow]:
+    def read(die: int, bonus: int) -> Blow:
+        if die >= critical_from:
+            return Blow(CRITICAL_HIT, die + bonus if criticals_can_be_defended else None)
+        if die == 1 or die + bonus < ac:
             return Blow(MISS)
         return Blow(HIT, die + bonus)
 
+    return read
 
-def to_stop(attack: int) -> Test:
+
+def stopping(attack: int) -> Reading[str]:
     """A defence's total becomes the AC, and an attack that meets an AC hits."""
-    return Test(attack + 1)
+    return meeting(attack + 1)

@@ -112,7 +112,8 @@ class FighterForm(Form[Fighter]):
         if fold(name) in _NOT_NAMES or re.search(r"(\+| -) ?[0-9]", name):
             raise Refused(f'{quote(name)} is no name; write as in "Oda, Performance +5"')
         skills: dict[str, int] = {}
-        for part in re.split(r"[,;/()]| and |(?<=[0-9]) (?=[^0-9,;]+[0-9])", "".join(rest)):
+        listed = " ".join(re.sub("[()]", " ", "".join(rest)).split())
+        for part in re.split(r"[,;/]| and |(?<=[0-9]) (?=[^0-9,;/]+[0-9])", listed):
             if not (part := part.strip()):
                 continue
             if not (found := _SKILL.fullmatch(part)):

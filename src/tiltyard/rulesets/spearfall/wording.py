@@ -148,7 +148,7 @@ WORDING: Wording = {
     "Defended.parry fails": story(
         "The parry of {fighter} is swept aside.", "{fighter} parries, a heartbeat slow."
     ),
-    "Defended.none fails": story("{fighter} tries no defence.", "{fighter} stands and takes it."),
+    "Defended.none": story("{fighter} tries no defence.", "{fighter} stands and takes it."),
     "Countered.yes": story(
         "{fighter} strikes straight back.",
         "That leaves {foe} open, and {fighter} counterattacks.",
