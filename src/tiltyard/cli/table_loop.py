@@ -81,8 +81,10 @@ def sit(
     live: "Live", console: "Console", keys: Keyboard, changed: Callable[[], None] = lambda: None
 ) -> None:
     """Ask and tell until play is over, or the answers end. `changed` is called after each."""
+    from tiltyard.dice import Roll
     from tiltyard.table import Choice
     from tiltyard.table.desk import Desk
+    from tiltyard.table.prompts import question
 
     desk = Desk(live, console)
     say(live.blocks())
@@ -92,27 +94,30 @@ def sit(
         count = len(wanted.question.options) if isinstance(wanted, Choice) else 0
         secret = isinstance(wanted, Choice) and wanted.secret
         digits = "123456789"[count // 10 : count]  # those that begin no longer number
-        prompt = Prompt(desk.question(), _KEYS, ["", *desk.status()], secret, f"?%{digits}")
-        told: list[Block] = []
+        hint = "r rolls, " * isinstance(wanted, Roll) + _KEYS
+        prompt = Prompt(question(wanted), hint, ["", *desk.status()], secret, f"?%{digits}")
         try:
             text = keys.ask(prompt)
             if tidy(text).lower() in LEAVING or not (wanted or text.strip()):
                 return
-            try:
-                told.extend(desk.hear(text))
-            finally:
-                say(told)
-                changed()
+            for blocks in desk.hear(text):
+                say(blocks)
         except Refused as refusal:
             complain("error", refusal.args)
         except EOFError:
             return
+        try:
+            changed()
+        except Refused as refusal:  # play goes on, and the next save may succeed
+            complain("warning", refusal.args)
 
 
-def finish(live: "Live", keys: Keyboard, format: str, dice: bool, hint: str = "") -> None:
+def finish(live: "Live", format: str, dice: bool, *advice: str) -> None:
     """Print the result, unless it is on the screen already."""
+    from tiltyard.table.prompts import question
+
     if live.wanted:
-        cause = "you left" if keys.is_person else "the input ended"
-        raise Refused(f"{cause} before play was over{hint}")
+        asked = question(live.wanted)[-1]
+        raise Refused(f"the input ended before play was over, at: {asked}", *advice)
     if format != "text" or not (sys.stdout.isatty() and sys.stderr.isatty()):
         tell(live.result(), format, dice, say_seed=False)

@@ -64,7 +64,9 @@ class Clerk:
                 return
 
     def drop(self) -> RollLine | None:
-        """Put aside the line in doubt, or else the last one kept."""
+        """Put aside the line in doubt, or else the last one that waits."""
+        if self.unread and not self.doubt:
+            return self.unread.pop()
         line = self.doubt or (self.kept[-1] if self.kept else None)
         if line:
             self.kept.remove(line)
@@ -84,15 +86,14 @@ class Clerk:
         return self.live.position.passes if self.live.in_match else None
 
     def _sweep(self) -> Iterator[Line]:
-        """Damage and saves belong to their pass, and nothing outlasts its match."""
-        if self.live.wanted is None:
+        """No line outlasts its pass, but a check that opens the next."""
+        if (wanted := self.live.wanted) is None:
             yield from self.clear("play is over")
         before, self._pass = self._pass, self._present_pass()
         if before == self._pass:
             return
         for line in self.kept[:]:
-            is_save = any(same_skill(self._subject(line)[1], save) for save in _SAVES)
-            if self._pass is None or is_save or not line.skill:
+            if not (isinstance(wanted, Roll) and same_skill(self._subject(line)[1], wanted.what)):
                 self.kept.remove(line)
                 yield Line("note", f"Not used, as it was not called for: {line}")
 

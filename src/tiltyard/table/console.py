@@ -14,11 +14,12 @@ from tiltyard.engine.house import merge, read_setting
 from tiltyard.errors import Refused
 from tiltyard.render import narrate
 from tiltyard.rulesets.pendragon.checks import check_roll, read_check
+from tiltyard.rulesets.pendragon.duel import Fight
 from tiltyard.rulesets.pendragon.house import EventName
 from tiltyard.rulesets.pendragon.knight import Knight
 from tiltyard.sheets import Sheet
 from tiltyard.table.entries import Setup, abbreviated
-from tiltyard.table.live import LiveMatch
+from tiltyard.table.live import Live, LiveMatch
 from tiltyard.table.mush import read_roll_line, split_name
 from tiltyard.text import listing, quote, unknown
 
@@ -34,6 +35,7 @@ _OWN_HELP = (
     ("who", "everyone here, with the stock opponents"),
     ("joust A vs B", "a match from pasted rolls; also match, duel, archery and so on"),
     ("duel A vs B with sharp=true", "the same on other terms"),
+    ("heal NAME", "wounds carry from match to match until then"),
     ("quit", "leave"),
 )
 
@@ -50,6 +52,14 @@ class Check(NamedTuple):
     skill: str
     value: int | None
     modifiers: Modifiers
+
+
+def with_wounds(sheet: Sheet, live: Live) -> Sheet:
+    """The sheet with the wounds that it has in this match."""
+    names, position = live.contest.names, live.position
+    if isinstance(sheet, Knight) and isinstance(position.state, Fight) and sheet.name in names:
+        return replace(sheet, wounds=position.counts[names.index(sheet.name)])
+    return sheet
 
 
 class Console:
@@ -89,6 +99,8 @@ class Console:
                 return self.show(self.sheets[self.whose(rest)])
             case "as":
                 return self.become(rest)
+            case "heal":
+                return self.heal(self.whose(rest))
             case "who" | "+who":
                 return self.roster()
             case "help" | "+help" | "?":
@@ -121,6 +133,21 @@ class Console:
         house = self.house.changed(terms)
         return LiveMatch(replace(first, house=house), replace(second, house=house), setup)
 
+    def take_wounds(self, live: LiveMatch) -> None:
+        """Carry a match's wounds to the next. A stock opponent is a fresh knight each time."""
+        for name in live.names:
+            if name in self.sheets and not self.is_stock(name):
+                hurt = with_wounds(self.sheets[name], live)
+                if isinstance(hurt, Knight) and live.contest.house.wounds_carry_over:
+                    self.sheets[name] = hurt
+
+    def heal(self, name: str) -> list[Block]:
+        knight = self.sheets[name]
+        if not isinstance(knight, Knight) or not knight.wounds:
+            raise Refused(f"{name} is not wounded")
+        self.sheets[name] = replace(knight, wounds=0)
+        return [Line("note", f"{name} is healed.")]
+
     def become(self, name: str) -> list[Block]:
         self.you = self.find(name)
         return [Line("note", f"You are {self.you}.")]
@@ -150,7 +177,7 @@ class Console:
             if not who:
                 ways = f"as NAME first, or +check NAME/{skill}, or +check {skill} at 15"
                 raise Refused(f"whose {skill}? Type {ways}")
-            knight = self.sheets[who]
+            knight = self.sheets[self.find(who)]
             if not isinstance(knight, Knight):
                 raise Refused(
                     f"only Pendragon has checks; give a value, as in +check {skill} at 15"

@@ -1,8 +1,7 @@
 """The GM's desk: what each typed or pasted line means during live play."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import zip_longest
+from collections.abc import Iterator
 
 from tiltyard.dice import Roll, total
 from tiltyard.engine import Block, Line, Table
@@ -16,11 +15,11 @@ from tiltyard.table.entries import (
     Errand,
     Interval,
     Modifier,
-    Pause,
     abbreviated,
 )
 from tiltyard.table.live import Live
 from tiltyard.table.mush import is_banner, read_roll_line, split_name
+from tiltyard.table.tournament import LiveTournament
 from tiltyard.text import listing, quote, tidy
 
 _HELP = (
@@ -36,6 +35,7 @@ _HELP = (
 )
 _GM_HELP = (("heal NAME, heal all", "between matches"), ("withdraw NAME", "between matches"))
 _PASTE_HELP = (("a paste", "the MUSH's roll lines; drop puts aside one that is waiting"),)
+_FREE = Line("note", "A free roll: the match does not want it now, so it does not count.")
 _MODIFIER = re.compile(r"([+-]) ?([0-9]{1,9})\b(?![.:/-][0-9]) ?(.*)")
 
 
@@ -44,25 +44,6 @@ class Desk:
         self.live, self.console, self.clerk = live, commands, Clerk(live)
         self.takes_pastes = live.rules.name == "pendragon"
         self._shown = len(live.entries)
-
-    def question(self) -> list[str]:
-        """What is wanted now. The last line is the one to answer on."""
-        wanted = self.live.wanted
-        if isinstance(wanted, Choice):
-            what, options = wanted.question
-            default = "in secret; Enter: as usual" if wanted.secret else f"Enter: {wanted.default}"
-            return [*_listed(options), f"{wanted.who}, {what} ({default})?"]
-        if isinstance(wanted, Roll):
-            at = f" at {total(wanted.modifiers)}" if wanted.style == "under" else ""
-            return [f"{wanted._replace(what=wanted.what + at)}?"]
-        if isinstance(wanted, Errand):
-            rows = [_offer(*question) for question in wanted.menu]
-            default = wanted.default or "no change"
-            return [*dict.fromkeys(rows), f"{wanted.who}, orders, parted by ; (Enter: {default})?"]
-        if isinstance(wanted, Interval):
-            next = " against ".join(wanted.pair) or "the end of the round"
-            return [f"Next: {next}. Enter goes on:"]
-        return ["Enter rolls on:" if isinstance(wanted, Pause) else "Enter ends; undo goes back:"]
 
     def status(self) -> list[str]:
         """The score, and whatever is waiting to be used."""
@@ -74,8 +55,8 @@ class Desk:
         more = f" and {len(waiting) - 3} more" if len(waiting) > 3 else ""
         return lines + [f"Waiting: {'; '.join(waiting[:3])}{more}"] * bool(waiting)
 
-    def hear(self, text: str) -> Iterator[Block]:
-        """Act on a line, or on a paste of several, in which only rolls count."""
+    def hear(self, text: str) -> Iterator[list[Block]]:
+        """Act on a line, or on a paste of several, in which only rolls count. Yields replies."""
         lines = text.strip().splitlines()
         if len(lines) > 1 and not self.takes_pastes:
             raise Refused("give one answer at a time")
@@ -84,10 +65,10 @@ class Desk:
         elif self.takes_pastes and (is_banner(text) or read_roll_line(text)):
             yield from self._paste([text])
         else:
-            yield from self._command(tidy(text))
+            yield self._command(tidy(text))
             yield from self._catch_up()
 
-    def _paste(self, lines: list[str]) -> Iterator[Block]:
+    def _paste(self, lines: list[str]) -> Iterator[list[Block]]:
         heard = False
         for line in lines:
             try:
@@ -100,14 +81,16 @@ class Desk:
                 self.clerk.unread.append(roll)
                 yield from self._catch_up()
         if heard and self.clerk.unread:
-            yield Line("note", f"Kept until this is settled: {self.clerk.unread[-1]}")
+            more = len(self.clerk.unread) - 1
+            rest = f", and {more} more" if more else ""
+            yield [Line("note", f"Kept until this is settled: {self.clerk.unread[0]}{rest}")]
         elif not heard and len(lines) > 1:
-            yield Line("note", "There is no roll in those lines.")
+            yield [Line("note", "There is no roll in those lines.")]
 
-    def _catch_up(self) -> Iterator[Block]:
-        yield from self._news()
+    def _catch_up(self) -> Iterator[list[Block]]:
+        yield self._news()
         for remark in self.clerk.work(self.console.you):
-            yield from [remark] if remark else self._news()
+            yield [remark] if remark else self._news()
 
     def _news(self) -> list[Block]:
         since, self._shown = self._shown, len(self.live.entries)
@@ -230,15 +213,15 @@ class Desk:
         return [Line("highlight", f"{chances} (exact{note})")]
 
     def _help(self) -> list[Block]:
-        rows = [*_HELP, *(_GM_HELP if len(self.live.names) > 2 else ())]
+        rows = [*_HELP, *(_GM_HELP if isinstance(self.live, LiveTournament) else ())]
         rows += (*_PASTE_HELP, *console.HELP) if self.takes_pastes else console.HELP[1:3]
         return [Table("At the table", ("Type", "For"), tuple(rows))]
 
     def _sheet(self, name: str) -> list[Block]:
-        who = self.console.whose(name or self.console.you or getattr(self.live.wanted, "who", ""))
-        return self.console.show(
-            self.live.sheet(who) if who in self.live.names else self.console.sheets[who]
-        )
+        live, commands = self.live, self.console
+        who = commands.whose(name or commands.you or getattr(live.wanted, "who", ""))
+        sheet = live.sheet(who) if who in live.names else commands.sheets[who]
+        return commands.show(console.with_wounds(sheet, live) if live.in_match else sheet)
 
     def _check(self, check: console.Check) -> list[Block]:
         """The check that the match wants counts in it. Any other is a free roll."""
@@ -249,9 +232,11 @@ class Desk:
             and same_skill(check.skill, wanted.what)
             and check.who in (None, wanted.who)
         ):
-            gap = 0 if check.value is None else check.value - total(wanted.modifiers)
-            if amount := gap + total(check.modifiers):
-                self.live.enter(Modifier(wanted.who, amount))
+            # "Sword+5" for one who is pressing names the match's own +5, and adds no second.
+            skill = wanted.modifiers[0][1] if check.value is None else check.value
+            gap = skill + total(check.modifiers) - total(wanted.modifiers)
+            if gap and (check.modifiers or check.value is not None):
+                self.live.enter(Modifier(wanted.who, gap))
             return self._enter("")
         check = check._replace(who=check.who or self.console.you or getattr(wanted, "who", None))
         return [*self.console.check(check), _FREE]
@@ -263,28 +248,3 @@ class Desk:
             if text.lower().replace(" ", "") in (str(wanted.pool), f"{number}d{sides}"):
                 return self._enter("")
         return [*self.console.droll(text), _FREE]
-
-
-_FREE = Line("note", "A free roll: the match does not want it now, so it does not count.")
-
-
-def _listed(options: Mapping[str, str]) -> list[str]:
-    """Too many for a screen stand in two columns, each with the gist of what it does."""
-    width, crowded = max(map(len, options)), len(options) > 12
-    rows = [
-        f"{number:3}  {one:{width}}  {does.partition(';')[0] if crowded else does}"
-        for number, (one, does) in enumerate(options.items(), 1)
-    ]
-    if not crowded:
-        return rows
-    half = (len(rows) + 1) // 2
-    width = max(map(len, rows[1:half]))
-    return [
-        rows[0],
-        *(f"{a:{width}} {b}" for a, b in zip_longest(rows[1:half], rows[half:], fillvalue="")),
-    ]
-
-
-def _offer(what: str, options: Mapping[str, str]) -> str:
-    words = [word for word in options if word]
-    return f"  {'; '.join(words[:12])}{'; ... (board lists all)' * (len(words) > 12)}"

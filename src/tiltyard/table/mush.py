@@ -76,15 +76,16 @@ def read_roll_line(line: str) -> RollLine | None:
     return roll
 
 
-def _words(name: str) -> set[str]:
-    return {fold(word) for word in re.sub(r"['\u2019]s$", "", name).split()} - _TITLES - {""}
+def _words(name: str) -> list[str]:
+    words = map(fold, re.sub(r"['\u2019]s$", "", name).split())
+    return [word for word in words if word and word not in _TITLES]
 
 
 def named(text: str, names: Iterable[str]) -> list[str]:
-    """The names that a text spells; if none, those that hold all its words, titles apart."""
+    """The names that a text spells; if none, those that begin with its words, titles apart."""
     names, words = list(names), _words(text)
     exact = [name for name in names if fold(name) == fold(text) != ""]
-    return exact or [name for name in names if words and words <= _words(name)]
+    return exact or [name for name in names if words and words == _words(name)[: len(words)]]
 
 
 def split_name(text: str, names: Iterable[str]) -> tuple[list[str], str]:

@@ -91,11 +91,13 @@ class LiveTournament(Live):
         return tournament.read_order(name, text) if text else default
 
     def _is_plan(self, name: str, question: Question) -> bool:
-        """Whether it sets a standing order. At the table the match itself asks for those."""
+        """Whether it plans a match. At the table the match itself asks for those choices."""
+        if not self.tournament.pairs:
+            return False
         try:
             return bool(self.tournament.read_order(name, [*question.options][-1]).plan)
-        except Refused:
-            return False
+        except Refused:  # a piece of a plan, such as one bout's stance
+            return True
 
     def _offstage(self, deed: Callable[[Roller], T]) -> T:
         dice = Roller(self._throw)

@@ -61,7 +61,8 @@ def console(file: str, reading: Reading, seed: int | None) -> None:
 
 def _play(live: "LiveMatch", commands: "Console", keys: Keyboard) -> None:
     sit(live, commands, keys)
-    finish(live, keys, "text", dice=True)
+    finish(live, "text", dice=True)
+    commands.take_wounds(live)
 
 
 @main.command()
@@ -118,7 +119,7 @@ def table(
     if live.wanted and keys.is_person:
         remark(f"To go on: {again}")
     else:
-        finish(live, keys, format, not no_dice, f"; to go on: {again}")
+        finish(live, format, not no_dice, f"to go on: {again}")
 
 
 def _new_save(sheets: str, save: str | None) -> Path:

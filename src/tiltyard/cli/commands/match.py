@@ -56,10 +56,10 @@ def match(
         from tiltyard.table import LiveMatch
         from tiltyard.table.console import Console
 
-        console, keys = Console((a, b), seed), keyboard()
+        console = Console((a, b), seed)
         live = LiveMatch(a, b, setup_for(console, (a.name, b.name), bots, by_hand, seed))
-        sit(live, console, keys)
-        finish(live, keys, format, dice=not no_dice)
+        sit(live, console, keyboard())
+        finish(live, format, dice=not no_dice)
         return
     if times is None:
         result = match(a, b, seed=seed, dice=dice)

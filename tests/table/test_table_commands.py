@@ -1,0 +1,142 @@
+"""match --interactive, table and console, through a pipe and through a terminal."""
+
+import json
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from helpers import DATA, cli
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+
+from tiltyard import rulesets
+from tiltyard.cli import table_input
+from tiltyard.cli.table_input import Prompt
+
+KINGDOM = ("Aveline the Bold", "Bertran Oakenshaw")
+PENDRAGON = ("Sir Amaury of Sarum", "Dame Isaut the Red")
+
+
+@pytest.fixture
+def sheets(tmp_path):
+    def write(rules):
+        path = tmp_path / f"{rules}.txt"
+        path.write_text(rulesets.get(rules).examples, "utf-8")
+        return path
+
+    return write
+
+
+def test_piped_answers_give_the_same_match_as_given_dice(sheets):
+    call = ("match", sheets("pendragon"), *PENDRAGON, "--format", "json")
+    answers = "\ufeff5\r\n21\r\n\r\n6\r\n9\r\nundo\r\n7\r\n6\r\n%\r\n1 4 2 6 3 1\r\n19\r\n6"
+    live = cli(*call, "-i", "--by-hand", "all", input=answers)
+    given = cli(*call, "--dice", "5,6,7,6,1 4 2 6 3 1,19,6")
+    assert json.loads(live.stdout)["events"] == json.loads(given.stdout)["events"]
+    assert "give a face from 1 to 20" in live.stderr
+    assert "(exact, not counting this step's dice)" in live.stderr
+
+
+def test_a_secret_is_not_echoed_and_an_early_end_is_refused(sheets):
+    call = ("match", sheets("kingdom"), *KINGDOM, "-i")
+    results = [cli(*call, input=text, code=1) for text in ("lx\nlio\nu\n4\n", "bx\nboa\nu\n3\n")]
+    assert results[0].output == results[1].output
+    assert (
+        "the input ended before play was over, at: Bertran Oakenshaw, Stance" in results[0].stderr
+    )
+    assert results[0].stdout == ""
+
+
+def test_advantage_asks_for_both_dice(sheets):
+    call = ("match", sheets("spearfall"), "Maud Longreach", "Tam Quickfoot", "-i", "--bot", "tam")
+    result = cli(*call, "--by-hand", "maud", input="1\nwat ins\n20\n7\n20 9\nfinish\n")
+    assert "Maud Longreach, Insight, with advantage: two d20s?" in result.stderr
+    assert "give 2 faces from 1 to 20" in result.stderr
+    assert "d20 20 (highest of 20 9) (by hand)" in result.stdout
+
+
+@pytest.mark.parametrize("options", [("--bot", "all"), ("-i", "--times", "2")])
+def test_options_that_do_not_go_together(sheets, options):
+    cli("match", sheets("kingdom"), *KINGDOM, *options, code=2)
+
+
+@pytest.mark.parametrize("rules", rulesets.names())
+def test_a_tournament_goes_on_from_its_save(sheets, tmp_path, rules):
+    call = ("table", sheets(rules), "--lenient", "--bot", "all", "--seed", 3, "--format", "json")
+    whole = cli(*call, input="\n\n" + "finish\n" * 20)
+    stopped = cli(*call, input="\n\nfinish\nfinish\n", code=1)
+    save = tmp_path / f"{rules}-table-2.json"
+    assert f'--resume "{save}"' in stopped.stderr.splitlines()[-1]
+    rest = cli("table", "--resume", save, "--format", "json", input="finish\n" * 20)
+    assert rest.stdout == whole.stdout
+    assert "exists" in cli(*call, "--save", save, code=1).stderr
+
+
+def test_a_save_of_the_first_format_opens_and_a_changed_one_is_refused(tmp_path):
+    save = tmp_path / "save.json"
+    shutil.copy(DATA / "table_save_1.json", save)
+    held = json.loads(save.read_text("utf-8"))
+    ended = cli("table", "--resume", save, "--format", "json", input="finish\n" * 9)
+    assert json.loads(ended.stdout)["matches"][:1] == held["results"]["matches"]
+    save.write_text(json.dumps(held | {"entries": []}))
+    assert "no longer give" in cli("table", "--resume", save, code=1).stderr
+    save.write_text("{")
+    assert "damaged" in cli("table", "--resume", save, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("+check lance", "against Lance 16"),
+        ("+check Lance+5-2", "against 19 (Lance 16 + modifier 5 - modifier 2)"),
+        ("+check Lance -5", "against 11"),
+        ("+check Faerie Lore at 23", "against Faerie Lore 23"),
+        ("+check isaut/dex", "Dame Isaut the Red, DEX: d20"),
+        ("+check Famous Knight Lance", "against Lance 18"),
+        ("droll 6d6", "6d6 ("),
+        ("+sheet", "29 of 29"),
+        ("+sheet young", "Young Knight"),
+        ("who", "stock opponent"),
+    ],
+)
+def test_console_commands(sheets, command, told):
+    assert told in cli("console", sheets("pendragon"), input=f"as amaury\n{command}\n").stdout
+
+
+def test_the_console_goes_on_after_a_slip(sheets):
+    result = cli("console", sheets("pendragon"), input="+check Lance\n+chek\ndroll d6\n", code=1)
+    assert "whose Lance?" in result.stderr
+    assert "did you mean +check?" in result.stderr
+    assert result.stdout.startswith("d6 (")
+
+
+def test_wounds_of_a_console_match_stay_until_healed(sheets):
+    duel = "duel amaury vs isaut with sharp=true, first_knockdown=true\n5\n5\n\n\n9\n18\n26\n"
+    answers = f"{duel}+sheet isaut\nheal isaut\n+sheet isaut\n"
+    told = cli("console", sheets("pendragon"), input=answers).stdout
+    before, after = told.split("is healed")
+    assert "14 of 28" in before.rpartition("Field")[2]
+    assert "28 of 28" in after
+
+
+@pytest.mark.parametrize(
+    ("keys", "answer"),
+    [
+        ("2", "2"),
+        ("li\r", "li"),
+        ("\x1a", "undo"),
+        ("20:15 Aldo\r", "20:15 Aldo"),
+        ("\x1b[200~one\rtwo\x1b[201~", "one\ntwo"),
+        ("\x03", None),
+        ("\x04", None),
+    ],
+)
+def test_keys_at_a_terminal(keys, answer, monkeypatch):
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(isatty=lambda: True))
+    with create_pipe_input() as pipe, create_app_session(pipe):
+        pipe.send_text(keys)
+        try:
+            heard = table_input.keyboard().ask(Prompt(["Stance?"], "", keys="1234"))
+        except EOFError:
+            heard = None
+    assert heard == answer
