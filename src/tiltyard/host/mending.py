@@ -11,12 +11,13 @@ from tiltyard.engine import match
 from tiltyard.errors import Refused
 from tiltyard.host import acts
 from tiltyard.host.state import Modifier, State
-from tiltyard.sheets import Form, check_sheets
-from tiltyard.text import fold, look_up, quote, tidy, unknown, whole_number
+from tiltyard.sheets import Draft, Field, Form
+from tiltyard.text import fold, look_up, quote, tidy, unknown, whole_number, without_brackets
 
 MAX_AMOUNT = 10**8
 MAX_MODIFIER = 100
-_CHANGE = re.compile(r"(.+?) ?([+-]?=|:) ?(.*)")
+SETS = ("=", ":")
+_CHANGE = re.compile(r"(.+?) ?([+-]?=|:) ?(.+)")
 _TRIAL_MATCHES = 60
 
 
@@ -57,7 +58,7 @@ def _set_attribute(sheet: Any, name: str, sign: str, text: str) -> tuple[Any, tu
     if isinstance(old, bool):
         new = look_up("answer", text, ("yes", "no")) == "yes"
     elif isinstance(old, int):
-        if sign in "=:" and text[:1] in ("+", "-"):  # a purse is never set to a signed number
+        if sign in SETS and text[:1] in ("+", "-"):  # a purse is never set to a signed number
             sign, text = f"{text[0]}=", text[1:]
         new = whole_number(str(_moved(str(old), sign, text)), 0, MAX_AMOUNT)
     else:
@@ -77,7 +78,7 @@ def _words(value: Any) -> str:
 
 def _moved(old: str, sign: str, text: str) -> int:
     amount = whole_number(text, -MAX_AMOUNT, MAX_AMOUNT)
-    if sign in "=:":
+    if sign in SETS:
         return amount
     return whole_number(old or "0", -MAX_AMOUNT, MAX_AMOUNT) + (amount if sign == "+=" else -amount)
 
@@ -94,54 +95,58 @@ def _set_field(
     if not field:
         raise unknown("field", label, [one.name for one in form.all_fields])
     if field in form.orders:
-        raise Refused(
-            f"{field.name} is a secret standing order; change it with `tiltyard standing`"
-        )
-    lines = [
-        (name, value)
-        for name, value in form.labelled(sheet.public())
-        if not (name not in form.headings and _gained_in_play(form, sheet, name))
-    ]
-    old = "; ".join(value for name, value in lines if name == field.name)
-    if field.repeats and sign == "+=":
-        changed = [*lines, (field.name, text)]
+        raise Refused(f"{field.name} is a secret standing order; use `tiltyard standing`")
+    lines = [one for one in form.labelled(sheet.public()) if one[1]]
+    lines = [one for one in lines if not _gained_in_play(form, sheet, one[0])]
+    old = _written(form, sheet, field)
+    if not (field.lists or field.repeats):
+        values = [text if sign in SETS else str(_moved(old, sign, text))]
+    elif sign == "-=":
+        raise Refused(f"give the whole of {field.name} as it should be")
     else:
-        text = text if sign in "=:" else str(_moved(old, sign, text))
-        values = text.split(";") if field.repeats else [text]
-        at = next((at for at, line in enumerate(lines) if line[0] == field.name), len(lines))
-        changed = [line for line in lines if line[0] != field.name]
-        changed[at:at] = [(field.name, value) for value in values]
-    before, after = (_reread(form, sheet, one) for one in (lines, changed))
+        text = f"{old}; {text}" if old and sign == "+=" else "" if fold(text) == "none" else text
+        values = [one for one in (text.split(";") if field.repeats else [text]) if one]
+    changed = [one for one in lines if one[0] != field.name] + [(field.name, v) for v in values]
+    before, after = _reread(form, sheet, lines), _reread(form, sheet, changed)
+    moved = {name: new for name, new in vars(after).items() if new != getattr(before, name)}
     # Until play begins a purse follows from the sheet. After that it is the GM's to say.
-    purses = form.figures(sheet)
-    moved = {
-        one.name: getattr(after, one.name)
-        for one in fields(sheet)
-        if getattr(before, one.name) != getattr(after, one.name)
-        and not (one.name in purses and state.turns)
-    }
+    purses = []
+    for name, now in form.figures(sheet).items():
+        if moved.pop(name, None) is not None and not state.turns:
+            moved[name] = max(now + getattr(after, name) - getattr(before, name), 0)
+            purses.append((name.capitalize(), _words(now), _words(moved[name])))
     mended = replace(sheet, **moved)
-    form.check_orders(mended)
-    new = "; ".join(value for name, value in form.labelled(mended) if name == field.name)
-    told = [(field.name, old or "none", new or "none")]
-    told += [(n.capitalize(), _words(purses[n]), _words(moved[n])) for n in purses if n in moved]
-    return mended, told
+    form.check_orders(mended.public())
+    try:
+        form.check_orders(mended)
+    except Refused:
+        raise Refused(f"{sheet.name}'s standing orders wouldn't fit; change those first") from None
+    return mended, [(field.name, old or "none", _written(form, mended, field) or "none"), *purses]
+
+
+def _written(form: Form[Any], sheet: Any, field: Field) -> str:
+    values = (value for name, value in form.labelled(sheet) if name == field.name)
+    return "; ".join(map(without_brackets, values))
 
 
 def _reread(form: Form[Any], sheet: Any, lines: list[tuple[str, str]]) -> Any:
-    # A knight may have lost in play what every new sheet must have, and a stand-in fills the gap.
-    stand_ins = _stand_ins(form, [name for name, value in lines if not value])
-    text = "\n".join(f"{name}: {value or stand_ins.get(name, '')}" for name, value in lines)
-    reports = check_sheets(text, form, lenient=True)
-    if len(reports) != 1 or reports[0].errors:
-        causes = [re.sub(r", line [0-9]+:", ":", one) for r in reports for one in r.errors]
-        raise Refused(*causes or [f"can't read that as part of {sheet.name}'s sheet"])
-    gaps = {one.name: getattr(sheet, one.name) for one in fields(sheet) if stand_ins}
-    return replace(reports[0].sheet, **{name: gap for name, gap in gaps.items() if not gap})
-
-
-def _stand_ins(form: Form[Any], empty: list[str]) -> dict[str, str]:
-    return {}
+    """Unlike a new sheet, one in play may lack things: a knight's last lance may have broken."""
+    draft = Draft(sheet.name, 0, lenient=True)
+    for label, text in lines:
+        field = form.find(label) or form.other(label, text)
+        assert field
+        try:
+            value = field.read(text.strip())
+        except Refused as error:
+            raise Refused(*(f"{field.name}: {cause}" for cause in error.args)) from None
+        earlier = draft.values.get(field.name, ())
+        draft.values[field.name] = [*earlier, value] if field.repeats else value
+        draft.lines[field.name] = 0
+    name, player = draft.values["Name"]
+    built = form.build(draft, name=name, player=player or sheet.player, house=form.house)
+    if draft.errors:
+        raise Refused(*(error.replace(", line 0:", ":") for error in draft.errors))
+    return built
 
 
 def cure(state: State, name: str, amount: int | None) -> list[str]:

@@ -104,12 +104,12 @@ class Call:
 
     def read_standing(self, name: str, text: str) -> dict[str, str]:
         """A whole set of standing orders: `Field: value`, parted by semicolons or lines."""
-        form, orders = self.tournament.form, {}
+        form, orders = self.tournament.form, dict[str, str]()
         text = _clean(text)
         for clause in re.split(r"[;\n]", "" if fold(text) == "none" else text):
             label, colon, value = clause.partition(":")
             field = form.find(label) if colon else None
-            if field not in form.orders:
+            if not field or field not in form.orders:
                 orders |= form.read_orders(clause)
             elif value.strip():
                 orders[field.name] = field.read(value.strip())

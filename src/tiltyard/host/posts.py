@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import NormalDist
 from typing import TYPE_CHECKING
 
+from tiltyard.dice import Rolled
 from tiltyard.engine import Block, Line, Table
 from tiltyard.errors import Refused
 from tiltyard.host.record import Entry
 from tiltyard.host.state import HostSettings, Luck
 from tiltyard.host.wording import WORDING, notes
 from tiltyard.render import narrate
+from tiltyard.render.rolls import describe
 from tiltyard.text import listing
 
 if TYPE_CHECKING:
@@ -89,15 +91,17 @@ def call_for_orders(view: "View") -> Iterator[Block]:
         yield Line("story", f"Entered so far: {listing(entrants)}.")
         return
     yield Line("heading", f"Next: turn {view.turn} \u2013 {view.stage}")
-    tournament, scores = view.tournament, view.under_way
-    if tournament.pairs:
-        rows = tuple(
-            (" v ".join(pair), " / ".join(scores[pair])) if scores else (" v ".join(pair),)
-            for pair in tournament.pairs
-        )
-        yield Table("Matches", ("Match", "Score")[: 1 + bool(scores)], rows)
-    yield from tournament.notices()
+    yield from _matches(view)
+    yield from view.tournament.notices()
     yield from _owed(view, view.called, "Orders are due from")
+
+
+def _matches(view: "View") -> Iterator[Table]:
+    if scores := view.under_way:
+        rows = tuple((" v ".join(pair), " / ".join(score)) for pair, score in scores.items())
+        yield Table("Under way", ("Match", "Score"), rows)
+    elif pairs := view.tournament.pairs:
+        yield Table("To be played", ("Match",), tuple((" v ".join(pair),) for pair in pairs))
 
 
 def _owed(view: "View", names: Sequence[str], lead: str) -> Iterator[Block]:
@@ -134,6 +138,23 @@ def reminder(view: "View") -> list[Block]:
     return [heading, *_owed(view, view.waiting_on, "The heralds still wait on")]
 
 
+def status(view: "View") -> Iterator[Block]:
+    yield Line("title", view.name)
+    if not view.turn:
+        yield from call_for_orders(view)
+        return
+    if view.champion:
+        yield from view.boards()
+        yield Line("highlight", f"{view.champion} is champion.")
+        return
+    yield Line("heading", f"Turn {view.turn} \u2013 {view.stage}")
+    yield from view.boards()
+    yield from _matches(view) if view.under_way else ()
+    if view.ready:
+        yield Line("story", f"Orders are in from {listing(view.ready)}.")
+    yield next(_owed(view, view.waiting_on, "Waiting on"))
+
+
 def closing(view: "View") -> Iterator[Block]:
     yield view.luck
     yield Line("subheading", "The dice")
@@ -143,6 +164,13 @@ def closing(view: "View") -> Iterator[Block]:
         f"Its SHA-256 is {view.commitment}, as the opening post said. "
         "Anyone can replay the exported record with: tiltyard verify RECORD",
     )
+
+
+def rolls_table(entry: Entry) -> Table:
+    thrown = [one for one in entry.events if isinstance(one, Rolled) and one.faces]
+    rows = tuple((str(number), describe(one)) for number, one in enumerate(thrown, 1))
+    title = f"turn {entry.turn} ({entry.stage})" if entry.turn else "the draw"
+    return Table(f"The rolls of {title}", ("Roll", "Result"), rows)
 
 
 def luck_table(luck: Mapping[str, Luck]) -> Table:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Self
 
 from tiltyard.api.sheets import Validation
@@ -55,7 +56,8 @@ class Save:
         numbers = {str(one.id): name for name, one in by_name.items() if str(one.id) not in by_name}
         name = next(iter(by_name)) if which is None else numbers.get(str(which), str(which))
         found = by_name[look_up("tournament", name, by_name)]
-        _check_format(found, self.database)
+        if found.format > FORMAT:
+            raise Refused(f"{self.database.label} is from a newer Tiltyard; upgrade to open it")
         return self._hosts.setdefault(found.id, Host(shelf.Shelf(self.database, found.id), found))
 
     def new(
@@ -89,9 +91,14 @@ class Save:
         return host
 
 
-def _check_format(found: Listing, database: Database) -> None:
-    if found.format > FORMAT:
-        raise Refused(f"{database.label} was saved by a newer Tiltyard; upgrade to open it")
+def is_save(target: FilePath) -> bool:
+    """Whether it is a database's URL or a save file, and not, say, a file of sheets."""
+    try:
+        if not engines.is_url(os.fspath(target)):
+            engines.check_is_save(Path(target))
+    except Refused:
+        return False
+    return True
 
 
 def open_save(target: FilePath, create: bool = False) -> Save:
@@ -106,7 +113,7 @@ def new_save(
     name: str | None = None,
     seed: int | str | None = None,
     stock: int | Sequence[str] = (),
-    pairings: Sequence[str | None] | None = None,
+    as_listed: bool = False,
     draw: bool = True,
     add: bool = False,
     **settings: Any,
@@ -125,17 +132,17 @@ def new_save(
         if stock:
             host.add_stock(stock)
         if draw and isinstance(sheets, Validation):
-            host.draw(pairings)
+            host.draw(list(host.view().tournament.sheets) if as_listed else None)
     return open_save(target)
 
 
 @contextmanager
 def _blank(target: FilePath, add: bool) -> Iterator[Database]:
-    if not add and not engines.is_url(os.fspath(target)):
+    is_url = engines.is_url(os.fspath(target))
+    if not add and not is_url:
         with Database.creating(target) as database:
             yield database
         return
-    is_url = engines.is_url(os.fspath(target))
     with closing(Database.open(target, is_url)) as database, database.transaction() as connection:
         database.lock(connection)
         if not add and shelf.listings(database):

@@ -138,7 +138,7 @@ class State(Stored):
             ]
             if len({proper for _, proper in also}) != 1:
                 raise
-            return also[0][1]
+            return str(also[0][1])
 
     def usual_plan(self, name: str) -> dict[str, str]:
         """The standing orders, filled out with what is neutral."""
@@ -153,7 +153,7 @@ class State(Stored):
         return contest, load_position(contest, match.position)
 
     def sheet_json(self, sheet: Any) -> Json:
-        data: Json = _adapter(type(sheet)).dump_python(sheet, mode="json")
+        data: Json = _adapter(self.tournament.rules.sheet).dump_python(sheet, mode="json")
         return data
 
     def sheet_from(self, data: Json) -> Any:

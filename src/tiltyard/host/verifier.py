@@ -35,10 +35,10 @@ class Verified:
     champion: str | None
 
 
-def verify(record: str | Json, seal: str | None = None) -> Verified:
+def verify(record: str | bytes | Json, seal: str | None = None) -> Verified:
     """Raise `Refused` at the first thing that was altered. `seal` is one that a post gave."""
     try:
-        data = json.loads(record) if isinstance(record, str) else record
+        data = record if isinstance(record, dict) else json.loads(record, object_pairs_hook=_once)
     except (ValueError, RecursionError) as error:
         raise Refused(f"that is not a whole record, as `tiltyard export` prints: {error}") from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
@@ -50,6 +50,13 @@ def verify(record: str | Json, seal: str | None = None) -> Verified:
         return check.run(seal)
     except _MALFORMED:
         raise check.altered("it is not laid out as Tiltyard writes it") from None
+
+
+def _once(pairs: list[tuple[str, Any]]) -> Json:
+    """A key given twice would show a reader one value and the check another."""
+    if len(data := dict(pairs)) < len(pairs):
+        raise ValueError("a key is given twice")
+    return data
 
 
 class _Check:

@@ -7,8 +7,9 @@ from typing import Any
 
 from tiltyard.api.play import results_json
 from tiltyard.engine import Block, Pair, Position, Question, Table
+from tiltyard.engine.match import scores
 from tiltyard.errors import Refused
-from tiltyard.host import posts, replay
+from tiltyard.host import mending, posts, replay
 from tiltyard.host.ledger import Ledger
 from tiltyard.host.orders import Book
 from tiltyard.host.record import FORMAT, Entry, seal_of
@@ -115,11 +116,13 @@ class View:
         asked = self.question(name)
         return [asked] if asked else self.tournament.menu(name)
 
+    def roll_names(self, name: str) -> list[str]:
+        """The kinds of roll that a modifier can be put on."""
+        return mending.roll_names(self._state, self._state.entrant(name))
+
     @property
     def under_way(self) -> dict[Pair, tuple[str, str]]:
         """The matches that have stopped for a choice, each with its score."""
-        from tiltyard.engine.match import scores
-
         return {one.names: scores(one, position) for one, position in self._call.under_way}
 
     @property
@@ -208,6 +211,10 @@ class View:
         number = [self._state.drawn, *self._state.turns][turn]
         return self.entries(number, number)[0]
 
+    def rolls(self, turn: int | None = None) -> Table:
+        """A turn's rolls by number, as `correct_roll` takes them; by default the last turn's."""
+        return posts.rolls_table(self.turn_entry(max(self.turn - 1, 0) if turn is None else turn))
+
     def post(self, turn: int | None = None, dice: bool = True) -> list[Block]:
         """A turn's post, by default the last. That of turn 0 is the opening post."""
         last = max(self.turn - 1, 0)
@@ -221,6 +228,9 @@ class View:
     def story(self, dice: bool = True) -> list[Block]:
         """Everything, with undone turns told and marked."""
         return posts.post(self, self.entries(), dice, latest=True, in_full=True)
+
+    def status(self) -> list[Block]:
+        return list(posts.status(self))
 
     def reminder(self) -> list[Block]:
         return posts.reminder(self)

@@ -62,13 +62,11 @@ class Database:
             with tempfile.TemporaryDirectory(prefix=".tiltyard-", dir=path.parent) as folder:
                 draft = Path(folder, "save")
                 draft.touch(0o600)
-                with closing(cls(engines.sqlite_engine(draft), str(path))) as database:
-                    with database.transaction() as connection:
-                        connection.exec_driver_sql(
-                            f"PRAGMA application_id = {engines.APPLICATION_ID}"
-                        )
-                        schema.migrate(connection)
-                        yield database
+                database = cls(engines.sqlite_engine(draft), str(path))
+                with closing(database), database.transaction() as connection:
+                    connection.exec_driver_sql(f"PRAGMA application_id = {engines.APPLICATION_ID}")
+                    schema.migrate(connection)
+                    yield database
                 _publish(draft, path)
         except FileExistsError:
             raise taken from None
@@ -125,7 +123,7 @@ class Database:
         if found is None and not create:
             raise Refused(f"{self.label} holds no Tiltyard save; start one with `tiltyard new`")
         if found and found not in known:
-            raise Refused(f"{self.label} was saved by a newer Tiltyard; upgrade to open it")
+            raise Refused(f"{self.label} is from a newer Tiltyard; upgrade to open it")
         if found != known[-1]:
             with self.transaction() as connection:
                 self.lock(connection)

@@ -65,7 +65,7 @@ _ENTRIES = select(*(entries.c[name] for name in EntryRow._fields))
 def listings(database: Database) -> list[Listing]:
     query = select(*(tournaments.c[name] for name in Listing._fields)).order_by(tournaments.c.id)
     with database.reading() as connection:
-        return [Listing(*row) for row in connection.execute(query)]
+        return [Listing._make(row) for row in connection.execute(query)]
 
 
 def add_tournament(connection: Connection, name: str, rules: str, format: int, seed: str) -> int:
@@ -84,10 +84,10 @@ class Shelf:
     def locked(self) -> Iterator[tuple[Connection, Head]]:
         """A transaction during which nobody else changes this tournament."""
         with self.database.transaction() as connection:
-            yield connection, Head(*connection.execute(_LOCK, {"ours": self.id}).one())
+            yield connection, Head._make(connection.execute(_LOCK, {"ours": self.id}).one())
 
     def head(self) -> Head:
-        return Head(*self._rows(_HEAD)[0])
+        return Head._make(self._rows(_HEAD)[0])
 
     def seed(self) -> str:
         return str(self._rows(select(tournaments.c.seed).where(_OURS))[0].seed)
@@ -105,17 +105,21 @@ class Shelf:
 
     def entries(self, first: int, last: int) -> list[EntryRow]:
         query = _ENTRIES.order_by(entries.c.number)
-        return [EntryRow(*r) for r in self._entries(query, entries.c.number.between(first, last))]
+        return [
+            EntryRow._make(r) for r in self._entries(query, entries.c.number.between(first, last))
+        ]
 
     def last_entry(self, kind: str, turn: int) -> EntryRow | None:
         query = _ENTRIES.order_by(entries.c.number.desc()).limit(1)
         rows = self._entries(query, entries.c.kind == kind, entries.c.turn == turn)
-        return EntryRow(*rows[0]) if rows else None
+        return EntryRow._make(rows[0]) if rows else None
 
     def orders(self, head: Head, turn: int, name: str | None = None) -> list[OrderRow]:
         """Every order given for a turn, oldest first."""
         query = _ORDERS if name is None else _ORDERS_OF
-        return [OrderRow(*r) for r in self._rows(query, turn=turn, version=head.version, name=name)]
+        return [
+            OrderRow._make(r) for r in self._rows(query, turn=turn, version=head.version, name=name)
+        ]
 
     # Writing, under `locked`
 

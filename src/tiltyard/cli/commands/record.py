@@ -1,0 +1,111 @@
+"""Commands that publish a hosted tournament: posts, the bracket and the record."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tiltyard.cli.commands.saves import on_a_save, publish
+from tiltyard.cli.group import main
+from tiltyard.cli.options import format_option, no_dice_option
+from tiltyard.cli.output import remark, show, show_json
+from tiltyard.errors import Refused
+
+if TYPE_CHECKING:
+    from tiltyard.host import Host
+
+MAX_RECORD_BYTES = 300_000_000
+
+
+@main.command()
+@on_a_save
+@click.option("--all", "everything", is_flag=True, help="The whole story, undone turns too.")
+@click.option("--turn", type=int, help="An earlier turn's post; 0 is the opening post.")
+@click.option("--reminder", is_flag=True, help="Who still owes orders.")
+@click.option("--luck", is_flag=True, help="How each player's dice have fallen.")
+@format_option()
+@no_dice_option
+def post(
+    host: "Host",
+    everything: bool,
+    turn: int | None,
+    reminder: bool,
+    luck: bool,
+    format: str,
+    no_dice: bool,
+) -> None:
+    """Print the last turn's post, ready to paste."""
+    if everything + reminder + luck + (turn is not None) > 1:
+        raise click.UsageError("give only one of --all, --turn, --reminder and --luck")
+    view = host.view()
+    if reminder:
+        blocks = view.reminder()
+    elif luck:
+        blocks = [view.luck]
+    else:
+        blocks = view.story(not no_dice) if everything else view.post(turn, not no_dice)
+    publish(view, blocks, format)
+
+
+@main.command()
+@on_a_save
+@click.argument("picture", type=click.Path(path_type=Path))
+def bracket(host: "Host", picture: Path) -> None:
+    """Draw the bracket into PICTURE, a .png or .svg file."""
+    from tiltyard.host import is_save
+    from tiltyard.render.bracket import bracket_png, bracket_svg
+
+    if picture.suffix.lower() not in (".png", ".svg") or is_save(picture):
+        raise Refused(f"{picture} is no picture; give a name that ends in .png or .svg")
+    view = host.view()
+    if picture.suffix.lower() == ".png":
+        data = bracket_png(view.tournament, view.name)
+    else:
+        data = bracket_svg(view.tournament, view.name).encode()
+    try:
+        picture.write_bytes(data)
+    except OSError as error:
+        raise Refused(f"can't write {picture}: {error.strerror}") from None
+    remark(f"Wrote {picture}")
+
+
+@main.command()
+@on_a_save
+@format_option("text", "json")
+def export(host: "Host", format: str) -> None:
+    """Print the public record, as JSON."""
+    show_json(host.view().export())
+
+
+@main.command()
+@click.argument("record")
+@click.option("--seal", help="A seal from one of the posts, which the record must hold.")
+@format_option("text", "json")
+def verify(record: str, seal: str | None, format: str) -> None:
+    """Check an exported record, and name the first thing that was altered."""
+    from tiltyard import host
+    from tiltyard.engine import Line
+
+    if host.is_save(record):
+        raise Refused("that is a save; check the record that `tiltyard export` prints from it")
+    try:
+        with click.open_file(record, "rb") as file:
+            data = file.read(MAX_RECORD_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"can't read {record}: {error.strerror}") from None
+    if len(data) > MAX_RECORD_BYTES:
+        raise Refused(f"{record} is too large: the limit is {MAX_RECORD_BYTES:,} bytes")
+    found = host.verify(data, seal)
+    if format == "json":
+        show_json(asdict(found))
+        return
+    lines = [
+        f"{found.name}: the record is sound, up to entry {found.entries:,}.",
+        f"Every die follows from the seed, and {found.champion} is champion."
+        if found.replayed
+        else "The seed is still secret, so only the seals were checked, and not the dice.",
+        f"The opening post should give this SHA-256 of the seed: {found.commitment}",
+        f"The last post should give this seal: {found.seal}",
+    ]
+    show([Line("story", line) for line in lines])

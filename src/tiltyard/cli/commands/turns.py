@@ -1,0 +1,154 @@
+"""The commands of a GM's evening: see who is late, enter orders, and advance."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from tiltyard.cli.commands.saves import (
+    dice_options,
+    gm_view,
+    on_a_save,
+    reason_option,
+    report,
+    rolling,
+    turn_option,
+)
+from tiltyard.cli.group import main
+from tiltyard.cli.options import format_option, no_dice_option, read_input
+from tiltyard.cli.output import complain, remark, show, show_json
+from tiltyard.text import listing, printable
+
+if TYPE_CHECKING:
+    from tiltyard.host import Host, Receipt
+
+
+@main.command()
+@on_a_save
+@format_option()
+def status(host: "Host", format: str) -> None:
+    """Show how a tournament stands, and who owes orders."""
+    view = gm_view(host)
+    if format == "json":
+        show_json(view.to_json())
+    else:
+        show(view.status(), format)
+
+
+def _acknowledge(
+    host: "Host", receipts: Sequence["Receipt"], format: str, errors: Sequence[str] = ()
+) -> None:
+    view = host.view()
+    if format == "json":
+        taken = {"orders": list(map(asdict, receipts)), "errors": errors}
+        show_json({"turn": view.turn, "waiting_on": view.waiting_on} | taken)
+        return
+    for one in receipts:
+        instead = " (in place of their earlier order)" * one.replaced
+        click.echo(printable(f"Turn {one.turn}, {one.name}: {one.order}{instead}"))
+    if view.turn:
+        remark(f"Waiting on {listing(view.waiting_on)}." if view.waiting_on else "All are in.")
+
+
+@main.command()
+@on_a_save
+@click.argument("name")
+@click.argument("words", metavar="ORDER", nargs=-1, required=True)
+@turn_option
+@click.option("--mistyped", is_flag=True, help="After an undo: mend your slip, and keep the dice.")
+@format_option("text", "json")
+def order(
+    host: "Host", name: str, words: tuple[str, ...], turn: int | None, mistyped: bool, format: str
+) -> None:
+    """Enter or change a player's order for this turn.
+
+    Such as "Eagle, Eagle, Lion; Lion when behind", "train Eye; buy 2 Teak", "Stance: Wild", or
+    "as usual" for their standing orders.
+    """
+    _acknowledge(host, [host.order(name, " ".join(words), turn, mistyped)], format)
+
+
+@main.command()
+@on_a_save
+@click.argument("file", default="-")
+@turn_option
+@format_option("text", "json")
+def orders(host: "Host", file: str, turn: int | None, format: str) -> None:
+    """Enter many orders, as "Name: order" lines.
+
+    They are in FILE, or pasted in. Good lines are kept even if others are refused.
+    """
+    if file == "-" and sys.stdin.isatty():
+        remark("Paste the orders, then press Ctrl-D on an empty line (Windows: Ctrl-Z, Enter).")
+    receipts, errors = host.orders(read_input(file), turn)
+    _acknowledge(host, receipts, format, errors)
+    if errors:
+        complain("error", errors)
+        raise SystemExit(1)
+
+
+@main.command()
+@on_a_save
+@click.argument("name")
+@click.argument("words", metavar="ORDERS", nargs=-1, required=True)
+@format_option("text", "json")
+def standing(host: "Host", name: str, words: tuple[str, ...], format: str) -> None:
+    """Replace a player's standing orders.
+
+    Such as "Stances: Lion, Eagle; Rest Day: train Eye", or "none".
+    """
+    receipt = host.set_standing_orders(name, " ".join(words))
+    if format == "json":
+        show_json(asdict(receipt))
+    else:
+        click.echo(printable(f"From turn {receipt.turn} on, {receipt.name}: {receipt.order}"))
+
+
+@main.command()
+@on_a_save
+@reason_option
+@format_option("text", "json")
+def unseal(host: "Host", reason: str, format: str) -> None:
+    """Read the sealed orders. The record will show that you did."""
+    from tiltyard.engine import Table
+    from tiltyard.host import GM
+
+    if not (host.view().unsealed or host.view().champion):
+        host.unseal(reason)
+    view = host.view(GM)
+    given = {name: one.text for name, one in view.orders.items()}
+    if format == "json":
+        show_json({"orders": given, "standing": view.standing_orders, "void": view.problems})
+        return
+    given |= {name: f"void: {why}" for name, why in view.problems.items()}
+    rows = tuple(
+        (name, given.get(name, ""), "; ".join(map(": ".join, standing.items())))
+        for name, standing in view.standing_orders.items()
+        if standing or name in given
+    )
+    show([Table("Sealed orders", ("Name", "This turn", "Standing"), rows)])
+
+
+@main.command()
+@on_a_save
+@click.option("--force", is_flag=True, help="Play those who gave no order by their defaults.")
+@turn_option
+@dice_options
+@format_option()
+@no_dice_option
+def advance(
+    host: "Host",
+    force: bool,
+    turn: int | None,
+    dice: str | None,
+    by_hand: bool,
+    format: str,
+    no_dice: bool,
+) -> None:
+    """Resolve the next turn, and print its post."""
+    stamp = host.view().stamp if by_hand and turn is None else turn
+    entry = rolling(partial(host.advance, force, stamp), dice, by_hand)
+    report(host, entry, format, dice=not no_dice)
