@@ -1,6 +1,7 @@
 """Answers from a person at a terminal, or from a pipe, a line each."""
 
 import sys
+import textwrap
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
@@ -56,12 +57,19 @@ class _Terminal:
 
     def ask(self, prompt: Prompt) -> str:
         *above, last = map(printable, prompt.lines)
-        status = [("fg:ansicyan", f"{printable(line)}\n") for line in prompt.status]
+        width = max(self._session.output.get_size().columns - 1, 40)
+        parts = [("fg:ansibrightblack", prompt.hint.rjust(width))]
+        parts += [("fg:ansicyan", printable(line)) for line in prompt.status]
+        parts += [("", line) for line in above]
+        # prompt_toolkit cuts off long lines above the one it answers on.
+        wrapped = [
+            (style, textwrap.fill(line, width, subsequent_indent="    ") + "\n")
+            for style, line in parts
+        ]
         try:
             return self._session.prompt(
-                [*status, *(("", f"{line}\n") for line in above), ("bold", f"{last} ")],
+                [*wrapped, ("bold", f"{last} ")],
                 is_password=prompt.secret,
-                placeholder=[("fg:ansibrightblack", f"  {prompt.hint}")],
                 key_bindings=self._bindings(prompt.keys),
             )
         except KeyboardInterrupt:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tiltyard.table.console import Console
 
 LEAVING = ("quit", "q", "exit")
-_KEYS = "^Z undo, % chance, ? help"
+_KEYS = "Ctrl-Z undo, % chance, ? help"
 
 
 def table_options(command: Command) -> Command:
@@ -95,7 +95,7 @@ def sit(
         secret = isinstance(wanted, Choice) and wanted.secret
         digits = "123456789"[count // 10 : count]  # those that begin no longer number
         hint = "r rolls, " * isinstance(wanted, Roll) + _KEYS
-        prompt = Prompt(question(wanted), hint, ["", *desk.status()], secret, f"?%{digits}")
+        prompt = Prompt(question(wanted), hint, desk.status(), secret, f"?%{digits}")
         try:
             text = keys.ask(prompt)
             if tidy(text).lower() in LEAVING or not (wanted or text.strip()):

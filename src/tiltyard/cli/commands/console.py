@@ -44,7 +44,7 @@ def console(file: str, reading: Reading, seed: int | None) -> None:
     commands, keys, refused = Console(reading.read(file).sheets(), seed), keyboard(), False
     while True:
         try:
-            prompt = Prompt([f"{commands.you or 'console'}>"], "? help, ^D leave", keys="?")
+            prompt = Prompt([f"{commands.you or 'console'}>"], "? help, Ctrl-D leave", keys="?")
             for line in map(tidy, keys.ask(prompt).splitlines()):
                 if line.lower() in LEAVING:
                     raise EOFError
