@@ -1,5 +1,6 @@
 """What live play wants, put as a question."""
 
+import re
 from collections.abc import Mapping
 from itertools import zip_longest
 
@@ -7,6 +8,7 @@ from tiltyard.dice import Roll, total
 from tiltyard.table.entries import Choice, Errand, Interval, Pause, Wanted
 
 _SCREENFUL = 12  # options
+_BONUS = re.compile("[+-][0-9]+")
 
 
 def question(wanted: Wanted | None) -> list[str]:
@@ -31,10 +33,10 @@ def question(wanted: Wanted | None) -> list[str]:
 
 
 def _listed(options: Mapping[str, str]) -> list[str]:
-    """Too many for a screen stand in two columns, each with the gist of what it does."""
+    """Too many for a screen stand in two columns, each with only its bonus."""
     width, crowded = max(map(len, options)), len(options) > _SCREENFUL
     rows = [
-        f"{number:3}  {one:{width}}  {does.partition(';')[0] if crowded else does}"
+        f"{number:3}  {one:{width}}  {' '.join(_BONUS.findall(does)) if crowded else does}"
         for number, (one, does) in enumerate(options.items(), 1)
     ]
     if not crowded:
