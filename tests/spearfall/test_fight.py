@@ -7,6 +7,7 @@ import tiltyard
 from tiltyard import Refused
 from tiltyard.dice import Given, Roller, Throw
 from tiltyard.engine import match
+from tiltyard.rulesets.spearfall import events
 
 RALLY = "Teammate: Oda, Performance +5|Rally: Oda"
 COACH = "Teammate: Oda, Athletics +2|Coach: Oda|Approach: Athletics|Athletics: +3"
@@ -187,6 +188,11 @@ def test_an_attack_hits_when_it_meets_the_ac(attack, die, outcome):
     assert bout.last("A", "attack").outcome == outcome
 
 
+def test_an_attack_is_against_the_targets_ac():
+    bout = Bout("AC: 11", "AC: 19").play(A_FIRST + ",2,2")
+    assert (bout.ac("A"), bout.ac("B")) == (19, 11)
+
+
 # Defences
 
 
@@ -306,6 +312,29 @@ def test_the_winning_point_ends_the_fight_and_needs_no_save(house, hits):
 def test_the_limit_on_passes_counts_attacks():
     result = tiltyard.match(*pair(pass_limit=3), dice=A_FIRST + ",2,2,2,tails")
     assert (result.winner, result.how) == ("B", "coin")
+
+
+def test_the_story_tells_who_did_what():
+    sheets = pair(RALLY + "|Approach: Insight", OPEN, points_to_win=1)
+    result = tiltyard.match(*sheets, dice="2,20,2,5 5,15,2,19")
+    told = [event for event in result.events if event.kind.startswith("spearfall.")]
+    assert told[1:] == [
+        events.Rallied("failure", "A", "Oda"),
+        events.CrowdTurned("booing", "A", -1),
+        events.Approached(
+            "critical success", "A", "Insight", ("advantage on initiative", "+2 to hit")
+        ),
+        events.Approached("failure", "B", "Perception", ()),
+        events.StanceTaken("Balanced", "A", "no modifiers"),
+        events.StanceTaken("Balanced", "B", "no modifiers"),
+        events.Seized("B", "A"),
+        events.Swung("miss", "B", "A"),
+        events.Countered("yes", "A", "B"),
+        events.Swung("hit", "A", "B"),
+        events.Defended("none", "B"),
+        events.Landed("A", "B", 1),
+        events.CrowdTurned("calmed", "A", 0),
+    ]
 
 
 # House rules

@@ -65,7 +65,7 @@ class Advice:
         rows = sorted(self.pairs.items(), key=lambda row: -max(row[1].values()))
         grid = tuple((approach, *map(percent, wins.values())) for approach, wins in rows)
         choices = tuple(
-            (f"{order}: {answer}", percent(win), "advised" * (answer == best.orders[order]))
+            (f"{order}: {answer}" + " (advised)" * (answer == best.orders[order]), percent(win))
             for order, wins in self.choices.items()
             for answer, win in wins.items()
         )
@@ -80,7 +80,7 @@ class Advice:
             ),
             Table(
                 f"Each other order, with {advised} and the rest as advised (exact)",
-                ("Order", "Chance", "Advice"),
+                ("Order", "Chance"),
                 choices,
             ),
             Line("subheading", "Orders to put on the sheet"),

@@ -6,7 +6,7 @@ from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
 from tiltyard.cli.output import progress_bar, show, show_json
 
-_USUAL_TRIES = 110  # the search goes on while it gains, so the bar can only estimate
+_USUAL_TRIES = 100  # the search goes on while it gains, so the bar can only estimate
 
 
 @main.command()
