@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from tiltyard import Refused
@@ -74,16 +75,16 @@ def face_by_face(board, state, counts):
 
 def brute_force(board, counts=(0, 0)):
     """Every position in one matrix, squared until what can end has ended."""
-    import numpy as np
-
     positions, rows = [(0, counts)], []
     for position in positions:
         ended = isinstance(position, Verdict)
         rows.append({position: 1.0} if ended else face_by_face(board, *position))
         positions += [one for one in rows[-1] if one not in positions]
     matrix = np.array([[row.get(one, 0.0) for one in positions] for row in rows])
+    for _ in range(13):
+        matrix = np.einsum("ij,jk", matrix, matrix)  # BLAS's threads crawl on a busy machine
     endings = defaultdict(float)
-    for position, chance in zip(positions, np.linalg.matrix_power(matrix, 2**13)[0], strict=True):
+    for position, chance in zip(positions, matrix[0], strict=True):
         for key in [position[:2]] if isinstance(position, Verdict) else product((0, 1), [ENDLESS]):
             endings[key] += chance / (2 if key[1] == ENDLESS else 1)
     return likely(endings)
