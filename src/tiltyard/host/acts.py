@@ -8,7 +8,7 @@ from tiltyard.engine import Pair
 from tiltyard.errors import Refused
 from tiltyard.host.dice import ByHand
 from tiltyard.host.state import HostSettings, Json, Modifier, Stored
-from tiltyard.text import tidy
+from tiltyard.text import quote, tidy
 
 MAX_REASON = 500
 
@@ -29,12 +29,12 @@ class Act(Stored):
 
     reason: str = ""
 
-    @field_validator("reason")
+    @field_validator("reason", "text", check_fields=False)
     @classmethod
-    def _one_short_line(cls, reason: str) -> str:
-        if len(reason) > MAX_REASON:
-            raise Refused(f"that reason is too long; the limit is {MAX_REASON} characters")
-        return tidy(reason)
+    def _one_short_line(cls, words: str) -> str:
+        if len(words) > MAX_REASON:
+            raise Refused(f"{quote(words)} is too long; the limit is {MAX_REASON} characters")
+        return tidy(words)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -145,3 +145,11 @@ class Unseal(Act):
     """The GM looks at this turn's sealed orders."""
 
     can_undo = False
+
+
+class Note(Act):
+    """A line for the record, which changes nothing."""
+
+    can_undo = False
+
+    text: str

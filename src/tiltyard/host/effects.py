@@ -54,6 +54,8 @@ def apply(
     match act:
         case acts.Configure():
             state.lasting.settings = act.settings
+        case acts.Note():
+            pass
         case acts.Unseal():
             state.lasting.opened = state.stamp
         case acts.Enter():
@@ -106,7 +108,7 @@ def _enter(state: State, sheets: list[Json], stock: list[str], admitted: list[An
     for sheet in new:
         _check_unique(form, sheet, list(field.values()))
         field[sheet.name] = sheet
-        state.renamed.pop(sheet.name, None)
+        state.seats.setdefault(sheet.name, f"{state.head}:{sheet.name}")
     state.stock += stock
     state.admitted += admitted
     return _shown(state, new)
@@ -167,7 +169,7 @@ def _withdraw(state: State, name: str, dice: Roller) -> None:
     if state.turn:
         state.tournament.withdraw(name, dice)
         return
-    del state.tournament.sheets[name]
+    del state.tournament.sheets[name], state.seats[name]
     state.stock = [other for other in state.stock if other != name]
     state.admitted = [slip for slip in state.admitted if slip[0] != name]
 
@@ -175,18 +177,19 @@ def _withdraw(state: State, name: str, dice: Roller) -> None:
 def _correct(state: State, name: str, sheet: Any) -> None:
     """What belongs to the entrant follows a corrected name."""
     if (new := sheet.name) != name:
-        followed = {old: new if now == name else now for old, now in state.renamed.items()}
-        state.renamed = {old: now for old, now in (followed | {name: new}).items() if old != new}
         state.stock = [new if one == name else one for one in state.stock]
         state.admitted = [(new if one == name else one, slip) for one, slip in state.admitted]
         for modifier in state.modifiers:
             modifier.name = new if modifier.name == name else modifier.name
-        by_name: list[dict[str, Any]] = [state.luck, *(one.plans for one in state.under_way)]
-        for table in by_name:
-            if name in table:
-                table[new] = table[name]
-        state.luck.pop(name, None)
     _replace(state, name, sheet)
+    by_name: list[dict[str, Any]] = [
+        state.seats,
+        state.luck,
+        *(one.plans for one in state.under_way),
+    ]
+    for table in by_name:
+        if name in table:
+            table[new] = table.pop(name)
 
 
 def _substitute(state: State, act: acts.Substitute) -> Json:
@@ -194,7 +197,8 @@ def _substitute(state: State, act: acts.Substitute) -> Json:
     state.stock = [name for name in state.stock if name != act.name] + [sheet.name] * act.stock
     state.admitted = [slip for slip in state.admitted if slip[0] != act.name] + act.admitted
     state.modifiers = [one for one in state.modifiers if one.name != act.name]
-    state.renamed.pop(sheet.name, None)
+    del state.seats[act.name]
+    state.seats[sheet.name] = f"{state.head}:{sheet.name}"
     for one in state.under_way:
         one.plans.pop(act.name, None)
     _replace(state, act.name, sheet)

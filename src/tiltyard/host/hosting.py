@@ -14,6 +14,7 @@ from tiltyard.api.sheets import Validation
 from tiltyard.engine import HouseRules
 from tiltyard.errors import Refused
 from tiltyard.host import acts, entrants, mending, turn
+from tiltyard.host.batch import read_batch
 from tiltyard.host.dice import Typed, derive
 from tiltyard.host.ledger import Ledger
 from tiltyard.host.orders import Call
@@ -127,7 +128,7 @@ class Host:
     def orders(self, text: str, stamp: Stamp = None) -> tuple[list[Receipt], list[str]]:
         """Enter pasted `Name: order` lines. The good are kept; the rest come back as errors."""
         with self._locked(stamp) as (head, call):
-            good, errors = call.read_batch(text)
+            good, errors = read_batch(call, text)
             return self._file(head, call, good) if good else [], errors
 
     def set_standing_orders(self, name: str, text: str) -> Receipt:
@@ -143,6 +144,11 @@ class Host:
         with self._state():
             return self.ledger.do(acts.Unseal(reason=reason))
 
+    def note(self, text: str) -> Entry:
+        """Put a line into the public record."""
+        with self._state():
+            return self.ledger.do(acts.Note(text=text))
+
     def _file(
         self,
         head: Head,
@@ -156,7 +162,7 @@ class Host:
         for name, text in texts.items():
             earlier = [
                 row
-                for row in self.shelf.orders(head, turn, name)
+                for row in self.shelf.orders_of(state.seats[name], head, turn)
                 if (row.standing, row.deal) == (standing, state.deal)
             ]
             same = [row.salt for row in earlier if mistyped or row.text == text]
@@ -166,7 +172,8 @@ class Host:
                 salt = derive(self.ledger.seed, "salt", state.stamp, name, standing).hex()[:16]
             else:
                 salt = secrets.token_hex(8)
-            rows.append(OrderRow(name, standing, text, salt, turn, state.deal, state.head, now))
+            seat = state.seats[name]
+            rows.append(OrderRow(seat, standing, text, salt, turn, state.deal, state.head, now))
             receipts.append(Receipt(name, turn, text, bool(earlier)))
         self.shelf.add_orders(head, rows)
         return receipts

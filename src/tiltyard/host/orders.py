@@ -11,15 +11,14 @@ from tiltyard.engine.match import AnyContest, questions
 from tiltyard.errors import Refused
 from tiltyard.host.state import State
 from tiltyard.store.shelf import OrderRow
-from tiltyard.text import fold, look_up, quote, tidy, without_brackets
+from tiltyard.text import fold, look_up, quote, tidy
 
 AS_USUAL = "as usual"  # present, and content with their standing orders
 BEST = "best"
 MAX_ORDER = 3000
-MAX_BATCH = 2000  # lines
 
 _AS_USUAL = {"asusual", "usual", "standingorders", "standing", "default", "ready", "pass"}
-_MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:=[^\]]*)?\]|\*\*|__|`")
+MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:=[^\]]*)?\]|\*\*|__|`")
 
 
 class Stale(Refused):
@@ -97,7 +96,7 @@ class Call:
         if fold(text) in _AS_USUAL:
             return AS_USUAL
         if question := self.called[name]:
-            return self._answer(question, text)
+            return self._answer(question, self._without_bout(name, text))
         order = self.tournament.read_order(name, text)
         self.check_best(order.plan)
         return str(order) or AS_USUAL
@@ -131,92 +130,34 @@ class Call:
 
     def book(self, rows: Iterable[OrderRow]) -> Book:
         """The latest of each player's orders. Those older than a correction are checked again."""
-        rows = (row._replace(name=self.state.renamed.get(row.name, row.name)) for row in rows)
+        state, book = self.state, Book({}, {}, {})
+        names = {seat: name for name, seat in state.seats.items()}
         latest = {
-            (row.name, row.standing): row
-            for row in rows
-            if row.standing or row.deal == self.state.deal
+            (row.seat, row.standing): row for row in rows if row.standing or row.deal == state.deal
         }
-        book = Book({}, {}, {})
-        for row in latest.values():
+        # Standing orders of earlier turns are on the sheets by now.
+        for row in (row for row in latest.values() if row.turn >= state.turn):
+            name = names.get(row.seat) or f"{row.seat.partition(':')[2]} (replaced)"
             try:
-                if row.head != self.state.head and row.standing:
-                    self.check_standing(row.name, json.loads(row.text))
-                elif row.head != self.state.head:
-                    row = row._replace(text=self.read(row.name, row.text))
+                if row.seat not in names:
+                    raise Refused("whoever gave it has left their place")
+                if row.head != state.head and row.standing:
+                    self.check_standing(name, json.loads(row.text))
+                elif row.head != state.head:
+                    row = row._replace(text=self.read(name, row.text))
             except Refused as error:
-                book.problems[row.name] = str(error)
+                book.problems[name] = str(error)
             else:
-                (book.standing if row.standing else book.orders)[row.name] = row
+                (book.standing if row.standing else book.orders)[name] = row
         return book
 
-    def read_batch(self, text: str) -> tuple[dict[str, str], list[str]]:
-        """The good orders among `Name: order` lines, and the errors. A player's last one counts."""
-        self.check_in_play()
-        good, errors = {}, []
-        for number, name, order in self._split(text):
-            try:
-                if not name:
-                    typed, colon, order = order.partition(":")
-                    if not colon:
-                        raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
-                    name = self.state.entrant(typed)
-                good[name] = self.read(name, order)
-            except Refused as error:
-                whose = f" ({name})" if name else ""
-                errors.append(f"line {number}{whose}: {'; '.join(error.args)}")
-        if not good and not errors:
-            raise Refused('found no orders; write "Name: order", one to a line')
-        return good, errors
-
-    def _split(self, text: str) -> list[tuple[int, str, str]]:
-        """Each order's line, name and text. The name is "" if it is unknown."""
-        lines = text.splitlines()
-        if len(lines) > MAX_BATCH:
-            raise Refused(f"that is {len(lines):,} lines; the limit is {MAX_BATCH:,}")
-        found: list[tuple[int, str, str]] = []
-        for number, line in enumerate(map(tidy, lines), 1):
-            if len(line) > MAX_ORDER:
-                raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
-            bare = re.sub(r"^(?:(?:[-*>\u2022]|[0-9]+[.)]) )*", "", _MARKUP.sub("", line).strip())
-            if named := self._named(line) or self._named(bare) or self._named(bare.lstrip("@")):
-                found.append((number, *named))
-            elif bare and found and found[-1][1] and self._goes_on(found[-1][1], bare):
-                first, name, before = found.pop()
-                found.append((first, name, f"{before}\n{bare}".strip()))
-            elif bare:
-                found.append((number, "", bare))
-        return found
-
-    def _named(self, line: str) -> tuple[str, str] | None:
-        """Names may hold colons and dashes themselves, so the longest that fits is taken."""
-        marks = list(re.finditer("[:\uff1a]| [-\u2013\u2014] ", line[:200]))[:6]
-        for mark in reversed(marks):
-            typed = line[: mark.start()].strip()
-            for spelling in (typed, without_brackets(typed)):
-                if name := self._spellings.get(spelling) or self._spellings.get(fold(spelling)):
-                    return name, line[mark.end() :].strip()
-        return None
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        owners: dict[str, set[str]] = {}
-        for name, sheet in self.tournament.sheets.items():
-            for spelling in (name, sheet.player, *name.split()):
-                owners.setdefault(fold(spelling), set()).add(name)
-        clear = {key: names.pop() for key, names in owners.items() if key and len(names) == 1}
-        return clear | {name: name for name in self.tournament.sheets}
-
-    def _goes_on(self, name: str, line: str) -> bool:
-        """Whether a line is more of this player's order, and not a misspelt name's."""
-        if ":" not in line:
-            return True
-        label = line.partition(":")[0]
-        try:
-            self.read(name, line)
-        except Refused:
-            return bool(self.tournament.form.find(label) or re.match(r"(?i)bout ?[0-9]", label))
-        return True
+    def _without_bout(self, name: str, text: str) -> str:
+        if not (found := re.fullmatch(r"(?i)bout ?([0-9]{1,4})[:. -]+(.*)", text)):
+            return text
+        now = next(at.passes + 1 for contest, at in self.under_way if name in contest.names)
+        if int(found[1]) != now:
+            raise Stale(f"that was meant for bout {found[1]}, and this is bout {now}")
+        return found[2]
 
     def _answer(self, question: Question, text: str) -> str:
         text = re.sub(rf"(?i)^{re.escape(question.what)}\b:?|\bstance\b", "", text).strip() or text
@@ -231,4 +172,4 @@ class Call:
 def _clean(text: str) -> str:
     if len(text) > MAX_ORDER:
         raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
-    return "\n".join(filter(None, map(tidy, _MARKUP.sub("", text).splitlines())))
+    return "\n".join(filter(None, map(tidy, MARKUP.sub("", text).splitlines())))

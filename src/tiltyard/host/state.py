@@ -11,7 +11,7 @@ from tiltyard import rulesets
 from tiltyard.engine import Pair, Position, Settings, Tournament, switch
 from tiltyard.engine.match import AnyContest, load_position
 from tiltyard.errors import Refused
-from tiltyard.text import look_up
+from tiltyard.text import fold, listing, look_up, quote
 
 AnyTournament = Tournament[Any, Any]
 Json = dict[str, Any]
@@ -85,7 +85,8 @@ class State(Stored):
     trail: list[int] = []  # the entries that an undo could take back
     turns: list[int] = []  # of those, the turns
     stock: list[str] = []  # entrants that a bot plays
-    renamed: dict[str, str] = {}  # by a correction: the old names, and the present ones
+    # By name, "entry:name" as they came in. It outlasts a corrected name, and no namesake gets it.
+    seats: dict[str, str] = {}
     admitted: list[tuple[str, str]] = []
     under_way: list[UnderWay] = []
     modifiers: list[Modifier] = []
@@ -122,23 +123,31 @@ class State(Stored):
             return "Entries are open"
         return "Finished" if self.tournament.champion else str(self.tournament.stage())
 
-    def entrant(self, name: str) -> str:
-        """The proper spelling of an entrant's name. Their player's name serves too."""
-        sheets = self.tournament.sheets
-        if name in sheets:
-            return name
-        try:
-            return look_up("entrant", name, sheets)
-        except Refused:
-            also = [
-                (spelling, one.name)
-                for one in sheets.values()
-                for spelling in (one.player, f"{one.name} ({one.player})", *one.name.split())
-                if spelling and spelling.casefold() == name.strip().casefold()
-            ]
-            if len({proper for _, proper in also}) != 1:
-                raise
-            return str(also[0][1])
+    def spellings(self) -> dict[str, list[str]]:
+        """Who may be meant by a folded word: a whole name, else a player's, else part of a name."""
+        meant: dict[str, list[str]] = {}
+        sheets = self.tournament.sheets.values()
+        for pairs in (
+            [(word, one.name) for one in sheets for word in dict.fromkeys(one.name.split())],
+            [(one.player, one.name) for one in sheets],
+            [(f"{one.name} {one.player}", one.name) for one in sheets],
+            [(one.name, one.name) for one in sheets],
+        ):
+            better: dict[str, list[str]] = {}
+            for word, name in pairs:
+                better.setdefault(fold(word), []).append(name)
+            meant |= better
+        meant.pop("", None)
+        return meant
+
+    def entrant(self, typed: str) -> str:
+        """The proper spelling of an entrant's name."""
+        if typed in self.tournament.sheets:
+            return typed
+        meant = self.spellings().get(fold(typed), [])
+        if len(meant) > 1 and fold(meant[0]) != fold(typed):
+            raise Refused(f"{quote(typed)} could be {listing(meant[:5], 'or')}; say which")
+        return meant[0] if len(meant) == 1 else look_up("entrant", typed, self.tournament.sheets)
 
     def usual_plan(self, name: str) -> dict[str, str]:
         """The standing orders, filled out with what is neutral."""

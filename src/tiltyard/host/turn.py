@@ -72,8 +72,7 @@ class Play:
         resumed, state.under_way = state.under_way, []
         for one in resumed:
             self.source.turn_to(*one.sides)
-            given = {name: self.act.orders.get(name, AS_USUAL) for name in one.sides}
-            self.play(*state.resume(one), one.plans, given, len(self.dice.events))
+            self.play(*state.resume(one), one.plans, self.act.orders, len(self.dice.events))
         if not resumed:
             self.begin()
         if not state.under_way:
@@ -99,13 +98,16 @@ class Play:
                 for side, name in enumerate(pair)
                 if name in orders and _plans_ahead(orders[name], contest, position, side)
             }
-            self.play(contest, position, kept, dict.fromkeys(pair, AS_USUAL), start)
+            self.play(contest, position, kept, {}, start)
 
     def order_of(self, name: str) -> Order:
         if self.live and name in self.state.stock:
             from tiltyard.bots import order_for
 
-            self.act.orders[name] = str(order_for(self.tournament, name))
+            sheets = self.tournament.sheets
+            shown = {other: sheet.public() for other, sheet in sheets.items()}
+            seen = self.tournament.model_copy(update={"sheets": shown | {name: sheets[name]}})
+            self.act.orders[name] = str(order_for(seen, name))
         text = self.act.orders.get(name, AS_USUAL)
         order: Order = (
             self.tournament.default_order(name)
@@ -128,20 +130,18 @@ class Play:
         best = self.solver(contest)
         while not position.verdict:
             asked = match.questions(contest, position)
-            if len(steps) > 1 and self.state.settings.pace == "choice":
-                if any(pair[side] not in self.state.stock for side in asked):
-                    break
-                given = {}
+            waits = len(steps) > 1 and self.state.settings.pace == "choice"
+            if waits and any(pair[side] not in self.state.stock for side in asked):
+                break
             choices: list[str | None] = [None, None]
             for side, question in asked.items():
-                choice = given.get(pair[side], AS_USUAL) if len(steps) == 1 else AS_USUAL
-                if choice not in question.options:
-                    ordered = None if choice == BEST else contest.standing(position.state, side)
-                    if ordered is None and (choice == BEST or self.plays_best(contest, side)):
-                        ordered = best(position, side)
-                    choice = ordered or next(iter(question.options))
-                choices[side] = choice
-            start = len(events)
+                choice = given.get(pair[side])
+                if choice not in (*question.options, BEST):
+                    choice = contest.standing(position.state, side)
+                if choice == BEST or (choice is None and self.plays_best(contest, side)):
+                    choice = best(position, side)
+                choices[side] = choice or next(iter(question.options))  # the first is neutral
+            given, start = {}, len(events)
             position = match.advance(contest, position, (choices[0], choices[1]), self.dice)
             steps.append(_step(position, choices, start, len(events)))
             self.count_luck(events[start:])

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
-from tiltyard import rulesets
 from tiltyard.dice import Event, Rolled
 from tiltyard.errors import Refused
 from tiltyard.host import acts, effects
@@ -30,6 +29,7 @@ class Verified:
     name: str
     entries: int
     replayed: bool  # false while the seed is secret: only the seals could be checked
+    by_hand: int  # rolls that the GM entered, which no check can vouch for
     commitment: str
     seal: str  # of the last entry, as the last post gives it
     champion: str | None
@@ -80,7 +80,8 @@ class _Check:
             self.where = f"entry {number}"
             if entry["number"] != number:
                 raise self.altered("an entry is missing or out of order")
-            self.where += f" ({quote(entry['kind'])[1:-1]}, turn {int(entry['turn'])})"
+            kind = "" if entry["kind"] == "turn" else f"{quote(entry['kind'])[1:-1]}, "
+            self.where += f" ({kind}turn {int(entry['turn'])})"
             public = {key: value for key, value in entry.items() if key not in _ADDED}
             intact = entry["seal"] == (previous := seal_of(public, previous))
             if seed is not None and (intact or number > 1):
@@ -95,9 +96,14 @@ class _Check:
         self.check_summary(found, seed is not None)
         if posted and posted.strip().lower() not in (entry["seal"] for entry in entries):
             raise Refused(f"no entry has the seal {quote(posted)}: this is not the record posted")
-        finished = seed is not None
         return Verified(
-            found.name, len(entries), finished, found.commitment, previous, record["champion"]
+            name=found.name,
+            entries=len(entries),
+            replayed=seed is not None,
+            by_hand=sum(len(entry["act"].get("by_hand", ())) for entry in entries),
+            commitment=found.commitment,
+            seal=previous,
+            champion=record["champion"],
         )
 
     def check_summary(self, found: acts.Found, finished: bool) -> None:
@@ -119,7 +125,6 @@ class _Check:
                 raise Refused(
                     "the seed was altered: it is not the one that the record committed to"
                 )
-            rulesets.get(found.rules)
             outcome = effects.founded(found)
         else:
             try:

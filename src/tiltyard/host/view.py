@@ -63,13 +63,14 @@ class View:
         self._call = ledger.call(self._head)
         self._state = state = self._call.state
         self.name, self.viewer = name, viewer
-        self.player = state.renamed.get(viewer.player or "", viewer.player)
+        self.player = viewer.player
         self.version = self._head
         self.rules, self.house = state.tournament.rules, state.tournament.house
         self.settings = state.settings
         self.turn, self.stamp, self.stage = state.turn, state.stamp, state.stage
         self.champion: str | None = state.tournament.champion
         self.commitment, self.guessable = state.commitment, state.guessable
+        self.seats = dict(state.seats)
         self.stock = tuple(state.stock)
         self.called = list(self._call.called)
         self.unsealed = state.lasting.opened == state.stamp
@@ -224,6 +225,14 @@ class View:
         ends = [0, self._state.drawn, *self._state.turns]
         entries = self.entries(ends[turn] + 1, None if turn == last else ends[turn + 1])
         return posts.post(self, entries, dice, latest=turn == last, in_full=False)
+
+    def news(self, entry: Entry, dice: bool = True) -> list[Block]:
+        """What to post after an act: all that it undid or led to, and what is next."""
+        if entry.kind in ("draw", "turn"):
+            return self.post(entry.turn, dice)
+        entries = self.entries(getattr(entry.act, "back_to", entry.number))
+        moved = entry.kind == "undo" or entries[-1].kind == "turn"
+        return posts.post(self, entries, dice, latest=moved, in_full=False)
 
     def story(self, dice: bool = True) -> list[Block]:
         """Everything, with undone turns told and marked."""

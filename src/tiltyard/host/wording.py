@@ -52,6 +52,8 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Modify(modifier=one):
             rolls = "each roll in their next match" if one.whole_match else "their next roll"
             yield f'The GM gives {one.name} {one.amount:+} on {rolls} for "{one.roll}".'
+        case acts.Note():
+            yield act.text
         case acts.Unseal():
             yield f"The GM opens the sealed orders in turn {max(entry.turn, 1)}."
 

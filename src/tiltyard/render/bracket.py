@@ -172,4 +172,4 @@ class _Artist:
             self.match(x, y + ROW, one.sides, one)
             y += PITCH
             bottom = max(bottom, y)
-        return x + self.card - MARGIN, bottom
+        return x + self.card - MARGIN, bottom - 12

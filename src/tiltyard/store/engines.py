@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Engine, QueuePool, create_engine, make_url
+from sqlalchemy import URL, Engine, QueuePool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from tiltyard.errors import Refused
@@ -15,32 +15,29 @@ PATIENCE = 30  # seconds to wait for another writer
 
 
 def is_url(target: str) -> bool:
-    return "://" in target
+    """A mistyped one counts too, or a message about a missing file would show its password."""
+    return bool(re.search(r"://|^postgres(ql)?:|\bpassword=", target))
 
 
 def label(target: str) -> str:
     """The target as messages show it. A password may stand before an @ or after a ?."""
     if not is_url(target):
         return target
-    scheme, _, rest = target.partition("://")
-    if re.search(r"\?.*=.*@", rest):
-        return f"{scheme}://..."
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+    url = make_url(target)
+    return URL.create("postgresql", None, None, url.host, url.port, url.database).render_as_string()
 
 
 def postgres_engine(target: str) -> Engine:
-    if not re.match(r"postgres(ql)?(\+psycopg)?://", target):
-        raise Refused(f"can't use {label(target)}; give a file's name or a postgresql:// URL")
     try:
-        url = make_url(target).set(drivername="postgresql+psycopg")
-        if "@" in (url.host or "") + (url.database or ""):
+        if not re.fullmatch(r"postgres(ql)?(\+psycopg)?://([^@?]*@)?[^@]*", target):
             raise ValueError
+        url = make_url(target).set(drivername="postgresql+psycopg")
         url = url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query})
         return create_engine(url, pool_size=8, max_overflow=24, hide_parameters=True)
     except (ArgumentError, ValueError):
         raise Refused(
             "can't read that URL; write postgresql://user:password@host:port/database, "
-            "with %40 for an @ in the password"
+            "with %40 for an @ and %3F for a ? in the password"
         ) from None
     except ImportError:
         raise Refused('PostgreSQL needs its driver: pip install "tiltyard[postgres]"') from None

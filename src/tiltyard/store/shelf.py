@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Integer, Row, bindparam, insert, select, update
 
 from tiltyard.store.database import Database, StorageError
 from tiltyard.store.tables import entries, orders, tournaments
@@ -37,7 +37,7 @@ class EntryRow(NamedTuple):
 
 
 class OrderRow(NamedTuple):
-    name: str
+    seat: str
     standing: bool
     text: str
     salt: str
@@ -52,13 +52,14 @@ _OURS = tournaments.c.id == bindparam("ours")
 _HEAD = select(tournaments.c.head, tournaments.c.mark, tournaments.c.version).where(_OURS)
 _LOCK = _HEAD.with_for_update(key_share=True)
 _MOVE = update(tournaments).where(_OURS)
-_ORDERS = (
+_MINE, _TURN = orders.c.tournament == bindparam("ours"), bindparam("turn", type_=Integer)
+_GIVEN = (
     select(*(orders.c[name] for name in OrderRow._fields))
-    .where(orders.c.tournament == bindparam("ours"), orders.c.turn == bindparam("turn"))
     .where(orders.c.version <= bindparam("version"))
     .order_by(orders.c.version)
 )
-_ORDERS_OF = _ORDERS.where(orders.c.name == bindparam("name"))
+_ORDERS_OF = _GIVEN.where(_MINE, orders.c.turn == _TURN, orders.c.seat == bindparam("seat"))
+_ORDERS = _GIVEN.where(_MINE, (orders.c.turn == _TURN) | orders.c.standing, orders.c.turn <= _TURN)
 _ENTRIES = select(*(entries.c[name] for name in EntryRow._fields))
 
 
@@ -114,12 +115,13 @@ class Shelf:
         rows = self._entries(query, entries.c.kind == kind, entries.c.turn == turn)
         return EntryRow._make(rows[0]) if rows else None
 
-    def orders(self, head: Head, turn: int, name: str | None = None) -> list[OrderRow]:
-        """Every order given for a turn, oldest first."""
-        query = _ORDERS if name is None else _ORDERS_OF
-        return [
-            OrderRow._make(r) for r in self._rows(query, turn=turn, version=head.version, name=name)
-        ]
+    def orders(self, head: Head, turn: int) -> list[OrderRow]:
+        """Every order given for a turn, and every standing order up to it, oldest first."""
+        return [*map(OrderRow._make, self._rows(_ORDERS, turn=turn, version=head.version))]
+
+    def orders_of(self, seat: str, head: Head, turn: int) -> list[OrderRow]:
+        rows = self._rows(_ORDERS_OF, seat=seat, turn=turn, version=head.version)
+        return [*map(OrderRow._make, rows)]
 
     # Writing, under `locked`
 

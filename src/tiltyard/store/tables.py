@@ -53,10 +53,10 @@ orders = Table(
     Column("turn", Integer, nullable=False),
     Column("deal", Integer, nullable=False),  # changes when a turn's orders are reopened
     Column("head", Integer, nullable=False),  # the entry after which it was checked
-    Column("name", Text, nullable=False),
+    Column("seat", Text, nullable=False),  # whose it is
     Column("standing", Boolean, nullable=False),  # new standing orders, from this turn on
     Column("text", Text, nullable=False),
     Column("salt", Text, nullable=False),
     Column("at", BigInteger, nullable=False),
-    Index("tiltyard_orders_by_turn", "tournament", "turn", "name"),
+    Index("tiltyard_orders_by_turn", "tournament", "turn", "seat"),
 )

@@ -102,9 +102,10 @@ def verify(record: str, seal: str | None, format: str) -> None:
         return
     lines = [
         f"{found.name}: the record is sound, up to entry {found.entries:,}.",
-        f"Every die follows from the seed, and {found.champion} is champion."
+        f"The host's dice all follow from the seed, and {found.champion} is champion."
         if found.replayed
         else "The seed is still secret, so only the seals were checked, and not the dice.",
+        f"Rolls entered by hand: {found.by_hand:,}.",
         f"The opening post should give this SHA-256 of the seed: {found.commitment}",
         f"The last post should give this seal: {found.seal}",
     ]

@@ -79,12 +79,5 @@ def publish(view: "View", blocks: "list[Block]", format: str, **more: Any) -> No
 
 
 def report(host: "Host", entry: "Entry", format: str, dice: bool = True) -> None:
-    """Tell what the GM has just done or, if that led to a turn being played, its post."""
-    from tiltyard.host.posts import tell
-
     view = gm_view(host)
-    if entry.kind in ("turn", "draw"):
-        blocks = view.post(entry.turn, dice)
-    else:
-        blocks = view.post() if view.champion and entry.act.can_undo else tell(view, entry)
-    publish(view, blocks, format, entry=entry.number)
+    publish(view, view.news(entry, dice), format, entry=entry.number)

@@ -43,10 +43,10 @@ def upgrade() -> None:
         sa.Column("turn", sa.Integer, nullable=False),
         sa.Column("deal", sa.Integer, nullable=False),
         sa.Column("head", sa.Integer, nullable=False),
-        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("seat", sa.Text, nullable=False),
         sa.Column("standing", sa.Boolean, nullable=False),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("salt", sa.Text, nullable=False),
         sa.Column("at", sa.BigInteger, nullable=False),
     )
-    op.create_index("tiltyard_orders_by_turn", "tiltyard_orders", ["tournament", "turn", "name"])
+    op.create_index("tiltyard_orders_by_turn", "tiltyard_orders", ["tournament", "turn", "seat"])

@@ -1,0 +1,96 @@
+"""Reading a pasted batch of `Name: order` lines."""
+
+import re
+from dataclasses import dataclass
+
+from tiltyard.errors import Refused
+from tiltyard.host.orders import MARKUP, MAX_ORDER, Call
+from tiltyard.text import fold, quote, tidy, without_brackets
+
+MAX_LINES = 2000
+MAX_ERRORS = 300
+
+_BULLETS = re.compile(r"^(?:(?:[-*>\u2022]|[0-9]+[.)]) )*@?")
+_AFTER_A_NAME = re.compile("[:\uff1a]| [-\u2013\u2014] ")
+
+
+@dataclass
+class _Written:
+    line: int
+    name: str  # "" if it is nobody's
+    text: str
+
+
+def read_batch(call: Call, text: str) -> tuple[dict[str, str], list[str]]:
+    """The good orders, and the errors. Of two orders from one player, the later counts."""
+    call.check_in_play()
+    good, errors = {}, []
+    for one in _Reader(call).split(text):
+        try:
+            if not one.name:
+                typed, colon, one.text = one.text.partition(":")
+                if not colon:
+                    raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
+                one.name = call.state.entrant(typed)
+            good[one.name] = call.read(one.name, one.text)
+        except Refused as error:
+            whose = f" ({one.name})" if one.name else ""
+            errors.append(f"line {one.line}{whose}: {'; '.join(error.args)}")
+        if len(errors) > MAX_ERRORS:
+            raise Refused(errors[0], f"over {MAX_ERRORS} lines are refused, so none was kept")
+    if not good and not errors:
+        raise Refused('found no orders; write "Name: order", one to a line')
+    return good, errors
+
+
+class _Reader:
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.names = {
+            spelling: name
+            for spelling, (name, *others) in call.state.spellings().items()
+            if not others
+        } | {name: name for name in call.tournament.sheets}
+
+    def split(self, text: str) -> list[_Written]:
+        lines = text.splitlines()
+        if len(lines) > MAX_LINES:
+            raise Refused(f"that is {len(lines):,} lines; the limit is {MAX_LINES:,}")
+        found: list[_Written] = []
+        last = None  # the order that the next line may go on with
+        for number, raw in enumerate(lines, 1):
+            if len(raw) > MAX_ORDER:
+                raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
+            line = tidy(raw)
+            bare = _BULLETS.sub("", MARKUP.sub("", line).strip())
+            cells = tidy(raw.strip().replace("\t", ": ", 1))  # copied from a spreadsheet
+            if named := self.named(line) or self.named(bare) or self.named(cells):
+                found.append(last := _Written(number, *named))
+            elif not fold(bare) or bare.startswith("#"):
+                last = None if last and last.text else last
+            elif last and self.goes_on(last.name, bare):
+                last.text = f"{last.text}\n{bare}".strip()
+            else:
+                found.append(_Written(number, "", bare))
+                last = None
+        return found
+
+    def named(self, line: str) -> tuple[str, str] | None:
+        """Names may hold colons and dashes themselves, so the longest that fits is taken."""
+        for mark in reversed(list(_AFTER_A_NAME.finditer(line[:200]))[:6]):
+            typed = line[: mark.start()].strip()
+            for spelling in (typed, without_brackets(typed)):
+                if name := self.names.get(spelling) or self.names.get(fold(spelling)):
+                    return name, line[mark.end() :].strip()
+        return None
+
+    def goes_on(self, name: str, line: str) -> bool:
+        """Whether a line is more of this player's order, and not a misspelt name's."""
+        label, colon, _ = line.partition(":")
+        if not colon or self.call.tournament.form.find(label) or re.match("(?i)bout ?[0-9]", label):
+            return True
+        try:
+            self.call.read(name, line)
+        except Refused:
+            return False
+        return True
