@@ -141,7 +141,7 @@ def test_a_very_long_contest_loses_no_precision():
 
 def test_too_large_a_grid_is_refused():
     with pytest.raises(Refused, match="out of reach"):
-        solve(Board([[(((0, 0),), 0), (((1, 0),), 0)]], (20_000, 20_000)))
+        solve(Board([[(((0, 0),), 0), (((1, 0),), 0)]], (8000, 8000)))
 
 
 def test_a_step_must_end_play_at_the_limit():

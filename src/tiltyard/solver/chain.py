@@ -129,11 +129,10 @@ def _spread(counts: Counts, room: list[int]) -> Floats:
     rows = np.zeros((2, width))
     rows[:, 0] = 1.0
     for side, amounts, out in counts:
-        added = [0.0] * width
+        added = [0.0] * (max(amounts)[0] + 1)
         for amount, chance in amounts:
-            if amount < width:
-                added[amount] = chance
-        after = np.convolve(rows[side], added)[:width]
+            added[amount] = chance
+        after = np.convolve(rows[side], added[:width])[:width]
         rows[side] = rows[side] - after if out else after
     return rows
 
