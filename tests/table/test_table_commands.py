@@ -1,7 +1,6 @@
 """match --interactive, table and console, through a pipe and through a terminal."""
 
 import json
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +11,7 @@ from prompt_toolkit.input import create_pipe_input
 from tiltyard import rulesets
 from tiltyard.cli import table_input
 from tiltyard.cli.table_input import Prompt
+from tiltyard.table.saves import load_table
 
 KINGDOM = ("Aveline the Bold", "Bertran Oakenshaw")
 PENDRAGON = ("Sir Amaury of Sarum", "Dame Isaut the Red")
@@ -72,14 +72,18 @@ def test_a_tournament_goes_on_from_its_save(sheets, tmp_path, rules):
     assert "exists" in cli(*call, "--save", save, code=1).stderr
 
 
-def test_a_save_of_the_first_format_opens_and_a_changed_one_is_refused(tmp_path):
+@pytest.mark.parametrize("entries", [None, [], ["no such entry"]])
+def test_a_save_of_the_first_format_goes_on_even_if_its_entries_play_otherwise(entries, tmp_path):
+    """It was saved in the middle of the second joust, with one knight wounded."""
     save = tmp_path / "save.json"
-    shutil.copy(DATA / "table_save_1.json", save)
-    held = json.loads(save.read_text("utf-8"))
+    held = json.loads((DATA / "table_save_1.json").read_text("utf-8"))
+    save.write_text(json.dumps(held if entries is None else held | {"entries": entries}))
+    assert load_table(save).standing().model_dump() == held["standing"]
     ended = cli("table", "--resume", save, "--format", "json", input="finish\n" * 9)
-    assert json.loads(ended.stdout)["matches"][:1] == held["results"]["matches"]
-    save.write_text(json.dumps(held | {"entries": []}))
-    assert "no longer give" in cli("table", "--resume", save, code=1).stderr
+    told = held["standing"]["events"]
+    assert json.loads(ended.stdout)["events"][: len(told)] == told
+    assert ("stand as saved" in ended.stderr) == (entries is not None)
+    assert load_table(save).tournament.champion == json.loads(ended.stdout)["champion"]
     save.write_text("{")
     assert "damaged" in cli("table", "--resume", save, code=1).stderr
 

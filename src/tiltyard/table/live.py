@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from tiltyard.api.play import MatchResult, Story, bots_luck
@@ -103,7 +104,8 @@ class Live(ABC):
         self.modifiers: list[Modifier] = []  # entered, and not yet used
         self._marks: list[int] = []  # how many events had been told before each entry
         self._throw, self._luck = seeded(self.setup.seed), bots_luck(self.setup.seed)
-        self._finishing = self.midway = False
+        self._finishing = self._begun = self.midway = False
+        self._unsettled = 0  # the last events, of a step that still awaits dice
         self._asking = self._play()
         self.wanted = next(self._asking, None)
         for entry in entries:
@@ -173,10 +175,11 @@ class Live(ABC):
 
     # Playing
 
-    def _match(self, contest: AnyContest) -> Asking[None]:
+    def _match(self, contest: AnyContest, position: Position | None = None) -> Asking[None]:
         self.contest, self.position = contest, contest.place({})
         bot = Bot(contest, self._luck, self._unbound())
-        self.position = yield from self._rolling(lambda dice: match.begin(contest, dice))
+        self.position = position or (yield from self._rolling(partial(match.begin, contest)))
+        self._begun = True
         heard = len(self.entries)
         while not self.position.verdict:
             choices = yield from self._choosing(bot)
@@ -185,7 +188,7 @@ class Live(ABC):
                 yield Pause(contest.title)
             self.position = yield from self._step(choices)
             heard = len(self.entries) if is_pass else heard
-        self._finishing, self.modifiers = False, []
+        self._finishing, self._begun, self.modifiers = False, False, []
 
     def _pauses(self) -> bool:
         program_rolls = self.by_hand.isdisjoint(self.contest.names)
@@ -224,11 +227,12 @@ class Live(ABC):
             except DiceWanted as lack:
                 self._roll = roll = lack.roll
             else:
-                self.events, self.midway = before + dice.events, False
+                self.events, self.midway, self._unsettled = before + dice.events, False, 0
                 return after
             typed = ""
             if self._is_by_hand(roll):
                 self.events, self.midway = before + dice.events, bool(throws)
+                self._unsettled = len(dice.events)
                 typed = yield self._modified(roll)
             throw = read_throw(roll, typed) if typed else self._throw(roll)
             extra = self._modified(roll).modifiers[len(roll.modifiers) :]

@@ -1,16 +1,21 @@
-"""A tournament at the table as a file, so that a closed terminal loses nothing."""
+"""A tournament at the table as a file, so that a closed terminal loses nothing.
 
+It holds the entries, which undo needs, and what came of them, which no later release may change.
+"""
+
+import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
 import pydantic
 
-from tiltyard.api.play import results_json
+from tiltyard import rulesets
 from tiltyard.api.sheets import validate_text, write_sheets
 from tiltyard.errors import Refused
 from tiltyard.table.entries import Entry, Setup
-from tiltyard.table.tournament import LiveTournament
-from tiltyard.text import FilePath, read_file
+from tiltyard.table.tournament import LiveTournament, Standing
+from tiltyard.text import FilePath
 
 
 class _Save(pydantic.BaseModel):
@@ -21,8 +26,9 @@ class _Save(pydantic.BaseModel):
     pairings: list[str | None] | None
     admitted: list[tuple[str, str]]
     setup: Setup
+    origin: Standing | None  # where the entries start, if not at the opening
     entries: list[Entry]
-    results: dict[str, list[dict[str, Any]]]  # so that a replay that differs is noticed
+    standing: Standing
 
 
 def save_table(live: LiveTournament, path: FilePath) -> None:
@@ -35,8 +41,9 @@ def save_table(live: LiveTournament, path: FilePath) -> None:
         pairings=None if live.pairings is None else list(live.pairings),
         admitted=live.admitted,
         setup=live.setup,
+        origin=live.origin,
         entries=live.entries,
-        results=results_json(live.tournament),
+        standing=live.standing(),
     )
     draft = Path(f"{path}.part")
     try:
@@ -48,12 +55,25 @@ def save_table(live: LiveTournament, path: FilePath) -> None:
 
 def load_table(path: FilePath) -> LiveTournament:
     try:
-        save = _Save.model_validate_json(read_file(path))
-    except pydantic.ValidationError:
+        return _resume(_Save.model_validate_json(Path(path).read_bytes()))
+    except OSError as error:
+        raise Refused(f"can't read {path}: {error.strerror}") from error
+    except (ValueError, LookupError):
         cause = "is damaged, from a later release, or not a save of the table command"
         raise Refused(f"{path} {cause}") from None
-    read = validate_text(save.sheets, save.rules, house_rules=save.house_rules, lenient=True)
-    live = LiveTournament(read.sheets(), save.setup, save.entries, save.pairings, save.admitted)
-    if results_json(live.tournament) != save.results:
-        raise Refused(f"the entries in {path} no longer give the results that it holds")
-    return live
+
+
+def _resume(save: _Save) -> LiveTournament:
+    with suppress(Refused):
+        read = validate_text(save.sheets, save.rules, house_rules=save.house_rules, lenient=True)
+        live = LiveTournament(
+            read.sheets(), save.setup, save.entries, save.pairings, save.admitted, save.origin
+        )
+        if live.standing() == save.standing:
+            return live
+    logging.getLogger(__name__).info(
+        "This release would play those entries otherwise. The results stand as saved, "
+        "and undo reaches back to here."
+    )
+    sheets = rulesets.get(save.rules).load(save.standing.tournament).sheets
+    return LiveTournament(list(sheets.values()), save.setup, origin=save.standing)

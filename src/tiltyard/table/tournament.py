@@ -6,12 +6,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
 from tiltyard.api.play import TournamentResult
 from tiltyard.api.sheets import rules_of
 from tiltyard.bots import order_for
-from tiltyard.dice import Dice, Roller, seeded
-from tiltyard.engine import Order, Question, Table, Tournament
+from tiltyard.dice import Dice, Event, Roller, seeded
+from tiltyard.engine import Order, Pair, Position, Question, Table, Tournament
 from tiltyard.engine.events import Posted
+from tiltyard.engine.match import load_position
 from tiltyard.errors import Refused
 from tiltyard.sheets import Sheet
 from tiltyard.table.entries import Entry, Errand, Interval, Setup, Wanted, abbreviated
@@ -20,6 +24,15 @@ from tiltyard.text import quote
 
 T = TypeVar("T")
 AnyTournament = Tournament[Any, Any]
+
+
+class Standing(BaseModel):
+    """How a tournament stands after its last whole step, as JSON."""
+
+    tournament: dict[str, Any]
+    plans: dict[str, dict[str, str]] | None  # None until this turn's orders are obeyed
+    position: list[Any] | None  # in the match under way
+    events: list[dict[str, Any]]
 
 
 class LiveTournament(Live):
@@ -34,7 +47,10 @@ class LiveTournament(Live):
         entries: Iterable[Entry] = (),
         pairings: Sequence[str | None] | None = None,
         admitted: Iterable[tuple[str, str]] = (),
+        origin: Standing | None = None,
     ) -> None:
+        """With an `origin`, the entries go on from there, and not from the opening."""
+        self.origin = origin
         rules, self.house = rules_of(sheets)
         self.sheets, self.pairings, self.admitted = sheets, pairings, list(admitted)
         super().__init__(rules, [sheet.name for sheet in sheets], setup, entries)
@@ -51,35 +67,63 @@ class LiveTournament(Live):
         sheet: Sheet = self.tournament.sheets[name]
         return sheet
 
-    def _play(self) -> Asking[None]:
-        self.tournament = self._offstage(
-            lambda dice: self.rules.start(
-                self.sheets, self.house, dice, self.pairings, self.admitted
-            )
+    def standing(self) -> Standing:
+        settled = self.events[: len(self.events) - self._unsettled]
+        return Standing(
+            tournament=self.tournament.model_dump(mode="json"),
+            plans=self._plans,
+            position=to_jsonable_python(self.position) if self._begun else None,
+            events=[event.to_json() for event in settled],
         )
+
+    def _play(self) -> Asking[None]:
+        self._plans = self.origin.plans if self.origin else None
+        if self.origin:
+            yield from self._take_up(self.origin)
+        else:
+            self.tournament = self._offstage(
+                lambda dice: self.rules.start(
+                    self.sheets, self.house, dice, self.pairings, self.admitted
+                )
+            )
         while not self.tournament.champion:
             yield from self._turn(self.tournament)
 
+    def _take_up(self, origin: Standing) -> Asking[None]:
+        self.tournament = self.rules.load(origin.tournament)
+        self.events = list(map(Event.from_json, origin.events))
+        self._throw = seeded(f"{self.setup.seed} after {len(self.events)}")
+        if origin.position:
+            pair = self.tournament.pairs[0]
+            position = load_position(self.tournament.contest(pair), origin.position)
+            yield from self._fixture(pair, position)
+
+    def _fixture(self, pair: Pair, position: Position | None = None) -> Asking[None]:
+        yield from self._match(self.tournament.contest(pair, self._plans), position)
+        self._offstage(partial(self.tournament.settle, pair, self.position))
+
     def _turn(self, tournament: AnyTournament) -> Asking[None]:
-        orders = {}
-        for name in tournament.called():
-            orders[name] = yield from self._order(name)
-        plans = self._offstage(
-            lambda dice: {name: tournament.obey(name, one, dice) for name, one in orders.items()}
-        )
+        if self._plans is None:
+            orders = {}
+            for name in tournament.called():
+                orders[name] = yield from self._order(name)
+            self._plans = {
+                name: dict(self._offstage(partial(tournament.obey, name, order)))
+                for name, order in orders.items()
+            }
         while tournament.pairs:
             pair = tournament.pairs[0]
             if ruling := (yield Interval(pair)):
                 self._offstage(partial(_rule, tournament, ruling))
             elif self._offstage(partial(tournament.begin, pair)):
-                yield from self._match(tournament.contest(pair, plans))
-                self._offstage(partial(tournament.settle, pair, self.position))
+                yield from self._fixture(pair)
         # The next round may be drawn without those who are unfit, so they can be seen to first.
         while any(map(tournament.unfit, tournament.remaining())):
             if not (ruling := (yield Interval(()))):
                 break
             self._offstage(partial(_rule, tournament, ruling))
         self._offstage(tournament.close)
+        self._plans = None
 
     def _order(self, name: str) -> Asking[Order]:
         tournament = self.tournament
