@@ -1,4 +1,4 @@
-from tiltyard.cli import main
+from tiltyard.cli import run
 
 if __name__ == "__main__":
-    main()
+    run()

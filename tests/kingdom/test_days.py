@@ -385,3 +385,25 @@ def test_a_substitute_takes_the_place_the_maiden_and_the_courting():
         "Lady Oriel",
         {"Z": 4},
     )
+
+
+def test_who_is_called_and_what_they_are_shown_goes_by_the_day():
+    tournament, dice = opened(*field(8))
+    assert (tournament.called(), tournament.notices()) == (list("ABCD"), [])
+    assert tournament.menu("A")[0].what == "Bout 1"
+    end_day(tournament, dice)
+    tournament.event, tournament.event_began = Happening.STAMPEDE, 2
+    assert tournament.called() == list("ACEFGH")
+    boards = {table.title: table.rows for table in tournament.boards()}
+    assert boards["Event"][0][2] == "day 4"
+    assert ("War", "400", "+2 vs Unseating Roll") in boards["Market: steeds"]
+
+
+def test_a_rest_day_order_without_its_detail_keeps_to_the_deed():
+    tournament, _ = resting(orders={"Rest Day": "court"})
+    assert str(tournament.default_order("E")) == "court Lady Oriel"
+
+
+def test_two_knights_cannot_share_a_homeland():
+    with pytest.raises(Refused, match="homeland of their own"):
+        opened(*field(2, homeland="Nen"))

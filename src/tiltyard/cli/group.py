@@ -19,7 +19,26 @@ class _Remarks(logging.Handler):
 _REMARKS = _Remarks()
 
 
+_SECTIONS = {
+    "Sheets and rules": "validate sheets house-rules",
+    "Playing": "demo play match table console roll",
+    "Chances and advice": "odds advise best-build forecast study",
+    "Hosting: entries": "new enter draw settings substitute withdraw",
+    "Hosting: a turn": "status order orders standing advance post bracket serve",
+    "Hosting: mending": "undo correct heal modify rolls correct-roll correct-result unseal",
+    "Hosting: the record": "export verify",
+}
+
+
 class _Group(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = [
+                (name, self.commands[name]) for name in names.split() if name in self.commands
+            ]
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:14}", one.get_short_help_str(60)) for n, one in commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # Windows pipes default to a legacy code page
