@@ -1,0 +1,34 @@
+"""The Flask application."""
+
+from flask import Flask, request
+from werkzeug.routing import IntegerConverter
+
+from tiltyard.host.links import signing_key
+from tiltyard.web import templating
+from tiltyard.web.access import keys
+from tiltyard.web.guard import guard
+from tiltyard.web.limits import MAX_GM_FORM_BYTES
+from tiltyard.web.pages import gm, key, owner, player, signup, table, tools, watch
+from tiltyard.web.site import Site
+
+
+class _Number(IntegerConverter):
+    regex = "[0-9]{1,9}"  # so that it fits a database's integer
+
+
+def create_app(site: Site) -> Flask:
+    app = Flask(__package__)
+    app.extensions["tiltyard"] = site
+    app.url_map.converters["number"] = _Number
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 7 * 24 * 3600
+
+    @app.before_request
+    def let_the_gm_upload() -> None:  # before the CSRF check, which reads the form
+        if request.blueprint in ("gm", "owner") and request.method == "POST" and keys().any_gm:
+            request.max_content_length = MAX_GM_FORM_BYTES
+
+    guard(app, signing_key(site.save.database), site.address)
+    templating.furnish(app)
+    for module in (watch, signup, player, gm, owner, key, tools, table):
+        app.register_blueprint(module.pages)
+    return app

@@ -1,0 +1,78 @@
+"""A player's own page. Its address is no secret; the link in the browser's cookie opens it."""
+
+from datetime import UTC, datetime
+
+from flask import Blueprint, abort, flash, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tiltyard.errors import Refused
+from tiltyard.host import Viewer
+from tiltyard.host.signups import SignUps
+from tiltyard.web import tournament
+from tiltyard.web.access import keys
+from tiltyard.web.forms import or_back_to, typed
+from tiltyard.web.menu import boxes, typed_order
+from tiltyard.web.pages import signup
+from tiltyard.web.site import site
+from tiltyard.web.tournament import host_of
+
+pages = Blueprint("player", __name__, url_prefix="/t/<number:t>/player/<number:link>")
+
+
+@pages.before_request
+def only_its_player() -> None:
+    where = request.view_args or {}
+    held = [one for one in keys().players(where["t"]).items() if one[1].id == where["link"]]
+    g.token, g.link = held[0] if held else abort(403)
+
+
+def _name(t: int) -> str | None:
+    name: str | None = g.link.player_in(host_of(t).view())
+    return name
+
+
+def _entrant(t: int) -> str:
+    if not (name := _name(t)):
+        raise Refused("you have no place in this tournament")
+    return name
+
+
+@pages.get("")
+def page(t: int, link: int) -> str:
+    host, name = host_of(t), _name(t)
+    view = host.view(Viewer(player=name))
+    here = url_for("player.page", t=t, link=link)
+    facts = {"link": link, "private_link": site().link(g.token)}
+    if not name:
+        sign_up = SignUps(host).of(link, view)
+        return tournament.page("applicant.html", t, view, here, sign_up=sign_up, **facts)
+    order = view.orders.get(name)
+    pair = next((pair for pair in view.tournament.pairs if name in pair), None)
+    given = order and datetime.fromtimestamp(order.at, UTC)
+    own = {"name": name, "order": order, "given": given, "pair": pair, "boxes": boxes(view, name)}
+    return tournament.page("player.html", t, view, here, **facts, **own)
+
+
+@pages.post("/order")
+@or_back_to(page)
+def order(t: int, link: int) -> ResponseReturnValue:
+    host_of(t).order(_entrant(t), typed_order(), typed("stamp"))
+    return redirect(url_for(".page", t=t, link=link), 303)
+
+
+@pages.post("/standing")
+@or_back_to(page)
+def standing(t: int, link: int) -> ResponseReturnValue:
+    fields = host_of(t).view().tournament.form.orders
+    lines = [f"{one.name}: {typed(f'standing-{one.name}')}" for one in fields]
+    host_of(t).set_standing_orders(_entrant(t), "\n".join([*lines, typed("more")]))
+    flash("Your standing orders are saved.")
+    return redirect(url_for(".page", t=t, link=link), 303)
+
+
+@pages.post("/retract")
+@or_back_to(page)
+def retract(t: int, link: int) -> ResponseReturnValue:
+    sheet = SignUps(host_of(t)).retract(link)
+    del keys().held
+    return signup.form(t, sheet)

@@ -1,0 +1,98 @@
+"""Table mode. A match lives in its signed address, so it needs no storage and survives a reload."""
+
+from typing import Any
+
+from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from itsdangerous import BadData, URLSafeSerializer
+
+from tiltyard.api.play import some_seed
+from tiltyard.api.sheets import write_sheets
+from tiltyard.dice import Roll
+from tiltyard.table import FINISH, LiveMatch, Modifier, Setup
+from tiltyard.text import look_up, whole_number
+from tiltyard.web.forms import or_back_to, typed
+from tiltyard.web.pair import Pair, pair_page, typed_pair
+from tiltyard.web.site import site
+
+pages = Blueprint("table", __name__, url_prefix="/table")
+
+MOST_KEYS = 36  # past this a number is typed
+
+
+def _signer() -> URLSafeSerializer:
+    return URLSafeSerializer(current_app.config["SECRET_KEY"], "table")
+
+
+def _load(match: str) -> tuple[dict[str, Any], LiveMatch]:
+    site().limits.table.spend()
+    try:
+        kept = _signer().loads(match)
+    except BadData:
+        abort(404)
+    first, second = Pair(*kept["pair"]).read().sheets
+    by_hand = (first.name, second.name) if kept["mode"] == "table" else ()
+    bots = (second.name,) if kept["mode"] == "practice" else ()
+    second = second.public() if bots else second  # with no orders, the bot plays its best
+    return kept, LiveMatch(first, second, Setup(bots, by_hand, kept["seed"]), kept["entries"])
+
+
+def _go_to(kept: dict[str, Any]) -> ResponseReturnValue:
+    return redirect(url_for(".play", match=_signer().dumps(kept)), 303)
+
+
+def _keys(wanted: object) -> list[str]:
+    if not isinstance(wanted, Roll):
+        return []
+    number, sides, keep = wanted.pool
+    if keep == "coin":
+        return ["heads", "tails"]
+    totals = range(number, number * sides + 1)
+    return list(map(str, totals)) if keep == "sum" and len(totals) <= MOST_KEYS else []
+
+
+@pages.get("")
+@pages.get("/<rules>")
+def setup(rules: str = "kingdom") -> str:
+    return pair_page("table_setup.html", rules)
+
+
+@pages.post("/<rules>")
+@or_back_to(setup)
+def begin(rules: str) -> ResponseReturnValue:
+    site().limits.table.spend()
+    pair = typed_pair(rules)
+    first, second = (write_sheets([sheet]) for sheet in pair.read().sheets)
+    mode = look_up("way to play", typed("mode"), ("table", "rolled", "practice"))
+    pair = pair._replace(first=first, second=second)
+    kept = {"pair": pair, "mode": mode, "seed": some_seed(None), "entries": []}
+    _load(_signer().dumps(kept))  # refuses a pair that can't meet in this event
+    return _go_to(kept)
+
+
+@pages.get("/match/<match>")
+def play(match: str) -> str:
+    with site().limits.solving():
+        _, live = _load(match)
+        win = live.odds().win
+    latest = live.blocks(len(live.entries) - 1) if live.entries else []
+    return render_template(
+        "table.html", match=match, live=live, win=win, keys=_keys(live.wanted), latest=latest[-8:]
+    )
+
+
+@pages.post("/match/<match>")
+@or_back_to(play)
+def enter(match: str) -> ResponseReturnValue:
+    with site().limits.solving():
+        kept, live = _load(match)
+        if typed("do") == "undo":
+            live.undo()
+        elif typed("do") == "finish":
+            live.enter(FINISH)
+        elif typed("do") == "modify":
+            amount = whole_number(typed("amount"), -100, 100)
+            live.enter(Modifier(typed("who"), amount, typed("source")))
+        else:
+            live.enter(" ".join(request.form.getlist("entry")))
+    return _go_to(kept | {"entries": live.entries})

@@ -1,0 +1,87 @@
+// Comforts only: every page and form works without this file.
+"use strict";
+
+const all = (selector) => document.querySelectorAll(selector);
+
+// A private link keeps its secret after the #, which browsers send to no server.
+function useKey() {
+  const form = document.getElementById("key");
+  if (form && location.hash.length > 1) {
+    form.elements.link.value = location.hash;
+    history.replaceState(null, "", location.pathname);
+    form.submit();
+  }
+}
+useKey();
+addEventListener("hashchange", useKey);
+
+const localTime = new Intl.DateTimeFormat(undefined, {
+  weekday: "short", day: "numeric", month: "short",
+  hour: "numeric", minute: "2-digit", timeZoneName: "short",
+});
+
+htmx.onLoad(() => {
+  for (const time of all("time")) time.textContent = localTime.format(new Date(time.dateTime));
+  for (const button of all("[data-copy]")) button.hidden = false;
+  for (const box of all("[data-own-zone]")) box.value ||= localTime.resolvedOptions().timeZone;
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const box = document.getElementById(button.dataset.copy);
+  try {
+    await navigator.clipboard.writeText(box.value);
+    button.dataset.label ||= button.textContent;
+    button.textContent = `${button.dataset.label} ✓`;
+  } catch {
+    // Over plain HTTP there is no clipboard, so leave the text ready to copy.
+    box.hidden = false;
+    box.select();
+  }
+});
+
+// When play moves on the page reloads, unless that would lose something typed or shown once.
+let keep = "posted" in document.body.dataset;
+document.addEventListener("input", () => { keep = true; });
+document.addEventListener("submit", () => { keep = true; });
+document.addEventListener("news", () => {
+  if (keep) document.getElementById("news").hidden = false;
+  else location.reload();
+});
+
+// The bracket opens at the round being played.
+for (const bracket of all(".bracket")) {
+  const now = bracket.querySelector(".now")?.closest("section");
+  if (now) bracket.scrollLeft = now.offsetLeft + now.offsetWidth - bracket.clientWidth;
+}
+
+// A match shows whole. Its buttons hide it again, and uncover it a step at a time.
+const replay = document.getElementById("replay");
+if (replay) {
+  const last = all(".passage").length - 1;
+  const [start, next, whole] = all("[data-replay]");
+  let step = last;
+  const show = (to, alone) => {
+    step = to;
+    for (const part of all("[data-step]")) {
+      part.hidden = (alone || "alone" in part.dataset) && Number(part.dataset.step) !== step;
+    }
+    const curtain = replay.querySelector(".curtain");
+    curtain?.setAttribute("x", Number(curtain.dataset.from) + step * curtain.dataset.stride);
+    next.disabled = step === last;
+    whole.disabled = !alone;
+    keep = true;
+  };
+  start.onclick = () => { show(0, true); next.focus(); };
+  next.onclick = () => show(step + 1, true);
+  whole.onclick = () => show(last, false);
+  start.parentElement.hidden = false;
+}
+
+// The list of those who are late stays open while it is brought up to date.
+let lateOpen = false;
+document.addEventListener("htmx:beforeSwap", () => { lateOpen = document.querySelector(".late")?.open; });
+document.addEventListener("htmx:afterSwap", () => {
+  document.querySelector(".late")?.toggleAttribute("open", Boolean(lateOpen));
+});

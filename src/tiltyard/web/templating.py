@@ -1,0 +1,59 @@
+"""What templates can call."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from flask import Flask, g, request
+
+from tiltyard import rulesets
+from tiltyard.api.odds import percent
+from tiltyard.engine.story import itemised
+from tiltyard.store import StorageError
+from tiltyard.text import listing, plural
+from tiltyard.web.access import keys
+from tiltyard.web.heraldry import shield_of
+from tiltyard.web.story import story
+
+# Refusals are worded for the command line.
+_FOR_THE_WEB = {
+    "admit it as written with --lenient": "have the GM admit it as written",
+    "use --force": "tick the box for default orders",
+    "; make it with `tiltyard draw`": "",
+    "; change it with `tiltyard standing`": "",
+    "; --last takes back a correction or the draw": "",
+}
+
+
+@cache
+def asset(name: str) -> str:
+    """A static file's address, which changes with the file so that browsers may keep it."""
+    content = files(__package__).joinpath("static", name).read_bytes()
+    return f"/static/{name}?{hashlib.sha256(content).hexdigest()[:8]}"
+
+
+def kept(name: str, value: object, nth: int = 0) -> object:
+    """What was typed into this box, if its form is being shown again."""
+    typed = request.form.getlist(name) if g.get("refill") else []
+    return typed[nth] if nth < len(typed) else value
+
+
+def sentence(text: str, stop: bool = True) -> str:
+    for advice, instead in _FOR_THE_WEB.items():
+        text = text.replace(advice, instead)
+    return text[:1].upper() + text[1:] + ("." if stop and text[-1:] not in ".?!" else "")
+
+
+def _is_owner() -> bool:
+    try:
+        return keys().owner
+    except StorageError:  # the page that reports it must still be drawn
+        return False
+
+
+def furnish(app: Flask) -> None:
+    jinja = app.jinja_env
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    jinja.filters.update(percent=percent, sentence=sentence, listing=listing, plural=plural)
+    jinja.globals.update(asset=asset, kept=kept, story=story, shield=shield_of, zip=zip)
+    jinja.globals.update(itemised=itemised, rule_sets=rulesets.names, is_owner=_is_owner)
