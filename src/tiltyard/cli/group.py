@@ -24,7 +24,8 @@ _SECTIONS = {
     "Playing": "demo play match table console roll",
     "Chances and advice": "odds advise best-build forecast study",
     "Hosting: entries": "new enter draw settings substitute withdraw",
-    "Hosting: a turn": "status order orders standing advance post bracket serve",
+    "Hosting: a turn": "status order orders standing advance post bracket",
+    "On the web": "serve gm-link",
     "Hosting: mending": "undo correct heal modify rolls correct-roll correct-result unseal",
     "Hosting: the record": "export verify",
 }
