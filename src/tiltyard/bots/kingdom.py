@@ -1,148 +1,202 @@
-"""A Kingdom knight's rest days, shopping and choice of gear, weighed by exact odds."""
+"""A Kingdom bot's day: its action, its shopping and what it wears, weighed by exact odds."""
 
 from dataclasses import replace
-from statistics import fmean
+from functools import lru_cache
+from itertools import product
+from math import exp, log
+from typing import NamedTuple
 
-from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom import market, rest
-from tiltyard.rulesets.kingdom.joust import Joust
-from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
-from tiltyard.rulesets.kingdom.market import Happening
-from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
+from tiltyard.bots.outlook import HOPE, Outlook, Road, outlook, road
+from tiltyard.bots.scales import Kit, chances, kit_of
+from tiltyard.bots.shopping import Basket, baskets, best_of, changed, owned_by, shortlist
+from tiltyard.dice import Roll, Roller, Throw
+from tiltyard.rulesets.kingdom import bets, rest
+from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight, Numbers, armoury, summed
+from tiltyard.rulesets.kingdom.market import Happening, prices
+from tiltyard.rulesets.kingdom.orders import Action, DayOrder
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
-from tiltyard.solver import solve
 
-WORTH_BUYING = 0.005  # the least gain in winning chance
 BARGAINS = (Happening.DWARVES, Happening.ZYRTEC)
+# Money has no exact worth. These were set by letting bots with other values play each other.
+# Worth is counted in the logarithm of the title's chance.
+RICHES = 2.6  # the worth of any sum, for each later joust that would be lost
+FORTUNE = 900  # the ducats that buy two thirds of that
+THRIFT = 0.0001  # the worth of a ducat kept
 
 
 def day_order(tournament: KingdomTournament, name: str) -> DayOrder:
-    squire = Squire(tournament, name)
-    if not tournament.resting:
-        return DayOrder(wear=squire.choose_what_to_wear())
-    action = squire.choose_action()
-    if squire.rides_next or squire.knight.lacking or tournament.event in BARGAINS:
-        squire.shop()
-    return DayOrder(action=action, trades=tuple(squire.trades), lances=squire.knight.lances)
+    """On the eve of a joust it first works out what the opponent will train and buy."""
+    if not (tournament.resting or tournament.sheets[name].artifacts):
+        return DayOrder()
+    way = road(tournament, name)
+    squire = Squire(tournament, name, way, outlook(tournament, way))
+    if squire.rides_next:
+        seen = Outlook(tournament.house, (squire.kit,), (), way.later)
+        foe = Squire(tournament, way.foes[0], way._replace(foes=[name]), seen)
+        squire.outlook = squire.outlook._replace(foes=(foe.likely_kit(),))
+    return squire.order()
+
+
+class Training(NamedTuple):
+    gains: dict[str | None, float]  # by stat
+    losing: float  # the chance of losing a later joust, which is what ducats can mend
 
 
 class Squire:
-    """Plans one knight's day. `knight` is the knight as the plan so far would leave them."""
+    """Plans one knight's day. It reads no standing orders but that knight's Rest Day."""
 
-    def __init__(self, tournament: KingdomTournament, name: str) -> None:
-        self.tournament = tournament
-        self.house = tournament.house
-        self.knight = tournament.sheets[name].public()
-        self.trades: list[Trade] = []
+    def __init__(
+        self, tournament: KingdomTournament, name: str, way: Road, outlook: Outlook
+    ) -> None:
+        self.tournament, self.house = tournament, tournament.house
+        self.knight, self.way, self.outlook = tournament.sheets[name], way, outlook
+        self.kit = kit_of(self.house, self.knight)
         due = [one for one in tournament.schedule.rounds[-1] if not one.winner]
-        self.rides_next = any(name in pair for pair in tournament.next_jousts(due))
-        self.rivals = [self.armed(tournament.sheets[rival].public()) for rival in self.next_foes()]
+        self.rides_next = tournament.resting and any(name in x for x in tournament.next_jousts(due))
+        self.thrift = THRIFT * (min(way.later, 2) + 4 * (not self.rides_next))
 
-    def next_foes(self) -> list[str]:
-        """The next opponent, or those who may turn out to be."""
-        fixtures, name = self.tournament.schedule.rounds[-1], self.knight.name
-        at = next(at for at, fixture in enumerate(fixtures) if name in fixture.sides)
-        fixture = fixtures[at ^ 1] if fixtures[at].winner and len(fixtures) > 1 else fixtures[at]
-        foes = [fixture.winner] if fixture.winner else fixture.sides
-        return [foe for foe in foes if foe and foe != name] or [name]
-
-    def armed(self, knight: Knight) -> Knight:
-        """A rival with no lance will have bought one by then."""
-        if knight.lances:
-            return knight
-        prices = market.prices(self.house, None)
-        lances = sorted((ware for ware in prices if ware.kind == "lance"), key=prices.__getitem__)
-        return replace(knight, lances=(lances[len(lances) // 2].lance,))
-
-    def chance(self, knight: Knight) -> float:
-        if knight.lacking:
-            return 0.0
-        return fmean(solve(Joust(knight, rival, self.house)).win for rival in self.rivals)
-
-    def choose_action(self) -> Action:
+    def order(self) -> DayOrder:
+        if not self.tournament.resting:
+            return DayOrder(wear=self.what_to_wear())
         actions = self.tournament.standing_actions(self.knight.name)
-        action = max(actions, key=self.worth) if len(actions) > 1 else actions[0]
-        if action.deed == "train" and action.target:
-            self.knight = rest.trained(self.house, self.knight, action.target)
-        return action
+        action = self.best(actions, self.kit)
+        kit = self.after(action)
+        if not (some := self.baskets(kit)):
+            return DayOrder(action=action)
+        basket = best_of(self.outlook, kit, some, self.thrift)
+        kit = changed(self.kit, *basket.changes)  # new gear may call for other training
+        lances = () if kit.rack == self.knight.lances else kit.rack
+        return DayOrder(action=self.best(actions, kit), trades=basket.trades, lances=lances)
 
-    def worth(self, action: Action) -> float:
-        """Roughly what an action adds to the chance of the title, as a gain in one joust."""
-        knight = self.armed(self.knight)
-        now = self.chance(knight)
-        later = self.tournament.jousts_in_round.bit_length() - 1  # rounds after this one
-        if action.deed == "train" and action.target:
-            gain = self.chance(rest.trained(self.house, knight, action.target)) - now
-            return gain + later * 0.02 * (action.target in ("Eye", "Balance"))
-        if action.deed == "attend services":
-            blessed = (replace(knight, blessings=(*knight.blessings, s)) for s in JOUSTING_STATS)
-            return fmean(map(self.chance, blessed)) - now
-        # Courting and the crowd bring ducats, which count only if there are jousts to spend on.
-        if action.deed == "court":
-            return 0.03 * min(later, 2) * (len(self.tournament.remaining()) <= 16) * now
-        spoiled = knight.shared_time or self.tournament.event is Happening.POISONING
-        return 0.0 if spoiled or not self.rides_next else 0.04 * min(later, 2) * now
+    def likely_kit(self) -> Kit:
+        """What a rival may expect this day to make of the knight."""
+        gains = _training(self.outlook, self.kit).gains
+        kit = self.after(Action("train", max(gains, key=gains.__getitem__)))
+        some = self.baskets(kit)
+        return changed(kit, *some[0].changes) if some else kit
 
-    def shop(self) -> None:
-        """Buy the best value for money, again and again, while anything is worth buying."""
-        self.sell_down_for_a_lance()
-        while True:
-            now = self.chance(self.knight)
-            offers = [
-                (gain / (self.knight.ducats - after.ducats + 300) ** 0.5, trade, after)
-                for trade, after in self.offers()
-                if (gain := self.chance(after) - now) > WORTH_BUYING or self.knight.lacking
-                if len(after.lacking) < max(len(self.knight.lacking), 1)
-            ]
-            if not offers:
-                return
-            _, trade, self.knight = max(offers, key=lambda offer: offer[0])
-            self.trades.append(trade)
+    def after(self, action: Action) -> Kit:
+        if action.deed != "train":
+            return self.kit
+        return self.kit.plus(_drills(self.house)[JOUSTING_STATS.index(str(action.target))])
 
-    def offers(self) -> list[tuple[Trade, Knight]]:
+    def baskets(self, kit: Kit) -> list[Basket]:
+        """Shopping waits for the eve of a joust, when the opponent is known, unless it can't."""
         knight, event = self.knight, self.tournament.event
-        owned = market.belongings(knight)
-        replaced = {trade.ware.kind for trade in self.trades} - {"lance", "artifact"}
-        offers = []
-        for ware in market.prices(self.house, event):
-            if ware.kind in replaced or (ware in owned and ware.kind != "lance"):
-                continue
-            if (after := self.after(Trade("buy", ware))) and after.ducats <= knight.ducats:
-                offers.append((Trade("buy", ware), after))
-                if ware.kind == "lance" and knight.lances:
-                    first = replace(after, lances=(ware.lance, *knight.lances))
-                    offers.append((Trade("buy", ware), first))
-        return offers
+        if not (self.rides_next or knight.lacking or event in BARGAINS):
+            return []
+        # Plans are remembered, and are met again more often if they leave out what they can.
+        view = Outlook(self.house, self.outlook.foes, (), self.way.later)
+        event = event if _changes_prices(self.house, event) else None
+        found = baskets(view, event, kit, owned_by(knight), -(-knight.ducats // 100) * 100)
+        return shortlist(found, knight.ducats, self.thrift)
 
-    def after(self, trade: Trade) -> Knight | None:
-        order = DayOrder(trades=(trade,))
-        try:
-            return rest.outfit(self.house, self.tournament.event, self.knight, order)[0]
-        except Refused:
-            return None
+    def best(self, actions: list[Action], kit: Kit) -> Action:
+        if len(actions) == 1:
+            return actions[0]
+        (gains, losing), knight, house = _training(self.outlook, kit), self.knight, self.house
+        services, poison, favour = _passing(house, self.outlook.foes, kit)
 
-    def sell_down_for_a_lance(self) -> None:
-        """With no lance and no money, a worse armour or steed beats a forfeit."""
-        event = self.tournament.event
-        if self.knight.lances or rest.cheapest_kit(self.house, event, self.knight):
-            return
-        trades = [Trade("sell", ware) for ware in market.belongings(self.knight)]
-        trades += [Trade("buy", ware) for ware in market.prices(self.house, event)]
+        def ducats(multiplier: int) -> float:
+            """The worth of multiplying the next winnings."""
+            most, winnings = self.way.later * losing * RICHES, self.winnings()
+            return most * (exp(-winnings / FORTUNE) - exp(-winnings * multiplier / FORTUNE))
+
+        def worth(action: Action) -> float:
+            if action.deed == "train":
+                return gains[action.target]
+            if action.deed == "attend services":
+                return services
+            if action.deed == "court":
+                chance = self.chance_of_winning(str(action.target))
+                # Her favour settles ties and swells winnings, until all who are left have one.
+                rounds = max(self.way.later - 1, 0)
+                return chance and chance * rounds * (favour + ducats(house.maiden_multiplier))
+            if knight.shared_time or not self.rides_next:
+                return -1.0
+            poisoned = self.tournament.event is Happening.POISONING and not knight.poisoned
+            return ducats(house.sharing_multiplier) + poison * poisoned
+
+        return max(actions, key=worth)
+
+    def winnings(self) -> int:
+        """What the next joust would pay, on middling dice."""
+        foe, knight = self.tournament.sheets[self.way.foes[0]], self.knight
+        return _winnings(self.house, knight.renown, bool(knight.maiden), foe.renown, self.way.later)
+
+    def chance_of_winning(self, lady: str) -> float:
+        """Roughly what courting adds to the chance of her favour. It is lost in a throng."""
+        courting = next(one.courting for one in self.tournament.maidens if one.name == lady)
+        if self.knight.name in courting:
+            return 0.0
+        return min(self.house.courting / self.house.maiden_die, 1) / (1 + len(courting))
+
+    def what_to_wear(self) -> tuple[tuple[str, bool], ...]:
+        names = list(dict.fromkeys(self.knight.artifacts))[:8]
         ways = [
-            (self.chance(self.armed(after)), trade, after)
-            for trade in trades
-            if (after := self.after(trade)) and after.lacking == ["lance"]
-            if rest.cheapest_kit(self.house, event, after)
+            tuple(zip(names, on, strict=True)) for on in product((True, False), repeat=len(names))
         ]
-        if ways:
-            _, trade, self.knight = max(ways, key=lambda way: way[0])
-            self.trades.append(trade)
+        knights = [rest.outfit(self.house, None, self.knight, DayOrder(wear=x))[0] for x in ways]
+        kits = [kit_of(self.house, knight) for knight in knights]
+        worths = self.outlook.worth(kits)
+        return ways[worths.index(max(worths))]
 
-    def choose_what_to_wear(self) -> tuple[tuple[str, bool], ...]:
-        for name in dict.fromkeys(self.knight.artifacts):
-            order = DayOrder(wear=((name, name not in self.knight.worn),))
-            other = rest.outfit(self.house, None, self.knight, order)[0]
-            self.knight = max(self.knight, other, key=self.chance)
-        return tuple(
-            (name, name in self.knight.worn) for name in dict.fromkeys(self.knight.artifacts)
-        )
+
+def _training(outlook: Outlook, kit: Kit) -> Training:
+    now = _trained(outlook.house, outlook.foes, kit)
+    then = _trained(outlook.house, outlook.others, kit) if outlook.others else now
+    gains: dict[str | None, float] = {
+        stat: now[at] - now[0] + outlook.later * (then[at] - then[0])
+        for at, stat in enumerate(JOUSTING_STATS, 1)
+    }
+    return Training(gains, max(1 - exp(then[0]), 0.0))
+
+
+def _trained(house: House, rivals: tuple[Kit, ...], kit: Kit) -> list[float]:
+    """The worth of a joust against any of these, as things are and after training each stat."""
+    each = [_drilled(house, rival, kit) for rival in rivals]
+    return [log(sum(wins) / len(rivals) + HOPE) for wins in zip(*each, strict=True)]
+
+
+@lru_cache(maxsize=65536)
+def _drilled(house: House, rival: Kit, kit: Kit) -> list[float]:
+    wins: list[float] = chances(house, [kit, *map(kit.plus, _drills(house))], [rival])[
+        :, 0
+    ].tolist()
+    return wins
+
+
+@lru_cache(maxsize=65536)
+def _passing(house: House, foes: tuple[Kit, ...], kit: Kit) -> tuple[float, float, float]:
+    """The worth in the next joust of a blessing, whichever it is, of poison and of a maiden."""
+    parts = armoury(house)
+    kits = [kit.plus(numbers) for _, numbers in (*parts.blessings.values(), parts.poison)]
+    now = _trained(house, foes, kit)[0]
+    *blessed, poisoned, favoured = Outlook(house, foes, (), 0).worth(
+        [*kits, kit._replace(favoured=True)]
+    )
+    return sum(blessed) / len(blessed) - now, poisoned - now, favoured - now
+
+
+@lru_cache(maxsize=64)
+def _changes_prices(house: House, event: Happening | None) -> bool:
+    return prices(house, event) != prices(house, None)
+
+
+@lru_cache(maxsize=16)
+def _drills(house: House) -> list[Numbers]:
+    """What training each stat adds."""
+    knights = (rest.trained(house, Knight(name=""), stat) for stat in JOUSTING_STATS)
+    return [summed(armoury(house).body(knight)) for knight in knights]
+
+
+@lru_cache(maxsize=1024)
+def _winnings(house: House, renown: int, favoured: bool, foes_renown: int, later: int) -> int:
+    def middling(roll: Roll) -> Throw:
+        return Throw((roll.pool.number * (roll.pool.sides + 1) // 2,))
+
+    foe = Knight(name="", renown=foes_renown)
+    knight = replace(foe, renown=renown, maiden="Lady" if favoured else None)
+    pools, crowd = bets.place_bets(house, (knight, foe), 2**later, None, Roller(middling, False))
+    return bets.payment(house, knight, foe, pools[1], crowd).ducats

@@ -15,50 +15,59 @@ Lottery = tuple[tuple[Any, float], ...]  # verdicts with their chances
 
 
 class BlowTable(NamedTuple):
-    weights: Ints  # [striker or target, margin, number]
-    stances: Ints  # [stance, number]
+    """A side's parts are what it adds to each margin as the striker, and then as the target."""
+
+    weights: Ints  # [number, part]
+    stances: Ints  # [stance, part]
     spans: Ints  # [margin, (lowest, highest)]
     chances: Floats  # [the margins' cell, row by row; blow]
+    blows: list[Hashable]
 
 
-class StateTable(NamedTuple):
-    """Endings come first, then the states, each after all that can follow it. The start is last."""
+class Games(NamedTuple):
+    """The different games of a shape, each after all that can follow it. The start is last.
 
-    after: Ints  # [state, first's blow * blows + second's blow]: a place among endings and states
-    postures: Ints  # [state, side]
-    situations: Ints  # [state, side]
-    payoffs: Floats  # [ending]: the first side's chance
+    A game is its lot, which is the chance of winning there and then, and a term for each pair
+    of blows after which play goes on.
+    """
+
+    rows: Ints  # [game, (each side's posture, each side's situation, lot, where its terms end)]
+    terms: Ints  # [term, (first's blow, second's blow, the game that follows)]
+    lots: Ints  # [lot, each side's posture]
+    payoffs: Floats  # [lot, first's blow, second's blow]
 
 
 class Shape(NamedTuple):
-    table: StateTable
-    places: dict[Any, int]  # of states, in the table
+    games: Games
+    places: dict[Any, int]  # of states, in the next two
+    game_of: Ints  # [state]
+    after: Ints  # [state, first's blow, second's blow]: a place among the endings, then the states
     endings: list[Lottery]
 
 
 @lru_cache(maxsize=16)
-def blow_table(rules: ClashRules) -> tuple[BlowTable, list[Hashable]]:
+def blow_table(rules: ClashRules) -> BlowTable:
     dice = Explorer()
     cells = [dice.outcomes(rules.blow, margins) for margins in product(*rules.spans)]
     blows = list(dict.fromkeys(blow for cell in cells for blow in cell))
     stances = np.array(list(rules.stances.values()), np.int64)
     nothing, units = [0] * stances.shape[1], np.eye(stances.shape[1], dtype=np.int64).tolist()
-    weights = [
-        [rules.margins(unit, nothing) for unit in units],
-        [rules.margins(nothing, unit) for unit in units],
-    ]
-    table = BlowTable(
-        np.array(weights, np.int64).transpose(0, 2, 1).copy(),
-        stances,
+    weights = np.array(
+        [[*rules.margins(unit, nothing), *rules.margins(nothing, unit)] for unit in units], np.int64
+    )
+    return BlowTable(
+        weights,
+        stances @ weights,
         np.array([(span[0], span[-1]) for span in rules.spans], np.int64),
         np.array([[cell.get(blow, 0.0) for blow in blows] for cell in cells]),
+        blows,
     )
-    return table, blows
 
 
 @lru_cache(maxsize=1024)
 def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
-    pairs = list(product(blow_table(rules)[1], repeat=2))
+    blows = blow_table(rules).blows
+    pairs = list(product(blows, repeat=2))
     dice = Explorer()
     endings: dict[Lottery, int] = {}
     places: dict[Any, int] = {}
@@ -67,8 +76,8 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
     def visit(state: Any) -> int:
         if state not in places:
             row = []
-            for blows in pairs:
-                results = dice.outcomes(rules.judge, shape, state, blows)
+            for pair in pairs:
+                results = dice.outcomes(rules.judge, shape, state, pair)
                 if isinstance(result := next(iter(results)), Verdict):
                     row.append(~endings.setdefault(tuple(results.items()), len(endings)))
                 else:
@@ -78,11 +87,36 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
         return places[state]
 
     visit(start)
-    after = np.array(rows, np.int64)
-    table = StateTable(
-        np.where(after < 0, ~after, after + len(endings)),
-        np.array([[rules.posture(state, side) for side in (0, 1)] for state in places], np.int64),
-        np.array([[rules.situation(state, side) for side in (0, 1)] for state in places], np.int64),
-        np.array([sum(chance * (1 - end.winner) for end, chance in one) for one in endings]),
+    payoffs = [sum(chance * (1 - end.winner) for end, chance in one) for one in endings]
+    games, game_of = _merged(rules, dict(zip(places, rows, strict=True)), payoffs, len(blows))
+    after = np.array(rows, np.int64).reshape(-1, len(blows), len(blows))
+    after = np.where(after < 0, ~after, after + len(endings))
+    return Shape(games, places, np.array(game_of, np.int64), after, list(endings))
+
+
+def _merged(
+    rules: ClashRules, states: dict[Any, list[int]], payoffs: list[float], blows: int
+) -> tuple[Games, list[int]]:
+    """States that differ only in what can no longer matter are one game."""
+    lots: dict[tuple[tuple[int, ...], tuple[float, ...]], int] = {}
+    games: dict[Hashable, int] = {}
+    game_of: list[int] = []
+    rows: list[tuple[int, ...]] = []
+    terms: list[tuple[int, ...]] = []
+    for state, row in states.items():
+        postures = (rules.posture(state, 0), rules.posture(state, 1))
+        won = tuple(payoffs[~to] if to < 0 else 0.0 for to in row)
+        lot = lots.setdefault((postures, won), len(lots))
+        head = (*postures, rules.situation(state, 0), rules.situation(state, 1), lot)
+        onward = tuple((*divmod(at, blows), game_of[to]) for at, to in enumerate(row) if to >= 0)
+        game_of.append(games.setdefault((head, onward), len(games)))
+        if len(rows) < len(games):
+            terms += onward
+            rows.append((*head, len(terms)))
+    table = Games(
+        np.array(rows, np.int64),
+        np.array(terms, np.int64).reshape(-1, 3),
+        np.array([postures for postures, _ in lots], np.int64),
+        np.array([won for _, won in lots], np.float64).reshape(-1, blows, blows),
     )
-    return Shape(table, places, list(endings))
+    return table, game_of

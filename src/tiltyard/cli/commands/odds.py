@@ -1,6 +1,7 @@
 """The command for exact chances."""
 
 from math import comb
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -8,6 +9,7 @@ import click
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
 from tiltyard.cli.output import progress_bar, show, show_json
+from tiltyard.cli.work import png_option, save
 from tiltyard.text import printable
 
 if TYPE_CHECKING:
@@ -27,29 +29,36 @@ _SHADES = ("bold red", "red", "default", "green", "bold green")
     help="A position for a pair. Kingdom: --at bout=3 --at points=2-4 --at broken=0-1.",
 )
 @reading_options
+@png_option
 @format_option()
 def odds(
-    file: str, names: tuple[str, ...], facts: tuple[str, ...], reading: Reading, format: str
+    file: str,
+    names: tuple[str, ...],
+    facts: tuple[str, ...],
+    reading: Reading,
+    png: Path | None,
+    format: str,
 ) -> None:
     """Exact chances, for A against B or for every pair."""
     if len(names) == 1 or (facts and len(names) != 2):
         raise click.UsageError("name two entrants" + ("" if facts else ", or none for the field"))
     sheets = reading.read(file, names).sheets()
-    from tiltyard.api.odds import field_odds, odds
+    from tiltyard.api.odds import FieldOdds, Odds, field_odds, odds
 
+    result: Odds | FieldOdds
     if len(names) == 2:
-        pair = odds(*sheets, at=dict(fact.partition("=")[::2] for fact in facts))
-        if format == "json":
-            show_json(pair.to_json())
-        else:
-            show(pair.blocks(), format)
-        return
-    with progress_bar("Solving pairs", comb(len(sheets), 2)) as step:
-        field = field_odds(sheets, progress=step)
+        result = odds(*sheets, at=dict(fact.partition("=")[::2] for fact in facts))
+    else:
+        with progress_bar("Solving pairs", comb(len(sheets), 2)) as step:
+            result = field_odds(sheets, progress=step)
     if format == "json":
-        show_json(field.to_json())
-    elif format != "text" or not _show_grid(field):
-        show(field.blocks(), format)
+        show_json(result.to_json())
+    elif not (format == "text" and isinstance(result, FieldOdds) and _show_grid(result)):
+        show(result.blocks(), format)
+    if png:
+        from tiltyard.lab.pictures import picture
+
+        save(png, picture(result))
 
 
 def _show_grid(field: "FieldOdds") -> bool:

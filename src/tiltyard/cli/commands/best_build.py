@@ -1,0 +1,59 @@
+"""The command that searches Kingdom's builds."""
+
+import re
+
+import click
+
+from tiltyard.cli.group import main
+from tiltyard.cli.options import Reading, format_option, reading_options
+from tiltyard.cli.output import show, show_json
+from tiltyard.cli.work import hired, work_options
+from tiltyard.errors import Refused
+from tiltyard.text import quote
+
+
+@main.command("best-build")
+@click.argument("file")
+@click.argument("names", nargs=-1)
+@click.option("--lances", default=2, show_default=True, help="The most lances in a build.")
+@click.option("--top", default=5, show_default=True, help="How many builds to list.")
+@click.option(
+    "--fix",
+    "choices",
+    metavar="FIELD=VALUE",
+    multiple=True,
+    help="Settle a choice: --fix Wealth=0 --fix Horse=Courier. Fixed Lances come first.",
+)
+@reading_options
+@work_options
+@format_option()
+def best_build(
+    file: str,
+    names: tuple[str, ...],
+    lances: int,
+    top: int,
+    choices: tuple[str, ...],
+    reading: Reading,
+    workers: int | None,
+    scheduler: str | None,
+    format: str,
+) -> None:
+    """The best Kingdom builds against FILE's knights, or only NAMES.
+
+    Every legal build is weighed, exactly, under best play.
+    """
+    fixed: dict[str, str] = {}
+    for choice in choices:
+        if not (found := re.fullmatch(r"\s*(\w+)[\s=:]+(.+)", choice)):
+            raise Refused(f"can't read {quote(choice)}; write it like Wealth=0 or Horse=Courier")
+        if fixed.setdefault(found[1], found[2]) != found[2]:
+            raise Refused(f"{found[1]} is fixed twice; keep one")
+    field = reading.read(file, names).sheets()
+    from tiltyard.lab.best_build import best_build
+
+    with hired(workers, scheduler) as crew:
+        best = best_build(field, lances, top=top, fixed=fixed, workers=crew)
+    if format == "json":
+        show_json(best.to_json())
+    else:
+        show(best.blocks(), format)

@@ -1,0 +1,99 @@
+"""The commands that look ahead: title chances, and advice in a hosted tournament."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tiltyard.cli.commands.saves import on_a_save, tournament_option
+from tiltyard.cli.group import main
+from tiltyard.cli.options import Reading, format_option, reading_options, seed_option
+from tiltyard.cli.output import remark, show, show_json
+from tiltyard.cli.work import hired, png_option, save, work_options
+
+if TYPE_CHECKING:
+    from tiltyard.host import Host
+
+
+@main.command()
+@click.argument("file", metavar="FILE|SAVE")
+@click.argument("names", nargs=-1)
+@click.option("--times", type=int, help="Tournaments to sample. [default: 1,000; fewer if large]")
+@click.option("--as-listed", is_flag=True, help="No draw: neighbours in the list meet.")
+@seed_option
+@reading_options
+@tournament_option
+@png_option
+@work_options
+@format_option()
+def forecast(
+    file: str,
+    names: tuple[str, ...],
+    times: int | None,
+    as_listed: bool,
+    seed: int | None,
+    reading: Reading,
+    tournament: str | None,
+    png: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    format: str,
+) -> None:
+    """Each entrant's chance of the title, and of reaching each round.
+
+    From a file of sheets (all, or only NAMES), or from a save as it stands, whose orders and seed
+    are never read. Exact where nothing carries over between matches, and otherwise sampled.
+    """
+    from tiltyard.host import GM, is_save, open_save
+    from tiltyard.lab.forecast import forecast, forecast_from
+
+    if is_save(file):
+        if (
+            names
+            or as_listed
+            or reading != Reading(reading.rules, None, (), None, None, reading.lenient)
+        ):
+            raise click.UsageError(
+                "a save has its own field, draw and house rules; leave those out"
+            )
+        with open_save(file) as opened:
+            now = opened.tournament(tournament).view(GM).prospects()
+        with hired(workers, scheduler) as crew:
+            result = forecast_from(
+                now.tournament, times, under_way=now.under_way, seed=seed, workers=crew
+            )
+    else:
+        sheets = reading.read(file, names).sheets()
+        pairings = [sheet.name for sheet in sheets] if as_listed else None
+        with hired(workers, scheduler) as crew:
+            result = forecast(sheets, times, seed=seed, pairings=pairings, workers=crew)
+    if format == "json":
+        show_json(result.to_json())
+    else:
+        show(result.blocks(), format)
+        if seed is None and not result.exact:
+            remark(f"To see this again, add --seed {result.seed}")
+    if png:
+        from tiltyard.lab.pictures import picture
+
+        save(png, picture(result))
+
+
+@main.command()
+@on_a_save
+@click.argument("name")
+@format_option()
+def counsel(host: "Host", name: str, format: str) -> None:
+    """Kingdom: what NAME should train and buy.
+
+    Gives what each choice adds against the next opponent and against the rest of the field. It
+    uses only what everyone can see, so it can be posted.
+    """
+    from tiltyard.api.counsel import counsel_in
+    from tiltyard.host import GM
+
+    advice = counsel_in(host.view(GM).prospects().tournament, name)
+    if format == "json":
+        show_json(advice.to_json())
+    else:
+        show(advice.blocks(), format)

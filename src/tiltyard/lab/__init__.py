@@ -1,0 +1,1 @@
+"""Long questions: the best build, title forecasts and balance studies."""

@@ -1,0 +1,164 @@
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import permutations
+from math import sqrt
+
+import numpy as np
+import pytest
+from helpers import DATA, cli, cli_json
+from knights import HOUSE, random_field
+
+import tiltyard
+from tiltyard.bots import Bot
+from tiltyard.dice import Roller, seeded
+from tiltyard.engine import match
+from tiltyard.lab.forecast import forecast, interval
+from tiltyard.rulesets.kingdom import Joust
+from tiltyard.solver import solve
+
+POST = DATA / "kingdom_post.txt"
+
+
+def near(first, second, *samples):
+    """Within four standard errors."""
+    mean = (first + second) / 2
+    return abs(first - second) <= 4 * sqrt(mean * (1 - mean) * sum(1 / n for n in samples)) + 1e-9
+
+
+def write(path, sheets):
+    path.write_text(tiltyard.write_sheets(sheets), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "exact", "times"),
+    [
+        pytest.param("kingdom", {}, False, 1500, marks=pytest.mark.long),
+        ("kingdom", {"bouts": 2}, False, 60),
+        ("pendragon", {}, False, 150),
+        ("pendragon", {"event": "melee"}, False, 120),
+        ("pendragon", {"event": "archery"}, True, 150),
+        ("pendragon", {"event": "archery", "field": "gauntlet"}, True, 150),
+        ("pendragon", {"event": "archery", "field": "round robin"}, False, 150),
+        ("spearfall", {"points_to_win": 1}, True, 150),
+    ],
+)
+def test_a_forecast_agrees_with_play(rules, changes, exact, times):
+    sheets = tiltyard.example_sheets(rules, **changes)[:5]
+    told = forecast(sheets, times, seed=1)
+    plays = [tiltyard.play(sheets, seed=seed) for seed in range(times)]
+    titles = Counter(play.champion for play in plays)
+    finals = Counter(name for play in plays for name in play.tournament.fixtures()[-1].sides)
+    samples = [times] * (1 if exact else 2)
+    assert (told.exact, sum(told.title)) == (exact, pytest.approx(1))
+    for at, name in enumerate(told.names):
+        assert near(told.title[at], titles[name] / times, *samples)
+        if told.rounds:
+            assert near(told.rounds["Final"][at], finals[name] / times, *samples)
+
+
+def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
+    first, second = (replace(one, armour="Lamellar") for one in random_field(2, 2))
+    joust, luck, dice = Joust(first, second, HOUSE), random.Random(1), Roller(seeded(1), False)
+    bot, solution, times = Bot(joust, luck), solve(joust), 1500
+    live = (match.run(joust, bot, dice) for _ in range(times))
+    played = Counter((end.verdict.winner, end.state.broken) for end in live)
+    drawn = Counter((x.winner, x.state.broken) for x in (solution.draw(luck) for _ in range(times)))
+    assert len(played) > 5
+    assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
+
+
+def test_a_bracket_by_hand_and_the_mean_of_all_draws():
+    sheets = tiltyard.example_sheets("pendragon", event="falconry")[:3]
+    win = tiltyard.field_odds(sheets).win
+    a, b, c = (sheet.name for sheet in sheets)
+    drawn = forecast(sheets, pairings=[a, None, b, c])
+    assert drawn.title[0] == pytest.approx(win[1][2] * win[0][1] + win[2][1] * win[0][2])
+    assert drawn.rounds == {"Final": pytest.approx([1, win[1][2], win[2][1]])}
+    draws = [forecast(sheets, pairings=order).title for order in permutations((a, b, c))]
+    assert forecast(sheets).title == pytest.approx(np.mean(draws, axis=0))
+
+
+def test_an_interval_holds_the_truth_nineteen_times_in_twenty():
+    shares = np.random.default_rng(1).binomial(200, 0.1, 4000) / 200
+    held = np.mean([low <= 0.1 <= high for low, high in (interval(x, 200) for x in shares)])
+    assert 0.935 < held < 0.97
+
+
+def hosted(tmp_path, name, sheets, seed, *options):
+    save = tmp_path / f"{name}.save"
+    cli(
+        "new",
+        save,
+        write(tmp_path / f"{name}.txt", sheets),
+        "--as-listed",
+        "--lenient",
+        "--seed",
+        seed,
+        *options,
+    )
+    return save
+
+
+def test_a_saves_orders_and_seed_change_nothing(tmp_path):
+    knights = [
+        replace(one, homeland=x)
+        for one, x in zip(random_field(4, 1), HOUSE.homelands, strict=False)
+    ]
+    calm = ["--set", "events=false", "--set", "maidens=0"]
+    secretive = [
+        replace(one, orders={"Stances": "Boar", "Rest Day": "share time"}) for one in knights
+    ]
+    plain, secret = (
+        hosted(tmp_path, "a", knights, 1, *calm),
+        hosted(tmp_path, "b", secretive, 2, *calm),
+    )
+    cli("order", secret, "Knight 1", "Lion")
+    for command in (["forecast", "--times", 30, "--seed", 1], ["counsel", "Knight 1"]):
+        name, *options = command
+        assert cli_json(name, plain, *options) == cli_json(name, secret, *options)
+
+
+def test_a_save_is_forecast_as_it_stands(tmp_path):
+    fighters = tiltyard.example_sheets("spearfall")[:4]
+    save = hosted(tmp_path, "fight", fighters, 1)
+    cli("withdraw", save, fighters[0].name)
+    told = cli_json("forecast", save)
+    assert (told["exact"], told["title"][0], told["rounds"]["Final"][1]) == (True, 0, 1)
+    cli("advance", save, "--force")
+    winner = next(x for x in fighters if x.name == cli_json("status", save)["matches"][0]["winner"])
+    chance = tiltyard.odds(fighters[1].public(), winner.public()).win
+    assert cli_json("forecast", save)["title"][1] == pytest.approx(chance)
+    cli("advance", save, "--force")
+    told = cli_json("forecast", save)
+    assert told["names"][told["title"].index(1)] == cli_json("status", save)["champion"]
+    assert "own field" in cli("forecast", save, "--set", "points_to_win=1", code=2).stderr
+
+
+def test_a_joust_under_way_goes_on_from_its_score(tmp_path):
+    from tiltyard.host import GM, open_save
+
+    knights = [replace(one, build=9, balance=5) for one in random_field(2, 4)]
+    save = hosted(tmp_path, "bouts", knights, 1, "--pace", "choice")
+    for _ in range(3):
+        cli("advance", save, "--force")
+    with open_save(save) as opened:
+        now = opened.tournament(None).view(GM).prospects()
+    ((pair, position),) = now.under_way.items()
+    chance = solve(now.tournament.contest(pair), position).win
+    assert not near(chance, solve(now.tournament.contest(pair)).win, 1000)
+    assert near(cli_json("forecast", save, "--seed", 1)["title"][0], chance, 1000)
+
+
+def test_the_words_and_pictures(tmp_path):
+    sheets = [replace(x, name=f"$\\{at} <b> 騎士 $") for at, x in enumerate(random_field(3, 1))]
+    file = write(tmp_path / "field.txt", sheets)
+    told = cli("forecast", file, "--lenient", "--times", 20, "--png", tmp_path / "a.png").stdout
+    assert "sampled from 20 tournaments" in told and "95% interval" in told
+    cli("odds", file, "--lenient", "--png", tmp_path / "b.png")
+    cli("odds", file, sheets[0].name, sheets[1].name, "--lenient", "--png", tmp_path / "c.png")
+    assert [x.read_bytes()[:4] for x in tmp_path.glob("*.png")] == [b"\x89PNG"] * 3
+    assert "ends in .png" in cli("odds", file, "--png", file, code=1).stderr
+    assert "no folder" in cli("odds", file, "--png", tmp_path / "no" / "a.png", code=1).stderr
+    assert "from 1 to" in cli("forecast", file, "--lenient", "--times", 0, code=1).stderr

@@ -1,0 +1,89 @@
+import re
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from helpers import cli, cli_json
+
+import tiltyard
+from tiltyard.lab.best_build import best_build
+from tiltyard.lab.spearfall_study import even_fighter
+from tiltyard.lab.study import study
+
+SMALL = {"stat_points": 3, "stat_cap": 1, "purse": 300, "ducats_per_wealth": 100, "bouts": 2}
+
+
+def mean_against(mix, knight):
+    return sum(share * tiltyard.odds(knight, other).win for other, share in mix)
+
+
+def test_nothing_beats_kingdoms_mix():
+    (found,) = study("kingdom", {"Small": SMALL}, lances=2).findings
+    mix = [
+        (tiltyard.validate_text(pick.sheet, house_rules=SMALL).sheets()[0], pick.share)
+        for pick in found.mix
+    ]
+    assert sum(share for _, share in mix) == pytest.approx(1)
+    assert [mean_against(mix, knight) for knight, _ in mix] == pytest.approx([0.5] * len(mix))
+    for knight, _ in mix:
+        for reply in best_build([knight], 2, top=10).builds:
+            assert mean_against(mix, reply.knight) <= 0.5 + 1e-9
+    assert found.best_reply == pytest.approx(0.5)
+    assert "Champion" in found.unused["Steeds"]
+    assert "Champion" not in found.measures["steeds"].values
+    assert found.coin == pytest.approx(
+        sum(
+            a * b * sum(tiltyard.odds(first, second).endings.get("coin", ()))
+            for (first, a), (second, b) in product(mix, repeat=2)
+        )
+    )
+    assert all(0 < ducats < 2000 for ducats in found.measures["points"].values.values())
+
+
+def test_a_house_rule_is_compared_on_one_page(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    small = "\n".join(f"{name} = {value}" for name, value in SMALL.items())
+    (tmp_path / "old.toml").write_text(small)
+    (tmp_path / "a&b $x$.toml").write_text(f"{small}\nsteeds.Champion.price = 100")
+    (tmp_path / "study.html").write_text("mine")
+    said = cli("study", "old.toml", "a&b $x$.toml", "--lances", 1, "--workers", 1).stdout
+    assert "Now used (steeds): Champion." in said
+    page = (tmp_path / "study-2.html").read_text("utf-8")
+    assert (tmp_path / "study.html").read_text() == "mine"
+    assert "a&amp;b" in page and "a&b" not in page and "steeds.Champion.price" in page
+    sources = re.findall(r'(?:src|href)="(.{5})', page)
+    assert len(sources) >= 7 and set(sources) == {"data:"}
+
+
+def test_nothing_beats_spearfalls_mix():
+    house = tiltyard.house_rules("spearfall", points_to_win=1)
+    few = {name: house.approaches[name] for name in ("Athletics", "Acrobatics", "Performance")}
+    stances = {name: house.stances[name] for name in ("Wild", "Defensive")}
+    house = type(house)(points_to_win=1, approaches=few, stances=stances)
+    result = study("spearfall", {"Few": house})
+    (found,) = result.findings
+
+    def twin(name):
+        return replace(
+            even_fighter(house), orders=dict(zip(("Approach", "Stance"), name, strict=True))
+        )
+
+    mix = [(twin(pick.name.split(", ")), pick.share) for pick in found.mix]
+    for approach, stance in product(few, stances):
+        chance = mean_against(mix, twin((approach, stance)))
+        assert found.choices[approach][stance] == pytest.approx(chance)
+        assert chance <= 0.5 + 1e-9
+    assert "Each choice&#39;s chance" in result.html()
+
+
+@pytest.mark.long
+def test_the_standard_kingdom_study():
+    (found,) = cli_json("study")["findings"]
+    assert found["best_reply"] == pytest.approx(0.5, abs=1e-9)
+    assert found["unused"]["Stats"] == ["Renown"]
+
+
+def test_what_cannot_be_studied():
+    assert "none of pendragon" in cli("study", "--rules", "pendragon", code=1).stderr
+    assert "can't read" in cli("study", "missing.toml", code=1).stderr
+    assert "ends in .html" in cli("study", "--out", "rules.toml", code=1).stderr
