@@ -169,7 +169,8 @@ class Gauntlet(Rounds):
         return [Fixture((challenger, opponents[met]), f"Challenge {met + 1} of {len(opponents)}")]
 
     def leader(self, withdrawn: Sequence[str] = ()) -> str:
-        return self.rounds[-1][0].winner or self.names[0]
+        last = self.rounds[-1][0].winner or self.names[0]
+        return next(name for name in (last, *self.remaining()) if name not in withdrawn)
 
     def table(self) -> Table:
         rows = tuple(one.row() for one in self.fixtures())
