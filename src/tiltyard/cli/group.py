@@ -22,7 +22,7 @@ _REMARKS = _Remarks()
 _SECTIONS = {
     "Sheets and rules": "validate sheets house-rules",
     "Playing": "demo play match table console roll",
-    "Chances and advice": "odds advise best-build forecast study",
+    "Chances and advice": "odds advise counsel best-build forecast study",
     "Hosting: entries": "new enter draw settings substitute withdraw",
     "Hosting: a turn": "status order orders standing advance post bracket",
     "On the web": "serve gm-link",
