@@ -212,6 +212,10 @@ def _replace(state: State, name: str, sheet: Any) -> None:
     _check_unique(tournament.form, sheet, others)
     if name in tournament.withdrawn:
         raise Refused(f"{name} has withdrawn; undo that first")
+    if not state.turn:
+        field = (sheet if old.name == name else old for old in tournament.sheets.values())
+        tournament.sheets = {one.name: one for one in field}
+        return
     playing = [(one, state.resume(one)[0]) for one in state.under_way if name in one.sides]
     tournament.substitute(name, sheet)
     for one, before in playing:

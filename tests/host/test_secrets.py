@@ -1,0 +1,121 @@
+"""What each viewer can and can't learn."""
+
+import json
+
+import pytest
+from host.hosted import play, sheets, words
+
+from tiltyard import Refused
+from tiltyard.host import GM, SPECTATOR, Viewer
+
+ORDERS = {
+    "kingdom": ("Lion", "Boar; Eagle when ahead"),
+    "pendragon": ("Mercy: no", "Pull Blows: yes"),
+    "spearfall": ("Stance: Wild", "Defence: none"),
+}
+STANDING = {
+    "kingdom": ("Stances: Lion\nRest Day: train Eye", "When Behind: Boar"),
+    "pendragon": ("Mercy: no", "Pull Blows: yes"),
+    "spearfall": ("Stance: Wild\nRally: Oda", "Approach: Insight"),
+}
+
+
+def everything(view):
+    """All that a view gives without arguments, and each thing that takes some."""
+    seen = {}
+    for name in dir(view):
+        if not name.startswith("_") and name not in ("version", "since", "rules", "entries"):
+            try:
+                value = getattr(view, name)
+                seen[name] = repr(value() if callable(value) else value)
+            except TypeError:
+                assert name in ("menu", "question", "roll_names", "replay", "turn_entry", "news")
+            except Refused as refusal:
+                seen[name] = str(refusal)
+    seen["menus"] = repr([view.menu(name) for name in view.called])
+    seen["replays"] = repr([step.events for at in view.replays for step in view.replay(at).steps])
+    seen["entries"] = repr([entry.public for entry in view.entries()])
+    return seen
+
+
+@pytest.mark.parametrize("viewer", [SPECTATOR, Viewer("Bram"), GM])
+@pytest.mark.parametrize("rules", ORDERS)
+def test_others_see_the_same_whatever_was_ordered(start, rules, viewer):
+    seen = []
+    for order, usual in zip(ORDERS[rules], STANDING[rules], strict=True):
+        host = start(sheets(4, rules, {"Aldo": usual}), show_odds=True)
+        host.order("Aldo", order)
+        host.set_standing_orders("Cora", usual)
+        seen.append(everything(host.view(viewer)))
+        assert order.split("; ")[0] in host.view(Viewer("Aldo")).orders["Aldo"].text
+    assert seen[0] == seen[1]
+    assert "987654321" not in repr(seen)
+
+
+def test_standing_orders_that_play_never_showed_stay_secret_until_the_end(start):
+    seen = []
+    for usual in ("When Ahead: Lion", "When Ahead: Boar"):
+        host = start(sheets(8, standing={"Aldo": usual, "Hugo": usual}))
+        host.order("Aldo", "Eagle")
+        host.advance(force=True)
+        host.advance(force=True)
+        host.correct("Hugo", ["Eye=3"], "a slip")
+        seen.append(everything(host.view(GM)))
+    assert seen[0] == seen[1]
+    view = play(host)
+    assert view.standing_orders["Hugo"] == {"When Ahead": "Boar"}
+    assert '"When Ahead": "Boar"' in json.dumps(view.export())
+
+
+def test_the_gm_sees_sealed_orders_only_on_the_record(start):
+    host = start(sheets(8, standing={"Bram": "Stances: Boar"}))
+    host.order("Aldo", "Lion")
+    assert (host.view(GM).orders, host.view(GM).standing_orders) == ({}, {})
+    host.unseal("Aldo asked me to check")
+    assert host.view(GM).orders["Aldo"].text == "Stances: Lion"
+    assert host.view(GM).standing_orders["Bram"] == {"Stances": "Boar"}
+    assert host.view().orders == {}
+    host.advance(force=True)
+    assert host.view(GM).standing_orders == {}
+    host.undo()
+    assert "The GM opens the sealed orders in turn 1" in words(host.view().story())
+
+
+def test_best_and_the_bots_read_no_orders(start, monkeypatch):
+    import tiltyard.bots
+
+    shown = []
+    order_for, bot = tiltyard.bots.order_for, tiltyard.bots.Bot
+
+    def watched_order(tournament, name):
+        shown.extend(sheet for sheet in tournament.sheets.values() if sheet.name != name)
+        return order_for(tournament, name)
+
+    def watched_bot(contest, luck):
+        shown.extend(contest.sheets)
+        return bot(contest, luck)
+
+    monkeypatch.setattr("tiltyard.bots.order_for", watched_order)
+    monkeypatch.setattr("tiltyard.bots.Bot", watched_bot)
+    host = start(sheets(3, standing={"Bram": "Stances: Lion", "Cora": "Stances: Boar"}), stock=1)
+    host.order("Aldo", "best")
+    host.order("Bram", "Eagle")
+    host.advance(force=True)
+    assert [sheet.name for sheet in shown].count("Bram") == 2
+    assert not any(sheet.orders for sheet in shown)
+
+
+def test_odds_and_stock_sheets_are_the_gms_to_show(start):
+    host = start(sheets(3, "pendragon"), stock=["Famous Knight"], hide_stock=True)
+    with pytest.raises(Refused, match="odds hidden"):
+        host.view(Viewer("Aldo")).prospects()
+    assert host.view(GM).prospects().tournament.sheets["Famous Knight"].numbers
+    assert not host.view().tournament.sheets["Famous Knight"].numbers
+    presented = [e for e in host.view().turn_entry(0).events if e.phrase.startswith("Presented")]
+    assert [event.knight for event in presented] == ["Aldo", "Bram", "Cora"]
+    assert play(host).tournament.sheets["Famous Knight"].numbers
+
+
+def test_a_seed_of_the_hosts_own_is_long_and_new(start):
+    seeds = {play(start(sheets(2, "pendragon"), seed=None)).seed for _ in range(2)}
+    assert [len(seed) for seed in seeds] == [64, 64]
