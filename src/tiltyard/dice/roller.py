@@ -24,6 +24,11 @@ class Counter(NamedTuple):
     limit: int | None = None
 
 
+class _Lot(NamedTuple):
+    place: int
+    word: str  # what was drawn, where that is a name
+
+
 def _total(die: int, bonus: int) -> int:
     return die + bonus
 
@@ -77,8 +82,12 @@ class Dice(ABC):
     def pick(self, who: str, what: str, options: Sequence[T]) -> T:
         if len(options) == 1:
             return options[0]
-        face = self.roll(Roll(who, what, Pool(1, len(options))), lambda die, _: die)
-        return options[face - 1]
+
+        def read(die: int, bonus: int) -> _Lot:
+            drawn = options[die - 1]
+            return _Lot(die - 1, str(drawn) if isinstance(drawn, str) else "")
+
+        return options[self.roll(Roll(who, what, Pool(1, len(options))), read).place]
 
 
 class Roller(Dice):

@@ -86,6 +86,10 @@ class Contest(ABC, Generic[S, H, State]):
         """Whether the step from here counts towards the limit on passes."""
         return True
 
+    def heading(self, position: Position) -> str:
+        """What the story calls the pass or round that the step from here opens, if any."""
+        return ""
+
     def place(self, facts: Mapping[str, str]) -> Position:
         """The position that a user describes, such as {"bout": "3"}."""
         if facts:

@@ -31,6 +31,11 @@ class MatchBegan(Event):
 
 
 @dataclass(frozen=True)
+class PassBegan(Event):
+    heading: str
+
+
+@dataclass(frozen=True)
 class Scored(Event):
     """How the two sides stand, told whenever it changes."""
 

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from tiltyard.dice import Roller
 from tiltyard.engine.contest import Choices, Contest, Position, Question, Verdict, judges_coin
-from tiltyard.engine.events import MatchBegan, MatchEnded, PassLimitReached, Scored
+from tiltyard.engine.events import MatchBegan, MatchEnded, PassBegan, PassLimitReached, Scored
 
 AnyContest = Contest[Any, Any, Any]
 Chooser = Callable[[Position, int], str]  # a side's answer to the question before it
@@ -38,6 +38,8 @@ def advance(contest: AnyContest, position: Position, choices: Choices, dice: Rol
         dice.tell(PassLimitReached(position.passes))
         result = judges_coin(dice)
     else:
+        if dice.recording and (heading := contest.heading(position)):
+            dice.tell(PassBegan(heading))
         result = contest.step(position.state, choices, dice)
     verdict = None
     if isinstance(result, Verdict):

@@ -82,6 +82,9 @@ class Rounds(ABC):
         fixtures = self.rounds[-1]
         return Table(fixtures[0].round, ("Match", "Winner"), tuple(one.row() for one in fixtures))
 
+    def after_a_round(self) -> list[Table]:
+        return [self.table()]
+
     def rename(self, old: str, new: str) -> None:
         """Give an entrant's place, with all its results, to a substitute."""
         self.places = [new if name == old else name for name in self.places]
@@ -150,9 +153,15 @@ class RoundRobin(Rounds):
         return self.names
 
     def table(self) -> Table:
-        head = ("Place", "Name", "Wins", "Among the tied", "Victims' wins")
-        rows = (tuple(map(str, (place, *row))) for place, row in enumerate(self.standings(), 1))
+        head = ("Name", "Place", "Wins", "Wins among the tied", "Wins of those beaten")
+        rows = (
+            (name, *map(str, (place, *wins)))
+            for place, (name, *wins) in enumerate(self.standings(), 1)
+        )
         return Table("Standings", head, tuple(rows))
+
+    def after_a_round(self) -> list[Table]:
+        return [super().table(), self.table()]
 
 
 @dataclass
@@ -193,11 +202,10 @@ def draw(
     if kind == "gauntlet":
         return Gauntlet(list(filter(None, places or names)))
     if places is None:
-        urn = list(names)
-        places = [
-            urn.pop(dice.pick("", f"lot for place {place}", range(len(urn))))
-            for place in range(1, len(urn) + 1)
-        ]
+        urn, places = list(names), []
+        while urn:
+            places.append(drawn := dice.pick("", f"lot for place {len(places) + 1}", urn))
+            urn.remove(drawn)
     if kind == "round robin":
         return RoundRobin(list(filter(None, places)))
     return Knockout(_with_byes(places))

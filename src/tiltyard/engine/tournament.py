@@ -99,8 +99,8 @@ class Tournament(BaseModel, Generic[S, H]):
         return fixture
 
     def close(self, dice: Dice) -> None:
-        if dice.recording:
-            dice.tell(Posted(self.schedule.table()))
+        for table in self.schedule.after_a_round() if dice.recording else ():
+            dice.tell(Posted(table))
         self.call(dice)
 
     def finish(self, dice: Dice) -> None:

@@ -1,6 +1,5 @@
 """What a knight does between jousts: the day's action, trade, and readying their gear."""
 
-
 from tiltyard.dice import Dice
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import market
@@ -74,7 +73,7 @@ def act(
             knight = knight.changed(shared_time=True, poisoned=knight.poisoned or poisoned)
             dice.tell(SharedTime(name, house.sharing_multiplier, house.poison * poisoned))
         case _:
-            stat = dice.pick(name, "blessing (Balance, Build, Eye, Muscle)", JOUSTING_STATS)
+            stat = dice.pick(name, "blessing", JOUSTING_STATS)
             knight = knight.changed(blessings=(*knight.blessings, stat))
             dice.tell(Blessed(name, stat, house.blessing))
     return knight

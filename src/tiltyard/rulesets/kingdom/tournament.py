@@ -68,7 +68,9 @@ class KingdomTournament(Tournament[Knight, House]):
             raise Refused("each knight needs a homeland of their own")
         free = list(filterfalse(set(taken).__contains__, self.house.homelands))
         for name in [name for name, knight in self.sheets.items() if not knight.homeland]:
-            self.change(name, homeland=free.pop(dice.pick(name, "homeland", range(len(free)))))
+            homeland = dice.pick(name, "homeland", free)
+            free.remove(homeland)
+            self.change(name, homeland=homeland)
 
     # The start and end of a day
 
