@@ -18,10 +18,10 @@ from tiltyard.rulesets.pendragon.checks import check_roll, oppose, read_check
         (0, 20, "fumble"),
         (20, 19, "success"),
         (20, 20, "critical"),
-        (23, 16, "success, worth 19"),
-        (23, 17, "critical"),
+        (23, 16, "success (skill over 20 raises the die to 19)"),
+        (23, 17, "critical (skill over 20 raises the die to 20)"),
         (23, 20, "critical"),
-        (39, 1, "critical"),
+        (39, 1, "critical (skill over 20 raises the die to 20)"),
     ],
 )
 def test_a_check_is_graded(skill, die, word):

@@ -183,7 +183,7 @@ def test_a_knockout_plays_one_match_fewer_than_its_field(count):
 def test_in_a_round_robin_all_meet_and_the_unconscious_forfeit():
     result = tiltyard.play(field_of(9), seed=1, field="round robin")
     assert len(result.matches) + len(told(result, Forfeited)) == 36 > len(result.matches)
-    standings = [row[1] for row in result.tournament.boards()[0].rows]
+    standings = [row[0] for row in result.tournament.boards()[0].rows]
     places = {row[0]: row[1] for row in result.tournament.boards()[-1].rows}
     assert [int(places[name][:-2]) for name in standings] == list(range(1, 10))
 
@@ -229,7 +229,7 @@ def test_the_crowd_settles_a_level_programme_and_remembers_a_joust_ended_on_foot
     sheets = knights("AB", Tourney=10)
     tourney = turn(start(sheets, programme="joust, falconry", lances=1), "19 1  20 16  7 6 28")
     tourney = turn(tourney, "4 7")
-    assert honours(tourney) == ["B 2nd 1st 0 / 1", "A 1st 2nd 0 / 0"]
+    assert honours(tourney) == ["B 2nd 1st 1 success", "A 1st 2nd "]
 
 
 def test_a_gauntlet_places_only_its_winner_and_the_challenger():
@@ -240,7 +240,7 @@ def test_a_gauntlet_places_only_its_winner_and_the_challenger():
 def test_one_who_withdraws_from_a_round_robin_is_placed_last():
     tourney = turn(start(knights("ABC"), field="round robin", event="falconry"), "7 4")
     tourney = turn(tourney, "4 7")
-    (leader,) = (row[1] for row in tourney.boards()[0].rows if row[0] == "1")
+    (leader,) = (row[0] for row in tourney.boards()[0].rows if row[1] == "1")
     tourney.withdraw(leader, Roller(Given([])))
     while not tourney.champion:
         tourney = turn(tourney, "7 4" if tourney.pairs else "")

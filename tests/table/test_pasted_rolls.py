@@ -88,9 +88,9 @@ def test_whoever_checks_for_a_stock_opponent_rolls_their_damage_too(gm):
 @pytest.mark.parametrize(
     ("fix", "first_roll"),
     [
-        (["7"], "d20 7 (by hand) against Lance 14"),
+        (["7"], "d20 7 (by hand) against 14"),
         (["+5 inspired"], "d20 7 (by hand) against 19 (Lance 14 + inspired 5)"),
-        ([FIRST.replace("7", "8"), "drop"], "d20 8 (by hand) against Lance 14"),
+        ([FIRST.replace("7", "8"), "drop"], "d20 8 (by hand) against 14"),
     ],
 )
 def test_another_skill_value_is_pointed_out_and_holds_up_the_lines_behind_it(fix, first_roll):

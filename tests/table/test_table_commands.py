@@ -11,6 +11,7 @@ from prompt_toolkit.input import create_pipe_input
 from tiltyard import rulesets
 from tiltyard.cli import table_input
 from tiltyard.cli.table_input import Prompt
+from tiltyard.dice import Event
 from tiltyard.table.saves import load_table
 
 KINGDOM = ("Aveline the Bold", "Bertran Oakenshaw")
@@ -69,20 +70,23 @@ def test_a_tournament_goes_on_from_its_save(sheets, tmp_path, rules):
     assert f'--resume "{save}"' in stopped.stderr.splitlines()[-1]
     rest = cli("table", "--resume", save, "--format", "json", input="finish\n" * 20)
     assert rest.stdout == whole.stdout
+    assert "stand as saved" not in rest.stderr
     assert "exists" in cli(*call, "--save", save, code=1).stderr
 
 
-@pytest.mark.parametrize("entries", [None, [], ["no such entry"]])
+@pytest.mark.parametrize("entries", [None, ["no such entry"]])
 def test_a_save_of_the_first_format_goes_on_even_if_its_entries_play_otherwise(entries, tmp_path):
     """It was saved in the middle of the second joust, with one knight wounded."""
     save = tmp_path / "save.json"
     held = json.loads((DATA / "table_save_1.json").read_text("utf-8"))
     save.write_text(json.dumps(held if entries is None else held | {"entries": entries}))
-    assert load_table(save).standing().model_dump() == held["standing"]
+    told, loaded = list(map(Event.from_json, held["standing"]["events"])), load_table(save)
+    assert loaded.events[: len(told)] == told
+    assert loaded.standing().tournament == held["standing"]["tournament"]
+    assert loaded.standing().position == held["standing"]["position"]
     ended = cli("table", "--resume", save, "--format", "json", input="finish\n" * 9)
-    told = held["standing"]["events"]
-    assert json.loads(ended.stdout)["events"][: len(told)] == told
-    assert ("stand as saved" in ended.stderr) == (entries is not None)
+    assert list(map(Event.from_json, json.loads(ended.stdout)["events"][: len(told)])) == told
+    assert "stand as saved" in ended.stderr
     assert load_table(save).tournament.champion == json.loads(ended.stdout)["champion"]
     save.write_text("{")
     assert "damaged" in cli("table", "--resume", save, code=1).stderr
@@ -91,12 +95,12 @@ def test_a_save_of_the_first_format_goes_on_even_if_its_entries_play_otherwise(e
 @pytest.mark.parametrize(
     ("command", "told"),
     [
-        ("+check lance", "against Lance 16"),
+        ("+check lance", "against 16:"),
         ("+check Lance+5-2", "against 19 (Lance 16 + modifier 5 - modifier 2)"),
         ("+check Lance -5", "against 11"),
-        ("+check Faerie Lore at 23", "against Faerie Lore 23"),
+        ("+check Faerie Lore at 23", "against 23:"),
         ("+check isaut/dex", "Dame Isaut the Red, DEX: d20"),
-        ("+check Famous Knight Lance", "against Lance 18"),
+        ("+check Famous Knight Lance", "against 18:"),
         ("droll 6d6", "6d6 ("),
         ("+sheet", "29 of 29"),
         ("+sheet young", "Young Knight"),

@@ -1,19 +1,31 @@
 """The herald, who turns events into a story."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tiltyard.dice import Event, Rolled
 from tiltyard.engine import Block, Line, Phrase, Wording
+from tiltyard.engine.events import MatchBegan, PassBegan
 from tiltyard.render.rolls import describe
 from tiltyard.render.wording import WORDING
 
 
 def narrate(events: Sequence[Event], wording: Wording, dice: bool = True) -> list[Block]:
     """The same events always give the same words."""
-    blocks = _Herald({**WORDING, **wording}).tell(events)
+    blocks = _Herald({**WORDING, **wording}).tell(_headed_once(events))
     return [one for one in blocks if dice or not (isinstance(one, Line) and one.style == "dice")]
+
+
+def _headed_once(events: Iterable[Event]) -> Iterator[Event]:
+    """A piece or an exchange that has to start again keeps the heading that it has."""
+    last: Event | None = None
+    for event in events:
+        if isinstance(event, MatchBegan | PassBegan):
+            if event == last and isinstance(event, PassBegan):
+                continue
+            last = event
+        yield event
 
 
 class _Attributes:
@@ -31,7 +43,7 @@ class _Herald:
         self.last: dict[tuple[str, ...], str] = {}
         self.whim = 0
 
-    def tell(self, events: Sequence[Event]) -> Iterator[Block]:
+    def tell(self, events: Iterable[Event]) -> Iterator[Block]:
         waiting: Rolled | None = None  # the next roll may be its answer
         for event in events:
             if waiting and isinstance(event, Rolled) and event.roll.style == "answer":

@@ -8,7 +8,8 @@ def describe(rolled: Rolled, answer: Rolled | None = None) -> str:
     """Such as "Aldo, to hit: d10 7 + Eye 2 = 9 against 8 (Bram: d6 5 + Balance 3)"."""
     roll = rolled.roll
     if roll.style == "under":
-        working = f"{_dice(rolled)} against {_sum(roll.modifiers)}"
+        skill = _sum(roll.modifiers).removeprefix(f"{roll.what} ")
+        working = f"{_dice(rolled)} against {skill}"
     else:
         working = itemised(roll.modifiers, _dice(rolled))
         if sum(value != 0 for _, value in roll.modifiers) > (not roll.pool.number):

@@ -10,6 +10,7 @@ WORDING: Wording = {
     "Admitted": Phrase("note", "By the GM's leave, {name} enters as written: {slip}."),
     "RoundBegan": Phrase("heading", "{round}"),
     "MatchBegan": Phrase("subheading", "{title}: {first} against {second}"),
+    "PassBegan": Phrase("story", "{heading}."),
     "Scored": Phrase("note", "{names[0]}: {scores[0]}. {names[1]}: {scores[1]}."),
     "PassLimitReached": Phrase("story", "After {passes:,} tries the judge has seen enough."),
     "MatchEnded": Phrase("highlight", "{winner} beats {loser} ({how})."),

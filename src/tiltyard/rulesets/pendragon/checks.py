@@ -25,7 +25,9 @@ class Check(NamedTuple):
 
     @property
     def word(self) -> str:
-        return f"{self.grade}, worth {self.worth}" if self.raised else str(self.grade)
+        if not self.raised:
+            return str(self.grade)
+        return f"{self.grade} (skill over 20 raises the die to {self.worth})"
 
 
 class Opposed(NamedTuple):
@@ -46,7 +48,7 @@ def check_roll(who: str, skill: str, value: int, modifiers: Modifiers = ()) -> R
 def read_check(die: int, skill: int) -> Check:
     worth = die + max(skill - 20, 0)
     if die == skill or (skill >= 20 and worth >= 20):
-        return Check(CRITICAL, 20)
+        return Check(CRITICAL, 20, die < 20 < skill)
     if die < skill:
         return Check(SUCCESS, worth, worth > die)
     return Check(FUMBLE if die == 20 else FAILURE)
@@ -55,15 +57,21 @@ def read_check(die: int, skill: int) -> Check:
 def read_bare(die: int, skill: int) -> Check:
     """In a game of skill a plain success is worth its bare die."""
     check = read_check(die, skill)
-    return Check(SUCCESS, die) if check.raised else check
+    return Check(SUCCESS, die) if check.grade is SUCCESS else check
 
 
-def read_grade(die: int, skill: int) -> Grade:
-    return read_check(die, skill).grade
+def _read_alone(die: int, skill: int) -> Check:
+    """With nothing to beat, all plain successes are alike."""
+    check = read_check(die, skill)
+    return Check(SUCCESS) if check.grade is SUCCESS else check
+
+
+def grade_of(dice: Dice, roll: Roll) -> Grade:
+    return dice.roll(roll, _read_alone).grade
 
 
 def succeeds(dice: Dice, roll: Roll) -> bool:
-    return dice.roll(roll, read_grade) in PASSING
+    return grade_of(dice, roll) in PASSING
 
 
 class _Answer(NamedTuple):
@@ -91,6 +99,6 @@ def oppose(dice: Dice, first: Roll, second: Roll, bare: bool = False) -> Opposed
 
 def unopposed(dice: Dice, side: int, roll: Roll) -> Opposed:
     """One side checks alone. The other, who makes no check, counts as having failed."""
-    grade = dice.roll(roll, read_grade)
+    grade = grade_of(dice, roll)
     grades = (FAILURE, grade) if side else (grade, FAILURE)
     return Opposed(side if grade in PASSING else None, grades)

@@ -13,8 +13,8 @@ from tiltyard.rulesets.pendragon.checks import (
     PASSING,
     Opposed,
     check_roll,
+    grade_of,
     oppose,
-    read_grade,
     unopposed,
 )
 from tiltyard.rulesets.pendragon.house import House
@@ -74,7 +74,7 @@ class Duel(Contest[Knight, House, Fight]):
     def _salute(self, knight: Knight, dice: Dice) -> str:
         if "Tourney" not in knight.numbers:
             return ""
-        grade = dice.roll(check_roll(knight.name, "Tourney", knight.numbers["Tourney"]), read_grade)
+        grade = grade_of(dice, check_roll(knight.name, "Tourney", knight.numbers["Tourney"]))
         dice.tell(events.Saluted(grade.value, knight.name))
         return grade.value
 
@@ -99,6 +99,11 @@ class Duel(Contest[Knight, House, Fight]):
 
     def is_pass(self, state: Fight) -> bool:
         return state.phase in ("mounted", "on foot")
+
+    def heading(self, position: Position) -> str:
+        names = {"mounted": "Pass", "on foot": "Round"}
+        name = names.get(position.state.phase)
+        return f"{name} {position.passes + 1}" if name else ""
 
     def step(self, state: Fight, choices: Choices, dice: Dice) -> Fight | Verdict:
         if state.phase == "squaring up":

@@ -63,6 +63,8 @@ class Wounded(Event):
     hit_points: int  # those left
     major: bool
     unconscious: bool  # by this wound
+    con: int = 0
+    least: int = 0  # the hit points that it takes to stay conscious
 
     @property
     def cost(self) -> str:
@@ -93,6 +95,12 @@ class Rocked(_Varied, Event):
     knight: str
     size: int
     mark: int  # what the damage reached
+    unconscious: bool = False
+
+    @property
+    def phrase(self) -> str:
+        slumps = self.unconscious and self.how.startswith("kept")
+        return f"Rocked.{self.how}{' unconscious' * slumps}"
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from tiltyard.rulesets.pendragon.checks import (
     Grade,
     Opposed,
     check_roll,
+    grade_of,
     oppose,
-    read_grade,
 )
 from tiltyard.rulesets.pendragon.duel import SIDES, one_more
 from tiltyard.rulesets.pendragon.house import House
@@ -51,6 +51,9 @@ class Game(Contest[Knight, House, Tally]):
     def opening(self, dice: Dice) -> Tally:
         dice.tell(events.TermsCried(self.terms()))
         return self.start()
+
+    def heading(self, position: Position) -> str:
+        return f"Round {position.passes + 1}"
 
     def step(self, state: Tally, choices: Choices, dice: Dice) -> Tally | Verdict:
         checks = dice.part(self.round)
@@ -133,6 +136,10 @@ class Falconry(Game):
         super().__init__(first, second, house)
         self.goal = house.falconry_to_win
 
+    def terms(self) -> tuple[str, ...]:
+        form = "prey is flushed, then flown at" if self.house.long_falconry else self.skill
+        return form, "the better catch wins" if self.goal == 1 else super().terms()[1]
+
 
 class LongFalconry(Falconry):
     voice = "hunt"
@@ -147,14 +154,14 @@ class LongFalconry(Falconry):
         """The catch as a grade: a critical for fine prey, a success for common."""
         knight, house = self.sheets[side], self.house
         name, numbers = knight.name, knight.numbers
-        flushed = dice.roll(check_roll(name, "Hunting", numbers["Hunting"]), read_grade)
+        flushed = grade_of(dice, check_roll(name, "Hunting", numbers["Hunting"]))
         if flushed not in PASSING:
             dice.tell(events.Hawked("no prey", name, ""))
             return FAILURE
         fine = flushed is CRITICAL
         prey, avoidance = ("heron", house.fine_prey) if fine else ("rabbit", house.common_prey)
         dice.tell(events.Hawked("fine prey" if fine else "common prey", name, prey))
-        loosed = dice.roll(check_roll(name, "Falconry", numbers["Falconry"]), read_grade)
+        loosed = grade_of(dice, check_roll(name, "Falconry", numbers["Falconry"]))
         if loosed is FAILURE:
             dice.tell(events.Hawked("balked", name, prey))
         if loosed not in PASSING:
@@ -176,6 +183,9 @@ class Performance(Game):
         house = self.house
         pieces = f"the best of {house.pieces} pieces" if house.pieces > 1 else "one piece"
         return (self.skill, pieces, *([f'on the theme "{house.theme}"'] if house.theme else []))
+
+    def heading(self, position: Position) -> str:
+        return f"Piece {sum(position.state.won) + 1}" if self.house.pieces > 1 else ""
 
     def after_fumble(self, state: Tally, winner: int) -> Tally | Verdict:
         """Each piece is its own contest, so a fumble loses only that."""

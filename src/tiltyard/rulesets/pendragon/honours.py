@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from tiltyard.engine import Gauntlet, RoundRobin, Table
 from tiltyard.engine.schedule import Rounds
 from tiltyard.rulesets.pendragon.house import EventName, House
 from tiltyard.rulesets.pendragon.melee import Melee
+from tiltyard.text import plural
 
 
 def title(event: str) -> str:
@@ -55,11 +57,17 @@ def award(house: House, event: EventName, place: int) -> int:
     return awards[place - 1] if place <= len(awards) else 0
 
 
+def cheers(criticals: int, successes: int) -> str:
+    """Such as "1 critical, 2 successes"."""
+    words = (plural(criticals, "critical"), f"{successes} success{'es' * (successes > 1)}")
+    return ", ".join(compress(words, (criticals, successes)))
+
+
 def favourites(honours: Mapping[str, Honours]) -> list[str]:
     """The crowd's: most criticals, then most successes. Nobody, if nobody has pleased it."""
-    cheers = {name: (one.criticals, one.successes) for name, one in honours.items()}
-    most = max(cheers.values())
-    return [name for name in cheers if cheers[name] == most != (0, 0)]
+    checks = {name: (one.criticals, one.successes) for name, one in honours.items()}
+    most = max(checks.values())
+    return [name for name in checks if checks[name] == most != (0, 0)]
 
 
 def roll_of_honour(ranked: Mapping[str, Honours], house: House) -> Table:
@@ -71,8 +79,8 @@ def roll_of_honour(ranked: Mapping[str, Honours], house: House) -> Table:
     if any(glory := [one.glory(house) for one in ranked.values()]):
         columns.append(("Glory", [f"{amount:,}" for amount in glory]))
     if favourites(ranked):
-        cheers = [f"{one.criticals} / {one.successes}" for one in ranked.values()]
-        columns.append(("Tourney criticals / successes", cheers))
+        shown = [cheers(one.criticals, one.successes) for one in ranked.values()]
+        columns.append(("Tourney checks", shown))
     rows = zip(ranked, *(cells for _, cells in columns), strict=True)
     return Table("Roll of honour", ("Name", *(head for head, _ in columns)), tuple(rows))
 

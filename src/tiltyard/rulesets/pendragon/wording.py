@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tiltyard.engine import Block, Line, Phrase, Wording
 from tiltyard.rulesets.pendragon import events
 from tiltyard.rulesets.pendragon.game_wording import GAME_WORDING, story
+from tiltyard.rulesets.pendragon.honours import cheers
 from tiltyard.text import listing, plural
 
 _OPENINGS = {
@@ -40,13 +41,13 @@ _FALL = story(
     "The landing costs {knight} {cost}, armour or no.",
 )
 _MAJOR = story(
-    "It is a major wound (CON or more), and the chirurgeon is sent for.",
-    "The stands go quiet: that is a major wound (CON or more).",
+    "It is a major wound (CON {con} or more), and the chirurgeon is sent for.",
+    "The stands go quiet: that is a major wound (CON {con} or more).",
 )
 _UNCONSCIOUS = Phrase(
     "highlight",
-    "{knight} is down to {left}, too few to stay conscious.",
-    "With only {left} to call on, the world goes dark for {knight}.",
+    "{knight} is down to {left}, and it takes {least} to stay conscious.",
+    "With {left} of the {least} needed to stay conscious, {knight} sees the world go dark.",
 )
 _DYING = Phrase("highlight", "{knight} is dying, at {left}. Fetch a priest.")
 
@@ -80,7 +81,7 @@ def field_held(event: events.FieldHeld) -> Iterator[Block]:
 
 
 def favoured(event: events.Favoured) -> Iterator[Block]:
-    checks = f"Tourney criticals {event.criticals}, successes {event.successes}"
+    checks = f"Tourney checks: {cheers(event.criticals, event.successes)}"
     yield Line("highlight", f"The crowd has lost its heart to {listing(event.knights)} ({checks}).")
 
 
@@ -169,29 +170,35 @@ WORDING: Wording = {
     "Wounded": wounded,
     "Rocked.kept seat": story(
         "The damage reaches SIZ {size}: {knight} reels, but keeps the saddle.",
-        "Rocked by damage of SIZ {size} or more, {knight} loses a stirrup and finds it again.",
-        "It is enough to shift SIZ {size}, but {knight} hangs on.",
+        "The damage reaches SIZ {size}, and {knight} loses a stirrup, but finds it again.",
+        "That much damage rocks a rider of SIZ {size}, but {knight} hangs on.",
+    ),
+    "Rocked.kept seat unconscious": story(
+        "The damage reaches SIZ {size}, but the saddle holds {knight}, slumped over its bow."
+    ),
+    "Rocked.kept feet unconscious": story(
+        "The damage reaches SIZ {size}: {knight} stands a moment longer, and only then sinks."
     ),
     "Rocked.unhorsed": story(
         "The damage reaches SIZ {size}: {knight} grabs for the reins, misses, and is down.",
-        "It is enough to shift SIZ {size}, and the horse goes on without {knight}.",
+        "That much damage rocks a rider of SIZ {size}, and the horse goes on without {knight}.",
     ),
     "Rocked.unhorsed outright": story(
-        "With SIZ {size}, nobody sits through {mark} or more: {knight} flies from the saddle.",
-        "Damage of {mark} or more allows SIZ {size} no check: {knight} goes over the crupper.",
+        "No rider of SIZ {size} sits through {mark} damage or more: {knight} flies off.",
+        "At {mark} damage or more, SIZ {size} gets no check: {knight} goes over the crupper.",
     ),
     "Rocked.kept feet": story(
         "The damage reaches SIZ {size}: {knight} staggers, and stays up.",
-        "It is enough to shift SIZ {size}, but {knight} gives only a step.",
-        "Rocked by damage of SIZ {size} or more, {knight} sways and recovers.",
+        "That much damage rocks a fighter of SIZ {size}, but {knight} gives only a step.",
+        "The damage reaches SIZ {size}, and {knight} sways, but recovers.",
     ),
     "Rocked.floored": story(
         "The damage reaches SIZ {size}, and {knight} goes down in a clatter.",
-        "It is enough to shift SIZ {size}: {knight} trips, and is on the ground.",
+        "That much damage rocks a fighter of SIZ {size}: {knight} trips, and is on the ground.",
     ),
     "Rocked.floored outright": story(
-        "With SIZ {size}, nobody stands through {mark} or more: {knight} is laid flat.",
-        "Damage of {mark} or more allows SIZ {size} no check: {knight} is knocked down.",
+        "No fighter of SIZ {size} stands through {mark} damage or more: {knight} is laid flat.",
+        "At {mark} damage or more, SIZ {size} gets no check: {knight} is knocked down.",
     ),
     "LanceBroke.odd": story(
         "The damage was odd, so {knight} is left holding a stump.",
@@ -225,8 +232,10 @@ WORDING: Wording = {
         "{striker} offers {downed} a hand up, and the gallery approves.",
     ),
     "Pressed": story(
-        "{striker} gives {downed} no time to rise: +{bonus} against -{penalty} next round.",
-        "To some hissing, {striker} presses on: +{bonus}, and -{penalty} for {downed}.",
+        "{striker} gives {downed} no time to rise: +{bonus} to skill next round, and"
+        " -{penalty} for {downed}.",
+        "To some hissing, {striker} presses on: +{bonus} to skill next round, and"
+        " -{penalty} for {downed}.",
     ),
     "MatchEnded.unhorsing": Phrase(
         "highlight",

@@ -81,7 +81,7 @@ class Body:
         if dice.recording:
             how = (("kept feet", "floored"), ("kept seat", "unhorsed"))[mounted][felled]
             mark = self.fells if outright else self.size
-            dice.tell(events.Rocked(how + " outright" * outright, name, self.size, mark))
+            dice.tell(events.Rocked(how + " outright" * outright, name, self.size, mark, out))
         if felled and mounted and self.house.fall_dice:
             fall = Pool(self.house.fall_dice, self.house.damage_die)
             dice.roll(Roll(name, "fall", fall), _nothing)
@@ -96,6 +96,16 @@ class Body:
         self, stopped: Modifiers, divisors: Modifiers, damage: int, wound: int, wounds: int
     ) -> events.Wounded:
         knight = self.knight
-        left, major = knight.hit_points - wounds, wound >= knight.numbers["CON"]
-        fainted = wounds - wound < knight.wound_limit(self.house) <= wounds
-        return events.Wounded(knight.name, damage, stopped, divisors, wound, left, major, fainted)
+        con, limit = knight.numbers["CON"], knight.wound_limit(self.house)
+        return events.Wounded(
+            knight.name,
+            damage,
+            stopped,
+            divisors,
+            wound,
+            hit_points=knight.hit_points - wounds,
+            major=wound >= con,
+            unconscious=wounds - wound < limit <= wounds,
+            con=con,
+            least=knight.hit_points - limit + 1,
+        )

@@ -22,6 +22,7 @@ class Squared(Event):
     first: str
     second: str
     goal: str
+    teams: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
 
 @dataclass(frozen=True)

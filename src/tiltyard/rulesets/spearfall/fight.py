@@ -66,11 +66,17 @@ class Fight(Contest[Fighter, House, Ring]):
         return _afresh(self.first_phase, NEUTRAL, NEUTRAL)
 
     def opening(self, dice: Dice) -> Ring:
-        dice.tell(events.Squared(*self.names, plural(self.house.points_to_win, "point")))
+        first, second = (tuple(mate.name for mate in one.team) for one in self.sheets)
+        goal = plural(self.house.points_to_win, "point")
+        dice.tell(events.Squared(*self.names, goal, (first, second)))
         return self.start()
 
     def is_pass(self, state: Ring) -> bool:
         return state.phase == "attack"
+
+    def heading(self, position: Position) -> str:
+        opens = position.state.phase == self.first_phase
+        return f"Exchange {sum(position.counts) + 1}" if opens else ""
 
     def step(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
         """A side that was not asked follows its standing orders."""

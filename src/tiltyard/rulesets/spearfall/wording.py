@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from tiltyard.engine import Phrase, Wording
+from tiltyard.engine import Line, Phrase, Wording
 from tiltyard.rulesets.spearfall import events
+from tiltyard.text import listing
 
 story = partial(Phrase, "story")
 highlight = partial(Phrase, "highlight")
@@ -45,6 +46,18 @@ _FAILED = story(
     "{approach} does nothing for {fighter} this time.",
     "{fighter} looks to {approach} for an edge, and finds none.",
 )
+_SQUARED = story(
+    "{first} and {second} touch weapons. First to {goal}, or the last one standing.",
+    "The sand is raked for {first} and {second}: {goal} will win it, or a knockout.",
+    "The marshal calls {first} and {second} to the mark, to fight to {goal} or a knockout.",
+)
+
+
+def squared(event: events.Squared) -> Iterator[Line | Phrase]:
+    yield _SQUARED
+    for fighter, team in zip((event.first, event.second), event.teams, strict=True):
+        if team:
+            yield Line("note", f"In the corner of {fighter}: {listing(team)}.")
 
 
 def approached(event: events.Approached) -> Iterator[Phrase]:
@@ -58,11 +71,7 @@ def stance(*ways: str) -> Phrase:
 
 
 WORDING: Wording = {
-    "Squared": story(
-        "{first} and {second} touch weapons. First to {goal}, or the last one standing.",
-        "The sand is raked for {first} and {second}: {goal} will win it, or a knockout.",
-        "The marshal calls {first} and {second} to the mark, to fight to {goal} or a knockout.",
-    ),
+    "Squared": squared,
     "Rallied.success": story(
         "{teammate} leaps on the rail and starts a chant for {fighter}.",
         "{teammate} tells the stands what {fighter} did last spring, and it grows in the telling.",
@@ -123,17 +132,21 @@ WORDING: Wording = {
     ),
     "Swung.miss": story(
         "{fighter} lunges, and finds only air.",
-        "The blow of {fighter} skids off the guard of {foe}.",
+        "{fighter}'s blow skids off {foe}'s guard.",
+        "{foe} leans back, and the point goes by.",
+        "{fighter} cuts, and wounds the sand.",
+        "{foe} takes it on the haft without a blink.",
         "{fighter} swings a hand's breadth short.",
         "{fighter} strikes where {foe} was a moment ago.",
     ),
     "Swung.hit": story(
-        "{fighter} gets inside the guard of {foe}.",
+        "{fighter} gets inside {foe}'s guard.",
+        "{fighter} goes high, then low, and finds the gap.",
         "{fighter} thrusts, and the aim is true.",
-        "A cut from {fighter} is on its way to the ribs of {foe}.",
+        "A cut from {fighter} is on its way to {foe}'s ribs.",
     ),
     "Swung.critical hit": highlight(
-        "{fighter} puts everything into one blow at the head of {foe}: a critical hit!",
+        "{fighter} puts everything into one blow at {foe}'s head: a critical hit!",
         "A critical hit! {fighter} strikes too fast for the stands to follow.",
     ),
     "Defended.dodge": story(
@@ -146,13 +159,14 @@ WORDING: Wording = {
     ),
     "Defended.dodge fails": story("{fighter} dodges too late.", "{fighter} dodges the wrong way."),
     "Defended.parry fails": story(
-        "The parry of {fighter} is swept aside.", "{fighter} parries, a heartbeat slow."
+        "{fighter}'s parry is swept aside.", "{fighter} parries, a heartbeat slow."
     ),
     "Defended.none": story("{fighter} tries no defence.", "{fighter} stands and takes it."),
     "Countered.yes": story(
         "{fighter} strikes straight back.",
         "That leaves {foe} open, and {fighter} counterattacks.",
         "{fighter} answers at once.",
+        "Now it is {fighter}'s turn.",
     ),
     "Countered.no": story(
         "{fighter} lets the chance go, and they roll for initiative again.",
@@ -164,7 +178,7 @@ WORDING: Wording = {
         "{fighter} scores, and {foe} will have the bruise to prove it.",
     ),
     "Reeled.success": story(
-        "{fighter} staggers, spits, and stays up.", "The knees of {fighter} buckle, and then hold."
+        "{fighter} staggers, spits, and stays up.", "{fighter}'s knees buckle, and then hold."
     ),
     "Reeled.failure": story(
         "{fighter} takes one more step, and folds.", "{fighter} is asleep before reaching the sand."
