@@ -2,6 +2,7 @@
 
 import json
 import os
+import pkgutil
 import random
 from collections import Counter, defaultdict
 from functools import cache
@@ -244,6 +245,12 @@ def test_the_printed_house_rules_read_back_as_the_standard_ones(name, tmp_path):
 
 
 @every_rule_set
+def test_a_sheet_can_be_blank(name):
+    """That is how a hidden stock opponent is shown."""
+    assert rulesets.get(name).sheet(name="Aldo").name == "Aldo"
+
+
+@pytest.mark.parametrize("name", [one.name for one in pkgutil.iter_modules(rulesets.__path__)])
 def test_golden_transcript(name):
     """A match, not a tournament, so that it pins rules and wording and leaves the bots free."""
     first, second = tiltyard.example_sheets(name)[:2]

@@ -1,6 +1,7 @@
 """Text as people type it: files, loose spelling, numbers and lists."""
 
 import difflib
+import logging
 import os
 import re
 import unicodedata
@@ -15,6 +16,8 @@ T = TypeVar("T")
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2_000_000
+
+logging.getLogger("bs4.dammit").disabled = True  # `decode` has its own message
 
 # Control codes, line separators and the marks that reverse the direction of writing.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -37,8 +40,9 @@ def decode(data: bytes, name: str) -> str:
 
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{name} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    if text is None or "\0" in text:
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = read.unicode_markup
+    if text is None or read.contains_replacement_characters or "\0" in text:
         raise Refused(f"{name} is not a text file; save it as plain text or CSV, in UTF-8")
     return text
 

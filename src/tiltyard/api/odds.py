@@ -74,6 +74,11 @@ class Odds:
             )
             title = "How often to choose each now (standing orders, or else best play)"
             blocks.append(Table(title, ("Choice", first, second), rows))
+        house = self._contest.house
+        if house.pass_limit < house.standard().pass_limit:
+            blocks.append(
+                Line("note", f"These odds ignore the limit of {house.pass_limit} passes.")
+            )
         if self.endless:
             cause = f"With a chance of {percent(self.endless)} this contest can never end"
             blocks.append(Line("note", f"{cause}; that share is split evenly."))

@@ -42,7 +42,7 @@ class HouseRules(Settings):
         "knockout", "How the field is paired. In a gauntlet the first entrant meets all the rest."
     )
     pass_limit: int = switch(
-        1000, "Passes, rounds or attacks before the judge's coin ends a contest.", 1, 10_000
+        1000, "Passes, rounds or attacks before the judge's coin. Odds ignore it.", 1, 10_000
     )
 
     @classmethod

@@ -30,7 +30,11 @@ def names() -> list[str]:
 
 @cache
 def get(name: str) -> AnyRuleSet:
-    rules: AnyRuleSet = _registered()[look_up("rule set", name, names())].load()
+    name = look_up("rule set", name, names())
+    try:
+        rules: AnyRuleSet = _registered()[name].load()
+    except Exception as error:  # it may be anyone's code
+        raise Refused(f"the rule set {name} can't be loaded: {error}; mend or remove it") from error
     return rules
 
 

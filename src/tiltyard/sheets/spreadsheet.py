@@ -32,7 +32,9 @@ def find_rows(text: str, form: Form[Any]) -> list[Block] | None:
         for delimiter in ",;\t|":
             header = [tidy(cell) for cell in next(csv.reader([line[:20_000]], delimiter=delimiter))]
             known = sum(bool(form.find(cell)) for cell in header)
-            if known >= 3 and not any(":" in cell[:-1] for cell in header):
+            if known >= min(3, 1 + len(form.fields)) and not any(
+                ":" in cell[:-1] for cell in header
+            ):
                 return _rows(lines[top + 1 :], top + 1, delimiter, header, form)
     return None
 
