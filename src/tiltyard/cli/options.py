@@ -93,7 +93,7 @@ def reading_options(command: Command) -> Command:
         "--rules",
         metavar="NAME",
         callback=_known_rules,
-        help="kingdom, pendragon, spearfall or one you installed. By default the sheets' fields tell.",
+        help="kingdom, pendragon, spearfall or your own. By default the sheets' fields tell.",
     )
     @click.option("--house-rules", metavar="FILE", help="A TOML file; see the house-rules command.")
     @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="One house rule.")
