@@ -1,0 +1,82 @@
+"""What the quintain gets without asking. Install it, and run these from Tiltyard's checkout."""
+
+import json
+
+import pytest
+from helpers import cli, cli_json
+from web.hall import Hall
+
+from tiltyard.host import open_save
+
+
+@pytest.fixture
+def sheets(tmp_path):
+    path = tmp_path / "riders.txt"
+    path.write_text(cli("sheets", "--rules", "quintain").stdout)
+    return path
+
+
+def test_validate_tells_the_game_by_its_fields(sheets):
+    assert "4 Quintain sheets: 0 errors" in cli("validate", sheets).output
+    slip = cli("validate", "-", input="Name: Ed\n**eye**: 5\nSeat: 1\nAim: rnig", code=1).output
+    assert "add up to 6, over 5" in slip
+    assert "did you mean ring?" in slip
+
+
+def test_a_match_on_given_dice(sheets):
+    story = cli("match", sheets, "Cole", "Dot", "--dice", "8,6,7,7,2,2").output
+    assert "Cole: 3. Dot: 2." in story
+    assert "Cole outscores Dot." in story
+
+
+def test_the_slower_rider_to_one_mark_meets_the_sandbag(sheets):
+    options = ["-i", "--by-hand", "all", "--set", "courses=1"]
+    story = cli("match", sheets, "Alys", "Bran", *options, input="helm\nhelm\n5\n1\n5\n").output
+    assert "Bran is late to the helm" in story
+    assert "Alys: 2. Bran: 0." in story
+
+
+def test_odds_of_one_course(sheets):
+    cole, dot = 15 / 36, 21 / 36  # an 8 or more takes Cole's ring, and a 7 Dot's helm
+    win = cole + (1 - cole) * (1 - dot) / 2
+    assert f"Cole {win:.1%}" in cli("odds", sheets, "Cole", "Dot", "--set", "courses=1").output
+
+
+def test_play_and_forecast(sheets):
+    assert cli_json("play", sheets, "--seed", 1)["champion"] in ("Alys", "Bran", "Cole", "Dot")
+    assert "Chances (exact)" in cli("forecast", sheets, "--workers", 1).output
+
+
+@pytest.mark.parametrize(("pace", "turns"), [("match", 2), ("choice", 6)])
+def test_hosting(sheets, tmp_path, pace, turns):
+    save, record = tmp_path / "tilt.save", tmp_path / "record.json"
+    cli("new", save, sheets, "--as-listed", "--pace", pace, "--seed", 1)
+    cli("order", save, "Alys", "Ring")
+    assert "Alys, lance" in next(
+        line for line in cli("advance", save, "--force").output.splitlines() if "ring 10" in line
+    )
+    for _ in range(turns - 1):
+        cli("advance", save, "--force")
+    record.write_text(cli("export", save).stdout)
+    assert json.loads(record.read_text())["champion"] in cli("verify", record).output
+
+
+def test_the_web_pages(tmp_path):
+    with open_save(tmp_path / "tilt.save", create=True) as save:
+        hall = Hall(save)
+        host = hall.tournament("quintain", field=1, draw=False, show_odds=True)
+        gm, ed = hall.owner(), hall.visitor()
+        boxes = {"sheet-Name": "Ed", "sheet-Eye": "3", "sheet-Seat": "2"}
+        ed.get("/t/1/sign-up").send("/built", boxes)
+        gm.get("/t/1/gm").send("/admit").send("/draw")
+        ed.get(ed.path).send("/order", {"answer-0": "Aim: ring"})
+        assert "Sealed for turn 1: Aim: ring" in ed.text
+        assert "%" in ed.get("/t/1/chances").text
+        gm.get("/t/1/gm").send("/advance", force="on")
+        assert f"{host.view().champion} is champion" in ed.get("/t/1").page.text
+        assert "against ring 10" in ed.get("/t/1/match/1").text
+        twin = "Name: Ed\nEye: 3\nSeat: 2"
+        assert (
+            "Ed 50.0%" in ed.get("/odds/quintain").send("/quintain", first=twin, second=twin).text
+        )
+        assert "mark for course 1" in ed.get("/table/quintain").send("/quintain").text
