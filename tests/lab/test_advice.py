@@ -86,5 +86,7 @@ def test_a_bot_that_has_sold_everything_is_fit_to_ride_again(event):
 
 def test_bots_leave_the_training_ground_where_something_else_pays():
     played = tiltyard.play(random_field(32, 1), seed=1, jousts_a_day=1)
-    for kind in ("Trained", "Courted", "SharedTime", "Blessed"):
+    for kind in ("Trained", "Courted", "SharedTime"):
         assert told(played, kind), kind
+    final = resting(knight("A"), knight("B"), blessing=6)
+    assert str(order_for(final, "A").action) == "attend services"

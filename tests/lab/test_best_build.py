@@ -60,28 +60,31 @@ def one_by_one(house, field, lances, stats):
 @pytest.mark.parametrize(
     ("changes", "orders", "top"),
     [
-        ({}, {}, 3),
+        ({"broken_hit_points": 2}, {}, 3),
         (
             {"lance_strain": "without the tip"},
             {"Stances": "Lion, Boar", "When Ahead": "Eagle"},
             100,
         ),
-        ({"without_a_lance": "none left", "broken_hit_points": 0}, {"Stances": "Eagle"}, 1),
+        ({"without_a_lance": "none left", "unseating_die": 2}, {"Stances": "Eagle"}, 2),
     ],
 )
 def test_the_search_finds_what_trying_every_build_finds(changes, orders, top):
     shelves = {"woods": ("Wurian Pine", "Spruce"), "tips": ("Steel",)}
-    shelves |= {"armours": ("Gambeson", "Hide Armor"), "steeds": ("Plain", "War")}
+    shelves |= {"armours": ("Gambeson", "Hide Armor", "Lamellar"), "steeds": ("Plain", "War")}
     few = {shelf: {x: getattr(HOUSE, shelf)[x] for x in names} for shelf, names in shelves.items()}
     house = House(purse=500, stat_points=4, **few | changes)
     field = [
         replace(
             one,
             house=house,
-            armour="Hide Armor",
+            armour="Lamellar",
             steed="War",
-            balance=4,
-            lances=(Lance("Spruce"),) * 2,
+            balance=0,
+            eye=0,
+            muscle=0,
+            build=2,
+            lances=(Lance("Spruce"),) * 4,
             orders=orders,
         )
         for one in random_field(2, top)

@@ -13,7 +13,8 @@ import tiltyard
 from tiltyard.bots import Bot
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import match
-from tiltyard.lab.forecast import forecast, interval
+from tiltyard.lab.estimates import Estimate, moments, survivors
+from tiltyard.lab.forecast import forecast
 from tiltyard.rulesets.kingdom import Joust
 from tiltyard.solver import solve
 
@@ -82,8 +83,35 @@ def test_a_bracket_by_hand_and_the_mean_of_all_draws():
 
 def test_an_interval_holds_the_truth_nineteen_times_in_twenty():
     shares = np.random.default_rng(1).binomial(200, 0.1, 4000) / 200
-    held = np.mean([low <= 0.1 <= high for low, high in (interval(x, 200) for x in shares)])
+    held = np.mean(
+        [low <= 0.1 <= high for _, low, high in (Estimate.sampled(x, 200) for x in shares)]
+    )
     assert 0.935 < held < 0.97
+
+
+def test_known_chances_give_closer_intervals_that_still_hold():
+    """Four entrants whose form on the day lasts from the half-final into the final."""
+    luck = np.random.default_rng(1)
+
+    def records(times):
+        form, rows = luck.normal((1.5, 0.5, 0, -1.5), 0.7, (times, 4)), np.arange(times)
+        record = np.zeros((times, 4, 2, 2))
+
+        def meet(number, first, second):
+            chance = 1 / (1 + np.exp(form[rows, second] - form[rows, first]))
+            for side, share in ((first, chance), (second, 1 - chance)):
+                record[rows, side, 0, number], record[rows, side, 1, number] = 1, share
+            return np.where(luck.random(times) < chance, first, second)
+
+        return record, meet(1, meet(0, 0, 1), meet(0, 2, 3))
+
+    truth = np.bincount(records(400_000)[1]) / 400_000
+    titles = np.array([survivors(moments(records(300)[0]), 300)[-1] for _ in range(300)])
+    chance, low, high = titles.transpose(2, 0, 1)
+    assert chance.sum(axis=1) == pytest.approx(1)
+    assert chance.mean(axis=0) == pytest.approx(truth, abs=0.004)
+    assert ((low <= truth) & (truth <= high)).mean(axis=0).min() > 0.92
+    assert (high - low)[:, 0].mean() < 0.7 * np.ptp(Estimate.sampled(truth[0], 300))
 
 
 def hosted(tmp_path, name, sheets, seed, *options):

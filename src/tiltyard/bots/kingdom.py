@@ -22,6 +22,7 @@ BARGAINS = (Happening.DWARVES, Happening.ZYRTEC)
 # Worth is counted in the logarithm of the title's chance.
 RICHES = 2.6  # the worth of any sum, for each later joust that would be lost
 FORTUNE = 900  # the ducats that buy two thirds of that
+FAVOUR = 0.1  # the worth in one joust of winning its ties
 THRIFT = 0.0001  # the worth of a ducat kept
 
 
@@ -96,7 +97,7 @@ class Squire:
         if len(actions) == 1:
             return actions[0]
         (gains, losing), knight, house = _training(self.outlook, kit), self.knight, self.house
-        services, poison, favour = _passing(house, self.outlook.foes, kit)
+        services, poison = _passing(house, self.outlook.foes, kit)
 
         def ducats(multiplier: int) -> float:
             """The worth of multiplying the next winnings."""
@@ -112,7 +113,7 @@ class Squire:
                 chance = self.chance_of_winning(str(action.target))
                 # Her favour settles ties and swells winnings, until all who are left have one.
                 rounds = max(self.way.later - 1, 0)
-                return chance and chance * rounds * (favour + ducats(house.maiden_multiplier))
+                return chance and chance * rounds * (FAVOUR + ducats(house.maiden_multiplier))
             if knight.shared_time or not self.rides_next:
                 return -1.0
             poisoned = self.tournament.event is Happening.POISONING and not knight.poisoned
@@ -168,15 +169,13 @@ def _drilled(house: House, rival: Kit, kit: Kit) -> list[float]:
 
 
 @lru_cache(maxsize=65536)
-def _passing(house: House, foes: tuple[Kit, ...], kit: Kit) -> tuple[float, float, float]:
-    """The worth in the next joust of a blessing, whichever it is, of poison and of a maiden."""
+def _passing(house: House, foes: tuple[Kit, ...], kit: Kit) -> tuple[float, float]:
+    """The worth in the next joust of a blessing, whichever it is, and of poison."""
     parts = armoury(house)
     kits = [kit.plus(numbers) for _, numbers in (*parts.blessings.values(), parts.poison)]
     now = _trained(house, foes, kit)[0]
-    *blessed, poisoned, favoured = Outlook(house, foes, (), 0).worth(
-        [*kits, kit._replace(favoured=True)]
-    )
-    return sum(blessed) / len(blessed) - now, poisoned - now, favoured - now
+    *blessed, poisoned = Outlook(house, foes, (), 0).worth(kits)
+    return sum(blessed) / len(blessed) - now, poisoned - now
 
 
 @lru_cache(maxsize=64)

@@ -19,7 +19,7 @@ from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Trade
 
 FUSS = 0.004  # the least gain that a change is worth
-LONGEST_RACK = 4
+LONGEST_RACK = 3
 BASKETS = 3
 
 

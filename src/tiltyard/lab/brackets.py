@@ -70,12 +70,12 @@ def undrawn(schedule: Knockout, wins: Floats) -> tuple[Floats, Reach]:
     return after(places), {round_name(places // size): after(size) for size in sizes}
 
 
-def gauntlet(schedule: Gauntlet, names: Sequence[str], wins: Floats) -> tuple[Floats, Reach]:
-    """From the challenge in hand, which is undecided."""
+def gauntlet(schedule: Gauntlet, names: Sequence[str], wins: Floats) -> Floats:
+    """The title, from the challenge in hand, which is undecided."""
     challenger, *opponents = map(names.index, schedule.names)
     title, alive = np.zeros(len(names)), 1.0
     for opponent in opponents[len(schedule.rounds) - 1 :]:
         title[opponent] = alive * (1 - wins[challenger, opponent])
         alive *= wins[challenger, opponent]
     title[challenger] = alive
-    return title, {}
+    return title

@@ -83,7 +83,7 @@ class Study:
         if len(self.findings) == 1:
             return []
         old, new = self.findings
-        said = [f"The mix had {len(old.mix)} in it, and now has {len(new.mix)}."]
+        said = [f"Choices in the mix: {len(old.mix)} before, {len(new.mix)} after."]
         for kind in old.unused:
             for words, before, after in (("Now", old, new), ("No longer", new, old)):
                 names = [x for x in before.unused[kind] if x not in after.unused[kind]]

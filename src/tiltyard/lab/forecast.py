@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,20 @@ from tiltyard.api.play import some_seed
 from tiltyard.api.sheets import rules_of
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Block, Gauntlet, Knockout, Line, Pair, Position, Table
+from tiltyard.engine.schedule import round_name
 from tiltyard.errors import Refused
 from tiltyard.lab import brackets
+from tiltyard.lab.estimates import Estimate, survivors
 from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start
 from tiltyard.lab.workers import Workers
+from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
 from tiltyard.solver import solve
+from tiltyard.solver.matrix import Floats
 from tiltyard.text import plural
 
-MAX_TIMES = 10_000_000
+MAX_TIMES = 1_000_000
+FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
 MATCHES_A_TASK = 140
 USUAL_MATCHES = 7_000  # 1,000 tournaments of eight
@@ -31,22 +35,28 @@ USUAL_MATCHES = 7_000  # 1,000 tournaments of eight
 _KNOCKOUT_ROUND = re.compile(r"(?i)(finals?|round of [0-9]+)$")
 
 
-def interval(share: float, times: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which stays honest near 0 and 1."""
-    weight = 1.959964**2 / times
-    spread = sqrt(weight * (share * (1 - share) + weight / 4))
-    low, high = ((share + weight / 2 + sign * spread) / (1 + weight) for sign in (-1, 1))
-    return max(low, 0.0) if share else 0.0, min(high, 1.0)
-
-
 @dataclass(frozen=True)
 class Forecast:
     names: list[str]
-    title: list[float]
-    rounds: dict[str, list[float]]  # each entrant's chance of being in each round to come
+    estimates: dict[str, list[Estimate]]  # by round to come and last the title, for each name
+    out: tuple[str, ...] = ()  # those whose chance is over
     times: int | None = None  # tournaments sampled; None if it is exact
     seed: int | None = None
-    out: tuple[str, ...] = ()  # those whose chance is over
+
+    @property
+    def title(self) -> list[float]:
+        return [one.chance for one in self.estimates[TITLE]]
+
+    @property
+    def intervals(self) -> list[tuple[float, float]]:
+        """The title's, at 95%."""
+        return [one[1:] for one in self.estimates[TITLE]]
+
+    @property
+    def rounds(self) -> dict[str, list[float]]:
+        """Each entrant's chance of being in each round to come."""
+        stages = (stage for stage in self.estimates if stage != TITLE)
+        return {stage: [one.chance for one in self.estimates[stage]] for stage in stages}
 
     @property
     def exact(self) -> bool:
@@ -56,40 +66,35 @@ class Forecast:
     def method(self) -> str:
         return "exact" if self.times is None else f"sampled from {plural(self.times, 'tournament')}"
 
-    def intervals(self, chances: Sequence[float] | None = None) -> list[tuple[float, float]]:
-        """95% intervals of the title's chances, or of a round's."""
-        return [
-            interval(chance, self.times)
-            if self.times and name not in self.out
-            else (chance, chance)
-            for name, chance in zip(self.names, chances or self.title, strict=True)
-        ]
-
     def ranking(self) -> list[int]:
         """The places in `names` of those still in, likeliest first."""
         still = (at for at, name in enumerate(self.names) if name not in self.out)
-        return sorted(still, key=lambda at: -self.title[at])
+        return sorted(still, key=self.title.__getitem__, reverse=True)
 
     def blocks(self) -> list[Block]:
         columns = {"Name": self.names}
-        columns |= {name: list(map(percent, chances)) for name, chances in self.rounds.items()}
-        columns["Title"] = list(map(percent, self.title))
+        columns |= {
+            stage: [percent(x.chance) for x in some] for stage, some in self.estimates.items()
+        }
         notes = []
-        if self.times:
-            columns["95% interval"] = [f"{a:.1%} to {b:.1%}" for a, b in self.intervals()]
-            margin = 100 * (interval(0.5, self.times)[1] - 0.5)
-            notes += [f"A round's figure is within {margin:.1f} points."] * bool(self.rounds)
+        if not self.exact:
+            columns["95% interval"] = [f"{low:.1%} to {high:.1%}" for low, high in self.intervals]
+        if self.rounds and not self.exact:
+            every = (x for stage in self.rounds for x in self.estimates[stage])
+            margin = max(max(x.high - x.chance, x.chance - x.low) for x in every)
+            notes.append(
+                Line("note", f"The rounds' intervals reach {100 * margin:.1f} points at most.")
+            )
         rows = tuple(tuple(column[at] for column in columns.values()) for at in self.ranking())
-        table = Table(f"Chances ({self.method})", tuple(columns), rows)
-        return [table, *(Line("note", note) for note in notes)]
+        return [Table(f"Chances ({self.method})", tuple(columns), rows), *notes]
 
     def to_json(self) -> dict[str, Any]:
         return {
             "names": self.names,
             "title": self.title,
-            "intervals": self.intervals(),
+            "intervals": self.intervals,
             "rounds": self.rounds,
-            "round_intervals": {name: self.intervals(one) for name, one in self.rounds.items()},
+            "round_intervals": {x: [one[1:] for one in self.estimates[x]] for x in self.rounds},
             "exact": self.exact,
             "times": self.times,
             "seed": self.seed,
@@ -134,53 +139,77 @@ def _forecast(
         raise Refused(f"can't play {times:,} times; give a number from 1 to {MAX_TIMES:,}")
     workers = workers or Workers(1)
     now = start.tournament(Roller(seeded(0), recording=False))  # any draw shows the shape
-    names, schedule = list(now.sheets), now.schedule
+    names = list(now.sheets)
     remaining = [now.champion] if start.stored and now.champion else now.remaining()
     out = tuple(name for name in names if start.stored and name not in remaining)
     if len(out) == len(names) - 1:
-        return Forecast(names, [float(name not in out) for name in names], {}, out=out)
-    is_drawn = bool(start.stored or start.pairings) or isinstance(schedule, Gauntlet)
-    fixed = not now.carries_over and not now.champion
-    if (
-        fixed
-        and isinstance(schedule, Knockout | Gauntlet)
-        and (is_drawn or len(names) <= MOST_UNDRAWN)
-    ):
-        if isinstance(schedule, Gauntlet):
-            pairs = [(schedule.names[0], name) for name in schedule.names[1:]]
-        else:
-            pairs = list(combinations([name for name in names if name not in out], 2))
-        wins = _grid(now, names, _solve_pairs(start, pairs, workers))
-        if isinstance(schedule, Gauntlet):
-            title, reach = brackets.gauntlet(schedule, names, wins)
-        elif is_drawn:
-            title, reach = brackets.drawn(schedule, names, wins)
-        else:
-            title, reach = brackets.undrawn(schedule, wins)
-        rounds = {name: chances.tolist() for name, chances in reach.items()}
-        return Forecast(names, title.tolist(), rounds, out=out)
-
+        return Forecast(names, {TITLE: [Estimate.exact(float(x not in out)) for x in names]}, out)
+    if chances := _exact(start, now, remaining, workers):
+        estimates = {x: list(map(Estimate.exact, some.tolist())) for x, some in chances.items()}
+        return Forecast(names, estimates, out)
     matches = len(names) - len(out) - 1
     if now.house.field == "round robin":
         matches = matches * len(names) // 2
-    times, seed = times or max(USUAL_MATCHES // max(matches, 7), 100), some_seed(seed)
-    table = None
-    if fixed and 10 * len(names) ** 2 < times * matches:  # solving costs about twenty matches
+    times, seed = times or max(USUAL_MATCHES // max(matches, 7), FEWEST_TIMES), some_seed(seed)
+    estimates = {
+        stage: [
+            Estimate.exact(0.0) if x in out else one for x, one in zip(names, some, strict=True)
+        ]
+        for stage, some in _sampled(start, now, matches, times, seed, workers).items()
+    }
+    return Forecast(names, estimates, out, times, seed)
+
+
+def _exact(
+    start: Start, now: AnyTournament, remaining: list[str], workers: Workers
+) -> dict[str, Floats] | None:
+    names, schedule = list(now.sheets), now.schedule
+    is_drawn = bool(start.stored or start.pairings)
+    if now.carries_over or now.champion:
+        return None
+    if isinstance(schedule, Gauntlet):
+        pairs = [(schedule.names[0], name) for name in schedule.names[1:]]
+        return {
+            TITLE: brackets.gauntlet(
+                schedule, names, _grid(now, _solve_pairs(start, pairs, workers))
+            )
+        }
+    if not isinstance(schedule, Knockout) or not (is_drawn or len(names) <= MOST_UNDRAWN):
+        return None
+    wins = _grid(now, _solve_pairs(start, list(combinations(remaining, 2)), workers))
+    title, reach = (
+        brackets.drawn(schedule, names, wins) if is_drawn else brackets.undrawn(schedule, wins)
+    )
+    return reach | {TITLE: title}
+
+
+def _sampled(
+    start: Start, now: AnyTournament, matches: int, times: int, seed: int, workers: Workers
+) -> dict[str, list[Estimate]]:
+    names, table = list(now.sheets), None
+    if not now.carries_over and 5 * len(names) ** 2 < times * matches:  # a solve costs ten matches
         table = _solve_pairs(start, list(combinations(names, 2)), workers)
+    known = table is not None or isinstance(now, KingdomTournament)
+    weighs = known and isinstance(now.schedule, Knockout)
     size = max(MATCHES_A_TASK // matches, 1)
     tasks = [range(at, min(at + size, times)) for at in range(0, times, size)]
-    counts: Counter[tuple[str, str]] = Counter()
-    for some in workers.map("Playing", Sampler(start, seed, table), tasks):
-        counts.update(some)
+    tallies = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
+    if weighs:
+        through = survivors(np.sum([tally.moments for tally in tallies], axis=0), times)
+        stages = [round_name(2**left) for left in range(len(through) - 1, 0, -1)] + [TITLE]
+        return dict(list(zip(stages, through, strict=True))[len(now.schedule.rounds) - 1 :])
+    counts = sum((tally.counts for tally in tallies), Counter[tuple[str, str]]())
     begun = {fixture.round for fixture in now.fixtures()}
-    shares = {
-        stage: [counts[stage, name] / times for name in names]
+    stages = [
+        stage
         for stage in dict.fromkeys(stage for stage, _ in counts)
-        if stage == TITLE or (stage not in begun and _KNOCKOUT_ROUND.search(stage))
+        if stage not in begun and _KNOCKOUT_ROUND.search(stage)
+        if any(counts[stage, name] < times for name in names)
+    ]
+    return {
+        stage: [Estimate.sampled(counts[stage, name] / times, times) for name in names]
+        for stage in (*stages, TITLE)
     }
-    title_shares = shares.pop(TITLE)
-    shares = {stage: chances for stage, chances in shares.items() if min(chances) < 1}
-    return Forecast(names, title_shares, shares, times, seed, out)
 
 
 @dataclass(frozen=True)
@@ -203,8 +232,9 @@ def _solve_pairs(start: Start, pairs: list[Pair], workers: Workers) -> dict[Pair
     return wins | {(b, a): 1 - win for (a, b), win in wins.items()}
 
 
-def _grid(now: AnyTournament, names: list[str], wins: Mapping[Pair, float]) -> Any:
+def _grid(now: AnyTournament, wins: Mapping[Pair, float]) -> Floats:
     """One who is unfit or has withdrawn loses to anyone who isn't."""
+    names = list(now.sheets)
     grid = np.array([[wins.get((a, b), 0.5) for b in names] for a in names])
     gone = np.array([bool(now.unfit(name)) + (name in now.withdrawn) for name in names])
     return np.where(gone[:, None] | gone, (1 + np.sign(gone - gone[:, None])) / 2, grid)

@@ -19,12 +19,12 @@ def picture(result: "Odds | FieldOdds | Forecast") -> bytes:
     if isinstance(result, FieldOdds):
         figure = charts.grid(
             "Chance that the row beats the column (%, exact)",
-            [f"{name}  {place}" for place, name in enumerate(names, 1)],
-            [str(place) for place in range(1, len(names) + 1)],
+            [f"{name} [{place}]" for place, name in enumerate(names, 1)],
+            [f"[{place}]" for place in range(1, len(names) + 1)],
             [[result.win[row][column] for column in ranked] for row in ranked],
         )
     else:
-        intervals = result.intervals()
+        intervals = result.intervals
         figure = charts.bars(
             f"Title chances ({result.method}{'' if result.exact else '; 95% intervals'})",
             names,

@@ -6,18 +6,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tiltyard import rulesets
 from tiltyard.bots import Bot, order_for
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
 from tiltyard.engine.tournament import play_turn
+from tiltyard.lab.estimates import moments
 from tiltyard.solver.clash import AnyClash, ClashSolution
+from tiltyard.solver.matrix import Floats
 
 AnyTournament = Tournament[Any, Any]
 
-TITLE = ""  # counted like a round
+TITLE = "Title"  # counted like a round
 
 
 @dataclass(frozen=True)
@@ -40,45 +44,70 @@ class Start:
 _parsed = lru_cache(maxsize=1)(json.loads)
 
 
+class Tally(NamedTuple):
+    counts: Counter[tuple[str, str]]  # how often each entrant is in each round, and takes the title
+    moments: Floats | None  # of a knockout whose matches had known chances
+
+
 @dataclass(frozen=True)
 class Sampler:
     start: Start
     seed: int
+    weighs: bool  # it is one knockout, and its matches' chances are known
     wins: Mapping[Pair, float] | None = None  # if they never change
 
-    def __call__(self, numbers: range) -> Counter[tuple[str, str]]:
-        """How often each entrant is in each round, and takes the title."""
-        start, counts = self.start, Counter[tuple[str, str]]()
+    def __call__(self, numbers: range) -> Tally:
         dice = Roller(seeded(f"forecast {self.seed} {numbers.start}"), recording=False)
         luck = random.Random(f"forecast's bots {self.seed} {numbers.start}")
+        counts, records = Counter[tuple[str, str]](), []
+        for _ in numbers:
+            tournament, chances = self.play(dice, luck)
+            if self.weighs:
+                records.append(_record(tournament, chances))
+                continue
+            fixtures = tournament.fixtures()
+            counts.update((one.round, name) for one in fixtures for name in one.sides if name)
+            counts[TITLE, str(tournament.champion)] += 1
+        return Tally(counts, moments(np.array(records)) if records else None)
+
+    def play(self, dice: Roller, luck: random.Random) -> tuple[AnyTournament, dict[Pair, float]]:
+        """The tournament at its end, and the first side's chance in each match where it is known."""
+        tournament, chances = self.start.tournament(dice), {}
 
         def run(contest: match.AnyContest, choose: match.Chooser, dice: Roller) -> Position:
             """A match's ending is drawn from its solution, where that is cheap to have."""
             if self.wins is not None:
-                verdict = Verdict(int(luck.random() >= self.wins[contest.names]), "")
+                chance = self.wins[contest.names]
+                verdict = Verdict(int(luck.random() >= chance), "")
             elif isinstance(contest, Clash):
-                verdict = _solved(_Same(contest)).draw(luck)
+                solution = _solved(_Same(contest))
+                chance, verdict = solution.win, solution.draw(luck)
             else:
                 return match.run(contest, choose, dice)
+            chances[contest.names] = chance
             return Position(verdict.state, (0, 0), verdict=verdict)
 
-        for _ in numbers:
-            tournament = start.tournament(dice)
-            for pair, position in start.under_way.items():
-                contest = tournament.contest(pair)
-                end = match.run(contest, Bot(contest, luck), dice, position)
-                tournament.settle(pair, end, dice)
-            if start.under_way:
-                tournament.close(dice)
-            while not tournament.champion:
-                play_turn(
-                    tournament, partial(order_for, tournament), partial(Bot, luck=luck), dice, run
-                )
-            counts.update(
-                (one.round, name) for one in tournament.fixtures() for name in one.sides if name
+        for pair, position in self.start.under_way.items():
+            contest = tournament.contest(pair)
+            tournament.settle(pair, match.run(contest, Bot(contest, luck), dice, position), dice)
+        if self.start.under_way:
+            tournament.close(dice)
+        while not tournament.champion:
+            play_turn(
+                tournament, partial(order_for, tournament), partial(Bot, luck=luck), dice, run
             )
-            counts[TITLE, tournament.champion] += 1
-        return counts
+        return tournament, chances
+
+
+def _record(tournament: AnyTournament, chances: Mapping[Pair, float]) -> Floats:
+    rounds, places = tournament.schedule.rounds, {x: at for at, x in enumerate(tournament.sheets)}
+    record = np.zeros((len(places), 2, len(rounds)))
+    for number, fixtures in enumerate(rounds):
+        for one in fixtures:
+            chance = min(max(chances.get(one.pair, one.winner == one.sides[0]), 0.0), 1.0)
+            for name, share in zip(filter(None, one.sides), (chance, 1 - chance), strict=False):
+                record[places[name], :, number] = 1.0, share
+    return record
 
 
 class _Same:

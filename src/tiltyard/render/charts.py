@@ -46,7 +46,7 @@ def bars(
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.margins(x=0.12)
     if unit == "%":
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=None))
     else:
         axes.set_xlabel(unit)
     axes.grid(axis="x", color=FAINT)
@@ -75,7 +75,7 @@ def grid(
     for labels, axis in ((rows, axes.yaxis), (columns, axes.xaxis)):
         places = [at + 0.5 for at in range(len(labels))]
         axis.set_ticks(places, map(_label, labels), parse_math=False, size=size)
-    decimals = int(reach < 0.25)
+    decimals = int(reach < 0.5 and len(columns) <= 8)
     for row, line in enumerate(chances if cell >= 0.4 else ()):
         for column, chance in enumerate(line):
             colour = "white" if abs(chance - 0.5) > 0.75 * reach else INK

@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m bench` runs them all, and `python -m bench.peers` one part."""

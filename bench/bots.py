@@ -1,0 +1,63 @@
+"""The Kingdom bots against the greedy ones in `baseline_bots`, four knights to a team.
+
+Each seed is played twice, with the teams swapped. Equal bots would take half of the titles.
+"""
+
+import random
+from math import sqrt
+from statistics import fmean, stdev
+
+from bench import baseline_bots, fields
+from tiltyard.bots import Bot, order_for
+from tiltyard.dice import Roller, seeded
+from tiltyard.engine import Position
+from tiltyard.engine.tournament import play_turn
+from tiltyard.lab.workers import Workers
+from tiltyard.rulesets.kingdom import RULES
+from tiltyard.solver import solve
+
+SEEDS = 600
+
+
+def title(field, team, seed):
+    """Whether the team takes the title, and the same less the luck that it had in its jousts.
+
+    That luck is known exactly and averages nothing, so the second has the same mean and less noise.
+    """
+    dice, luck, lucky = Roller(seeded(seed), recording=False), random.Random(seed), []
+    tournament = RULES.start(field, field[0].house, dice)
+
+    def order(name):
+        return (order_for if name in team else baseline_bots.day_order)(tournament, name)
+
+    def run(joust, *_):
+        solution = solve(joust)
+        verdict = solution.draw(luck)
+        side = (joust.names[0] in team) - (joust.names[1] in team)
+        lucky.append(side * (1 - verdict.winner - solution.win) / tournament.jousts_in_round)
+        return Position(verdict.state, (0, 0), verdict=verdict)
+
+    while not tournament.champion:
+        play_turn(tournament, order, lambda joust: Bot(joust, luck), dice, run)
+    return tournament.champion in team, (tournament.champion in team) - sum(lucky)
+
+
+def both_ways(seed):
+    field = fields.sheets(fields.kingdom, 8, seed)
+    names = [knight.name for knight in field]
+    results = [title(field, team, seed) for team in (names[:4], names[4:])]
+    return [fmean(both) for both in zip(*results, strict=True)]
+
+
+def main():
+    with Workers() as workers:
+        results = workers.map("", both_ways, range(SEEDS))
+    for name, shares in zip(
+        ("as they fell", "less joust luck"), zip(*results, strict=True), strict=True
+    ):
+        margin = 1.96 * stdev(shares) / sqrt(SEEDS)
+        print(f"Share of {2 * SEEDS:,} titles, {name}: {fmean(shares):.1%} +- {margin:.1%} (95%)")
+
+
+if __name__ == "__main__":
+    main()

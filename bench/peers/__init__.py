@@ -1,0 +1,83 @@
+"""One `tiltyard.odds` call against each peer, on pairs that are new to both, after a warm-up.
+
+The peers' models are written apart from the rule sets, so equal answers check both.
+"""
+
+import time
+from functools import partial
+
+import tiltyard
+from bench import fields
+from bench.peers import kingdom, pendragon, spearfall
+
+WARM_UP = 60  # pairs; enough to meet each count of lances
+
+RACES = (
+    ("Kingdom, best play", "OpenSpiel", kingdom.best_play, fields.kingdom, {}, {}, 60, 1e-6),
+    (
+        "Kingdom, fixed stances",
+        "Icepool",
+        kingdom.fixed_stances,
+        fields.kingdom,
+        {"orders": True},
+        {},
+        500,
+        1e-9,
+    ),
+    (
+        "Pendragon joust",
+        "Storm",
+        pendragon.storm,
+        fields.pendragon,
+        {},
+        {"event": "joust"},
+        30,
+        1e-5,
+    ),
+    ("Pendragon duel", "Storm", pendragon.storm, fields.pendragon, {}, {"event": "duel"}, 30, 1e-5),
+    (
+        "Spearfall, standing orders",
+        "Icepool",
+        spearfall.stepped,
+        fields.spearfall,
+        {},
+        {},
+        12,
+        1e-4,
+    ),
+)
+
+
+def timed(solve, pairs):
+    began = time.process_time()
+    answers = [solve(*pair) for pair in pairs]
+    return answers, (time.process_time() - began) / len(pairs)
+
+
+def pairs_of(make, count, seed, **options):
+    sheets = fields.sheets(make, 2 * count, seed, **options)
+    return list(zip(sheets[::2], sheets[1::2], strict=True))
+
+
+def main():
+    print(
+        f"{'Mean CPU time for a pair':28}{'ours':>10}  {'peer':>20}{'ratio':>8}  largest difference"
+    )
+    for work, peer, model, make, options, terms, count, tolerance in RACES:
+
+        def ours(first, second, terms=terms):
+            return tiltyard.odds(first, second, **terms).win
+
+        theirs, warm_up = partial(model, **terms), pairs_of(make, WARM_UP, 0, **options)
+        timed(ours, warm_up)
+        timed(theirs, warm_up[: max(count // 8, 1)])
+        pairs = pairs_of(make, count, 1, **options)
+        (mine, we_took), (others, they_took) = timed(ours, pairs), timed(theirs, pairs)
+        apart = max(abs(a - b) for a, b in zip(mine, others, strict=True))
+        print(
+            f"{work:28}{we_took * 1e3:7.3f} ms  {peer:>9}{they_took * 1e3:8.2f} ms"
+            f"{they_took / we_took:7.0f}x  {apart:.0e} in {count} pairs",
+            flush=True,
+        )
+        if apart > tolerance:
+            raise SystemExit(f"{peer} gives other answers")

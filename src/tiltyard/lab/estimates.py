@@ -1,0 +1,69 @@
+"""From sampled tournaments to chances with 95% intervals."""
+
+from math import sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from tiltyard.solver.matrix import Floats
+
+
+class Estimate(NamedTuple):
+    chance: float
+    low: float
+    high: float
+
+    @classmethod
+    def exact(cls, chance: float) -> "Estimate":
+        return cls(chance, chance, chance)
+
+    @classmethod
+    def sampled(cls, share: float, times: float) -> "Estimate":
+        """With Wilson's interval, which stays honest near 0 and 1."""
+        weight = 1.959964**2 / times
+        spread = sqrt(weight * (share * (1 - share) + weight / 4))
+        low, high = ((share + weight / 2 + sign * spread) / (1 + weight) for sign in (-1, 1))
+        return cls(share, min(max(low, 0.0), share), max(min(high, 1.0), share))
+
+
+def moments(records: Floats) -> Floats:
+    """All that `survivors` needs of some tournaments, in a form that adds up.
+
+    `records` is [tournament, entrant, (whether in the round, the chance of winning it), round].
+    """
+    flat = records.reshape(*records.shape[:2], -1)
+    return np.asarray(np.einsum("nea,neb->eab", flat, flat))
+
+
+def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
+    """For each round of a knockout, each entrant's chance of coming through it.
+
+    That is the chance of coming through the one before, times the mean exact chance of the matches
+    played in it. The dice of those matches drop out, so it is much closer than a count of winners.
+    """
+    rounds = moments.shape[1] // 2
+    each = np.arange(rounds)
+    played, won = moments[:, each, each], moments[:, each, rounds + each]
+    rates = won / np.maximum(played, 1)
+    estimates = []
+    for last in range(rounds):
+        chances = rates[:, : last + 1].prod(axis=1)
+        # The delta method: how far each tournament moves the product.
+        pull = chances[:, None] / np.maximum(won, 1e-100) * (each <= last)
+        slopes = np.hstack((-rates * pull, pull))
+        variances = np.einsum("ea,eab,eb->e", slopes, moments, slopes)
+        gains = chances * (1 - chances) / np.maximum(variances * times, 1e-100)
+        # A few matches say little of their own spread.
+        worth = times * np.clip(gains, 1, 1 + played[:, last] / 10)
+        chances = _summing_to(2 ** (rounds - 1 - last), chances)
+        estimates.append(list(map(Estimate.sampled, chances.tolist(), worth.tolist())))
+    return estimates
+
+
+def _summing_to(places: int, chances: Floats) -> Floats:
+    """Each entrant's figure comes from their own matches, so the sum is a little off."""
+    for _ in range(30):
+        give = chances * (1 - chances)
+        if give.sum() > 1e-12:
+            chances = chances + give * np.clip((places - chances.sum()) / give.sum(), -0.5, 0.5)
+    return chances
