@@ -40,6 +40,8 @@ def decode(data: bytes, name: str) -> str:
 
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{name} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
+    if not data:
+        return ""
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = read.unicode_markup
     if text is None or read.contains_replacement_characters or "\0" in text:

@@ -54,6 +54,7 @@ class Field:
     required: bool = False
     repeats: bool = False  # its value is then the list of them all
     lists: bool = False  # its value may go on over the lines below
+    listed_under: tuple[str, ...] = ()  # headings below which each line is one of its values
     unique: bool = False  # no two sheets may share a value
     options: Mapping[str, str] = field(default_factory=dict)  # each with what it does
 

@@ -6,19 +6,10 @@ from typing import Any, NamedTuple
 
 from tiltyard.errors import Refused
 from tiltyard.sheets.form import NAME, Field, Form
+from tiltyard.sheets.lines import CELL, is_sentence, plain_value, split_line, unbulleted
 from tiltyard.text import closest, fold, quote, tidy, without_brackets
 
 MAX_LINE = 2000  # no field is longer, so a longer line is prose
-
-_TAGS = r"[bius*]|colou?r|size|font|center|left|right|quote|spoiler|code|list|li|indent|hr"
-_TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\[\]]*)?\]", re.IGNORECASE)
-_LEADING = re.compile(
-    rf"(?:{_TAG.pattern}|[\s>#*_`\u2022\u00b7+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
-)
-_WRAPPED = re.compile(
-    r"\[(b|i|u|color|size)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE
-)
-_SMALL_WORDS = {"the", "of", "de", "du", "la", "le", "van", "von", "der", "and", "a", "with"}
 
 
 class Entry(NamedTuple):
@@ -56,48 +47,6 @@ def find_blocks(text: str, form: Form[Any]) -> list[Block]:
     return [block for block in finder.blocks if not block.is_noise()]
 
 
-def split_line(line: str) -> tuple[str, str | None]:
-    """A line's label and value, without the markup around them."""
-    label, colon, value = line.replace("\uff1a", ":").partition(":")
-    if not colon:
-        label, colon, value = _TAG.sub("", line).partition("=")
-    markup = "".join(_LEADING.findall(label)[:1])
-    bare = _unmarked(label[len(markup) :])
-    # Only markup that the label opened is taken off the value, so "Aldo [b]" stays whole.
-    for opened in re.findall(r"\[(\w+)[^\[\]]*\]|(\*{1,3}|_{1,3}|`)(?![ *_])", markup)[::-1]:
-        closer = f"[/{opened[0].lower()}]" if opened[0] else opened[1]
-        value = value.strip()
-        if closer in label[len(markup) :].lower():
-            continue
-        if value.lower().startswith(closer):
-            value = value[len(closer) :]
-        elif value.lower().endswith(closer):
-            value = value[: -len(closer)]
-    return bare, value.strip() if colon else None
-
-
-def _unmarked(text: str) -> str:
-    return _TAG.sub("", text).replace("**", "").strip(" *_`")
-
-
-def plain_value(one: Field, value: str) -> str:
-    """A value without markup. A name loses only a pair of tags around the whole of it."""
-    if one is not NAME:
-        return _unmarked(value)
-    while wrapped := _WRAPPED.fullmatch(value):
-        value = (wrapped[2] or wrapped[4]).strip()
-    return value
-
-
-def is_sentence(value: str) -> bool:
-    text = without_brackets(_unmarked(value))
-    words = (text.lower() if text.isupper() else text).split()
-    plain = [word for word in words if word[0].islower() and word not in _SMALL_WORDS]
-    if len(words) < 4 or re.match(r"[+-]?[0-9]", text):
-        return False
-    return len(plain) >= 8 or (len(plain) >= 2 and text.endswith((".", "!", "?")))
-
-
 class _Finder:
     """Takes a post line by line, and decides where each sheet begins."""
 
@@ -109,8 +58,47 @@ class _Finder:
         self.inside = False  # no prose has come since the last field
         self.strays: list[tuple[int, str]] = []  # doubtful lines that await the next field
         self.open_line: int | None = None  # a field whose value may be on the lines below
+        self.listing: Field | None = None  # the field whose heading the next line is under
 
     def take(self, number: int, line: str) -> None:
+        entries = self.cells(number, line) or self.list_item(number, line)
+        for entry in entries:
+            self.take_field(entry)
+        if not entries:
+            self.listing = None
+            self.take_line(number, line)
+
+    def cells(self, number: int, line: str) -> list[Entry]:
+        """Inside a sheet, a line that is all numbers with their names, colons or no."""
+        if not self.inside or len(line) > MAX_LINE:
+            return []
+        label, value = split_line(line)
+        text, last = unbulleted(line), self.blocks[-1].entries[-1:]
+        if value and fold(label) in self.headings:
+            text = value
+        elif last and last[0].field.listed_under:
+            return []  # they may be that item's numbers, and not the sheet's
+        found = list(CELL.finditer(text))
+        if "".join(cell[0] for cell in found) != text or (len(found) < 2 and ":" in text):
+            return []
+        cells = [(cell[1].strip(), cell[2]) for cell in found]
+        entries = [
+            Entry(one, amount, number)
+            for name, amount in cells
+            if (one := self.form.find(name) or self.form.other(name, amount))
+            and not _reads(one, "Red")  # "Team 2" is a caption
+        ]
+        known = any(self.form.find(name) for name, _ in cells)
+        return entries if known and len(entries) == len(cells) else []
+
+    def list_item(self, number: int, line: str) -> list[Entry]:
+        one, text = self.listing, unbulleted(line)
+        if not one or len(line) > MAX_LINE or self.form.find(split_line(line)[0]):
+            return []
+        is_item = re.search("[0-9]", text) or re.match(r"[-*\u2022] |\[\*\]", line)
+        return [Entry(one, text, number)] if is_item and _reads(one, text) else []
+
+    def take_line(self, number: int, line: str) -> None:
         label, value = split_line(line) if len(line) <= MAX_LINE else (line[:80].split(":")[0], "")
         one = self.form.find(label) or self.form.find(without_brackets(label))
         if len(line) > MAX_LINE:
@@ -139,6 +127,8 @@ class _Finder:
         if heading in block.headings or (first and self.is_complete(block)):
             self.blocks.append(Block())
         self.blocks[-1].headings.add(heading)
+        lists = (one for one in self.form.fields if heading in map(fold, one.listed_under))
+        self.listing = next(lists, None)
         self.inside, self.open_line = True, None
 
     def take_bare(self, number: int, label: str) -> None:

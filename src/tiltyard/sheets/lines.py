@@ -1,0 +1,66 @@
+"""One line of a post: its label and value without markup, and whether it is prose."""
+
+import re
+
+from tiltyard.sheets.form import NAME, Field
+from tiltyard.text import without_brackets
+
+_TAGS = r"[bius*]|colou?r|size|font|center|left|right|quote|spoiler|code|list|li|indent|hr"
+_TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\[\]]*)?\]", re.IGNORECASE)
+_LEADING = re.compile(
+    rf"(?:{_TAG.pattern}|[\s>#*_`\u2022\u00b7+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
+)
+_WRAPPED = re.compile(
+    r"\[(b|i|u|color|size)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE
+)
+# One cell of a line such as "SIZ 15 | DEX: 11, Lance.... 16".
+CELL = re.compile(
+    r"([^\W\d_][^0-9:=.,;|+\u2212-]{1,40})[ :=.]*([+\u2212-]?[0-9]+(?:d6)?)(?:[ ,;|]+|\.?$)"
+)
+_SMALL_WORDS = {"the", "of", "de", "du", "la", "le", "van", "von", "der", "and", "a", "with"}
+
+
+def split_line(line: str) -> tuple[str, str | None]:
+    """A line's label and value, without the markup around them."""
+    label, colon, value = line.replace("\uff1a", ":").partition(":")
+    if not colon:
+        label, colon, value = _TAG.sub("", line).partition("=")
+    markup = "".join(_LEADING.findall(label)[:1])
+    bare = _unmarked(label[len(markup) :])
+    # Only markup that the label opened is taken off the value, so "Aldo [b]" stays whole.
+    for opened in re.findall(r"\[(\w+)[^\[\]]*\]|(\*{1,3}|_{1,3}|`)(?![ *_])", markup)[::-1]:
+        closer = f"[/{opened[0].lower()}]" if opened[0] else opened[1]
+        value = value.strip()
+        if closer in label[len(markup) :].lower():
+            continue
+        if value.lower().startswith(closer):
+            value = value[len(closer) :]
+        elif value.lower().endswith(closer):
+            value = value[: -len(closer)]
+    return bare, value.strip() if colon else None
+
+
+def _unmarked(text: str) -> str:
+    return _TAG.sub("", text).replace("**", "").strip(" *_`")
+
+
+def unbulleted(line: str) -> str:
+    return _unmarked(_LEADING.sub("", line, count=1))
+
+
+def plain_value(one: Field, value: str) -> str:
+    """A value without markup. A name loses only a pair of tags around the whole of it."""
+    if one is not NAME:
+        return _unmarked(value)
+    while wrapped := _WRAPPED.fullmatch(value):
+        value = (wrapped[2] or wrapped[4]).strip()
+    return value
+
+
+def is_sentence(value: str) -> bool:
+    text = without_brackets(_unmarked(value))
+    words = (text.lower() if text.isupper() else text).split()
+    plain = [word for word in words if word[0].islower() and word not in _SMALL_WORDS]
+    if len(words) < 4 or re.match(r"[+-]?[0-9]", text):
+        return False
+    return len(plain) >= 8 or (len(plain) >= 2 and text.endswith((".", "!", "?")))
