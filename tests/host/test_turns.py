@@ -108,6 +108,20 @@ def test_bout_by_bout(start):
     assert stances(host.advance(force=True))[0][0] == "Eagle"
 
 
+def test_a_choice_is_answered_with_or_without_its_label(start):
+    host = start(sheets(2, "spearfall"), pace="choice")
+    host.advance(force=True)
+    for text in ("oda insight", "Oda: Insight", "Coach: Oda: Insight"):
+        assert host.order("Aldo", text).order == "Oda: Insight"
+    host = start(sheets(2, unseating_die=1), pace="choice")
+    host.advance(force=True)
+    assert [host.order("Aldo", text).order for text in ("Stances: Lion", "Best")] == [
+        "Lion",
+        "best",
+    ]
+    assert "best" not in host.advance(force=True).facts["matches"][0]["steps"][1]["choices"]
+
+
 def test_a_form_from_before_an_undo_is_refused(start):
     host = start()
     stamp = host.view().stamp

@@ -105,8 +105,8 @@ def _enter(state: State, sheets: list[Json], stock: list[str], admitted: list[An
     new = [state.sheet_from(data) for data in sheets]
     if len(field) + len(new) > state.tournament.most_entrants:
         raise Refused(f"the field takes at most {state.tournament.most_entrants} entrants")
+    _check_unique(form, [*field.values(), *new])
     for sheet in new:
-        _check_unique(form, sheet, list(field.values()))
         field[sheet.name] = sheet
         state.seats.setdefault(sheet.name, f"{state.head}:{sheet.name}")
     state.stock += stock
@@ -114,14 +114,19 @@ def _enter(state: State, sheets: list[Json], stock: list[str], admitted: list[An
     return _shown(state, new)
 
 
-def _check_unique(form: Any, sheet: Any, others: list[Any]) -> None:
-    if any(other.name.casefold() == sheet.name.casefold() for other in others):
-        raise Refused(f"{sheet.name} is in the tournament already; choose another name")
-    for label in (one.name for one in form.fields if one.unique):
-        value = getattr(sheet, label.lower(), None)
-        for other in others if value else ():
-            if getattr(other, label.lower()) == value:
-                raise Refused(f"{sheet.name}: the {label.lower()} {value} is taken by {other.name}")
+def _check_unique(form: Any, sheets: list[Any]) -> None:
+    """Of two that clash, the later is blamed."""
+    unique = [one.name for one in form.fields if one.unique]
+    holders: dict[tuple[str, str], str] = {}
+    for sheet in sheets:
+        if ("Name", sheet.name.casefold()) in holders:
+            raise Refused(f"{sheet.name} is in the tournament already; choose another name")
+        holders["Name", sheet.name.casefold()] = sheet.name
+        for label, value in form.labelled(sheet) if unique else ():
+            if value and label in unique:
+                holder = holders.setdefault((label, value.casefold()), sheet.name)
+                if holder != sheet.name:
+                    raise Refused(f"{sheet.name}: the {label.lower()} {value} is taken by {holder}")
 
 
 def _shown(state: State, sheets: list[Any]) -> Json:
@@ -209,7 +214,7 @@ def _replace(state: State, name: str, sheet: Any) -> None:
     """Put a sheet in an entrant's place, even in the middle of a match."""
     tournament = state.tournament
     others = [other for other in tournament.sheets.values() if other.name != name]
-    _check_unique(tournament.form, sheet, others)
+    _check_unique(tournament.form, [*others, sheet])
     if name in tournament.withdrawn:
         raise Refused(f"{name} has withdrawn; undo that first")
     if not state.turn:

@@ -1,7 +1,7 @@
 """Making up the field: sheets, stock opponents, substitutes and pairings."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import count, cycle, islice
 from typing import Any
 
@@ -12,7 +12,7 @@ from tiltyard.errors import Refused
 from tiltyard.host import acts
 from tiltyard.host.orders import Call
 from tiltyard.host.state import State
-from tiltyard.text import look_up
+from tiltyard.text import fold, look_up
 
 
 def checked(state: State, sheets: str | Validation, lenient: bool) -> Validation:
@@ -45,7 +45,10 @@ def stock_sheets(state: State, which: int | Sequence[str]) -> list[Any]:
             raise Refused(f"add 1 to {tournament.most_entrants} stock opponents, not {which:,}")
         which = list(islice(cycle(stock), which))
     taken, sheets = {name.casefold() for name in tournament.sheets}, []
-    unique = {one.name.lower(): None for one in tournament.form.fields if one.unique}
+    labels = {fold(one.name) for one in tournament.form.fields if one.unique}
+    unique = {
+        one.name: one.default for one in fields(tournament.rules.sheet) if fold(one.name) in labels
+    }
     for base in (look_up("stock opponent", name, stock) for name in which):
         names = (f"{base} {copy}" if copy > 1 else base for copy in count(1))
         name = next(name for name in names if name.casefold() not in taken)

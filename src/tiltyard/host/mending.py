@@ -12,13 +12,22 @@ from tiltyard.errors import Refused
 from tiltyard.host import acts
 from tiltyard.host.state import Modifier, State
 from tiltyard.sheets import Draft, Field, Form
-from tiltyard.text import fold, look_up, quote, tidy, unknown, whole_number, without_brackets
+from tiltyard.text import (
+    fold,
+    listing,
+    look_up,
+    quote,
+    tidy,
+    unknown,
+    whole_number,
+    without_brackets,
+)
 
 MAX_AMOUNT = 10**8
 MAX_MODIFIER = 100
 SETS = ("=", ":")
 _CHANGE = re.compile(r"(.+?) ?([+-]?=|:) ?(.+)")
-_TRIAL_MATCHES = 60
+_TRIAL_EVENTS = 20_000  # enough for rare rolls, such as swords after a joust
 
 
 def correction(state: State, name: str, changes: Iterable[str], reason: str) -> acts.Correct:
@@ -168,7 +177,7 @@ def roll_names(state: State, name: str) -> list[str]:
         raise Refused(f"{name} has no match to come as things stand")
     rivals.remove(name)
     dice = Roller(seeded(0))
-    for _ in range(_TRIAL_MATCHES):
+    while len(dice.events) < _TRIAL_EVENTS:
         contest = tournament.contest((name, luck.choice(rivals)))
         match.run(contest, _at_random(contest, luck), dice)
     rolls = (event.roll for event in dice.events if isinstance(event, Rolled))
@@ -187,7 +196,12 @@ def modifier(
     if not 0 < abs(amount) <= MAX_MODIFIER:
         raise Refused(f"a modifier is from -{MAX_MODIFIER} to +{MAX_MODIFIER}, and not 0")
     known = roll_names(state, name)
-    roll = look_up("roll", roll, known, {one.removeprefix("to "): one for one in known})
+    try:
+        roll = look_up("roll", roll, known, {one.removeprefix("to "): one for one in known})
+    except Refused:
+        raise Refused(
+            f"{name} has no roll called {quote(roll)}; choose {listing(known, 'or')}"
+        ) from None
     one_off = Modifier(name=name, roll=roll, amount=amount, whole_match=whole_match)
     return acts.Modify(modifier=one_off, reason=acts.needed(reason))
 

@@ -4,12 +4,15 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
-from tiltyard.engine import Clash, Position, Question
-from tiltyard.engine.match import AnyContest, questions
+from tiltyard.api.sheets import example_sheets
+from tiltyard.dice import Roller, seeded
+from tiltyard.engine import Position, Question
+from tiltyard.engine.match import AnyContest, questions, run
 from tiltyard.errors import Refused
 from tiltyard.host.state import State
+from tiltyard.rulesets import AnyRuleSet
 from tiltyard.store.shelf import OrderRow
 from tiltyard.text import fold, look_up, quote, tidy
 
@@ -27,6 +30,29 @@ class Stale(Refused):
 
 def says_best(plan: Mapping[str, str]) -> bool:
     return any(BEST in value.split(", ") for value in plan.values())
+
+
+@cache
+def best_is_solved(rules: AnyRuleSet) -> bool:
+    """Whether ordering `best` leaves a choice to the solver, as a trial match shows.
+
+    Otherwise it is a plain rule of the game, like Spearfall's best defence, and open to all.
+    """
+    plan = {
+        one.name: BEST
+        for one in rules.form_for(rules.house_rules.standard()).orders
+        if BEST in one.options
+    }
+    first, second, *_ = example_sheets(rules.name, lenient=True)
+    contest = rules.contest(first.with_orders(plan), second, first.house)
+    left_open = []
+
+    def choose(position: Position, side: int) -> str:
+        left_open.append(side == 0 and contest.standing(position.state, side) is None)
+        return next(iter(questions(contest, position)[side].options))
+
+    run(contest, choose, Roller(seeded(0), recording=False))
+    return any(left_open)
 
 
 @dataclass(frozen=True)
@@ -61,13 +87,6 @@ class Call:
             asked = dict.fromkeys(self.tournament.called())
         return {name: one for name, one in asked.items() if name not in self.state.stock}
 
-    @cached_property
-    def best_is_solved(self) -> bool:
-        """Whether `best` calls on the solver here. Elsewhere it is a plain rule, open to all."""
-        return isinstance(contest := self.tournament.rules.contest, type) and issubclass(
-            contest, Clash
-        )
-
     def check_stamp(self, stamp: str | int | None) -> None:
         """A bare number names a turn, whether or not it has been undone since."""
         if stamp is None or str(stamp) in (self.state.stamp, str(self.state.turn)):
@@ -79,9 +98,12 @@ class Call:
             f"that was meant for turn {quote(turn)[1:-1]}, and this is turn {self.state.turn}"
         )
 
-    def check_in_play(self) -> None:
+    def check_drawn(self) -> None:
         if not self.state.turn:
             raise Refused("the draw is not made yet; make it with `tiltyard draw`")
+
+    def check_in_play(self) -> None:
+        self.check_drawn()
         if self.tournament.champion:
             raise Refused(f"the tournament is over, and {self.tournament.champion} is champion")
 
@@ -160,12 +182,22 @@ class Call:
         return found[2]
 
     def _answer(self, question: Question, text: str) -> str:
-        text = re.sub(rf"(?i)^{re.escape(question.what)}\b:?|\bstance\b", "", text).strip() or text
-        solved = [BEST] * (self.best_is_solved and self.state.settings.allow_best)
-        return look_up(question.what.lower(), text, [*question.options, *solved])
+        """It may be labelled, as in "Stance: Lion", or named in full, as in "Lion stance"."""
+        label, colon, rest = text.partition(":")
+        form = self.tournament.form
+        if colon and (
+            fold(label) == fold(question.what.split()[0]) or form.find(label) in form.orders
+        ):
+            text = rest.strip()
+        text = re.sub(rf"(?i)^{re.escape(question.what)} | {re.escape(question.what)}$", "", text)
+        if fold(text) == BEST and best_is_solved(self.tournament.rules):
+            self.check_best({question.what: BEST})
+            return BEST
+        return look_up(question.what.lower(), text, question.options)
 
     def check_best(self, plan: Mapping[str, str]) -> None:
-        if self.best_is_solved and says_best(plan) and not self.state.settings.allow_best:
+        barred = says_best(plan) and not self.state.settings.allow_best
+        if barred and best_is_solved(self.tournament.rules):
             raise Refused(f'the GM doesn\'t allow "{BEST}" in this tournament; choose for yourself')
 
 

@@ -38,6 +38,8 @@ def tell(view: "View", entry: Entry, dice: bool = True, in_full: bool = False) -
         return [Line("note", f"Undone: {title}.")] if title else [*said]
     story = narrate(entry.events, {**view.rules.wording, **WORDING}, dice)
     story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
+    if story and isinstance(story[-1], Line) and story[-1].style == "heading":
+        story.pop()  # the next round's, which the next turn has in its own
     if entry.undone and story:
         story.append(Line("highlight", "All of the above was undone, and does not count."))
     heading = [Line("heading", title + " (undone)" * entry.undone)] if title else []
@@ -58,8 +60,8 @@ def opening(view: "View") -> Iterator[Block]:
     yield Line("story", settings_in_words(view.settings))
     yield Line("subheading", "A blank sheet")
     yield Line("verbatim", view.tournament.form.blank())
-    secret = listing(one.name for one in view.tournament.form.orders)
-    yield Line("note", f"{secret} are standing orders: send those to the GM in private.")
+    if secret := [one.name for one in view.tournament.form.orders]:
+        yield Line("note", f"Send standing orders ({listing(secret)}) to the GM in private.")
     yield Line("subheading", "The dice")
     yield Line(
         "story",

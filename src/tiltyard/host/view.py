@@ -192,8 +192,7 @@ class View:
     def prospects(self) -> Prospects:
         if not self.may_see_odds:
             raise Refused("the GM keeps the odds hidden until the end")
-        if not self.turn:
-            raise Refused("the draw is not made yet; make it with `tiltyard draw`")
+        self._call.check_drawn()
         tournament = self._ledger.state_after(self._head.number).tournament
         tournament.sheets = {name: sheet.public() for name, sheet in tournament.sheets.items()}
         return Prospects(tournament, {one.names: at for one, at in self._call.under_way})
