@@ -130,3 +130,16 @@ def test_validate_holds_sheets_to_the_event_that_is_named(tmp_path):
 )
 def test_wrong_terms_are_refused(setting, cause):
     assert cause in cli("play", DATA / "pendragon.txt", "--set", setting, code=1).stderr
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "SIZ 15  DEX 11  CON 13  DR 5d6\nLance 16  First Aid 10",
+        "* SIZ: 15, DEX: 11, CON: 13\n* Damage: 5d6 | Lance: 16 | First Aid: 10",
+        "Size...... 15\nDex....... 11\nCon....... 13\nDR 5\nSkills: Lance 16; First Aid 10.",
+    ],
+)
+def test_numbers_may_share_a_line_as_on_a_mush(lines):
+    (read,) = check(f"Name: A\n{lines}\nChapter 3\n").sheets()
+    assert read.numbers == {"SIZ": 15, "DEX": 11, "CON": 13, "DR": 5, "Lance": 16, "First Aid": 10}

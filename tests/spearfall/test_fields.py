@@ -89,3 +89,14 @@ def test_stock_opponents_grow_stronger():
     chances = [tiltyard.odds(fighter, opponent).win for opponent in stock]
     assert len(chances) == 4
     assert chances == sorted(chances, reverse=True)
+
+
+def test_the_story_names_the_corners_and_numbers_each_exchange_once():
+    dodged = "2,2,9,1,15,20"
+    point = "2,2,9,1,15,1"
+    a, b = pair("", "Defence: dodge", points_to_win=2)
+    told = tiltyard.match(a, b, dice=",".join((dodged, point, point))).story().splitlines()
+    assert [line for line in told if "Exchange" in line] == ["Exchange 1.", "Exchange 2."]
+    story = tiltyard.match(*pair("", "Teammate: Oda|Teammate: Wat"), seed=1).story()
+    assert "In the corner of B: Oda and Wat." in story
+    assert "corner of A" not in story

@@ -92,3 +92,23 @@ def test_hosted_orders():
     for name in "AB":
         with pytest.raises(Refused, match="teammate"):
             tournament.read_order(name, "coach Wat")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Teammates:|- Oda, Performance +5|- Wat",
+        "**Team**|Oda: Performance +5|* Wat",
+        "Teammates: Oda, Performance +5|Teammate: Wat",
+    ],
+)
+def test_a_team_may_be_listed_under_a_heading(lines):
+    fighter, _ = pair(f"{lines}|Stance: Wild")
+    assert fighter.team == (Teammate("Oda", {"Performance": 5}), Teammate("Wat"))
+    assert (fighter.skills, fighter.orders) == ({}, {"Stance": "Wild"})
+
+
+def test_a_bare_skill_below_a_teammate_is_not_taken_for_the_fighters():
+    read = tiltyard.validate_text(sheet("A", "Insight +2|Teammate: Oda|Performance +5"))
+    assert read.sheets()[0].skills == {"Insight": 2}
+    assert "Performance +5" in read.warnings[0]

@@ -14,6 +14,7 @@ from tiltyard.table import Choice, LiveMatch, LiveTournament, Setup
 from tiltyard.table.console import Console
 from tiltyard.table.desk import Desk
 from tiltyard.table.mush import read_roll_line
+from tiltyard.table.prompts import question
 
 BODY = "SIZ: 14\nCON: 14\nDEX: 11\nDR: 5\nSword: 15\nHorsemanship: 15\nFalconry: 12\nHunting: 12\n"
 LANCES = {"Sir Aldo of Sarum": 14, "Bram": 15, "Cai": 15}
@@ -227,3 +228,32 @@ def test_repetitive_text_does_not_hang(piece, times):
         with suppress(Refused):
             hear(desk, opening + piece * times + "x")
     assert dice(desk) == []
+
+
+@pytest.mark.parametrize(
+    ("bird", "prey"),
+    [
+        ("Aldo checked his Hunting of 15", "Gwen checked her Avoidance of 10"),
+        (
+            "Gwen makes a check for Hawk Hunting at 15",
+            "Gwen makes a check for Rabbit Avoidance at 10",
+        ),
+        ("Gwen makes a check for Aldo's Falcon Hunting at 15", "You check your Avoidance at 10"),
+    ],
+)
+def test_bird_and_prey_are_rolled_for_under_any_likely_name(bird, prey):
+    desk = desk_for(event="falconry", long_falconry=True)
+    stranger = "Gwen makes a check for Cai Hunting at 15, she rolled 1."
+    hear(desk, "5", "5", f"{stranger}\n{bird}, he rolled 9.\n{prey}, she rolled 2.")
+    assert dice(desk) == [5, 5, 9, 2]
+
+
+def test_a_modifier_on_damage_counts_for_the_wound_the_knockdown_and_the_lance():
+    desk = desk_for()
+    hear(desk, "7", "16", "+3 downhill")
+    assert question(desk.live.wanted) == ["Sir Aldo of Sarum, damage: 6d6, before the +3?"]
+    assert "6d6 12 (by hand) + downhill 3 = 15" in hear(desk, "12")
+    assert question(desk.live.wanted) == ["Bram, Horsemanship at 15: d20?"]
+    hear(desk, "1")
+    assert (desk.live.position.counts, desk.live.position.state.broken) == ((0, 3), (1, 0))
+    assert not desk.live.modifiers

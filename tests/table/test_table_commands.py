@@ -1,6 +1,7 @@
 """match --interactive, table and console, through a pipe and through a terminal."""
 
 import json
+import os
 from types import SimpleNamespace
 
 import pytest
@@ -8,6 +9,7 @@ from helpers import DATA, cli
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.input import create_pipe_input
 
+import tiltyard
 from tiltyard import rulesets
 from tiltyard.cli import table_input
 from tiltyard.cli.table_input import Prompt
@@ -16,6 +18,7 @@ from tiltyard.table.saves import load_table
 
 KINGDOM = ("Aveline the Bold", "Bertran Oakenshaw")
 PENDRAGON = ("Sir Amaury of Sarum", "Dame Isaut the Red")
+DUEL = "duel amaury vs isaut with sharp=true, first_knockdown=true\n5\n5\n\n\n9\n18\n26\n"
 
 
 @pytest.fixture
@@ -51,7 +54,7 @@ def test_a_secret_is_not_echoed_and_an_early_end_is_refused(sheets):
 def test_advantage_asks_for_both_dice(sheets):
     call = ("match", sheets("spearfall"), "Maud Longreach", "Tam Quickfoot", "-i", "--bot", "tam")
     result = cli(*call, "--by-hand", "maud", input="1\nwat ins\n20\n7\n20 9\nfinish\n")
-    assert "Maud Longreach, Insight, with advantage: two d20s?" in result.stderr
+    assert "Insight against 13, with advantage: two d20s, before the +5?" in result.stderr
     assert "give 2 faces from 1 to 20" in result.stderr
     assert "d20 20 (highest of 20 9) (by hand)" in result.stdout
 
@@ -119,8 +122,7 @@ def test_the_console_goes_on_after_a_slip(sheets):
 
 
 def test_wounds_of_a_console_match_stay_until_healed(sheets):
-    duel = "duel amaury vs isaut with sharp=true, first_knockdown=true\n5\n5\n\n\n9\n18\n26\n"
-    answers = f"{duel}+sheet isaut\nheal isaut\n+sheet isaut\n"
+    answers = f"{DUEL}+sheet isaut\nheal isaut\n+sheet isaut\n"
     told = cli("console", sheets("pendragon"), input=answers).stdout
     before, after = told.split("is healed")
     assert "14 of 28" in before.rpartition("Field")[2]
@@ -144,7 +146,40 @@ def test_keys_at_a_terminal(keys, answer, monkeypatch):
     with create_pipe_input() as pipe, create_app_session(pipe):
         pipe.send_text(keys)
         try:
-            heard = table_input.keyboard().ask(Prompt(["Stance?"], "", keys="1234"))
+            with table_input.keyboard() as person:
+                heard = person.ask(Prompt(["Stance?"], "", keys="1234"))
         except EOFError:
             heard = None
     assert heard == answer
+
+
+def test_wounds_outlast_the_console_in_a_new_file(sheets, tmp_path):
+    original = sheets("pendragon")
+    before = original.read_text("utf-8")
+    cli("console", original, input="droll d6\n")
+    assert list(tmp_path.iterdir()) == [original]
+    kept = tmp_path / "pendragon-wounds-1.txt"
+    assert f'tiltyard console "{kept}"' in cli("console", original, input=DUEL).stderr
+    assert "14 of 28" in cli("console", kept, input="+sheet isaut\nheal isaut\n").stdout
+    healed = tmp_path / "pendragon-wounds-2.txt"
+    assert tiltyard.read_sheets(healed) == tiltyard.read_sheets(original)
+    assert "Wounds: 14" in kept.read_text("utf-8")
+    assert original.read_text("utf-8") == before
+
+
+def test_a_person_may_type_the_next_command_at_the_end_of_a_match(sheets, monkeypatch):
+    monkeypatch.setattr(table_input._Pipe, "is_person", True)
+    result = cli("console", sheets("pendragon"), input=f"{DUEL}heal isaut\njoust odo vs isaut\n")
+    assert "Dame Isaut the Red is healed" in result.stdout
+    assert "error" not in result.stderr
+    assert "called off" in result.stderr
+
+
+def test_nothing_is_echoed_between_prompts(monkeypatch):
+    termios = pytest.importorskip("termios")
+    keys, screen = os.openpty()
+    with os.fdopen(keys, "rb"), os.fdopen(screen) as terminal, create_app_session():
+        monkeypatch.setattr("sys.stdin", terminal)
+        with table_input.keyboard():
+            assert not termios.tcgetattr(terminal)[3] & termios.ECHO
+        assert termios.tcgetattr(terminal)[3] & termios.ECHO

@@ -3,7 +3,8 @@
 import sys
 import textwrap
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol
 
 import click
@@ -48,7 +49,7 @@ class _Terminal:
         from prompt_toolkit.history import DummyHistory
         from prompt_toolkit.output import create_output
 
-        self._session: PromptSession[str] = PromptSession(
+        self.session: PromptSession[str] = PromptSession(
             output=create_output(sys.stderr),
             history=DummyHistory(),  # which would give a secret choice away
             erase_when_done=True,
@@ -57,7 +58,7 @@ class _Terminal:
 
     def ask(self, prompt: Prompt) -> str:
         *above, last = map(printable, prompt.lines)
-        width = max(self._session.output.get_size().columns - 1, 40)
+        width = max(self.session.output.get_size().columns - 1, 40)
         parts = [("fg:ansibrightblack", prompt.hint.rjust(width))]
         parts += [("fg:ansicyan", printable(line)) for line in prompt.status]
         parts += [("", line) for line in above]
@@ -67,7 +68,7 @@ class _Terminal:
             for style, line in parts
         ]
         try:
-            return self._session.prompt(
+            return self.session.prompt(
                 [*wrapped, ("bold", f"{last} ")],
                 is_password=prompt.secret,
                 key_bindings=self._bindings(prompt.keys),
@@ -107,5 +108,12 @@ class _Terminal:
         return bindings
 
 
-def keyboard() -> Keyboard:
-    return _Terminal() if sys.stdin.isatty() else _Pipe()
+@contextmanager
+def keyboard() -> Iterator[Keyboard]:
+    if not sys.stdin.isatty():
+        yield _Pipe()
+        return
+    terminal = _Terminal()
+    # Between prompts too, or a secret choice typed ahead would be echoed.
+    with terminal.session.input.raw_mode():
+        yield terminal

@@ -78,9 +78,16 @@ def say(blocks: Iterable["Block"]) -> None:
 
 
 def sit(
-    live: "Live", console: "Console", keys: Keyboard, changed: Callable[[], None] = lambda: None
-) -> None:
-    """Ask and tell until play is over, or the answers end. `changed` is called after each."""
+    live: "Live",
+    console: "Console",
+    keys: Keyboard,
+    changed: Callable[[], None] = lambda: None,
+    is_next: Callable[[str], bool] = lambda text: False,
+) -> str:
+    """Ask and tell until play is over, or the answers end. `changed` is called after each.
+
+    Once play is over, a line for which `is_next` holds ends the sitting, and is returned.
+    """
     from tiltyard.dice import Roll
     from tiltyard.table import Choice
     from tiltyard.table.desk import Desk
@@ -99,17 +106,20 @@ def sit(
         try:
             text = keys.ask(prompt)
             if tidy(text).lower() in LEAVING or not (wanted or text.strip()):
-                return
+                break
+            if not wanted and is_next(text):
+                return text
             for blocks in desk.hear(text):
                 say(blocks)
         except Refused as refusal:
             complain("error", refusal.args)
         except EOFError:
-            return
+            break
         try:
             changed()
         except Refused as refusal:  # play goes on, and the next save may succeed
             complain("warning", refusal.args)
+    return ""
 
 
 def finish(live: "Live", format: str, dice: bool, *advice: str) -> None:

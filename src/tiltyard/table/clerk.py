@@ -1,21 +1,23 @@
 """The clerk, who fits pasted roll lines to the rolls that a Pendragon match wants."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 
 from tiltyard.dice import Roll, total
 from tiltyard.engine import Line
-from tiltyard.rulesets.pendragon.knight import ALIASES
+from tiltyard.rulesets.pendragon.knight import ALIASES, BIRD
 from tiltyard.table.entries import Interval
 from tiltyard.table.live import Live
 from tiltyard.table.mush import YOU, RollLine, named, split_name
 from tiltyard.text import fold, listing, without_brackets
 
-_SAVES = ("Horsemanship", "DEX")  # called for by a blow, and made by one side alone
+_ALONE = ("Horsemanship", "DEX", BIRD)  # called for by an earlier roll, of one side at a time
+_BIRDS_HUNTING = re.compile("(bird|hawk|falcon|merlin|kestrel|peregrine|eagle)s?hunting$")
 
 
 def same_skill(text: str, skill: str) -> bool:
-    spellings = (skill, *ALIASES.get(skill, ()))
+    spellings = (skill, *ALIASES.get(skill, ()), *["Hunting"] * (skill == BIRD))
     return bool({fold(text), fold(without_brackets(text))} & set(map(fold, spellings)))
 
 
@@ -107,8 +109,7 @@ class Clerk:
         if not _is_you(line):
             self._third_persons.update(self._rollers(line, you))
         owners, wanted = self._owners(line, you), self.live.wanted
-        for_the_judge = line.for_another and same_skill(skill, "Avoidance")
-        if not owners and not for_the_judge:
+        if not owners and not same_skill(skill, "Avoidance"):  # which anyone may roll
             sides = listing(self._sides(), "or")
             yield Line("highlight", f"Not used, as it is not by {sides}: {line}")
         elif owners and self.live.by_hand.isdisjoint(owners):
@@ -125,7 +126,10 @@ class Clerk:
         """For whom a check is made, if it says, and the skill."""
         if not line.for_another:
             return [], line.skill
-        return split_name(line.skill, self.live.names)
+        whom, skill = split_name(line.skill, self.live.names)
+        if _BIRDS_HUNTING.search(fold(skill)):
+            return whom, BIRD
+        return whom, "Avoidance" if fold(skill).endswith("avoidance") else skill
 
     def _rollers(self, line: RollLine, you: str | None) -> list[str]:
         if _is_you(line):
@@ -142,6 +146,8 @@ class Clerk:
         if not line.skill:
             whom |= self._stands_in.get(fold(line.roller), set())
         sides = [name for name in self._sides() if name in whom]
+        if line.for_another and skill == BIRD and not others:
+            return sides or [*self._sides()]
         if others or you or not _is_you(line):
             return sides
         strangers = [name for name in self._sides() if name not in self._third_persons]
@@ -160,7 +166,7 @@ class Clerk:
                     return line
             elif same_skill(skill, wanted.what) and (not wanted.who or wanted.who in owners):
                 # While both sides have yet to make this check, it could be either's.
-                both_to_roll = wanted.who == self._sides()[0] and wanted.what not in _SAVES
+                both_to_roll = wanted.who == self._sides()[0] and wanted.what not in _ALONE
                 if len(owners) < 2 or not both_to_roll:
                     return line
         return None

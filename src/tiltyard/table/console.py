@@ -39,6 +39,7 @@ _OWN_HELP = (
     ("quit", "leave"),
 )
 
+_MATCHES = ("match", *get_args(EventName))
 _CHECK = re.compile(
     r"(?i)(?P<what>.*?)(?:(?: at | ?= ?| )(?P<value>[0-9]{1,3}))?"
     r"(?P<modifiers>(?: ?[=/]? ?[+-] ?[0-9]{1,3})*)"
@@ -70,12 +71,21 @@ class Console:
         self.rules, self.house = rules_of(sheets)
         self.stock = {sheet.name: sheet for sheet in self.rules.stock_sheets(self.house)}
         self.sheets = {sheet.name: sheet for sheet in sheets}
+        self._entrants = list(self.sheets)
         self.sheets |= {name: one for name, one in self.stock.items() if name not in self.sheets}
         self.you: str | None = sheets[0].name if len(sheets) == 1 else None
         self._luck = random.Random(None if seed is None else f"console {seed}")
 
     def new_seed(self) -> int:
         return int(self._luck.random() * 10**9)
+
+    def entrants(self) -> list[Sheet]:
+        """The sheets that were brought, as they stand now."""
+        return [self.sheets[name] for name in self._entrants]
+
+    def moves_on(self, text: str) -> bool:
+        """Whether this is a command that has no meaning inside a match."""
+        return text.strip().partition(" ")[0].lower() in (*_MATCHES, "heal", "who", "+who")
 
     def find(self, name: str) -> str:
         return abbreviated("character", name, self.sheets)
@@ -114,7 +124,7 @@ class Console:
     def match_for(self, text: str) -> LiveMatch | None:
         """The match that "match A vs B" or "duel A vs B with sharp=true" calls for."""
         word, _, rest = text.partition(" ")
-        if word.lower() not in ("match", *get_args(EventName)):
+        if word.lower() not in _MATCHES:
             return None
         sides, *settings = re.split(r"(?i) with (?=\S+=)", rest, maxsplit=1)
         names = re.split(r"(?i) (?:vs?\.?|versus|against) |, ?", sides)

@@ -20,8 +20,7 @@ def question(wanted: Wanted | None) -> list[str]:
         )
         return [*_listed(options), f"{wanted.who}, {what} ({default})?"]
     if isinstance(wanted, Roll):
-        at = f" at {total(wanted.modifiers)}" if wanted.style == "under" else ""
-        return [f"{wanted._replace(what=wanted.what + at)}?"]
+        return [_call_for(wanted)]
     if isinstance(wanted, Errand):
         rows = [_offer(one.options) for one in wanted.menu]
         default = wanted.default or "no change"
@@ -32,11 +31,21 @@ def question(wanted: Wanted | None) -> list[str]:
     return ["Enter rolls on:" if isinstance(wanted, Pause) else "Enter ends; undo goes back:"]
 
 
+def _call_for(roll: Roll) -> str:
+    """Players are used to calling out a total, so it says when the program does the adding."""
+    bonus = total(roll.modifiers)
+    if roll.style == "under":
+        return f"{roll._replace(what=f'{roll.what} at {bonus}')}?"
+    against = f" against {total(roll.against)}" if roll.against else ""
+    bare = f", before the {bonus:+}" if bonus else ""
+    return f"{roll._replace(what=roll.what + against)}{bare}?"
+
+
 def _listed(options: Mapping[str, str]) -> list[str]:
-    """Too many for a screen stand in two columns, each with only its bonus."""
+    """Too many for a screen stand in two columns, all but the first with only their bonus."""
     width, crowded = max(map(len, options)), len(options) > _SCREENFUL
     rows = [
-        f"{number:3}  {one:{width}}  {' '.join(_BONUS.findall(does)) if crowded else does}"
+        f"{number:3}  {one:{width}}  {_bonus(does) if crowded and number > 1 else does}"
         for number, (one, does) in enumerate(options.items(), 1)
     ]
     if not crowded:
@@ -47,6 +56,10 @@ def _listed(options: Mapping[str, str]) -> list[str]:
         rows[0],
         *(f"{a:{width}} {b}" for a, b in zip_longest(rows[1:half], rows[half:], fillvalue="")),
     ]
+
+
+def _bonus(does: str) -> str:
+    return " ".join(_BONUS.findall(does))
 
 
 def _offer(options: Mapping[str, str]) -> str:

@@ -32,7 +32,6 @@ class _Save(pydantic.BaseModel):
 
 
 def save_table(live: LiveTournament, path: FilePath) -> None:
-    """Replaces the file in one move, so that it is always whole."""
     save = _Save(
         table=1,
         rules=live.rules.name,
@@ -45,9 +44,14 @@ def save_table(live: LiveTournament, path: FilePath) -> None:
         entries=live.entries,
         standing=live.standing(),
     )
+    write_whole(save.model_dump_json(), path)
+
+
+def write_whole(text: str, path: FilePath) -> None:
+    """Replaces the file in one move, so that it is always whole."""
     draft = Path(f"{path}.part")
     try:
-        draft.write_text(save.model_dump_json(), "utf-8")
+        draft.write_text(text, "utf-8")
         draft.replace(path)
     except OSError as error:
         raise Refused(f"can't save to {path}: {error.strerror}") from error

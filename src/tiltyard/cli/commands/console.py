@@ -1,5 +1,8 @@
 """Commands for an evening at the table: the MUSH's console, and a whole tournament."""
 
+import re
+from collections import deque
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,7 +31,7 @@ from tiltyard.errors import Refused
 from tiltyard.text import tidy
 
 if TYPE_CHECKING:
-    from tiltyard.table import LiveMatch
+    from tiltyard.sheets import Sheet
     from tiltyard.table.console import Console
 
 
@@ -41,28 +44,56 @@ def console(file: str, reading: Reading, seed: int | None) -> None:
     from tiltyard.table.console import Console
 
     check_answers_can_be_read(file)
-    commands, keys, refused = Console(reading.read(file).sheets(), seed), keyboard(), False
-    while True:
-        try:
+    commands, refused = Console(reading.read(file).sheets(), seed), False
+    kept, path = commands.entrants(), None
+    with keyboard() as keys, suppress(EOFError):
+        while True:
             prompt = Prompt([f"{commands.you or 'console'}>"], "? help, Ctrl-D leave", keys="?")
-            for line in map(tidy, keys.ask(prompt).splitlines()):
-                if line.lower() in LEAVING:
-                    raise EOFError
-                if live := commands.match_for(line):
-                    _play(live, commands, keys)
-                elif line:
-                    show(commands.hear(line))
-        except Refused as refusal:
-            complain("error", refusal.args)
-            refused = True
-        except EOFError:
-            click.get_current_context().exit(int(refused and not keys.is_person))
+            try:
+                lines = deque(keys.ask(prompt).splitlines())
+                while lines:
+                    if following := _obey(tidy(lines.popleft()), commands, keys):
+                        lines.appendleft(following)
+                    if commands.entrants() != kept:
+                        path = path or _unused(file, "wounds", ".txt")
+                        _keep_wounds(kept := commands.entrants(), path)
+            except Refused as refusal:
+                complain("error", refusal.args)
+                refused = True
+    if path and path.exists():
+        remark(f'To go on with these wounds: tiltyard console "{path}"')
+    click.get_current_context().exit(int(refused and not keys.is_person))
 
 
-def _play(live: "LiveMatch", commands: "Console", keys: Keyboard) -> None:
-    sit(live, commands, keys)
+def _obey(line: str, commands: "Console", keys: Keyboard) -> str:
+    """Returns the next command, if it was typed at the end of a match."""
+    if line.lower() in LEAVING:
+        raise EOFError
+    if not (live := commands.match_for(line)):
+        if line:
+            show(commands.hear(line))
+        return ""
+    following = sit(live, commands, keys, is_next=commands.moves_on)
+    if live.wanted and keys.is_person:
+        remark("The match is called off, and its wounds do not count.")
+        return ""
     finish(live, "text", dice=True)
     commands.take_wounds(live)
+    return following
+
+
+def _keep_wounds(sheets: "list[Sheet]", path: Path) -> None:
+    from tiltyard.api.sheets import write_sheets
+    from tiltyard.table.saves import write_whole
+
+    is_new = not path.exists()
+    try:
+        write_whole(write_sheets(sheets), path)
+    except Refused as refusal:  # play goes on, and the next save may succeed
+        complain("warning", refusal.args)
+        return
+    if is_new:
+        remark(f"The sheets are kept with their wounds in {path}")
 
 
 @main.command()
@@ -114,8 +145,8 @@ def table(
         save_table(live, path)
     again = f'tiltyard table --resume "{path}"'
     remark(f"Every entry is saved. To go on later: {again}")
-    keys = keyboard()
-    sit(live, commands, keys, lambda: save_table(live, path))
+    with keyboard() as keys:
+        sit(live, commands, keys, lambda: save_table(live, path))
     if live.wanted and keys.is_person:
         remark(f"To go on: {again}")
     else:
@@ -126,8 +157,10 @@ def _new_save(sheets: str, save: str | None) -> Path:
     """Never a file that is there already."""
     if save and Path(save).exists():
         raise Refused(f'{save} exists; go on with: tiltyard table --resume "{save}"')
-    if save:
-        return Path(save)
-    stem = Path(sheets).with_suffix("")
-    paths = (Path(f"{stem}-table-{number}.json") for number in count(1))
+    return Path(save) if save else _unused(sheets, "table", ".json")
+
+
+def _unused(beside: str, kind: str, suffix: str) -> Path:
+    stem = re.sub(rf"-{kind}-[0-9]+$", "", str(Path(beside).with_suffix("")))
+    paths = (Path(f"{stem}-{kind}-{number}{suffix}") for number in count(1))
     return next(path for path in paths if not path.exists())

@@ -57,8 +57,9 @@ def match(
         from tiltyard.table.console import Console
 
         console = Console((a, b), seed)
-        live = LiveMatch(a, b, setup_for(console, (a.name, b.name), bots, by_hand, seed))
-        sit(live, console, keyboard())
+        with keyboard() as keys:
+            live = LiveMatch(a, b, setup_for(console, (a.name, b.name), bots, by_hand, seed))
+            sit(live, console, keys)
         finish(live, format, dice=not no_dice)
         return
     if times is None:

@@ -137,7 +137,7 @@ class Falconry(Game):
         self.goal = house.falconry_to_win
 
     def terms(self) -> tuple[str, ...]:
-        form = "prey is flushed, then flown at" if self.house.long_falconry else self.skill
+        form = "the long form" if self.house.long_falconry else self.skill
         return form, "the better catch wins" if self.goal == 1 else super().terms()[1]
 
 

@@ -10,7 +10,7 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.pendragon.house import House
 from tiltyard.rulesets.pendragon.knight import ALIASES, BIRD, MERCY, PULL_BLOWS, Knight, lacking
 from tiltyard.sheets import Draft, Field, Form, number, yes_or_no
-from tiltyard.sheets.post import is_sentence
+from tiltyard.sheets.lines import is_sentence
 from tiltyard.text import closest, fold, quote, whole_number, without_brackets
 
 SKILL_RANGE = (-100, 100)

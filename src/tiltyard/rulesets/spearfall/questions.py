@@ -25,11 +25,12 @@ def question(corner: Corner, state: Ring, side: int) -> Question | None:
             return Question(RALLY, {NOBODY: "leave the crowd as it is"} | team)
         case "coaching" if fighter.team:
             lessons = {
-                f"{mate.name}: {skill}": f"coaches at {mate.skill(skill):+}; you must take {skill}"
+                f"{mate.name}: {skill}": f"coaches at {mate.skill(skill):+}"
                 for mate in fighter.team
                 for skill in house.approaches
             }
-            return Question(COACH, {NOBODY: "choose your own approach"} | lessons)
+            alone = "choose your own approach; with a coach you take theirs"
+            return Question(COACH, {NOBODY: alone} | lessons)
         case "approach" if not state.coaching[side].approach:
             approaches = {
                 skill: f"roll at {fighter.skill(skill):+} against DC {house.approach_dc}: {gives}"

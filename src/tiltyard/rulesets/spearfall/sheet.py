@@ -20,7 +20,7 @@ from tiltyard.rulesets.spearfall.fighter import (
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.sheets import Draft, Field, Form, choice, number, yes_or_no
 from tiltyard.sheets.form import MAX_NAME
-from tiltyard.sheets.post import is_sentence
+from tiltyard.sheets.lines import is_sentence
 from tiltyard.text import fold, quote, whole_number, without_brackets
 
 BONUS_RANGE = (-100, 100)
@@ -52,7 +52,13 @@ class FighterForm(Form[Fighter]):
             number("Initiative", *BONUS_RANGE, "Init", "Initiative Bonus", required=True),
             number("Con Save", *BONUS_RANGE, "Constitution Save", required=True),
             *(number(skill, *BONUS_RANGE) for skill in house.approaches),
-            Field("Teammate", self._read_teammate, ("Team Member",), repeats=True),
+            Field(
+                "Teammate",
+                self._read_teammate,
+                ("Teammates", "Team Member"),
+                repeats=True,
+                listed_under=("Team", "Teammates"),
+            ),
         )
         approaches = {name: str(effects) for name, effects in house.approaches.items()}
         stances = {name: str(effects) for name, effects in house.stances.items()}
