@@ -85,7 +85,8 @@ class Squire:
     def baskets(self, kit: Kit) -> list[Basket]:
         """Shopping waits for the eve of a joust, when the opponent is known, unless it can't."""
         knight, event = self.knight, self.tournament.event
-        if not (self.rides_next or knight.lacking or event in BARGAINS):
+        bargain = event in BARGAINS and knight.ducats >= FORTUNE / 3
+        if not (self.rides_next or knight.lacking or bargain):
             return []
         # Plans are remembered, and are met again more often if they leave out what they can.
         view = Outlook(self.house, self.outlook.foes, (), self.way.later)

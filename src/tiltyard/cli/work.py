@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tiltyard.cli.options import Command
-from tiltyard.cli.output import remark
+from tiltyard.cli.output import remark, show, show_json
 from tiltyard.errors import Refused
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ def hired(count: int | None, scheduler: str | None) -> Iterator["Workers"]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Getting ready", total=None)
 
-        def show(stage: str, done: int, tasks: int) -> None:
+        def move(stage: str, done: int, tasks: int) -> None:
             (bar.update if done else bar.reset)(
                 task, description=stage, completed=done, total=tasks
             )
 
-        with Workers(count, scheduler=scheduler, progress=show) as workers:
+        with Workers(count, scheduler=scheduler, progress=move) as workers:
             yield workers
 
 
@@ -61,6 +61,13 @@ def file_option(name: str, suffix: str, help: str) -> Callable[[Command], Comman
 
 
 png_option = file_option("--png", ".png", "Also save a picture.")
+
+
+def present(result: Any, format: str) -> None:
+    if format == "json":
+        show_json(result.to_json())
+    else:
+        show(result.blocks(), format)
 
 
 def save(path: Path, data: bytes) -> None:

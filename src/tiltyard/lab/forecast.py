@@ -125,7 +125,7 @@ def forecast_from(
     seed: int | None = None,
     workers: Workers | None = None,
 ) -> Forecast:
-    """Chances in a tournament as it stands. Standing orders are secret, so none is read."""
+    """Chances in a tournament as it stands, with bots in place of everyone's secret orders."""
     sheets = {name: sheet.public() for name, sheet in tournament.sheets.items()}
     stored = tournament.model_copy(update={"sheets": sheets}).model_dump_json()
     start = Start(list(sheets.values()), tournament.house, None, stored, under_way)
@@ -167,7 +167,7 @@ def _exact(
     is_drawn = bool(start.stored or start.pairings)
     if now.carries_over or now.champion:
         return None
-    if isinstance(schedule, Gauntlet):
+    if isinstance(schedule, Gauntlet) and not now.withdrawn:
         pairs = [(schedule.names[0], name) for name in schedule.names[1:]]
         return {
             TITLE: brackets.gauntlet(

@@ -46,7 +46,7 @@ _parsed = lru_cache(maxsize=1)(json.loads)
 
 class Tally(NamedTuple):
     counts: Counter[tuple[str, str]]  # how often each entrant is in each round, and takes the title
-    moments: Floats | None  # of a knockout whose matches had known chances
+    moments: Floats  # in place of those, for a knockout whose matches have known chances
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,10 @@ class Sampler:
             fixtures = tournament.fixtures()
             counts.update((one.round, name) for one in fixtures for name in one.sides if name)
             counts[TITLE, str(tournament.champion)] += 1
-        return Tally(counts, moments(np.array(records)) if records else None)
+        return Tally(counts, moments(np.array(records)) if records else np.empty(0))
 
     def play(self, dice: Roller, luck: random.Random) -> tuple[AnyTournament, dict[Pair, float]]:
-        """The tournament at its end, and the first side's chance in each match where it is known."""
+        """The tournament at its end, and the first side's chance in each match that was drawn."""
         tournament, chances = self.start.tournament(dice), {}
 
         def run(contest: match.AnyContest, choose: match.Chooser, dice: Roller) -> Position:

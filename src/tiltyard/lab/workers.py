@@ -108,7 +108,7 @@ class Workers:
             raise Refused("the cluster has no workers; start some with: dask worker ADDRESS")
         places = {future: at for at, future in enumerate(self._client.map(work, tasks, pure=False))}
         try:
-            for future in as_completed(list(places)):  # type: ignore[no-untyped-call]
+            for future in as_completed(list(places), loop=self._client.loop):  # type: ignore[no-untyped-call]
                 yield places[future], future.result()
         except (KilledWorker, OSError, CancelledError) as error:
             raise Refused(f"the cluster could not finish the work: {error}") from None

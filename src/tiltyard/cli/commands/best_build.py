@@ -6,8 +6,7 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
-from tiltyard.cli.output import show, show_json
-from tiltyard.cli.work import hired, work_options
+from tiltyard.cli.work import hired, present, work_options
 from tiltyard.errors import Refused
 from tiltyard.text import quote
 
@@ -53,7 +52,4 @@ def best_build(
 
     with hired(workers, scheduler) as crew:
         best = best_build(field, lances, top=top, fixed=fixed, workers=crew)
-    if format == "json":
-        show_json(best.to_json())
-    else:
-        show(best.blocks(), format)
+    present(best, format)

@@ -8,8 +8,8 @@ import click
 from tiltyard.cli.commands.saves import on_a_save, tournament_option
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options, seed_option
-from tiltyard.cli.output import remark, show, show_json
-from tiltyard.cli.work import hired, png_option, save, work_options
+from tiltyard.cli.output import remark
+from tiltyard.cli.work import hired, png_option, present, save, work_options
 
 if TYPE_CHECKING:
     from tiltyard.host import Host
@@ -67,12 +67,9 @@ def forecast(
         pairings = [sheet.name for sheet in sheets] if as_listed else None
         with hired(workers, scheduler) as crew:
             result = forecast(sheets, times, seed=seed, pairings=pairings, workers=crew)
-    if format == "json":
-        show_json(result.to_json())
-    else:
-        show(result.blocks(), format)
-        if seed is None and not result.exact:
-            remark(f"To see this again, add --seed {result.seed}")
+    present(result, format)
+    if format != "json" and seed is None and not result.exact:
+        remark(f"To see this again, add --seed {result.seed}")
     if png:
         from tiltyard.lab.pictures import picture
 
@@ -93,7 +90,4 @@ def counsel(host: "Host", name: str, format: str) -> None:
     from tiltyard.host import GM
 
     advice = counsel_in(host.view(GM).prospects().tournament, name)
-    if format == "json":
-        show_json(advice.to_json())
-    else:
-        show(advice.blocks(), format)
+    present(advice, format)

@@ -8,8 +8,7 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
-from tiltyard.cli.output import show, show_json
-from tiltyard.cli.work import file_option, hired, save, work_options
+from tiltyard.cli.work import file_option, hired, present, save, work_options
 
 
 @main.command()
@@ -50,10 +49,7 @@ def study(
     sheet = reading.read(fighter[0], fighter[1:]).sheets()[0] if fighter else None
     with hired(workers, scheduler) as crew:
         result = study(rules, houses, lances=lances, fighter=sheet, workers=crew)
-    if format == "json":
-        show_json(result.to_json())
-    else:
-        show(result.blocks(), format)
+    present(result, format)
     if out or format != "json":
         names = (Path("study.html" if n == 1 else f"study-{n}.html") for n in count(1))
         save(out or next(name for name in names if not name.exists()), result.html().encode())
