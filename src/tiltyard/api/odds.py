@@ -76,9 +76,7 @@ class Odds:
             blocks.append(Table(title, ("Choice", first, second), rows))
         house = self._contest.house
         if house.pass_limit < house.standard().pass_limit:
-            blocks.append(
-                Line("note", f"These odds ignore the limit of {house.pass_limit} passes.")
-            )
+            blocks.append(Line("note", f"These odds ignore pass_limit = {house.pass_limit}."))
         if self.endless:
             cause = f"With a chance of {percent(self.endless)} this contest can never end"
             blocks.append(Line("note", f"{cause}; that share is split evenly."))

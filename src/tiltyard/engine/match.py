@@ -1,6 +1,7 @@
 """Running a contest live, a step at a time or to its end."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -67,8 +68,13 @@ def run(
     return position
 
 
+@cache
+def _reader(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
 def load_position(contest: AnyContest, data: Any) -> Position:
     """A position from what `json.dumps` made of it."""
     state, counts, passes, verdict = data
-    state = TypeAdapter(type(contest.start())).validate_python(state)
+    state = _reader(type(contest.start())).validate_python(state)
     return Position(state, (counts[0], counts[1]), passes, verdict and Verdict(*verdict))
