@@ -40,6 +40,11 @@ def test_a_field_can_be_named_with_stock_opponents_and_paired_as_listed():
     assert [one["sides"] for one in matches[:2]] == [names[:2], ["Aldith", "Hedge Knight 2"]]
 
 
+def test_part_of_a_name_serves_unless_it_is_shared():
+    assert cli_json("odds", POST, "2", "hedge")["names"] == ["Knight 2", "Hedge Knight"]
+    assert "say which" in cli("odds", POST, "2", "Knight", code=1).stderr
+
+
 def test_match_counts_wins():
     wins = cli_json("match", ORDERS, "Aldith", "Fulk", "--times", 200, "--seed", 1)["wins"]
     assert sum(wins) == 200

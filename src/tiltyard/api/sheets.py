@@ -15,7 +15,7 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets import AnyRuleSet
 from tiltyard.sheets import Sheet, SheetReport, check_sheets
 from tiltyard.sheets.spreadsheet import as_cell
-from tiltyard.text import FilePath, look_up, read_file
+from tiltyard.text import FilePath, find_entrant, look_up, read_file
 
 # A TOML file, the changes themselves, or rules made already.
 HouseSource = FilePath | Mapping[str, Any] | HouseRules | None
@@ -57,9 +57,7 @@ class Validation:
         known |= {report.name: report for report in self.reports}
         chosen: list[SheetReport[Any]] = []
         asked: Counter[str] = Counter()
-        also = {name.partition(" [")[0]: name for name in known if name.endswith("]")}
-        also = {short: name for short, name in also.items() if short not in known}
-        for report in (known[look_up("entrant", name, known, also)] for name in names):
+        for report in (known[find_entrant(name, known)] for name in names):
             asked[report.name] += 1
             if report.sheet and asked[report.name] > 1:  # the second is "Notable Knight 2"
                 name = f"{report.name} {asked[report.name]}"
