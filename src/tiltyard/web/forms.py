@@ -15,6 +15,7 @@ from tiltyard.store import StorageError
 from tiltyard.text import MAX_FILE_BYTES, decode
 
 View = Callable[..., ResponseReturnValue]
+_MATCH_TERMS = ("_to_win", "pieces", "theme")
 
 
 def typed(name: str) -> str:
@@ -82,8 +83,12 @@ def switches(house: HouseRules) -> list[Switch]:
 
 
 def terms(house: HouseRules) -> list[Switch]:
-    """What a visitor may change for one match: choices, since numbers set the cost of odds."""
-    return [one for one in switches(house) if one.options and one.name != "field"]
+    """What a visitor may set for one match. Other numbers could make odds cost too much."""
+    return [
+        one
+        for one in switches(house)
+        if (one.options or one.name.endswith(_MATCH_TERMS)) and one.name != "field"
+    ]
 
 
 def changed_switches(offered: list[Switch]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tiltyard.engine import Question
 from tiltyard.host import AS_USUAL, View
+from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import STANCES
 from tiltyard.web.forms import typed
 
@@ -53,9 +54,10 @@ def _clauses(order: str, standing: Mapping[str, str], view: View) -> list[str]:
     if order in ("", AS_USUAL):
         order = "; ".join([*map(": ".join, standing.items()), *standing.values()])
     clauses = order.split("; ")
-    for clause in order.split("; "):
+    for clause in list(clauses):
         field, _, value = clause.partition(": ")
-        if field == STANCES:  # Kingdom's form asks bout by bout, and the last stance repeats
+        if field == STANCES and isinstance(view.house, House):
+            # Kingdom's form asks bout by bout, and the last stance repeats.
             plan = value.split(", ")
             plan += plan[-1:] * (view.house.bouts - len(plan))
             clauses += [f"bout {bout}: {stance}" for bout, stance in enumerate(plan, 1)]
@@ -64,7 +66,5 @@ def _clauses(order: str, standing: Mapping[str, str], view: View) -> list[str]:
 
 def typed_order() -> str:
     """What was written out comes before what was picked."""
-    if typed("do") == "usual":
-        return AS_USUAL
     answers = (typed(f"answer-{at}") for at in range(MOST_QUESTIONS))
     return typed("written") or "; ".join(filter(None, answers)) or AS_USUAL

@@ -13,6 +13,8 @@ from tiltyard.rulesets import AnyRuleSet
 from tiltyard.web.forms import changed_switches, terms, typed
 from tiltyard.web.limits import one_sheet
 
+FIRST_GAME = "kingdom"  # shown until a visitor picks another
+
 
 class Checked(NamedTuple):
     sheets: list[Any]
@@ -56,7 +58,11 @@ def examples(rules: str) -> list[str]:
     return [write_sheets([one.public()]) for one in example_sheets(rules, lenient=True)[:2]]
 
 
-def pair_page(template: str, rules: str, **more: Any) -> str:
+def pair_page(template: str, rules: str, last: Pair | None = None, **more: Any) -> str:
     game = rule_set(rules)
     offered = terms(game.house_rules.standard())
-    return render_template(template, rules=game, terms=offered, examples=examples(rules), **more)
+    sheets = examples(rules)
+    if last:
+        sheets = [last.first, last.second]
+        offered = [one._replace(value=last.terms.get(one.name, one.value)) for one in offered]
+    return render_template(template, rules=game, terms=offered, examples=sheets, **more)

@@ -19,7 +19,7 @@ from tiltyard.web.guard import LOOPBACK
 from tiltyard.web.limits import MAX_GM_FORM_BYTES
 from tiltyard.web.site import Site
 
-THREADS = 8
+THREADS = 16
 CONNECTIONS = 500  # Windows waits on at most 512 sockets
 TICK = 1.0  # seconds
 

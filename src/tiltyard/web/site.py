@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 from flask import current_app, request
 
-from tiltyard.host import Save
+from tiltyard.host import Host, Save
 from tiltyard.host.links import Links
+from tiltyard.web.crowd import Crowd
 from tiltyard.web.guard import Address
 from tiltyard.web.limits import Limits
 
@@ -37,7 +38,11 @@ class Site:
 
     def __post_init__(self) -> None:
         self.links = Links(self.save.database)
+        self._crowds: dict[int, Crowd] = {}
         self._kept = lru_cache(KEPT_PAGES)(_Once)
+
+    def crowd(self, host: Host) -> Crowd:
+        return self._crowds.get(host.id) or self._crowds.setdefault(host.id, Crowd(host))
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """The key must name all that the value depends on, the viewer included."""

@@ -64,6 +64,11 @@ class Heading(NamedTuple):
     stage: str
     tabs: list[tuple[str, str]]
 
+    @property
+    def current(self) -> str:
+        within = (tab for _, tab in self.tabs if f"{request.path}/".startswith(f"{tab}/"))
+        return max(within, key=len, default=self.tabs[0][1])
+
 
 def _heading(t: int, view: View) -> Heading:
     runs, players = keys().runs(t), list(keys().players(t).values())

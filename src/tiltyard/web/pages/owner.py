@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from tiltyard.host import HostSettings
 from tiltyard.web.access import keys
 from tiltyard.web.forms import house_from_form, or_back_to, settings_from_form, switches, typed
-from tiltyard.web.pair import rule_set
+from tiltyard.web.pair import FIRST_GAME, rule_set
 from tiltyard.web.site import site
 from tiltyard.web.tournament import host_of
 
@@ -21,7 +21,7 @@ def only_the_owner() -> None:
 
 @pages.get("")
 @pages.get("/new/<rules>")
-def home(rules: str = "kingdom") -> str:
+def home(rules: str = FIRST_GAME) -> str:
     game = rule_set(rules)
     token = next(token for token, link in reversed(keys().held.items()) if link.role == "owner")
     return render_template(

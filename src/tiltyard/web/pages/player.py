@@ -2,11 +2,12 @@
 
 from datetime import UTC, datetime
 
-from flask import Blueprint, abort, flash, g, redirect, request, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tiltyard.errors import Refused
-from tiltyard.host import Viewer
+from tiltyard.host import Host, Viewer
+from tiltyard.host.links import Link
 from tiltyard.host.signups import SignUps
 from tiltyard.web import tournament
 from tiltyard.web.access import keys
@@ -26,20 +27,16 @@ def only_its_player() -> None:
     g.token, g.link = held[0] if held else abort(403)
 
 
-def _name(t: int) -> str | None:
-    name: str | None = g.link.player_in(host_of(t).view())
-    return name
-
-
-def _entrant(t: int) -> str:
-    if not (name := _name(t)):
+def _entrant(host: Host, link: Link) -> str:
+    if not (name := link.player_in(host.view())):
         raise Refused("you have no place in this tournament")
     return name
 
 
 @pages.get("")
 def page(t: int, link: int) -> str:
-    host, name = host_of(t), _name(t)
+    host = host_of(t)
+    name = g.link.player_in(host.view())
     view = host.view(Viewer(player=name))
     here = url_for("player.page", t=t, link=link)
     facts = {"link": link, "private_link": site().link(g.token)}
@@ -56,16 +53,22 @@ def page(t: int, link: int) -> str:
 @pages.post("/order")
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
-    host_of(t).order(_entrant(t), typed_order(), typed("stamp"))
+    host, player, text, stamp = host_of(t), g.link, typed_order(), typed("stamp")
+    receipt = site().crowd(host).do(lambda: host.order(_entrant(host, player), text, stamp))
+    if request.headers.get("HX-Request"):
+        facts = {"turn": receipt.turn, "text": receipt.order, "given": site().now()}
+        return render_template("receipt.html", **facts)
     return redirect(url_for(".page", t=t, link=link), 303)
 
 
 @pages.post("/standing")
 @or_back_to(page)
 def standing(t: int, link: int) -> ResponseReturnValue:
-    fields = host_of(t).view().tournament.form.orders
+    host = host_of(t)
+    fields = host.view().tournament.form.orders
     lines = [f"{one.name}: {typed(f'standing-{one.name}')}" for one in fields]
-    host_of(t).set_standing_orders(_entrant(t), "\n".join([*lines, typed("more")]))
+    with host.transaction():
+        host.set_standing_orders(_entrant(host, g.link), "\n".join([*lines, typed("more")]))
     flash("Your standing orders are saved.")
     return redirect(url_for(".page", t=t, link=link), 303)
 

@@ -9,10 +9,11 @@ from itsdangerous import BadData, URLSafeSerializer
 from tiltyard.api.play import some_seed
 from tiltyard.api.sheets import write_sheets
 from tiltyard.dice import Roll
+from tiltyard.render import FORMATS, render_parts
 from tiltyard.table import FINISH, LiveMatch, Modifier, Setup
 from tiltyard.text import look_up, whole_number
 from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.pair import Pair, pair_page, typed_pair
+from tiltyard.web.pair import FIRST_GAME, Pair, pair_page, typed_pair
 from tiltyard.web.site import site
 
 pages = Blueprint("table", __name__, url_prefix="/table")
@@ -24,12 +25,16 @@ def _signer() -> URLSafeSerializer:
     return URLSafeSerializer(current_app.config["SECRET_KEY"], "table")
 
 
-def _load(match: str) -> tuple[dict[str, Any], LiveMatch]:
-    site().limits.table.spend()
+def _kept(match: str) -> dict[str, Any]:
     try:
-        kept = _signer().loads(match)
+        return dict(_signer().loads(match))
     except BadData:
         abort(404)
+
+
+def _load(match: str) -> tuple[dict[str, Any], LiveMatch]:
+    site().limits.table.spend()
+    kept = _kept(match)
     first, second = Pair(*kept["pair"]).read().sheets
     by_hand = (first.name, second.name) if kept["mode"] == "table" else ()
     bots = (second.name,) if kept["mode"] == "practice" else ()
@@ -53,8 +58,15 @@ def _keys(wanted: object) -> list[str]:
 
 @pages.get("")
 @pages.get("/<rules>")
-def setup(rules: str = "kingdom") -> str:
+def setup(rules: str = FIRST_GAME) -> str:
     return pair_page("table_setup.html", rules)
+
+
+@pages.get("/match/<match>/again")
+def again(match: str) -> str:
+    kept = _kept(match)
+    pair = Pair(*kept["pair"])
+    return pair_page("table_setup.html", pair.rules, pair, mode=kept["mode"])
 
 
 @pages.post("/<rules>")
@@ -75,10 +87,10 @@ def play(match: str) -> str:
     with site().limits.solving():
         _, live = _load(match)
         win = live.odds().win
-    latest = live.blocks(len(live.entries) - 1) if live.entries else []
-    return render_template(
-        "table.html", match=match, live=live, win=win, keys=_keys(live.wanted), latest=latest[-8:]
-    )
+    blocks = live.blocks()
+    post = {} if live.wanted else {format: render_parts(blocks, format) for format in FORMATS}
+    facts = {"win": win, "keys": _keys(live.wanted), "blocks": blocks, "post": post}
+    return render_template("table.html", match=match, live=live, **facts)
 
 
 @pages.post("/match/<match>")

@@ -15,7 +15,7 @@ from tiltyard.rulesets.spearfall.fighter import Fighter
 from tiltyard.web.builder import builder_for, built_sheet, without_line_numbers
 from tiltyard.web.forms import or_back_to
 from tiltyard.web.limits import one_sheet
-from tiltyard.web.pair import examples, pair_page, rule_set, typed_pair
+from tiltyard.web.pair import FIRST_GAME, examples, pair_page, rule_set, typed_pair
 from tiltyard.web.site import site
 
 pages = Blueprint("tools", __name__)
@@ -41,7 +41,7 @@ def answer(contest: AnyContest, warnings: list[str]) -> Answer:
 
 @pages.get("/odds")
 @pages.get("/odds/<rules>")
-def odds(rules: str = "kingdom") -> str:
+def odds(rules: str = FIRST_GAME) -> str:
     return pair_page("odds.html", rules)
 
 
@@ -57,7 +57,7 @@ def ask_odds(rules: str) -> str:
 
 @pages.get("/build")
 @pages.get("/build/<rules>")
-def build(rules: str = "kingdom", **more: Any) -> str:
+def build(rules: str = FIRST_GAME, **more: Any) -> str:
     game = rule_set(rules)
     house = game.house_rules.standard()
     return render_template(

@@ -43,11 +43,21 @@ document.addEventListener("click", async ({ target }) => {
 
 // When play moves on the page reloads, unless that would lose something typed or shown once.
 let keep = "posted" in document.body.dataset;
+let stale = false;
 document.addEventListener("input", () => { keep = true; });
 document.addEventListener("submit", () => { keep = true; });
 document.addEventListener("news", () => {
+  stale = true;
   if (keep) document.getElementById("news").hidden = false;
   else location.reload();
+});
+
+// An order is sealed in place. If that fails it goes as a plain form, whose answer says why.
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (!target.matches("form")) return;
+  if (!detail.successful) return target.submit();
+  if (stale || "posted" in document.body.dataset) location.replace(document.querySelector("#news a").href);
+  keep = false;
 });
 
 // The bracket opens at the round being played.

@@ -1,0 +1,119 @@
+"""The GM's desk: entries before the draw, and then the turn and its posts."""
+
+from flask import abort, request, url_for
+
+from tiltyard.errors import Refused
+from tiltyard.host import GM, Host, View
+from tiltyard.host.deadlines import Deadlines
+from tiltyard.host.signups import SignUps
+from tiltyard.render import FORMATS, render_parts
+from tiltyard.text import plural
+from tiltyard.web.forms import pasted_or_uploaded, ticked, typed
+from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
+from tiltyard.web.site import site
+from tiltyard.web.tournament import host_of
+
+
+def _post_in_formats(view: View, which: str) -> dict[str, list[str]]:
+    def make() -> dict[str, list[str]]:
+        blocks = view.reminder() if which == "reminder" else view.post(int(which))
+        return {format: render_parts(blocks, format) for format in FORMATS}
+
+    moment = view.version if which == "reminder" else view.version.mark
+    return site().cached((moment, "post", which), make)
+
+
+@pages.get("")
+def desk(t: int) -> str:
+    host = host_of(t)
+    view = host.view(GM)
+    post = _post_in_formats(host.view(), str(max(view.turn - 1, 0)))
+    waiting = [] if view.turn else SignUps(host).waiting(view)
+    public = site().base + url_for("signup.form", t=t)
+    return gm_page("desk", t, view, post=post, waiting=waiting, public=public)
+
+
+@pages.get("/posts")
+def posts(t: int) -> str:
+    view = host_of(t).view()
+    choices = {str(turn): f"Turn {turn}" for turn in range(view.turn - 1, 0, -1)}
+    choices["0"] = "The opening post"
+    if view.turn and not view.champion:
+        choices["reminder"] = "A reminder"
+    which = request.args.get("which", next(iter(choices)))
+    if which not in choices:
+        abort(404)
+    return gm_page(
+        "posts", t, view, choices=choices, which=which, post=_post_in_formats(view, which)
+    )
+
+
+@action(desk)
+def admit(host: Host) -> str:
+    with host.transaction():
+        names = [SignUps(host).admit(link) for link in request.form.getlist("link", int)]
+    return f"Admitted {names[0] if len(names) == 1 else plural(len(names), 'sheet')}."
+
+
+@action(desk)
+def decline(host: Host) -> str:
+    SignUps(host).decline(typed_number("link"), typed("reason"))
+    return "The sheet is declined."
+
+
+@action(desk)
+def enter(host: Host) -> str:
+    host.enter(pasted_or_uploaded("sheets"), ticked("lenient"))
+    return "The sheets are entered. Make their players' links under Players."
+
+
+@action(desk)
+def add_stock(host: Host) -> str:
+    host.add_stock(
+        [typed("which")] * min(typed_number("count"), 257)
+        if typed("which")
+        else typed_number("count")
+    )
+    return "The stock opponents are entered."
+
+
+@action(desk)
+def draw(host: Host) -> str:
+    places = [line.strip() for line in typed("pairings").splitlines() if line.strip()]
+    host.draw(places or None, typed("dice") or None)
+    return "The draw is made."
+
+
+@action(desk)
+def advance(host: Host) -> str:
+    entry = host.advance(ticked("force"), typed("stamp"), typed("dice") or None)
+    return f"Turn {entry.turn} is resolved."
+
+
+@action(desk)
+def order(host: Host) -> str:
+    receipt = host.order(typed("name"), typed("order"), typed("stamp"), ticked("mistyped"))
+    return f"{receipt.name}'s order is sealed."
+
+
+@action(desk)
+def orders(host: Host) -> str:
+    receipts, errors = host.orders(typed("orders"), typed("stamp"))
+    done = f"{plural(len(receipts), 'order')} sealed."
+    if errors:
+        raise Refused(done, *errors)
+    return done
+
+
+@action(desk)
+def unseal(host: Host) -> str:
+    host.unseal(typed("reason"))
+    return "The orders are open to you for this turn, and the record says so."
+
+
+@action(desk)
+def clock(host: Host) -> str:
+    deadlines, now = Deadlines(host), site().now()
+    changes = {"pause": deadlines.pause, "resume": deadlines.resume, "extend": deadlines.extend}
+    (changes.get(typed("do")) or abort(400))(now)
+    return "The clock is changed."

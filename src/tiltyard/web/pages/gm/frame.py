@@ -1,0 +1,48 @@
+"""What the GM's pages share. Each form calls one use case, and goes back to its page."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from flask import Blueprint, abort, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tiltyard.host import Host, View
+from tiltyard.text import whole_number
+from tiltyard.web.access import keys
+from tiltyard.web.forms import or_back_to, typed
+from tiltyard.web.tournament import host_of, page
+
+pages = Blueprint("gm", __name__, url_prefix="/t/<number:t>/gm")
+
+Action = Callable[[Host], str]  # says what it did
+
+
+@pages.before_request
+def only_its_gm() -> None:
+    if not keys().runs((request.view_args or {})["t"]):
+        abort(403)
+
+
+def gm_page(name: str, t: int, view: View, **facts: Any) -> str:
+    return page(f"gm_{name}.html", t, view, url_for(f"gm.{name}", t=t), **facts)
+
+
+def action(back: Callable[..., str]) -> Callable[[Action], Action]:
+    """Makes a function the target of a form on the page `back`."""
+
+    def register(act: Action) -> Action:
+        @pages.post(f"/{act.__name__.replace('_', '-')}")
+        @or_back_to(back)
+        @wraps(act)
+        def post(t: int) -> ResponseReturnValue:
+            flash(act(host_of(t)))
+            return redirect(url_for(f"gm.{back.__name__}", t=t), 303)
+
+        return act
+
+    return register
+
+
+def typed_number(name: str, default: int | None = None) -> int:
+    return whole_number(typed(name) or ("" if default is None else str(default)), -99_999, 99_999)

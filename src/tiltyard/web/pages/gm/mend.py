@@ -1,0 +1,67 @@
+"""Undo and corrections."""
+
+import re
+
+from flask import request
+
+from tiltyard.errors import Refused
+from tiltyard.host import GM, Host
+from tiltyard.web.forms import ticked, typed
+from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
+from tiltyard.web.tournament import host_of
+
+
+@pages.get("/mend")
+def mend(t: int) -> str:
+    view = host_of(t).view(GM)
+    turn = request.args.get("turn", view.turn - 1, int)
+    rolls = view.rolls(turn) if "turn" in request.args else None
+    return gm_page("mend", t, view, turn=turn, rolls=rolls)
+
+
+@action(mend)
+def undo(host: Host) -> str:
+    host.undo(typed_number("turns", 1), ticked("reopen"), typed("reason"), typed("stamp"))
+    return "Undone."
+
+
+@action(mend)
+def undo_last(host: Host) -> str:
+    with host.transaction():
+        if typed("entry") != str(host.version().number):
+            raise Refused("something else has been done since; look again")
+        host.undo_last(typed("reason"))
+    return "Undone."
+
+
+@action(mend)
+def correct(host: Host) -> str:
+    changes = filter(str.strip, re.split("[\r\n]+", typed("changes")))
+    host.correct(typed("name"), changes, typed("reason"))
+    return "The sheet is corrected."
+
+
+@action(mend)
+def heal(host: Host) -> str:
+    host.heal(typed("name"), typed("reason"), typed_number("amount") if typed("amount") else None)
+    return "Healed."
+
+
+@action(mend)
+def modify(host: Host) -> str:
+    host.modify(
+        typed("name"), typed("roll"), typed_number("amount"), typed("reason"), ticked("whole")
+    )
+    return "The modifier waits for its roll."
+
+
+@action(mend)
+def correct_roll(host: Host) -> str:
+    host.correct_roll(typed_number("number"), typed("faces"), typed("reason"), typed_number("turn"))
+    return "The turn is played again with that roll."
+
+
+@action(mend)
+def correct_result(host: Host) -> str:
+    host.correct_result(typed("winner"), typed("loser"), typed("reason"))
+    return "The result is set."

@@ -1,0 +1,46 @@
+"""Players' links, withdrawals and substitutes."""
+
+from flask import g
+
+from tiltyard.host import GM, Host
+from tiltyard.web.forms import or_back_to, ticked, typed
+from tiltyard.web.pages.gm.frame import action, gm_page, pages
+from tiltyard.web.site import site
+from tiltyard.web.tournament import host_of
+
+
+@pages.get("/players")
+def players(t: int) -> str:
+    host = host_of(t)
+    view = host.view(GM)
+    return gm_page("players", t, view, linked=site().links.linked(host, view))
+
+
+@pages.post("/links")
+@or_back_to(players)
+def links(t: int) -> str:
+    """They can be shown only now, so this answers with the page itself."""
+    host = host_of(t)
+    view = host.view()
+    unlinked = {*view.tournament.sheets} - {*view.stock, *site().links.linked(host, view)}
+    names = [typed("name")] if typed("name") else sorted(unlinked)
+    tokens = site().links.for_players(host, names)
+    g.links = {name: site().link(token) for name, token in tokens.items()}
+    return players(t)
+
+
+@action(players)
+def withdraw(host: Host) -> str:
+    host.withdraw(typed("name"), typed("reason"))
+    return f"{typed('name')} is withdrawn."
+
+
+@action(players)
+def substitute(host: Host) -> str:
+    host.substitute(typed("name"), typed("sheet"), typed("reason"), ticked("lenient"))
+    return "The substitute is in, and needs a link of their own."
+
+
+@action(players)
+def standing(host: Host) -> str:
+    return f"{host.set_standing_orders(typed('name'), typed('orders')).name}'s orders are sealed."

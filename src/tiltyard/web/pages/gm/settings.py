@@ -1,0 +1,64 @@
+"""Settings, deadlines, the webhook and handing over."""
+
+from tiltyard.host import GM, Host
+from tiltyard.host.deadlines import Deadlines
+from tiltyard.host.timetable import UNITS, Timetable, zones
+from tiltyard.host.webhook import Webhook
+from tiltyard.web import forms
+from tiltyard.web.access import keys
+from tiltyard.web.forms import ticked, typed
+from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
+from tiltyard.web.site import site
+from tiltyard.web.tournament import host_of, page
+
+
+@pages.get("/settings")
+def settings(t: int) -> str:
+    host = host_of(t)
+    view = host.view(GM)
+    facts = {
+        "webhook": Webhook(host).status(),
+        "switches": forms.switches(view.house),
+    }
+    return gm_page("settings", t, view, zones=zones(), units=UNITS, **facts)
+
+
+@action(settings)
+def configure(host: Host) -> str:
+    host.configure(**forms.settings_from_form())
+    return "The settings are saved."
+
+
+@action(settings)
+def house_rules(host: Host) -> str:
+    host.set_house_rules(forms.house_from_form(host.view().house))
+    return "The house rules are saved."
+
+
+@action(settings)
+def deadlines(host: Host) -> str:
+    timetable = None
+    if typed("due"):
+        timetable = Timetable.read(
+            typed("zone"), typed("due"), typed_number("every"), typed("unit")
+        )
+    Deadlines(host).set(timetable, ticked("early"), site().now())
+    return f"Deadlines fall {timetable}." if timetable else "Saved, with no deadline."
+
+
+@action(settings)
+def webhook(host: Host) -> str:
+    hook = Webhook(host, site().webhook_origin)
+    if typed("do") == "remove":
+        hook.remove()
+        return "The webhook is removed."
+    hook.set(typed("address"))
+    return "The webhook is saved, and a greeting is on its way."
+
+
+@pages.post("/hand-over")
+def hand_over(t: int) -> str:
+    host = host_of(t)
+    link = site().link(site().links.hand_over(host))
+    del keys().held
+    return page("handed_over.html", t, host.view(), link=link)

@@ -1,0 +1,125 @@
+"""A site to test, and visitors who use its real forms as a browser without JavaScript would."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from bs4 import BeautifulSoup
+from jinja2 import BytecodeCache
+
+import tiltyard
+from tiltyard.host import HostSettings
+from tiltyard.web.app import create_app
+from tiltyard.web.site import Site
+
+
+class Visitor:
+    def __init__(self, app):
+        self.client = app.test_client()
+        self.response = None
+
+    def get(self, path, status=200):
+        return self._seen(self.client.get(path, follow_redirects=True), status)
+
+    def _seen(self, response, status):
+        self.response = response
+        assert response.status_code == status, self.text
+        return self
+
+    @property
+    def page(self):
+        return BeautifulSoup(self.response.text, "html.parser")
+
+    @property
+    def text(self):
+        page = self.page
+        return " ".join((page.main or page).get_text(" ").split())
+
+    @property
+    def path(self):
+        return self.response.request.path
+
+    def form(self, ending):
+        """The action and present values of the page's first form whose action ends so."""
+        form = self.page.select_one(f'form[action$="{ending}"]')
+        assert form, f"no form for {ending} in: {self.text}"
+        values = {}
+        for box in form.select("input[name], select[name], textarea[name]"):
+            if box.name == "select":
+                value = (box.select_one("[selected]") or box.option)["value"]
+            elif box.name == "textarea":
+                value = box.get_text().removeprefix("\n")
+            elif box["type"] in ("radio", "checkbox", "file") and not box.has_attr("checked"):
+                continue
+            else:
+                value = box.get("value", "on")
+            values.setdefault(box["name"], []).append(value)
+        return form["action"], values
+
+    def send(self, form, changes=(), /, status=200, **named):
+        action, values = self.form(form) if isinstance(form, str) else form
+        data = {k: v for k, v in (values | dict(changes) | named).items() if v is not None}
+        return self._seen(self.client.post(action, data=data, follow_redirects=True), status)
+
+    def open(self, token, status=200):
+        return self.get("/key").send("/key", link=f"http://localhost/key#{token}", status=status)
+
+
+class Hall:
+    def __init__(self, save, **options):
+        self.now = datetime(2027, 3, 20, 12, tzinfo=UTC)
+        self.save, self.site = save, Site(save, now=lambda: self.now, **options)
+        self.app = create_app(self.site)
+        self.app.testing = True
+        self.app.jinja_env.bytecode_cache = _Compiled()
+
+    def visitor(self):
+        return Visitor(self.app)
+
+    def owner(self):
+        return self.visitor().open(self.site.links.for_owner())
+
+    def player(self, host, name):
+        return self.visitor().open(self.site.links.for_players(host, [name])[name])
+
+    def tournament(self, rules="kingdom", field=2, draw=True, name=None, **settings):
+        """Of the first example sheets, without their standing orders, paired in that order."""
+        host = self.save.new(tiltyard.house_rules(rules), name, HostSettings(**settings), seed=7)
+        if field:
+            host.enter("\n".join(sheet_texts(rules)[:field]))
+        if draw:
+            host.draw(list(host.view().seats))
+        return host
+
+
+class _Compiled(BytecodeCache):
+    """Templates are compiled once for all tests."""
+
+    buckets = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.buckets.get(bucket.key)
+
+    def dump_bytecode(self, bucket):
+        self.buckets[bucket.key] = bucket.code
+
+
+def sheet_texts(rules="kingdom"):
+    sheets = tiltyard.example_sheets(rules, lenient=True)
+    return [tiltyard.write_sheets([sheet.public()]) for sheet in sheets]
+
+
+@contextmanager
+def serving(target, *options):
+    """Runs `tiltyard serve`, and gives the process, its address and the GM's link."""
+    command = [sys.executable, "-m", "tiltyard", "serve", str(target), "--port", "0", *options]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            lines = [process.stdout.readline() for _ in range(2)]
+            assert all(lines), process.stderr.read()
+            address, link = (line.split()[-1] for line in lines)
+            yield process, address.rstrip("/"), link
+        finally:
+            process.terminate()
