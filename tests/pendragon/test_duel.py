@@ -166,3 +166,8 @@ def test_the_divisors_are_house_rules():
     terms = {"damage_divisor": 4, "rebated_divisor": 3, "pulled_divisor": 4, "strikes_to_win": 1}
     result = play("7,16,42", {"DR": None, "STR": 14, "Pull_Blows": "yes"}, **terms)
     assert (rolls(result)[-1], told(result, events.Wounded)[0].wound) == ("A, damage: 7d6", 3)
+
+
+def test_another_weapon_is_fought_at_its_own_skill():
+    result = play(TAP, AXE | {"Axe": 9}, strikes_to_win=1)
+    assert (rolls(result)[0], skills(result)) == ("A, Axe: d20", "A9 B15")

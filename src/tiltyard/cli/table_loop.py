@@ -129,5 +129,5 @@ def finish(live: "Live", format: str, dice: bool, *advice: str) -> None:
     if live.wanted:
         asked = question(live.wanted)[-1]
         raise Refused(f"the input ended before play was over, at: {asked}", *advice)
-    if format != "text" or not (sys.stdout.isatty() and sys.stderr.isatty()):
+    if format != "text" or not dice or not (sys.stdout.isatty() and sys.stderr.isatty()):
         tell(live.result(), format, dice, say_seed=False)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from tiltyard.engine import Block, Line, Phrase, Wording
+from tiltyard.engine.events import Scored
 from tiltyard.rulesets.pendragon import events
 from tiltyard.rulesets.pendragon.game_wording import GAME_WORDING, story
 from tiltyard.rulesets.pendragon.honours import cheers
 from tiltyard.text import listing, plural
 
+_ONE_LINE = 76
 _OPENINGS = {
     "joust": "The lists are raked, the lances are stacked, and the horses know what is coming.",
     "duel": "A ring is roped off before the gallery, for two at a time on foot.",
@@ -69,6 +71,13 @@ def wounded(event: events.Wounded) -> Iterator[Phrase]:
         yield _UNCONSCIOUS
 
 
+def scored(event: Scored) -> list[Block]:
+    """A line for each side, where one line would break in the middle on a MUSH."""
+    sides = [f"{name}: {score}." for name, score in zip(event.names, event.scores, strict=True)]
+    both = " ".join(sides)
+    return [Line("note", text) for text in ([both] if len(both) <= _ONE_LINE else sides)]
+
+
 def rested(event: events.Rested) -> Iterator[Block]:
     yield Line("story", f"Resting this wave, with no foe to hand: {listing(event.fighters)}.")
 
@@ -92,6 +101,8 @@ WORDING: Wording = {
     "EventWon": Phrase(
         "highlight", "{title}: the prize goes to {winner}.", "{title}: {winner} takes the prize."
     ),
+    "Scored": scored,
+    "Withdrew": story("{name} withdraws, and so will stand last in the roll of honour."),
     "Rested": rested,
     "FieldHeld": field_held,
     "Favoured": favoured,

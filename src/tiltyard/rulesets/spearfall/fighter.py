@@ -31,10 +31,10 @@ class Teammate:
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Sheet):
-    ac: int
-    attack: int
-    initiative: int
-    con_save: int
+    ac: int = 0
+    attack: int = 0
+    initiative: int = 0
+    con_save: int = 0
     skills: dict[str, int] = field(default_factory=dict, hash=False)
     team: tuple[Teammate, ...] = ()
 
