@@ -90,7 +90,8 @@ class Builds:
         order = np.lexsort((-renown, -left))
         order = order[left[order] >= self.lance_prices[self.first or [0]].sum()]
         if not len(order):
-            raise Refused("no purse pays for those choices and a lance; fix fewer, or more Wealth")
+            fix = "fix fewer choices" if self.fixed else "make the purse larger"
+            raise Refused(f"no purse pays for an armour, a steed and a lance; {fix}")
         self.places: Ints = order[np.unique(bodies[order], axis=0, return_index=True)[1]]
         self.parts: Ints = bodies[self.places]
         self.purses: Ints = left[self.places]

@@ -62,7 +62,7 @@ def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
 
 def _summing_to(places: int, chances: Floats) -> Floats:
     """Each entrant's figure comes from their own matches, so the sum is a little off."""
-    for _ in range(30):
+    for _ in range(100):
         give = chances * (1 - chances)
         if give.sum() > 1e-12:
             chances = chances + give * np.clip((places - chances.sum()) / give.sum(), -0.5, 0.5)

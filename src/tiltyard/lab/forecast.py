@@ -30,7 +30,7 @@ MAX_TIMES = 1_000_000
 FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
 MATCHES_A_TASK = 140
-USUAL_MATCHES = 7_000  # 1,000 tournaments of eight
+USUAL_MATCHES = 28_000  # by default; a quarter of that for Kingdom, whose bots take time
 
 _KNOCKOUT_ROUND = re.compile(r"(?i)(finals?|round of [0-9]+)$")
 
@@ -150,7 +150,8 @@ def _forecast(
     matches = len(names) - len(out) - 1
     if now.house.field == "round robin":
         matches = matches * len(names) // 2
-    times, seed = times or max(USUAL_MATCHES // max(matches, 7), FEWEST_TIMES), some_seed(seed)
+    usual = USUAL_MATCHES // (4 if isinstance(now, KingdomTournament) else 1)
+    times, seed = times or max(usual // max(matches, 7), FEWEST_TIMES), some_seed(seed)
     estimates = {
         stage: [
             Estimate.exact(0.0) if x in out else one for x, one in zip(names, some, strict=True)

@@ -9,6 +9,7 @@ from tiltyard.api.sheets import HouseSource, house_rules
 from tiltyard.engine import HouseRules
 from tiltyard.errors import Refused
 from tiltyard.lab.best_build import check_lances
+from tiltyard.lab.builds import Builds
 from tiltyard.lab.findings import Findings, Study
 from tiltyard.lab.kingdom_study import kingdom_findings
 from tiltyard.lab.spearfall_study import even_fighter, spearfall_findings
@@ -36,6 +37,9 @@ def study(
     check_lances(lances)
     read = {label: house_rules(rules, source) for label, source in houses.items()}
     crew = workers or Workers(1)
+    for house in read.values():
+        if isinstance(house, kingdom.house.House):
+            Builds(house)  # so that the second rules are refused before the first are studied
 
     def findings(label: str, house: HouseRules) -> Findings:
         if isinstance(house, spearfall.house.House) and isinstance(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @main.command()
 @click.argument("file", metavar="FILE|SAVE")
 @click.argument("names", nargs=-1)
-@click.option("--times", type=int, help="Tournaments to sample. [default: 1,000; fewer if large]")
+@click.option("--times", type=int, help="Tournaments to sample. [default: by the field's size]")
 @click.option("--as-listed", is_flag=True, help="No draw: neighbours in the list meet.")
 @seed_option
 @reading_options
