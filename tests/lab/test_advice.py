@@ -84,6 +84,12 @@ def test_a_bot_that_has_sold_everything_is_fit_to_ride_again(event):
     assert not tournament.sheets["A"].lacking
 
 
+def test_a_bot_sells_a_treasure_rather_than_forfeit():
+    tournament = resting(knight("A", (), artifacts=("Hunter's Ring",)), knight("B"))
+    tournament.obey("A", order_for(tournament, "A"), Roller(seeded(1)))
+    assert tournament.sheets["A"].lances
+
+
 def test_bots_leave_the_training_ground_where_something_else_pays():
     played = tiltyard.play(random_field(32, 1), seed=1, jousts_a_day=1)
     for kind in ("Trained", "Courted", "SharedTime"):

@@ -21,7 +21,7 @@ from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
-from tiltyard.text import listing, look_up
+from tiltyard.text import find_entrant, listing
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def counsel_in(tournament: Tournament[Any, Any], name: str) -> Counsel:
     """Advice in a running tournament, at today's prices. It reads no one's standing orders."""
     if not isinstance(tournament, KingdomTournament):
         raise Refused(f"this advice is for Kingdom, and the tournament is {tournament.rules.name}")
-    name = look_up("entrant", name, tournament.sheets)
+    name = find_entrant(name, tournament.sheets)
     if not tournament.day:
         raise Refused("the draw has not been made, so there is no opponent yet")
     if tournament.champion or name not in tournament.remaining():

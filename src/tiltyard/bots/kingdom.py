@@ -128,7 +128,7 @@ class Squire:
         return _winnings(self.house, knight.renown, bool(knight.maiden), foe.renown, self.way.later)
 
     def chance_of_winning(self, lady: str) -> float:
-        """Roughly what courting adds to the chance of her favour. It is lost in a throng."""
+        """Roughly what courting adds to the chance of her favour; less, if others court her too."""
         courting = next(one.courting for one in self.tournament.maidens if one.name == lady)
         if self.knight.name in courting:
             return 0.0

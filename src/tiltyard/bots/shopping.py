@@ -28,10 +28,11 @@ class Owned(NamedTuple):
     armour: str | None
     steed: str | None
     artifacts: tuple[str, ...]
+    left_off: tuple[str, ...]
 
 
 def owned_by(knight: Knight) -> Owned:
-    return Owned(knight.lances, knight.armour, knight.steed, knight.artifacts)
+    return Owned(knight.lances, knight.armour, knight.steed, knight.artifacts, knight.left_off)
 
 
 class Change(NamedTuple):
@@ -169,6 +170,11 @@ def _gear_changes(house: House, event: Happening | None, owned: Owned) -> list[l
         if ware.kind == "artifact" and ware.name not in owned.artifacts:
             bought = Change(price, (Trade("buy", ware),), numbers.artifacts[ware.name][1])
             parts.append([Change(0), bought])
+    for name in dict.fromkeys(owned.artifacts):
+        ware = Ware("artifact", name)
+        missed = owned.artifacts.count(name) == 1 and name not in owned.left_off
+        adds = tuple(-number * missed for number in numbers.artifacts[name][1])
+        parts.append([Change(0), Change(-market.resale(house, ware), (Trade("sell", ware),), adds)])
     return parts
 
 
