@@ -1,8 +1,11 @@
 """The `serve` and `gm-link` commands."""
 
+import re
 import runpy
 import socket
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -27,6 +30,27 @@ def test_every_start_prints_a_working_link_that_no_log_holds(hall, save_file):
     assert newest.startswith("https://lists.example/key#")
     for visitor in visitors:
         visitor.get("/host", 403)
+
+
+def test_behind_an_https_proxy_a_link_signs_in(save_file):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    site = "https://lists.example"
+    with serving(save_file, "--port", str(port), "--url", site) as (_, _, link):
+        proxy = HTTPConnection("127.0.0.1", port)
+        headers = {"Host": "lists.example", "X-Forwarded-For": "192.0.2.1"}
+        proxy.request("GET", "/key", headers=headers)
+        door = proxy.getresponse()
+        csrf = re.search(r'csrf_token" value="([^"]+)', door.read().decode())[1]
+        headers["Cookie"] = door.getheader("Set-Cookie").partition(";")[0]
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        for referrer, status in (("https://other.example/", 400), (f"{site}/key", 303)):
+            form = urlencode({"csrf_token": csrf, "link": link})
+            proxy.request("POST", "/key", form, headers | {"Referer": referrer})
+            with proxy.getresponse() as answer:
+                assert (answer.status, bool(answer.read())) == (status, True)
+        proxy.close()
+    assert link.startswith(f"{site}/key#")
 
 
 def test_a_browser_stays_signed_in_across_a_restart(hall, save_file):

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from tiltyard.engine import Fixture, Knockout, Tournament
 from tiltyard.engine.schedule import round_name
 
+MOST_TIES = 400  # on the page; a large round robin has thousands
+
 
 class Tie(NamedTuple):
     sides: tuple[str | None, ...]  # None is a bye, or a place that is not won yet
@@ -29,7 +31,7 @@ def rounds(tournament: Tournament[Any, Any]) -> tuple[list[Round], list[Round]]:
     listed = [Round(name, list(run)) for name, run in by_round]
     schedule = tournament.schedule
     if not isinstance(schedule, Knockout) or not schedule.rounds:
-        return [], listed[::-1]
+        return [], listed[::-1][: MOST_TIES // len(listed[-1].ties) if listed else 0]
     earlier, tree = listed[: -len(schedule.rounds)], listed[-len(schedule.rounds) :]
     while len(tree[-1].ties) > 1:
         places = [tie.fixture.winner if tie.fixture else None for tie in tree[-1].ties]

@@ -18,6 +18,7 @@ MAX_SHEET = 8_000  # characters, for one sheet from a visitor
 SIGN_UPS_AN_HOUR = 60  # from one address, as are the next two
 ODDS_A_MINUTE = 30
 TABLE_STEPS_A_MINUTE = 600
+LONGEST_ADVISED = 20  # points in a Spearfall fight
 SOLVES_AT_ONCE = 3  # so that threads are left for orders
 
 _MOST_ADDRESSES = 10_000

@@ -19,7 +19,7 @@ from tiltyard.web.guard import LOOPBACK
 from tiltyard.web.limits import MAX_GM_FORM_BYTES
 from tiltyard.web.site import Site
 
-THREADS = 16
+THREADS = 32  # most of them wait for a shared commit, when orders come in a crowd
 CONNECTIONS = 500  # Windows waits on at most 512 sockets
 TICK = 1.0  # seconds
 

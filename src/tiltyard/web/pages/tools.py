@@ -8,13 +8,13 @@ from tiltyard.api.advice import advise
 from tiltyard.api.counsel import counsel
 from tiltyard.api.odds import Odds
 from tiltyard.api.sheets import rules_of, validate_text
-from tiltyard.engine import Block
+from tiltyard.engine import Block, Line
 from tiltyard.engine.match import AnyContest
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.spearfall.fighter import Fighter
 from tiltyard.web.builder import builder_for, built_sheet, without_line_numbers
 from tiltyard.web.forms import or_back_to
-from tiltyard.web.limits import one_sheet
+from tiltyard.web.limits import LONGEST_ADVISED, one_sheet
 from tiltyard.web.pair import FIRST_GAME, examples, pair_page, rule_set, typed_pair
 from tiltyard.web.site import site
 
@@ -31,7 +31,11 @@ class Answer(NamedTuple):
 def _advice(first: Any, second: Any) -> list[Block]:
     if isinstance(first, Knight):
         return counsel(first, [second]).blocks()
-    return advise(first, second).blocks() if isinstance(first, Fighter) else []
+    if not isinstance(first, Fighter):
+        return []
+    if first.house.points_to_win > LONGEST_ADVISED:
+        return [Line("note", f"Advice here is for fights to {LONGEST_ADVISED} points at most.")]
+    return advise(first, second).blocks()
 
 
 def answer(contest: AnyContest, warnings: list[str]) -> Answer:
