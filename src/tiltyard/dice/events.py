@@ -27,6 +27,11 @@ class Event:
         """The key of its wording. "Struck.miss" falls back on "Struck"."""
         return type(self).__name__
 
+    @property
+    def shows_sheet_of(self) -> str | None:
+        """The entrant whose numbers this tells. A host may hide it at the draw."""
+        return None
+
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, **_adapter(self.kind).dump_python(self, mode="json")}
 

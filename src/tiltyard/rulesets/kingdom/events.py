@@ -18,6 +18,10 @@ class Presented(Event):
     steed: str
     ducats: int
 
+    @property
+    def shows_sheet_of(self) -> str:
+        return self.knight
+
 
 @dataclass(frozen=True)
 class MaidenArrived(Event):

@@ -174,6 +174,10 @@ class Presented(Event):
     team: str
     numbers: Modifiers
 
+    @property
+    def shows_sheet_of(self) -> str:
+        return self.knight
+
 
 @dataclass(frozen=True)
 class EventOpened(_Varied, Event):
