@@ -2,6 +2,7 @@
 
 import io
 import json
+from datetime import timedelta
 
 import pytest
 from helpers import cli
@@ -102,9 +103,12 @@ def test_a_poll_is_silent_until_something_changes(hall):
     address = spectator.get("/").page.select_one("#roll-call")["hx-get"]
     assert "HX-Trigger" not in spectator.get(address, 204).response.headers
     host.order(A, "Lion")
+    newer = spectator.get("/").page.select_one("#roll-call")["hx-get"]
+    spectator.get(newer, 204)  # and not the roll call that the first poll saw
     assert f"{A}: ready" in spectator.get(address).text
     assert "HX-Trigger" not in spectator.response.headers
     host.advance(force=True)
+    hall.now += timedelta(seconds=1)
     assert spectator.get(address).response.headers["HX-Trigger"] == "news"
 
 

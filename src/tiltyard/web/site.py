@@ -38,6 +38,7 @@ class Site:
 
     def __post_init__(self) -> None:
         self.links = Links(self.save.database)
+        self.pulses: dict[int, tuple[datetime, Any]] = {}  # the latest of each tournament
         self._crowds: dict[int, Crowd] = {}
         self._kept = lru_cache(KEPT_PAGES)(_Once)
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Hashable
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from flask import abort, g, render_template, request, url_for
@@ -14,6 +15,8 @@ from tiltyard.host.signups import SignUps
 from tiltyard.store import StorageError
 from tiltyard.web.access import keys
 from tiltyard.web.site import site
+
+SHARED_FOR = timedelta(seconds=0.5)
 
 
 def host_of(t: int) -> Host:
@@ -50,13 +53,25 @@ def pulse(t: int, view: View) -> Pulse:
     waiting = [] if view.turn else SignUps(host).numbers()
     news = f"{view.version.mark}-{zlib.crc32(repr(waiting).encode()):x}"
     clock = Deadlines(host).clock(view, site().now())
-    seen = f"{view.version.version}-{zlib.crc32(repr(clock).encode()):x}"
+    seen = f"{view.version.version:09}-{zlib.crc32(repr(clock).encode()):x}"
 
     def make() -> str:
         facts = {"view": view, "clock": clock, "waiting": len(waiting), "news": news, "seen": seen}
         return render_template("roll_call.html", t=t, **facts)
 
     return Pulse(news, seen, clock, lambda: Markup(site().cached((news, seen), make)))
+
+
+def shared_pulse(t: int, news: str, seen: str) -> Pulse:
+    """A crowd's polls share one look at the save, unless a page is newer than that look."""
+    now, last = site().now(), site().pulses.get(t)
+    if last and timedelta(0) <= now - last[0] < SHARED_FOR:
+        known: Pulse = last[1]
+        if known.news == news and seen <= known.seen:
+            return known
+    known = pulse(t, host_of(t).view())
+    site().pulses[t] = (now, known)
+    return known
 
 
 class Heading(NamedTuple):

@@ -16,7 +16,7 @@ from tiltyard.render.bracket import bracket_png, bracket_svg
 from tiltyard.web import bracket, chart
 from tiltyard.web.pages.tools import answer
 from tiltyard.web.site import site
-from tiltyard.web.tournament import fragment, host_of, page, pulse, watching
+from tiltyard.web.tournament import fragment, host_of, page, shared_pulse, watching
 
 pages = Blueprint("watch", __name__)
 
@@ -40,7 +40,7 @@ def health() -> Response:
 @pages.get("/t/<number:t>/poll")
 def poll(t: int) -> Response:
     """Says nothing unless something has changed since the page was drawn."""
-    now = pulse(t, host_of(t).view())
+    now = shared_pulse(t, request.args.get("news", ""), request.args.get("seen", ""))
     fresh = request.args.get("seen", now.seen) == now.seen
     response = Response(status=204) if fresh else Response(now.roll_call())
     if request.args.get("news") != now.news:
