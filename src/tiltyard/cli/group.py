@@ -26,8 +26,8 @@ _SECTIONS = {
     "Hosting: entries": "new enter draw settings substitute withdraw",
     "Hosting: a turn": "status order orders standing advance post bracket",
     "On the web": "serve gm-link",
-    "Hosting: mending": "undo correct heal modify rolls correct-roll correct-result unseal",
-    "Hosting: the record": "export verify",
+    "Hosting: mending": "undo correct correct-order correct-roll correct-result heal modify rolls",
+    "Hosting: the record": "export verify unseal",
 }
 
 
