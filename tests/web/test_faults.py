@@ -90,6 +90,20 @@ def test_a_form_from_before_an_undo_is_refused(hall):
     assert "before an undo" in player.send(old, status=409).text
 
 
+def test_a_player_who_has_seen_the_turn_cannot_reorder_after_an_undo(hall):
+    host = hall.tournament(field=4)
+    player = hall.player(host, A).send("/order", written="Lion")
+    host.advance(force=True)
+    host.undo()
+    player.get(player.path).send("/order", written="Boar", status=422)
+    player.send("/standing", more="Stances: Boar", status=422)
+    assert host.view(Viewer(A)).orders[A].text == "Stances: Lion"
+    host.advance(force=True)
+    gm = hall.owner().get("/t/1/gm/mend")
+    gm.send("/correct-order", name=A, order="Boar", reason="mistyped")
+    assert host.view().replay(0).steps[1].choices[0] == "Boar"
+
+
 def all_that_can_be_fetched(path, stance, pace):
     """By B, a spectator and the GM, once A has ordered that stance and made it a standing order."""
     with open_save(path, create=True) as save:

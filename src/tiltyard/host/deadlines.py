@@ -1,6 +1,7 @@
 """Turns that run themselves: at a deadline, or as soon as all orders are in."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -82,6 +83,9 @@ class Deadlines:
         stored, view = self._stored(), self.host.view()
         if stored.stamp == view.stamp and not stored.strikes(view, now):
             return False
+        if stored.following(view, now).strikes(view, now):
+            with suppress(Refused):  # another process may have ended the tournament by now
+                self.host.rehearse()  # so that nothing is compiled under the lock
         with self.host.transaction():
             view = self.host.view()
             clock = self.clock(view, now)

@@ -28,8 +28,10 @@ def only_its_player() -> None:
 
 
 def _entrant(host: Host, link: Link) -> str:
+    """The player's name, if they may give orders now."""
     if not (name := link.player_in(host.view())):
         raise Refused("you have no place in this tournament")
+    host.check_open_to(name)
     return name
 
 

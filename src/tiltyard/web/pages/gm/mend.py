@@ -62,6 +62,12 @@ def correct_roll(host: Host) -> str:
 
 
 @action(mend)
+def correct_order(host: Host) -> str:
+    host.correct_order(typed("name"), typed("order"), typed("reason"), typed_number("turn"))
+    return "The turn is played again with that order."
+
+
+@action(mend)
 def correct_result(host: Host) -> str:
     host.correct_result(typed("winner"), typed("loser"), typed("reason"))
     return "The result is set."
