@@ -27,7 +27,7 @@ COMMANDS = (
     ("counsel kingdom8.save Entrant_1", "counsel kingdom80.save Entrant_1"),
     ("best-build kingdom8", "best-build kingdom80"),
     *(
-        (f"forecast {x}8 --times 100", f"forecast {x}80 --times 100")
+        (f"forecast {x}8 --times 50", f"forecast {x}80 --times 50")
         for x in ("pendragon", "spearfall")
     ),
     ("forecast kingdom8 --times 10", "forecast kingdom80 --times 10"),

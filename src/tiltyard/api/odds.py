@@ -1,12 +1,13 @@
 """Exact chances for a pair or a field."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from functools import cached_property, partial
+from math import comb
 from statistics import fmean
 from typing import Any
 
+from tiltyard import rulesets
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, Line, Position, Table
 from tiltyard.engine.match import AnyContest, questions
@@ -129,20 +130,25 @@ def odds(first: Sheet, second: Sheet, *, at: Mapping[str, Any] = {}, **terms: An
 
 
 def field_odds(
-    sheets: Sequence[Sheet], *, progress: Callable[[], object] = lambda: None, **terms: Any
+    sheets: Sequence[Sheet], *, spread: Callable[..., Iterable[Any]] = map, **terms: Any
 ) -> FieldOdds:
-    """Every pair's chances. `progress` is called after each pair."""
+    """Every pair's chances. `spread` works like `map`, and may share the rows among workers."""
     if not 2 <= len(sheets) <= MAX_FIELD:
         raise Refused(f"odds take 2 to {MAX_FIELD} sheets, not {len(sheets)}")
-    rules, house = rules_of(sheets, terms)
+    _, house = rules_of(sheets, terms)
     win = [[0.5] * len(sheets) for _ in sheets]
     endings: dict[str, float] = {}
-    pairs = list(combinations(range(len(sheets)), 2))
-    for row, column in pairs:
-        pair = Odds(rules.contest(sheets[row], sheets[column], house))
-        win[row][column], win[column][row] = pair.win, 1 - pair.win
-        for how, both in pair.endings.items():
-            endings[how] = endings.get(how, 0.0) + sum(both) / len(pairs)
-        progress()
+    for row, solved in enumerate(spread(partial(_row, sheets, house), range(len(sheets) - 1))):
+        for column, (chance, ways) in enumerate(solved, row + 1):
+            win[row][column], win[column][row] = chance, 1 - chance
+            for how, both in ways.items():
+                endings[how] = endings.get(how, 0.0) + sum(both) / comb(len(sheets), 2)
     likeliest = dict(sorted(endings.items(), key=lambda ending: -ending[1]))
     return FieldOdds([sheet.name for sheet in sheets], win, likeliest)
+
+
+def _row(sheets: Sequence[Sheet], house: Any, row: int) -> list[tuple[float, Any]]:
+    """One entrant's chance and endings against each who comes later."""
+    contest = rulesets.get(house.rules).contest
+    pairs = (Odds(contest(sheets[row], other, house)) for other in sheets[row + 1 :])
+    return [(pair.win, pair.endings) for pair in pairs]

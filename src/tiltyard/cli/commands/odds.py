@@ -1,6 +1,6 @@
 """The command for exact chances."""
 
-from math import comb
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,8 +8,8 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
-from tiltyard.cli.output import progress_bar, show, show_json
-from tiltyard.cli.work import png_option, save
+from tiltyard.cli.output import show, show_json
+from tiltyard.cli.work import hired, png_option, save, work_options
 from tiltyard.text import printable
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _SHADES = ("bold red", "red", "default", "green", "bold green")
 )
 @reading_options
 @png_option
+@work_options
 @format_option()
 def odds(
     file: str,
@@ -37,6 +38,8 @@ def odds(
     facts: tuple[str, ...],
     reading: Reading,
     png: Path | None,
+    workers: int | None,
+    scheduler: str | None,
     format: str,
 ) -> None:
     """Exact chances, for A against B or for every pair."""
@@ -49,8 +52,8 @@ def odds(
     if len(names) == 2:
         result = odds(*sheets, at=dict(fact.partition("=")[::2] for fact in facts))
     else:
-        with progress_bar("Solving pairs", comb(len(sheets), 2)) as step:
-            result = field_odds(sheets, progress=step)
+        with hired(workers, scheduler) as crew:
+            result = field_odds(sheets, spread=partial(crew.map, "Solving pairs"))
     if format == "json":
         show_json(result.to_json())
     elif not (format == "text" and isinstance(result, FieldOdds) and _show_grid(result)):
