@@ -48,6 +48,56 @@ def test_the_post_holds_eight_sheets_with_three_slips():
     assert fifth.startswith("Knight 5, line 74: the stats spend 6 points")
 
 
+def test_a_misspelt_field_is_not_left_out_unasked():
+    text = SHEET.replace("Balance", "Balanse")
+    assert check(text).errors == ['Aldo, line 2: no field called "Balanse"; did you mean Balance?']
+    assert check(text, lenient=True).sheets()[0].balance == 0
+    table = "Name,Balanse,Eye,Lances,Armor,Horse\nAldo,2,2,Teak,Chainmail,War"
+    assert "did you mean Balance?" in check(table).errors[0]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"[quote author=al_99 date=17]\n{SHEET}[/quote]\nNice!",
+        "Reply 2\n[quote=al_99]Eye: 2[/quote]\nToo low.",
+        "> Name: Aldo\n> Balance: 2\nNice!",
+    ],
+)
+def test_a_reply_that_quotes_a_sheet_adds_none(reply):
+    other = SHEET.replace("Aldo", "Bram")
+    found = check(f"{SHEET}{reply}\n[quote]\n{other}[/quote]")
+    assert (found.sheets(), found.warnings) == (check(SHEET + other).sheets(), [])
+
+
+def test_a_sheet_that_was_changed_inside_a_quotation_is_not_passed_over():
+    changed = SHEET.replace("Horse: War", "Horse: Plain")
+    assert "the name Aldo is taken" in check(f"{SHEET}[quote]{changed}[/quote]").errors[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (":", " -"),
+        ("Balance", "Bal"),
+        ("Chainmail", "Chainmail - 300"),
+        ("Teak", "Teak 100 ducats"),
+        ("War", "War\nLeftover Coinage: dunno, you do the math"),
+        ("Aldo (al)", "[b]Aldo[/b] [i](al)[/i]"),
+    ],
+)
+def test_ways_of_typing_in_a_thread(old, new):
+    clean = SHEET.replace("Aldo", "Aldo (al)")
+    found = check(clean.replace(old, new))
+    assert (found.sheets(), found.warnings) == (check(clean).sheets(), [])
+
+
+def test_a_sheet_without_colons_is_not_lost_in_silence():
+    lost = SHEET.replace("Aldo", "Bram").replace(":", "")
+    (warning,) = check(f"{SHEET}Good luck to all of you.\n{lost}").warnings
+    assert 'line 12: another sheet seems to begin here, but "Name Bram"' in warning
+
+
 def labels(template):
     return lambda text: re.sub(r"(?m)^([A-Za-z ]+):(.*)", template, text)
 
@@ -205,7 +255,7 @@ def test_what_leniency_does_not_admit(extra):
 @pytest.mark.parametrize(
     ("line", "warning"),
     [
-        ("Stnces: Lion", 'no field called "Stnces"; did you mean Stances?'),
+        ("Balanse: 2", 'no field called "Balanse"; did you mean Balance?'),
         ("Motto: Ever Onward", 'no field called "Motto"; it was passed over'),
         ("Stances Lion", 'write "Stances: ..."'),
         ("Leftover Coinage: 99 Ducats", "the leftover is 150 ducats (750 - 600), not 99"),

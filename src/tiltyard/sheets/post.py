@@ -6,10 +6,21 @@ from typing import Any, NamedTuple
 
 from tiltyard.errors import Refused
 from tiltyard.sheets.form import NAME, Field, Form
-from tiltyard.sheets.lines import CELL, is_sentence, plain_value, split_line, unbulleted
+from tiltyard.sheets.lines import (
+    CELL,
+    Numbered,
+    is_sentence,
+    passages,
+    plain_value,
+    split_line,
+    unbulleted,
+)
 from tiltyard.text import closest, fold, quote, tidy, without_brackets
 
 MAX_LINE = 2000  # no field is longer, so a longer line is prose
+_LINE_END = re.compile(r"\r\r\n|\r\n|[\n\r\u2028\u2029\x85]")
+_DASHED = re.compile(r"([^:]{1,40}?) ?(?:-|\u2013|\u2014) (.+)")  # as in "Name - Aldo"
+_FEWEST_LOST = 4  # so many doubtful lines together are a sheet that was not understood
 
 
 class Entry(NamedTuple):
@@ -25,6 +36,7 @@ class Block:
     entries: list[Entry] = field(default_factory=list)
     warnings: list[tuple[int, str]] = field(default_factory=list)
     errors: list[tuple[int, str]] = field(default_factory=list)
+    misspelt: list[tuple[Entry, str]] = field(default_factory=list)  # as meant, and the message
     headings: set[str] = field(default_factory=set)
     prose: dict[str, int] = field(default_factory=dict)  # fields' lines that read as sentences
     repeated: Entry | None = None  # a field's second showing, which began or ended this block
@@ -38,13 +50,27 @@ class Block:
     def has(self, name: str) -> bool:
         return any(entry.field.name == name for entry in self.entries)
 
+    def take_misspelt(self, meant: Field | None, value: str, line: int, message: str) -> bool:
+        """Keep a line whose label is nearly a field's, if its value would do for that field."""
+        if not meant or meant is NAME or len(value) > MAX_LINE or not _reads(meant, value):
+            return False
+        self.misspelt.append((Entry(meant, value, line), message))
+        return True
+
 
 def find_blocks(text: str, form: Form[Any]) -> list[Block]:
     finder = _Finder(form)
-    for number, line in enumerate(re.split(r"\r\r\n|\r\n|[\n\r\u2028\u2029\x85]", text), 1):
-        if line := tidy(line):
-            finder.take(number, line)
-    return [block for block in finder.blocks if not block.is_noise()]
+    lines = enumerate(map(tidy, _LINE_END.split(text)), 1)
+    for quoted, passage in passages(one for one in lines if one[1]):
+        if quoted and finder.has_read(passage):
+            finder.take_prose(passage[0][0], None)
+        else:
+            finder.take_all(passage)
+    finder.take_prose(0, None)
+    blocks = [block for block in finder.blocks if not block.is_noise()]
+    if blocks:
+        blocks[-1].warnings += finder.lost
+    return blocks
 
 
 class _Finder:
@@ -59,6 +85,22 @@ class _Finder:
         self.strays: list[tuple[int, str]] = []  # doubtful lines that await the next field
         self.open_line: int | None = None  # a field whose value may be on the lines below
         self.listing: Field | None = None  # the field whose heading the next line is under
+        self.lost: list[tuple[int, str]] = []  # where whole sheets seem to have been passed over
+        self.name = ""  # on the last Name line
+        self.dashed = False  # that line was written "Name - Aldo"
+        self.read: set[tuple[str, str, str]] = set()  # whose ("" for anyone's), field and value
+
+    def has_read(self, quotation: list[Numbered]) -> bool:
+        """Whether a quotation only repeats earlier sheets, as a reply does."""
+        inner = _Finder(self.form)
+        inner.take_all(quotation)
+        if not inner.name and self.inside:
+            return False  # it may be a frame round the rest of this sheet
+        return bool(inner.read) and inner.read <= self.read
+
+    def take_all(self, lines: list[Numbered]) -> None:
+        for number, line in lines:
+            self.take(number, line)
 
     def take(self, number: int, line: str) -> None:
         entries = self.cells(number, line) or self.list_item(number, line)
@@ -100,6 +142,10 @@ class _Finder:
 
     def take_line(self, number: int, line: str) -> None:
         label, value = split_line(line) if len(line) <= MAX_LINE else (line[:80].split(":")[0], "")
+        if value is None:
+            label, value = self.undashed(label)
+        elif self.form.find(label) is NAME:
+            self.dashed = False
         one = self.form.find(label) or self.form.find(without_brackets(label))
         if len(line) > MAX_LINE:
             self.take_prose(number, one)
@@ -114,7 +160,19 @@ class _Finder:
         else:
             self.take_field(Entry(one, plain_value(one, value), number))
 
+    def undashed(self, line: str) -> tuple[str, str | None]:
+        """In "Attack - 1" the dash may be a minus, unless the whole sheet is written so."""
+        found = _DASHED.fullmatch(line)
+        if not found or not (one := self.form.find(found[1])) or is_sentence(found[2]):
+            return line, None
+        self.dashed |= one is NAME
+        signed = found[2][0].isdigit() and _reads(one, f"-{found[2]}") and not _reads(one, "Red")
+        return (line, None) if signed and not self.dashed else (found[1], found[2])
+
     def take_prose(self, number: int, one: Field | None) -> None:
+        if len(self.strays) >= _FEWEST_LOST and any(NAME.name in why for _, why in self.strays):
+            first, why = self.strays[0]
+            self.lost.append((first, f"another sheet seems to begin here, but {why}"))
         if self.blocks[-1].is_noise() and not self.blocks[-1].has(NAME.name):
             self.blocks[-1] = Block(prose=self.blocks[-1].prose)
         if one:
@@ -164,7 +222,9 @@ class _Finder:
         elif value:
             near = closest(label, self.rank, 0.65)
             fix = f"did you mean {near}?" if near else "it was passed over"
-            self.doubt(number, f"no field called {quote(label)}; {fix}", self.form.find(near or ""))
+            message, meant = f"no field called {quote(label)}; {fix}", self.form.find(near or "")
+            if not (self.inside and self.blocks[-1].take_misspelt(meant, value, number, message)):
+                self.doubt(number, message, meant)
 
     def doubt(self, number: int, message: str, meant: Field | None) -> None:
         block = self.blocks[-1]
@@ -185,6 +245,9 @@ class _Finder:
             block.repeated = entry
         block = self.blocks[-1]
         block.entries.append(entry)
+        self.name = entry.value if entry.field is NAME else self.name
+        if entry.value:
+            self.read |= {(whose, name, entry.value) for whose in ("", self.name)}
         block.warnings += self.strays
         self.inside, self.strays = True, []
         self.open_line = entry.line if not entry.value or entry.field.lists else None

@@ -53,6 +53,11 @@ def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
         draft.error(number, message)
     for number, message in block.warnings:
         draft.warn(number, message)
+    for (one, _, number), message in block.misspelt:
+        if one.name in draft.lines or lenient:
+            draft.warn(number, message)
+        else:  # or the entrant would play without it
+            draft.error(number, message)
     last = max((entry.line for entry in block.entries), default=line)
     for name, number in block.prose.items():
         if name not in draft.lines and line - 1 <= number <= last + 2:
@@ -85,7 +90,7 @@ def _check_unique(drafts: list[Draft], form: Form[Any]) -> None:
         holders: dict[str, Draft] = {}
         for draft in drafts:
             value = draft.name if name == NAME.name else draft.values.get(name)
-            first = holders.setdefault(value.casefold(), draft) if value else draft
+            first = holders.setdefault(str(value).casefold(), draft) if value else draft
             if first is not draft:
                 line = first.lines.get(name, first.line)
                 whose = "the sheet" if name == NAME.name else first.name

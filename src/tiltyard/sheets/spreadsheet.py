@@ -77,7 +77,9 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> B
         if one is None:
             near = closest(label, (one.name for one in form.all_fields), 0.65)
             fix = f"did you mean {near}?" if near else "it was passed over"
-            block.warnings.append((line, f"no field called {quote(label)}; {fix}"))
+            message = f"no field called {quote(label)}; {fix}"
+            if not block.take_misspelt(form.find(near or ""), value, line, message):
+                block.warnings.append((line, message))
         elif len(value) > MAX_LINE:
             block.errors.append((line, f"{label} is longer than {MAX_LINE:,} characters"))
         elif block.has(one.name) and not one.repeats:

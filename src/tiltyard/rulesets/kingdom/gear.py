@@ -17,6 +17,9 @@ _COUNT = re.compile(
     rf"(?i)^(?:([0-9]{{1,9}}) ?{_TIMES}?|{_TIMES} ?([0-9]{{1,9}})|({'|'.join(_COUNTS)}) )"
     rf"|(?:(?<![a-z]){_TIMES}|(?<=lance)x|(?<=tip)x) ?([0-9]{{1,9}})\b|\b([0-9]{{1,9}}) ?{_TIMES}$"
 )
+_PRICE = re.compile(
+    r"(?i)(?: [-\u2013=] ?[0-9]{2,6}(?: ?d|(?: ducats))?| (?:for )?[0-9]{2,6} ?d(?:ucats)?)$"
+)
 _FILLER = re.compile(r"(?i)\b(?:lances?|tips?|tipped|with|w|an?|spare|shaft|of)\b|[+/,.]|- | -")
 _TRAIT_WORDS = {name: name.title() for name in Traits.model_fields} | {"seat": "vs Unseating Roll"}
 _CLAIM = re.compile(
@@ -96,7 +99,7 @@ def read_item(house: House, kind: Kind, text: str) -> Listed:
         return re.sub(r"(?i)^(?:an?|the) |(?:armou?r|horse|steed)\W*$|x ?1$", "", name).strip()
 
     known = shelf(house, kind)
-    word = without_brackets(text)
+    word = _PRICE.sub("", without_brackets(text))
     also = {bare(name): name for name in known} | {f"{name} Armor": name for name in known}
     try:
         name = look_up(kind, word, known, also)
@@ -129,7 +132,7 @@ def read_lance(house: House, text: str) -> Listed:
 def read_count(text: str) -> tuple[str, int]:
     """The words without brackets or a count, and the count."""
     words = without_brackets(re.sub(rf"\(({_TIMES} ?[0-9]+|[0-9]+ ?{_TIMES})\)", r" \1", text))
-    words = words.strip(" .")
+    words = _PRICE.sub("", words.strip(" ."))
     found = _COUNT.search(words)
     if not found:
         return words, 1

@@ -11,6 +11,7 @@ from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Lance
 from tiltyard.rulesets.kingdom.plan import (
+    BEST,
     PLAN_FIELDS,
     STANCES,
     WHEN_AHEAD,
@@ -18,7 +19,7 @@ from tiltyard.rulesets.kingdom.plan import (
     read_stance,
     read_stances,
 )
-from tiltyard.text import closest, look_up, quote, tidy, whole_number
+from tiltyard.text import closest, listing, look_up, quote, tidy, whole_number
 
 REST_DAY = "Rest Day"
 MAX_ORDER = 3000
@@ -37,6 +38,23 @@ _CLAUSE_END = re.compile(
     rf"(?i)[;\n]|\. |(?:,|\band\b|\bthen\b|\balso\b) ?(?=(?:I )?(?:{_STARTS}))"
 )
 _WHEN = re.compile(r"(?i)(.*?)\b(?:when|if) (ahead|behind|leading|losing|winning)\b[:, ]*(.*)")
+
+# Turns of speech, each with its plain form.
+_IDIOMS = (
+    (r"\b(when|if) (?:I['\u2019]?m|I am|I fall|I get|I pull) ", r"\1 "),
+    (r"\bI(?:['\u2019]?ll| will| want to|['\u2019]?d like to| would like to) ", "I "),
+    (r"\b(?:go|going) with |\b(?:my|all the way|throughout|every bout|each bout)\b", ""),
+    (r",? but (?=[^;,]{0,60}\b(?:if|when)\b)", "; "),
+    (
+        r"\b(ahead|behind|leading|losing|winning)\b([^;,]{0,60})[;,]? (?:otherwise|else)\b,?",
+        r"\1\2;",
+    ),
+    (r"\b(?:use|ride with) ([^;,.\n]{1,80}) first\b", r"lances: \1"),
+    (r" first(?=,? then\b)", ""),
+    (r"\b(?:round|pass) ?(?=[0-9])", "bout "),
+    (r"(?:^|(?<=\s))(?<!bout )([0-9])[.)] (?=[^\W\d])", r"; bout \1: "),
+    (r"\b(?:share|spend) time with (?=lady\b)", "court "),
+)
 
 
 class Action(NamedTuple):
@@ -100,8 +118,8 @@ def read_order(house: House, text: str) -> DayOrder:
     lances: list[Lance] = []
     wear: dict[str, bool] = {}
     bouts: dict[int, str] = {}
-    for clause in _CLAUSE_END.split(text):
-        clause = re.sub(r"(?i)^I(?: will|'ll)? |^rest day:? ", "", tidy(clause).strip(" ,.!"))
+    for clause in _CLAUSE_END.split(_plainly(house, text)):
+        clause = re.sub(r"(?i)^I |^rest day:? ", "", tidy(clause).strip(" ,.!"))
         clause = re.sub(r"(?i),? ?\b(?:and|then|please)$", "", clause)
         found = re.fullmatch(rf"(?i)({_VERBS})\b:? ?(.*)", clause)
         verb, rest = (found[1].lower(), found[2]) if found else ("", "")
@@ -110,8 +128,8 @@ def read_order(house: House, text: str) -> DayOrder:
             for listed in (gear.read_ware(house, entry) for entry in entries):
                 trades += [Trade("sell" if verb == "sell" else "buy", listed.ware)] * listed.number
         elif verb.startswith("lance"):
-            listing = gear.read_lances(house, rest)
-            lances += [one.ware.lance for one in listing for _ in range(one.number)]
+            rack = gear.read_lances(house, rest)
+            lances += [one.ware.lance for one in rack for _ in range(one.number)]
         elif verb:
             for entry in entries:
                 wear[gear.read_item(house, "artifact", entry).ware.name] = verb in (
@@ -119,7 +137,9 @@ def read_order(house: House, text: str) -> DayOrder:
                     "put on",
                 )
         elif bout := re.fullmatch(r"(?i)bout ?([0-9]+)[:. -]*(.*)", clause):
-            bouts[whole_number(bout[1], 1, house.bouts)] = read_stance(house, bout[2])
+            stance = read_stance(house, bout[2])
+            if bouts.setdefault(whole_number(bout[1], 1, house.bouts), stance) != stance:
+                raise Refused(f"bout {bout[1]} is given twice; keep one")
         elif action := find_action(clause):
             actions.append(action)
         elif clause:
@@ -139,13 +159,31 @@ def read_order(house: House, text: str) -> DayOrder:
     return DayOrder(plan, action, tuple(trades), tuple(lances), tuple(wear.items()))
 
 
+def _plainly(house: House, text: str) -> str:
+    for idiom, plain in _IDIOMS:
+        text = re.sub(idiom, plain, text, flags=re.IGNORECASE)
+    stance = "|".join(map(re.escape, house.stances))
+    # Brackets that name a stance are part of the plan, and no remark.
+    text = re.sub(rf"(?i)\((?:then )?((?:{stance})\b[^()]*|(?:if|when) [^()]*)\)", r"; \1;", text)
+    times = rf"(?i)(?:^|(?<=[,;:\n])|(?<=then)) ?({stance}) ?[x\u00d7] ?([1-9])\b"
+    return re.sub(times, lambda found: " " + ", ".join([found[1]] * int(found[2])), text)
+
+
 def _read_plan(house: House, clause: str) -> list[tuple[str, str]]:
     found = _WHEN.fullmatch(clause)
     if not found:
         first = clause.split()[0]
         if verb := closest(first, ["buy", "sell", "train", "court", "share", "attend"], 0.65):
             raise Refused(f"can't read {quote(clause)}; did you mean {verb}?")
-        return [(STANCES, read_stances(house, re.sub(r"(?i)^stances?\b:?", "", clause)))]
+        words = re.sub(r"(?i)^stances?\b:?", "", clause)
+        if not any(
+            closest(word, [*house.stances, BEST]) for word in re.findall(r"\w+", words)[:20]
+        ):
+            raise Refused(
+                f"can't read {quote(clause)}; give stances ({listing(house.stances, 'or')}) "
+                "or, on a rest day, an action such as train Eye"
+            )
+        return [(STANCES, read_stances(house, words))]
     before, when, after = found.groups()
     name = WHEN_BEHIND if when.lower() in ("behind", "losing") else WHEN_AHEAD
     if not before.strip():

@@ -18,6 +18,7 @@ from tiltyard.text import fold, look_up, plural, whole_number, without_brackets
 
 MAX_STAT = 99
 LEFTOVER = "Leftover Coinage"
+SHORT = {"Balance": ("Bal",), "Muscle": ("Mus", "Musc"), "Renown": ("Ren",)}
 
 
 class KnightForm(Form[Knight]):
@@ -28,7 +29,7 @@ class KnightForm(Form[Knight]):
         super().__init__(house)
         self.fields = (
             Field("Homeland", self._read_homeland, ("Home",), unique=True),
-            *(number(stat, 0, MAX_STAT) for stat in STATS),
+            *(number(stat, 0, MAX_STAT, *SHORT.get(stat, ())) for stat in STATS),
             Field("Lances", partial(gear.read_lances, house), ("Lance",), True, lists=True),
             Field("Armor", partial(gear.read_item, house, "armour"), ("Armour",), True),
             Field("Horse", partial(gear.read_item, house, "steed"), ("Steed", "Mount"), True),
@@ -46,7 +47,11 @@ class KnightForm(Form[Knight]):
         )
 
     def _read_homeland(self, text: str) -> str:
-        return look_up("homeland", without_brackets(text), self.house.homelands)
+        try:
+            return look_up("homeland", without_brackets(text), self.house.homelands)
+        except Refused as error:
+            fix = "`tiltyard house-rules` lists them, and one that is left out is drawn by lot"
+            raise Refused(str(error).replace("check the spelling", fix)) from None
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = draft.values
@@ -91,7 +96,7 @@ class KnightForm(Form[Knight]):
         if spent > purse:
             cause = f"the equipment costs {spent:,} ducats and the purse holds {purse:,}"
             draft.over_limit("Lances", cause, f"save {spent - purse:,}")
-        elif whole and (said := draft.values.get(LEFTOVER, purse - spent)) != purse - spent:
+        elif whole and (said := draft.values.get(LEFTOVER)) not in (None, purse - spent):
             draft.warn(
                 LEFTOVER,
                 f"the leftover is {purse - spent:,} ducats ({purse:,} - {spent:,}), not {said:,}; "
@@ -123,12 +128,16 @@ class KnightForm(Form[Knight]):
         return {"ducats": sheet.ducats}
 
 
-def _read_ducats(text: str) -> int:
+def _read_ducats(text: str) -> int | None:
+    """None where the player gives no figure, as in "?": the arithmetic does."""
     words = re.sub(
         r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])d\b", "", without_brackets(text)
     )
     words = words.strip(" .")
-    return 0 if words.lower() in ("none", "nothing", "-") else whole_number(words, -(10**8), 10**8)
+    if words.lower() in ("none", "nothing", "-"):
+        return 0
+    shrug = r"(?i)\?+|n/a|tbd|(?:dunno|idk|no idea|not sure|whatever|the rest)\b\D{0,40}"
+    return None if re.fullmatch(shrug, words) else whole_number(words, -(10**8), 10**8)
 
 
 def _no_artifacts(text: str) -> None:

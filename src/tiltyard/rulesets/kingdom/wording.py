@@ -30,7 +30,7 @@ _PAID = Phrase(
     "story",
     "The backers of {loser} pay up: {ducats:,} ducats to {knight}, whose Renown is now {renown}.",
     "{knight} rides off with {ducats:,} ducats and a Renown of {renown}.",
-    "It takes a strong page to carry the {ducats:,} ducats to {knight}. Renown rises to {renown}.",
+    "A page counts out {ducats:,} ducats for {knight}, whose Renown rises to {renown}.",
 )
 
 
