@@ -29,7 +29,15 @@ def everything(view):
                 value = getattr(view, name)
                 seen[name] = repr(value() if callable(value) else value)
             except TypeError:
-                assert name in ("menu", "question", "roll_names", "replay", "turn_entry", "news")
+                assert name in (
+                    "menu",
+                    "question",
+                    "roll_names",
+                    "replay",
+                    "turn_entry",
+                    "news",
+                    "news_since",
+                )
             except Refused as refusal:
                 seen[name] = str(refusal)
     seen["menus"] = repr([view.menu(name) for name in view.called])

@@ -97,7 +97,7 @@ def test_bout_by_bout(start):
     host.order("Aldo", "Lion", first)
     host.order("Bram", "Boar, Eagle", first)
     assert stances(host.advance(stamp=first)) == [("Lion", "Boar")]
-    assert "Stance: Lance, Eagle, Boar or Lion" in words(host.view().post())
+    assert "Stance: Lance (no modifiers), Eagle (+2 Balance, -1 Eye)," in words(host.view().post())
     for old in (lambda: host.order("Aldo", "Lion", first), lambda: host.advance(True, first)):
         with pytest.raises(Stale):
             old()

@@ -1,4 +1,4 @@
-"""Reading a pasted batch of `Name: order` lines."""
+"""Reading pasted orders: `Name: order` lines, or private messages with their headers."""
 
 import re
 from dataclasses import dataclass
@@ -11,6 +11,16 @@ MAX_LINES = 2000
 MAX_ERRORS = 300
 
 _BULLETS = re.compile(r"^(?:(?:[-*>\u2022]|[0-9]+[.)]) )*@?")
+_SENDER = re.compile(
+    r"(?i)(?:from|sender|sent by|quote from): ?(.+?)(?: (?:on|to) .*[0-9].*)?"
+    r"|(.+?) (?:wrote|said)(?: on .*)?:"
+    r"|(.+?) [-\u2013\u2014] (?:(?:today|yesterday)(?: at)? |[0-9/.,-]+ )?"
+    r"[0-9]+:[0-9]{2}(?: ?[ap]m)?"
+)
+_QUOTED = re.compile(
+    r"""(?i)\[quote(?: author| name)?=["']?([^\]]+?)(?:["',;]| \w+=|(?=\]))[^\]]*\]"""
+)
+_HEADER = re.compile(r"(?i)(?:subject|sent|date|to|re|cc|bcc):|\u00ab .*\u00bb$")
 _AFTER_A_NAME = re.compile("[:\uff1a]| [-\u2013\u2014] ")
 
 
@@ -19,6 +29,7 @@ class _Written:
     line: int
     name: str  # "" if it is nobody's
     text: str
+    sender: str = ""  # as a message's header gives it
 
 
 def read_batch(call: Call, text: str) -> tuple[dict[str, str], list[str]]:
@@ -27,7 +38,9 @@ def read_batch(call: Call, text: str) -> tuple[dict[str, str], list[str]]:
     good, errors = {}, []
     for one in _Reader(call).split(text):
         try:
-            if not one.name:
+            if one.sender:
+                one.name = one.name or call.state.entrant(one.sender)
+            elif not one.name:
                 typed, colon, one.text = one.text.partition(":")
                 if not colon:
                     raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
@@ -64,24 +77,45 @@ class _Reader:
             line = tidy(raw)
             bare = _BULLETS.sub("", MARKUP.sub("", line).strip())
             cells = tidy(raw.strip().replace("\t", ": ", 1))  # copied from a spreadsheet
-            if named := self.named(line) or self.named(bare) or self.named(cells):
+            message = last if last and last.sender else None
+            if header := self.header(line, bare):
+                found.append(last := _Written(number, self.who(header[0]), header[1], header[0]))
+            elif named := self.named(line) or self.named(bare) or self.named(cells):
                 found.append(last := _Written(number, *named))
+            elif _HEADER.match(bare):
+                pass
             elif not fold(bare) or bare.startswith("#"):
-                last = None if last and last.text else last
+                last = None if last and last.text and not message else last
+            elif self.who(bare) and not (last and self.reads(last.name, bare)):
+                if not last or last.name != self.who(bare):  # else it is their signature
+                    found.append(last := _Written(number, self.who(bare), ""))
+            elif message:
+                message.text = f"{message.text}\n{bare}".strip()
             elif last and self.goes_on(last.name, bare):
                 last.text = f"{last.text}\n{bare}".strip()
             else:
                 found.append(_Written(number, "", bare))
                 last = None
+            if "[/quote]" in line.lower() and last and last.sender:
+                last = None
         return found
+
+    def header(self, line: str, bare: str) -> tuple[str, str] | None:
+        """Who sent the message that begins here, and its first words."""
+        if quoted := _QUOTED.match(line):
+            return quoted[1], MARKUP.sub("", line[quoted.end() :])
+        sent = _SENDER.fullmatch(bare) if len(bare) <= 200 else None
+        return (sent[sent.lastindex or 0], "") if sent else None
+
+    def who(self, typed: str) -> str:
+        spellings = (typed, fold(typed), without_brackets(typed), fold(without_brackets(typed)))
+        return next((self.names[one] for one in spellings if one in self.names), "")
 
     def named(self, line: str) -> tuple[str, str] | None:
         """Names may hold colons and dashes themselves, so the longest that fits is taken."""
         for mark in reversed(list(_AFTER_A_NAME.finditer(line[:200]))[:6]):
-            typed = line[: mark.start()].strip()
-            for spelling in (typed, without_brackets(typed)):
-                if name := self.names.get(spelling) or self.names.get(fold(spelling)):
-                    return name, line[mark.end() :].strip()
+            if name := self.who(line[: mark.start()].strip()):
+                return name, line[mark.end() :].strip()
         return None
 
     def goes_on(self, name: str, line: str) -> bool:
@@ -89,6 +123,9 @@ class _Reader:
         label, colon, _ = line.partition(":")
         if not colon or self.call.tournament.form.find(label) or re.match("(?i)bout ?[0-9]", label):
             return True
+        return self.reads(name, line)
+
+    def reads(self, name: str, line: str) -> bool:
         try:
             self.call.read(name, line)
         except Refused:

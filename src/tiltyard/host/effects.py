@@ -144,13 +144,7 @@ def _draw(state: State, act: acts.Draw, dice: Roller) -> None:
     )
     state.turn, state.drawn = 1, state.head
     if state.settings.hide_stock:
-        # Every rule set presents a sheet in an event that begins with its name.
-        dice.events = [
-            event
-            for event in dice.events
-            if type(event).__name__ != "Presented"
-            or next(iter(vars(event).values())) not in state.stock
-        ]
+        dice.events = [one for one in dice.events if one.shows_sheet_of not in state.stock]
 
 
 def _undo(state: State, act: acts.Undo, state_after: Callable[[int], State]) -> tuple[State, Json]:

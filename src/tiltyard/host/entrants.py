@@ -1,7 +1,7 @@
 """Making up the field: sheets, stock opponents, substitutes and pairings."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import count, cycle, islice
 from typing import Any
 
@@ -10,9 +10,10 @@ from tiltyard.engine import HouseRules
 from tiltyard.engine.schedule import BYE
 from tiltyard.errors import Refused
 from tiltyard.host import acts
+from tiltyard.host.mending import differences
 from tiltyard.host.orders import Call
 from tiltyard.host.state import State
-from tiltyard.text import fold, look_up
+from tiltyard.text import look_up
 
 
 def checked(state: State, sheets: str | Validation, lenient: bool) -> Validation:
@@ -45,15 +46,15 @@ def stock_sheets(state: State, which: int | Sequence[str]) -> list[Any]:
             raise Refused(f"add 1 to {tournament.most_entrants} stock opponents, not {which:,}")
         which = list(islice(cycle(stock), which))
     taken, sheets = {name.casefold() for name in tournament.sheets}, []
-    labels = {fold(one.name) for one in tournament.form.fields if one.unique}
-    unique = {
-        one.name: one.default for one in fields(tournament.rules.sheet) if fold(one.name) in labels
-    }
+    unique = {one.name for one in tournament.form.fields if one.unique}
     for base in (look_up("stock opponent", name, stock) for name in which):
         names = (f"{base} {copy}" if copy > 1 else base for copy in count(1))
         name = next(name for name in names if name.casefold() not in taken)
         taken.add(name.casefold())
-        sheets.append(replace(stock[base], name=name, **unique))
+        lines = [one for one in tournament.form.labelled(stock[base]) if one[1]]
+        without = [one for one in lines if one[0] not in unique]
+        freed = differences(tournament.form, stock[base], lines, without) if unique else {}
+        sheets.append(replace(stock[base], name=name, **freed))
     return sheets
 
 

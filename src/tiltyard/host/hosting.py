@@ -13,10 +13,10 @@ from sqlalchemy import Connection
 from tiltyard.api.sheets import Validation
 from tiltyard.engine import HouseRules
 from tiltyard.errors import Refused
-from tiltyard.host import acts, entrants, mending, turn
+from tiltyard.host import acts, entrants, mending, redo
 from tiltyard.host.batch import read_batch
 from tiltyard.host.dice import Typed, derive
-from tiltyard.host.ledger import Ledger
+from tiltyard.host.ledger import Ledger, Worked
 from tiltyard.host.orders import Call
 from tiltyard.host.record import Entry
 from tiltyard.host.state import State
@@ -131,6 +131,14 @@ class Host:
             good, errors = read_batch(call, text)
             return self._file(head, call, good) if good else [], errors
 
+    def check_open_to(self, name: str) -> None:
+        """For orders that players enter themselves: an undo must not let one roll again."""
+        if self.ledger.has_seen_the_turn(self.shelf.head(), name):
+            raise Refused(
+                "this turn was played and undone, so its orders stand; "
+                "ask the GM to change yours, or to reopen them all"
+            )
+
     def set_standing_orders(self, name: str, text: str) -> Receipt:
         """Replace all of a player's standing orders, from this turn on."""
         with self._locked() as (head, call):
@@ -194,22 +202,34 @@ class Host:
         """
         return self._advance(force, stamp, Typed.of(dice, ask))
 
+    def rehearse(self) -> None:
+        """Play the turn and keep nothing, so that bots are quick when it is played under a lock."""
+        head = self.shelf.head()
+        self.ledger.call(head).check_in_play()
+        self.ledger.work_out(head, self.ledger.next_turn(head))
+
     def _advance(self, force: bool, stamp: Stamp, typed: Typed, **ruling: Any) -> Entry:
-        with self._locked(stamp) as (head, call):
+        def play(head: Head) -> Worked:
+            call = self.ledger.call(head)
+            call.check_stamp(stamp)
             call.check_in_play()
-            book = call.book(self.shelf.orders(head, call.state.turn))
-            act = turn.from_orders(call, book, self.ledger.last_attempt(call.state.turn))
+            act = self.ledger.next_turn(head)
             if act.absent and not force:
-                void = [name for name in act.absent if name in book.problems]
+                void = [name for name in act.absent if name in act.void]
                 raise Refused(
                     f"waiting on {listing(act.absent)}; enter their orders, or use --force",
                     *(f"{name}'s order can't be obeyed as things now stand" for name in void),
                 )
-            return self.ledger.do(act.model_copy(update=ruling), typed)
+            return self.ledger.work_out(head, act.model_copy(update=ruling), typed)
+
+        worked = play(self.shelf.head())  # bots may think for seconds, so others don't wait on it
+        with self.shelf.locked() as (_, head):
+            return self.ledger.write(worked if head == worked.head else play(head))
 
     def _crown_the_last(self) -> None:
         state = self.ledger.call(self.shelf.head()).state
-        if state.turn and len(state.tournament.remaining()) == 1:
+        field = state.tournament
+        if state.turn and not field.champion and len(field.remaining()) == 1:
             self.advance(force=True)
 
     def undo(
@@ -253,17 +273,21 @@ class Host:
             name = state.entrant(name)
             return self.ledger.do(mending.modifier(state, name, roll, amount, whole_match, reason))
 
+    def correct_order(self, name: str, text: str, reason: str, turn: int | None = None) -> Entry:
+        """Play a turn again with a mistyped order mended, and the same dice."""
+        with self._state() as state, self._mending(state, turn, reason):
+            self.order(name, text, mistyped=True)
+            return self._advance(True, None, Typed())
+
     def correct_roll(self, number: int, faces: str, reason: str, turn: int | None = None) -> Entry:
-        """Play a turn again with one roll entered by hand. Later turns are undone."""
-        with self._state() as state:
-            turn = state.turn - 1 if turn is None else turn
-            if number < 1 or faces.strip() == "":
-                raise Refused("give the roll's number, from 1, and what the dice show")
-            self._back_to(state, turn, reason)
+        """Play a turn again with one roll entered by hand."""
+        if number < 1 or faces.strip() == "":
+            raise Refused("give the roll's number, from 1, and what the dice show")
+        with self._state() as state, self._mending(state, turn, reason):
             return self._advance(True, None, Typed({number: faces}))
 
     def correct_result(self, winner: str, loser: str, reason: str) -> Entry:
-        """Award a match of this turn, or overrule a played one and undo the turns after it."""
+        """Award a match of this turn, or play a turn again with its result overruled."""
         with self._state() as state:
             winner, loser = state.entrant(winner), state.entrant(loser)
             if any({*pair} == {winner, loser} for pair in state.tournament.pairs):
@@ -275,11 +299,17 @@ class Host:
             turn = mending.turn_of_defeat(state, winner, loser)
             before = self.ledger.last_attempt(turn)
             assert before
-            self._back_to(state, turn, reason)
             others = [pair for pair in before.overruled if pair != (loser, winner)]
-            return self._advance(True, None, Typed(), overruled=[*others, (winner, loser)])
+            with self._mending(state, turn, reason):
+                return self._advance(True, None, Typed(), overruled=[*others, (winner, loser)])
 
-    def _back_to(self, state: State, turn: int, reason: str) -> None:
+    @contextmanager
+    def _mending(self, state: State, turn: int | None, reason: str) -> Iterator[None]:
+        """Go back to a turn for the caller to play, and then do again what came after it."""
+        turn = state.turn - 1 if turn is None else turn
         if not 1 <= turn < state.turn:
             raise Refused(f"turn {turn} has not been played")
-        self.undo(state.turn - turn, reason=acts.needed(reason))
+        _, *later = self.undo(state.turn - turn, reason=acts.needed(reason)).facts["undone"]
+        yield
+        redo.catch_up(self.ledger, later)
+        self._crown_the_last()

@@ -23,6 +23,8 @@ from tiltyard.text import (
     without_brackets,
 )
 
+Lines = list[tuple[str, str]]  # of a sheet, each a label and its value
+
 MAX_AMOUNT = 10**8
 MAX_MODIFIER = 100
 SETS = ("=", ":")
@@ -31,7 +33,7 @@ _TRIAL_EVENTS = 20_000  # enough for rare rolls, such as swords after a joust
 
 
 def correction(state: State, name: str, changes: Iterable[str], reason: str) -> acts.Correct:
-    sheet, told = state.tournament.sheets[name], []
+    sheet, told = state.tournament.sheets[name], list[tuple[str, str, str]]()
     for change in changes:
         if not (found := _CHANGE.fullmatch(tidy(change[:2000]))):
             raise Refused(f"can't read {quote(change)}; write such as Eye=3 or ducats+=50")
@@ -46,7 +48,10 @@ def correction(state: State, name: str, changes: Iterable[str], reason: str) -> 
     if sheet == state.tournament.sheets[name]:
         raise Refused(f"that changes nothing on {name}'s sheet")
     data = state.sheet_json(sheet)
-    return acts.Correct(name=name, changes=told, sheet=data, reason=acts.needed(reason))
+    was = {label: old for label, old, _ in reversed(told)}
+    now = {label: new for label, _, new in told}
+    net = [(label, was[label], new) for label, new in now.items() if new != was[label]]
+    return acts.Correct(name=name, changes=net, sheet=data, reason=acts.needed(reason))
 
 
 def _gained_in_play(form: Form[Any], sheet: Any, label: str) -> str | None:
@@ -110,19 +115,24 @@ def _set_field(
     old = _written(form, sheet, field)
     if not (field.lists or field.repeats):
         values = [text if sign in SETS else str(_moved(old, sign, text))]
+    elif sign == "-=" and field.lists:
+        values = [
+            one
+            for one in [_written(form, _taken_out(form, sheet, lines, field, text), field)]
+            if one
+        ]
     elif sign == "-=":
         raise Refused(f"give the whole of {field.name} as it should be")
     else:
         text = f"{old}; {text}" if old and sign == "+=" else "" if fold(text) == "none" else text
         values = [one for one in (text.split(";") if field.repeats else [text]) if one]
     changed = [one for one in lines if one[0] != field.name] + [(field.name, v) for v in values]
-    before, after = _reread(form, sheet, lines), _reread(form, sheet, changed)
-    moved = {name: new for name, new in vars(after).items() if new != getattr(before, name)}
+    before, moved = _reread(form, sheet, lines), differences(form, sheet, lines, changed)
     # Until play begins a purse follows from the sheet. After that it is the GM's to say.
     purses = []
     for name, now in form.figures(sheet).items():
-        if moved.pop(name, None) is not None and not state.turns:
-            moved[name] = max(now + getattr(after, name) - getattr(before, name), 0)
+        if (after := moved.pop(name, None)) is not None and not state.turns:
+            moved[name] = max(now + after - getattr(before, name), 0)
             purses.append((name.capitalize(), _words(now), _words(moved[name])))
     mended = replace(sheet, **moved)
     form.check_orders(mended.public())
@@ -133,12 +143,32 @@ def _set_field(
     return mended, [(field.name, old or "none", _written(form, mended, field) or "none"), *purses]
 
 
+def differences(form: Form[Any], sheet: Any, old: Lines, new: Lines) -> dict[str, Any]:
+    """The attributes that change when a sheet's lines do."""
+    before, after = _reread(form, sheet, old), _reread(form, sheet, new)
+    return {name: value for name, value in vars(after).items() if value != getattr(before, name)}
+
+
+def _taken_out(form: Form[Any], sheet: Any, lines: Lines, field: Field, text: str) -> Any:
+    """Of several alike in a list, the last goes, as the latest bought."""
+    others = [one for one in lines if one[0] != field.name]
+    for name, items in differences(form, sheet, others, [*others, (field.name, text)]).items():
+        if isinstance(items, tuple):
+            kept = list(reversed(getattr(sheet, name)))
+            for item in items:
+                if item not in kept:
+                    raise Refused(f"{sheet.name} has no {quote(text)} to take away")
+                kept.remove(item)
+            sheet = replace(sheet, **{name: tuple(reversed(kept))})
+    return sheet
+
+
 def _written(form: Form[Any], sheet: Any, field: Field) -> str:
     values = (value for name, value in form.labelled(sheet) if name == field.name)
     return "; ".join(map(without_brackets, values))
 
 
-def _reread(form: Form[Any], sheet: Any, lines: list[tuple[str, str]]) -> Any:
+def _reread(form: Form[Any], sheet: Any, lines: Lines) -> Any:
     """Unlike a new sheet, one in play may lack things: a knight's last lance may have broken."""
     draft = Draft(sheet.name, 0, lenient=True)
     for label, text in lines:

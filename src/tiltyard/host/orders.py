@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 from tiltyard.api.sheets import example_sheets
 from tiltyard.dice import Roller, seeded
@@ -13,6 +15,7 @@ from tiltyard.engine.match import AnyContest, questions, run
 from tiltyard.errors import Refused
 from tiltyard.host.state import State
 from tiltyard.rulesets import AnyRuleSet
+from tiltyard.sheets import Form
 from tiltyard.store.shelf import OrderRow
 from tiltyard.text import fold, look_up, quote, tidy
 
@@ -21,7 +24,11 @@ BEST = "best"
 MAX_ORDER = 3000
 
 _AS_USUAL = {"asusual", "usual", "standingorders", "standing", "default", "ready", "pass"}
-MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:=[^\]]*)?\]|\*\*|__|`")
+MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:[= ][^\]]*)?\]|\*\*|__|`")
+_COURTESY = re.compile(
+    r"(?im)(?:^|(?<=[.!,;] ))(?:hi|hello|hey|greetings|thanks|thank you|thx|cheers|good luck)"
+    r"(?: (?:gm|there|all|again))?(?:[.!,]+|$)|,? ?\b(?:please|pls)\b"
+)
 
 
 class Stale(Refused):
@@ -48,7 +55,7 @@ def best_is_solved(rules: AnyRuleSet) -> bool:
     left_open = []
 
     def choose(position: Position, side: int) -> str:
-        left_open.append(side == 0 and contest.standing(position.state, side) is None)
+        left_open.append(side == 0 and contest.standing(position.state, side) in (None, BEST))
         return next(iter(questions(contest, position)[side].options))
 
     run(contest, choose, Roller(seeded(0), recording=False))
@@ -131,11 +138,22 @@ class Call:
             label, colon, value = clause.partition(":")
             field = form.find(label) if colon else None
             if not field or field not in form.orders:
-                orders |= form.read_orders(clause)
+                orders |= self._unlabelled(clause)
             elif value.strip():
                 orders[field.name] = field.read(value.strip())
         self.check_standing(name, orders)
         return orders
+
+    def _unlabelled(self, clause: str) -> dict[str, str]:
+        """Words that would do for several fields mean the first, as "Lion, Boar" does."""
+        form: Form[Any] = self.tournament.form
+        try:
+            return form.read_orders(clause)
+        except Refused:
+            for first in form.orders[:1]:
+                with suppress(Refused):
+                    return {first.name: first.read(clause.strip())}
+            raise
 
     def check_standing(self, name: str, orders: Mapping[str, str]) -> None:
         if name not in self.tournament.sheets or name in self.state.stock:
@@ -189,6 +207,7 @@ class Call:
             fold(label) == fold(question.what.split()[0]) or form.find(label) in form.orders
         ):
             text = rest.strip()
+        text = text.rstrip(".!")
         text = re.sub(rf"(?i)^{re.escape(question.what)} | {re.escape(question.what)}$", "", text)
         if fold(text) == BEST and best_is_solved(self.tournament.rules):
             self.check_best({question.what: BEST})
@@ -204,4 +223,5 @@ class Call:
 def _clean(text: str) -> str:
     if len(text) > MAX_ORDER:
         raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
-    return "\n".join(filter(None, map(tidy, MARKUP.sub("", text).splitlines())))
+    lines = (tidy(_COURTESY.sub("", tidy(line))) for line in MARKUP.sub("", text).splitlines())
+    return "\n".join(filter(None, lines))

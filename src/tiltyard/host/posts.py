@@ -5,8 +5,9 @@ from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 from tiltyard.dice import Rolled
-from tiltyard.engine import Block, Line, Table
+from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.errors import Refused
+from tiltyard.host.asking import how_to_order
 from tiltyard.host.record import Entry
 from tiltyard.host.state import HostSettings, Luck
 from tiltyard.host.wording import WORDING, notes
@@ -48,12 +49,7 @@ def tell(view: "View", entry: Entry, dice: bool = True, in_full: bool = False) -
 
 def opening(view: "View") -> Iterator[Block]:
     yield Line("title", view.name)
-    meanings = {one["name"]: one["meaning"] for one in view.house.switches()}
-    changed = tuple(
-        (name, f"{_plain(value)}. {meanings[name]}" if name in meanings else _plain(value))
-        for name, value in view.house.differences().items()
-    )
-    if changed:
+    if changed := _house_rules(view.house):
         yield Table("House rules", ("Rule", "In force"), changed)
     else:
         yield Line("story", "The standard rules are in force, with no house rules.")
@@ -70,6 +66,20 @@ def opening(view: "View") -> Iterator[Block]:
     )
     if view.guessable:
         yield Line("note", "The GM chose this seed, so it may be guessed: it is no secret.")
+    yield Line("subheading", "The field")
+
+
+def _house_rules(house: HouseRules) -> tuple[tuple[str, str], ...]:
+    """A row for each switch, and one for all the numbers of an item."""
+    meanings = {one["name"]: one["meaning"] for one in house.switches()}
+    rows: dict[str, list[str]] = {}
+    for name, value in house.differences().items():
+        if name in meanings:
+            rows[name] = [f"{_plain(value)}. {meanings[name]}"]
+        else:
+            item, _, part = name.rpartition(".")
+            rows.setdefault(item, []).append(f"{part} {_plain(value)}")
+    return tuple((name, ", ".join(parts)) for name, parts in rows.items())
 
 
 def _plain(value: object) -> str:
@@ -83,7 +93,9 @@ def settings_in_words(settings: HostSettings) -> str:
         "match": "Each turn plays its matches to the end, on the orders given.",
         "choice": "Matches stop for each choice, and each stop is a turn.",
     }[settings.pace]
-    return pace + ' Ordering "best" is not allowed.' * (not settings.allow_best)
+    best = ' Ordering "best" is not allowed.' * (not settings.allow_best)
+    stock = " Stock opponents' sheets are not posted, but their rolls show the numbers they use."
+    return pace + best + stock * settings.hide_stock
 
 
 def call_for_orders(view: "View") -> Iterator[Block]:
@@ -94,8 +106,10 @@ def call_for_orders(view: "View") -> Iterator[Block]:
         return
     yield Line("heading", f"Next: turn {view.turn} \u2013 {view.stage}")
     yield from _matches(view)
-    yield from view.tournament.notices()
-    yield from _owed(view, view.called, "Orders are due from")
+    yield from view.tournament.notices() if view.waiting_on else ()
+    if view.ready and view.waiting_on:
+        yield Line("story", f"Orders are in from {listing(view.ready)}.")
+    yield from _owed(view, view.waiting_on, "Orders are due from")
 
 
 def _matches(view: "View") -> Iterator[Table]:
@@ -110,27 +124,11 @@ def _owed(view: "View", names: Sequence[str], lead: str) -> Iterator[Block]:
     if not names:
         yield Line("highlight", "All orders are in." if view.called else "No orders are needed.")
         return
-    yield Line("highlight", f"{lead} {listing(names)}.")
-    askers: dict[str, list[str]] = {}
-    for name in names:
-        if asked := view.question(name):
-            askers.setdefault(f"{asked.what}: {listing(asked.options, 'or')}", []).append(name)
-    for question, asked_of in askers.items():
-        yield Line(
-            "story",
-            f"{listing(asked_of)}, choose. {question}." if len(askers) > 1 else f"{question}.",
-        )
-    if not askers:
-        yield from _how_to_order(view, names[0])
+    players = (view.tournament.sheets[name].player for name in names)
+    called = (f"{name} ({one})" if one else name for name, one in zip(names, players, strict=True))
+    yield Line("highlight", f"{lead} {listing(called)}.")
+    yield from how_to_order(view, names)
     yield Line("note", "Whoever is silent gets their standing orders, and is marked absent.")
-
-
-def _how_to_order(view: "View", name: str) -> Iterator[Block]:
-    """An example from the public menu, which is no advice."""
-    menu = [one for one in view.menu(name) if "" not in one.options][:3]
-    example = "; ".join([*one.options][at % len(one.options)] for at, one in enumerate(menu))
-    if example:
-        yield Line("story", f'Send your order in private, such as "{example}", or "as usual".')
 
 
 def reminder(view: "View") -> list[Block]:

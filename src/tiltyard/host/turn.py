@@ -2,6 +2,7 @@
 
 import json
 import random
+import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -29,8 +30,15 @@ def from_orders(call: Call, book: Book, before: Turn | None) -> Turn:
     salts: dict[str, str] = {}
     for name, row in (*book.orders.items(), *book.standing.items()):
         salts[name] = salts.get(name, "") + row.salt
+    absent = [name for name in call.called if name not in book.orders]
+    if call.state.lasting.revealed and not call.state.guessable:
+        # With the seed out, a player could work out the dice that silence would bring.
+        replayed = before if before and before.deal == call.state.deal else Turn()
+        for name in (name for name in absent if name not in salts):
+            kept = name in replayed.absent
+            salts[name] = replayed.salts.get(name, "") if kept else secrets.token_hex(8)
     act = Turn(
-        absent=[name for name in call.called if name not in book.orders],
+        absent=absent,
         void=sorted(book.problems),
         deal=call.state.deal,
         salts={name: salt for name, salt in sorted(salts.items()) if salt},
@@ -138,6 +146,7 @@ class Play:
                 choice = given.get(pair[side])
                 if choice not in (*question.options, BEST):
                     choice = contest.standing(position.state, side)
+                    choice = None if choice == BEST else choice  # if the GM allows it
                 if choice == BEST or (choice is None and self.plays_best(contest, side)):
                     choice = best(position, side)
                 choices[side] = choice or next(iter(question.options))  # the first is neutral

@@ -1,6 +1,7 @@
 """Checking an exported record."""
 
 import json
+import unicodedata
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -38,7 +39,7 @@ class Verified:
 def verify(record: str | bytes | Json, seal: str | None = None) -> Verified:
     """Raise `Refused` at the first thing that was altered. `seal` is one that a post gave."""
     try:
-        data = record if isinstance(record, dict) else json.loads(record, object_pairs_hook=_once)
+        data = record if isinstance(record, dict) else _parsed(record)
     except (ValueError, RecursionError) as error:
         raise Refused(f"that is not a whole record, as `tiltyard export` prints: {error}") from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
@@ -50,6 +51,13 @@ def verify(record: str | bytes | Json, seal: str | None = None) -> Verified:
         return check.run(seal)
     except _MALFORMED:
         raise check.altered("it is not laid out as Tiltyard writes it") from None
+
+
+def _parsed(record: str | bytes) -> Any:
+    """A forum may frame it, and pad it with hard spaces. The export is ASCII, so it has none."""
+    text = record if isinstance(record, str) else record.decode(json.detect_encoding(record))
+    text = text[max(text.find("{"), 0) : text.rfind("}") + 1 or None].replace("\xa0", " ")
+    return json.loads(unicodedata.normalize("NFC", text), object_pairs_hook=_once)
 
 
 def _once(pairs: list[tuple[str, Any]]) -> Json:

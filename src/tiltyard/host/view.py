@@ -233,6 +233,10 @@ class View:
         moved = entry.kind == "undo" or entries[-1].kind == "turn"
         return posts.post(self, entries, dice, latest=moved, in_full=False)
 
+    def news_since(self, number: int, dice: bool = True) -> list[Block]:
+        """One post for all the entries after this one."""
+        return posts.post(self, self.entries(number + 1), dice, latest=True, in_full=False)
+
     def story(self, dice: bool = True) -> list[Block]:
         """Everything, with undone turns told and marked."""
         return posts.post(self, self.entries(), dice, latest=True, in_full=True)

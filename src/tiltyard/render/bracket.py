@@ -7,7 +7,7 @@ from typing import Any
 from tiltyard.engine import Fixture, Knockout, RoundRobin, Tournament
 from tiltyard.engine.schedule import BYE, round_name
 from tiltyard.errors import Refused
-from tiltyard.render.drawing import Box, Drawing, Font, Stroke, Text, fitted, width_of
+from tiltyard.render.drawing import Box, Drawing, Font, Stroke, Text, fitted, lacking, width_of
 
 PARCHMENT, CARD, EDGE, GILT = "#f6efdf", "#fffdf7", "#cdbf9f", "#f7e6b0"
 INK, FADED, GULES, GOLD = "#2b2218", "#776b57", "#8c1d24", "#b98a1d"
@@ -27,7 +27,29 @@ def bracket_svg(tournament: AnyTournament, title: str) -> str:
 
 
 def bracket_png(tournament: AnyTournament, title: str) -> bytes:
+    if others := stand_ins(tournament):
+        tournament = tournament.model_copy(deep=True)
+        for name, other in others.items():
+            tournament.schedule.rename(name, other)
+        tournament.withdrawn = [others.get(name, name) for name in tournament.withdrawn]
+        tournament.champion = others.get(tournament.champion or "", tournament.champion)
     return _Artist(tournament, title).draw().png()
+
+
+def stand_ins(tournament: AnyTournament) -> dict[str, str]:
+    """For each name that the PNG's font can't spell, the username or else a number."""
+
+    def unreadable(words: str) -> bool:
+        missing = lacking(words, NAME) | lacking(words, WINNER)
+        return any(map(str.isalnum, missing)) or not {*words} - missing - {" "}
+
+    others: dict[str, str] = {}
+    for number, (name, sheet) in enumerate(tournament.sheets.items(), 1):
+        if unreadable(name):
+            other = f"({sheet.player})"
+            taken = other in tournament.sheets or other in others.values()
+            others[name] = f"(entrant {number})" if taken or unreadable(sheet.player) else other
+    return others
 
 
 class _Artist:
@@ -37,7 +59,7 @@ class _Artist:
         self.tournament, self.schedule, self.title = tournament, tournament.schedule, title
         self.shapes: list[Box | Stroke | Text] = []
         longest = max(width_of(name, WINNER) for name in self.schedule.names)
-        self.card = round(min(max(longest + 22, 120), 230))
+        self.card = round(min(max(longest + 22, 120), 270))
 
     def draw(self) -> Drawing:
         if isinstance(self.schedule, Knockout):

@@ -58,6 +58,17 @@ def _face(font: Font, scale: float = 1) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, font.size * scale)
 
 
+@cache
+def _glyph(letter: str, font: Font) -> bytes:
+    return bytes(_face(font).getmask(letter))
+
+
+def lacking(words: str, font: Font) -> set[str]:
+    """The letters that a PNG would show as boxes."""
+    box = _glyph("\uffff", font)
+    return {one for one in words if not one.isascii() and _glyph(one, font) == box}
+
+
 @lru_cache(maxsize=4096)
 def width_of(words: str, font: Font) -> float:
     wide = max(cell_len(words) - len(words), 0)  # letters that a browser takes from another font
@@ -111,7 +122,12 @@ class Drawing:
                 case Text(x, y, words, font, colour, anchor):
                     place = {"start": "lm", "middle": "mm", "end": "rm"}[anchor]
                     at = (x * scale, y * scale)
-                    pen.text(at, printable(words), colour, _face(font, scale), place)
+                    if lacking(words, font):  # the sans has more alphabets
+                        font = font._replace(serif=False)
+                    shown = printable(words).translate(
+                        dict.fromkeys(map(ord, lacking(words, font)))
+                    )
+                    pen.text(at, shown.strip(), colour, _face(font, scale), place)
         file = io.BytesIO()
         image.save(file, "PNG", compress_level=3)
         return file.getvalue()

@@ -70,17 +70,26 @@ def discord(blocks: Iterable[Block]) -> list[str]:
     marks = {"title": "# {}", "heading": "## {}", "subheading": "### {}", "highlight": "**{}**"}
     marks |= {"note": "*{}*", "dice": "-# {}", "caption": "**{}**", "row": "- {}"}
     messages = [""]
+    headings = 0  # at the end of the last message; they go with what follows them
     for style, text in _lines(blocks):
         # Escaping can double a piece's length, and Discord counts UTF-16 units.
         room = DISCORD_LIMIT // 2 - 10
         for piece in textwrap.wrap(text, room) if len(text) > room else [text]:
             line = marks.get(style, "{}").format(_markdown_text(piece))
             longer = f"{messages[-1]}\n{line}" if messages[-1] else line
-            if len(longer.encode("utf-16-le")) // 2 > DISCORD_LIMIT:
-                messages.append(line)
-            else:
+            if _fits(longer):
                 messages[-1] = longer
+            else:
+                kept, *moved = messages[-1].rsplit("\n", headings)
+                if not _fits("\n".join([*moved, line])):
+                    kept, moved = messages[-1], []
+                messages[-1:] = [kept, "\n".join([*moved, line])]
+            headings = headings + 1 if style in ("heading", "subheading", "caption") else 0
     return messages
+
+
+def _fits(message: str) -> bool:
+    return len(message.encode("utf-16-le")) // 2 <= DISCORD_LIMIT
 
 
 def bbcode(blocks: Iterable[Block]) -> list[str]:

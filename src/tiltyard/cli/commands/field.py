@@ -29,7 +29,10 @@ def settings_options(command: Command) -> Command:
     flags = {
         "--best/--no-best": ("allow_best", "Whether players may order `best`. [default: best]"),
         "--show-odds/--hide-odds": ("show_odds", "Odds on the web pages. [default: hide]"),
-        "--hide-stock/--show-stock": ("hide_stock", "Stock opponents' sheets. [default: show]"),
+        "--hide-stock/--show-stock": (
+            "hide_stock",
+            "Stock opponents' sheets. Rolls still show the numbers they use. [default: show]",
+        ),
     }
     for flag, (name, meaning) in flags.items():
         command = click.option(flag, name, default=None, help=meaning)(command)

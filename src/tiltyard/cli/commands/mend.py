@@ -1,16 +1,25 @@
 """Commands that mend mistakes. The public record shows each, with its reason."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from tiltyard.cli.commands.saves import needed_reason_option, on_a_save, reason_option, report
+from tiltyard.cli.commands.saves import (
+    gm_view,
+    needed_reason_option,
+    on_a_save,
+    publish,
+    reason_option,
+    report,
+)
 from tiltyard.cli.group import main
-from tiltyard.cli.options import format_option
+from tiltyard.cli.options import format_option, no_dice_option
 from tiltyard.cli.output import show, show_json
 
 if TYPE_CHECKING:
-    from tiltyard.host import Host
+    from tiltyard.host import Entry, Host
 
 played_turn_option = click.option("--turn", type=int, help="[default: the last one played]")
 
@@ -44,7 +53,7 @@ def undo(
 def correct(host: "Host", name: str, changes: tuple[str, ...], reason: str, format: str) -> None:
     """Correct a sheet or a purse, as it stands now.
 
-    CHANGES are such as Eye=3, ducats+=50 or "Lances=2x Teak".
+    CHANGES are such as Eye=3, ducats+=50, "Lances=2x Teak" or Lances-=Spruce.
     """
     report(host, host.correct(name, changes, reason), format)
 
@@ -91,6 +100,39 @@ def rolls(host: "Host", turn: int | None, format: str) -> None:
         show([table], format)
 
 
+def _mend_a_turn(host: "Host", mend: Callable[[], "Entry"], format: str, no_dice: bool) -> None:
+    before = host.version().number
+    entry = mend()
+    view = gm_view(host)
+    publish(view, view.news_since(before, not no_dice), format, entry=entry.number)
+
+
+@main.command("correct-order")
+@on_a_save
+@click.argument("name")
+@click.argument("words", metavar="ORDER", nargs=-1, required=True)
+@played_turn_option
+@needed_reason_option
+@format_option()
+@no_dice_option
+def correct_order(
+    host: "Host",
+    name: str,
+    words: tuple[str, ...],
+    turn: int | None,
+    reason: str,
+    format: str,
+    no_dice: bool,
+) -> None:
+    """Play a turn again with a mistyped order mended.
+
+    ORDER is the whole order as it should have been. The dice stay as they were, and later turns are
+    played again while their matches are the same.
+    """
+    mend = partial(host.correct_order, name, " ".join(words), reason, turn)
+    _mend_a_turn(host, mend, format, no_dice)
+
+
 @main.command("correct-roll")
 @on_a_save
 @click.argument("number", type=int)
@@ -98,14 +140,15 @@ def rolls(host: "Host", turn: int | None, format: str) -> None:
 @played_turn_option
 @needed_reason_option
 @format_option()
+@no_dice_option
 def correct_roll(
-    host: "Host", number: int, faces: str, turn: int | None, reason: str, format: str
+    host: "Host", number: int, faces: str, turn: int | None, reason: str, format: str, no_dice: bool
 ) -> None:
     """Play a turn again with one roll entered by hand.
 
-    The other dice stay as they were. Later turns are undone, and keep their orders.
+    The other dice stay as they were. Later turns are played again while their matches are the same.
     """
-    report(host, host.correct_roll(number, faces, reason, turn), format)
+    _mend_a_turn(host, partial(host.correct_roll, number, faces, reason, turn), format, no_dice)
 
 
 @main.command("correct-result")
@@ -114,9 +157,13 @@ def correct_roll(
 @click.argument("loser")
 @needed_reason_option
 @format_option()
-def correct_result(host: "Host", winner: str, loser: str, reason: str, format: str) -> None:
+@no_dice_option
+def correct_result(
+    host: "Host", winner: str, loser: str, reason: str, format: str, no_dice: bool
+) -> None:
     """Give WINNER the match against LOSER.
 
-    If it was played, its prizes move too; later turns are undone, and keep their orders.
+    If it was played, its prizes move too. Later turns are played again while their matches are the
+    same.
     """
-    report(host, host.correct_result(winner, loser, reason), format)
+    _mend_a_turn(host, partial(host.correct_result, winner, loser, reason), format, no_dice)

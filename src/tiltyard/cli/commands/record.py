@@ -9,7 +9,7 @@ import click
 from tiltyard.cli.commands.saves import on_a_save, publish
 from tiltyard.cli.group import main
 from tiltyard.cli.options import format_option, no_dice_option
-from tiltyard.cli.output import remark, show, show_json
+from tiltyard.cli.output import complain, remark, show, show_json
 from tiltyard.errors import Refused
 
 if TYPE_CHECKING:
@@ -54,13 +54,15 @@ def post(
 def bracket(host: "Host", picture: Path) -> None:
     """Draw the bracket into PICTURE, a .png or .svg file."""
     from tiltyard.host import is_save
-    from tiltyard.render.bracket import bracket_png, bracket_svg
+    from tiltyard.render.bracket import bracket_png, bracket_svg, stand_ins
 
     if picture.suffix.lower() not in (".png", ".svg") or is_save(picture):
         raise Refused(f"{picture} is no picture; give a name that ends in .png or .svg")
     view = host.view()
     if picture.suffix.lower() == ".png":
         data = bracket_png(view.tournament, view.name)
+        for name, other in stand_ins(view.tournament).items():
+            complain("warning", [f"the font can't spell {name}, so it is {other}; an SVG can"])
     else:
         data = bracket_svg(view.tournament, view.name).encode()
     try:

@@ -77,9 +77,10 @@ def order(
 @turn_option
 @format_option("text", "json")
 def orders(host: "Host", file: str, turn: int | None, format: str) -> None:
-    """Enter many orders, as "Name: order" lines.
+    """Enter many orders, from FILE or pasted in.
 
-    They are in FILE, or pasted in. Good lines are kept even if others are refused.
+    They are "Name: order" lines, or private messages with their headers. Good orders are kept even
+    if others are refused.
     """
     if file == "-" and sys.stdin.isatty():
         remark("Paste the orders, then press Ctrl-D on an empty line (Windows: Ctrl-Z, Enter).")
