@@ -104,6 +104,16 @@ def test_whoever_withdrew_stays_out_when_an_earlier_result_changes(start):
     assert (host.view().turn, host.view().tournament.withdrawn) == (2, ["Hugo"])
 
 
+def test_an_order_that_a_post_gave_away_does_not_stand_against_a_new_opponent(start):
+    host = start(sheets(8, "pendragon", wounds_carry_over=False))
+    first, second, *_ = play(host, 2).tournament.fixtures()
+    host.correct_result(first.loser, first.winner, "a foul")
+    assert host.view().waiting_on == [first.loser, second.winner]
+    host.check_open_to(second.winner)
+    host.order(second.winner, "Mercy: no")
+    assert host.view().waiting_on == [first.loser]
+
+
 def test_one_lance_is_changed_for_another(start):
     host = start()
     entry = host.correct("Aldo", ["Lances-=Teak", "Lances+=Spruce"], "a slip")

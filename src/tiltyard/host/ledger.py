@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tiltyard.host import acts, effects
 from tiltyard.host.dice import Typed
-from tiltyard.host.orders import Call
+from tiltyard.host.orders import Book, Call
 from tiltyard.host.record import Entry, act_of, seal_of, written
 from tiltyard.host.state import State
 from tiltyard.host.turn import from_orders
@@ -54,21 +54,36 @@ class Ledger:
     def next_turn(self, head: Head) -> acts.Turn:
         """The turn that the orders on file would give."""
         call = self.call(head)
-        book = call.book(self.shelf.orders(head, call.state.turn))
-        return from_orders(call, book, self.last_attempt(call.state.turn))
+        return from_orders(call, self.book(head), self.last_attempt(call.state.turn))
+
+    def book(self, head: Head) -> Book:
+        """An order that an undone post gave away does not stand against a new opponent."""
+        call = self.call(head)
+        book = call.book(self.shelf.orders(head, max(call.state.turn, 1)))
+        if then := self._as_last_played(call):
+            for name, row in list(book.orders.items()):
+                if row.head <= then.state.head and call.match_of(name) != then.match_of(name):
+                    del book.orders[name]
+                    book.problems[name] = "it was meant for another opponent"
+        return book
 
     def has_seen_the_turn(self, head: Head, name: str) -> bool:
         """Whether an undone post has shown a player this very match, and their order stands."""
         call = self.call(head)
-        row = self.shelf.last_entry(acts.Turn.kind, call.state.turn)
-        if not row or name in self.next_turn(head).void:
+        then = self._as_last_played(call)
+        if not then or name not in then.called or name in self.book(head).problems:
             return False
+        same_question = call.called.get(name) == then.called[name]
+        return same_question and call.match_of(name) == then.match_of(name)
+
+    def _as_last_played(self, call: Call) -> Call | None:
+        """This turn's call before it was played and undone, unless its orders were reopened."""
+        state = call.state
+        row = state.lasting.last_undo and self.shelf.last_entry(acts.Turn.kind, state.turn)
+        if not row or row.number > state.head:
+            return None
         then = Call(self.state_after(row.number - 1))
-        ours, theirs = (
-            [pair for pair in one.tournament.pairs if name in pair] for one in (call, then)
-        )
-        same = (call.state.deal, call.called.get(name)) == (then.state.deal, then.called.get(name))
-        return same and name in then.called and ours == theirs
+        return then if then.state.deal == state.deal else None
 
     def do(self, act: acts.Act, typed: Typed | None = None) -> Entry:
         """Do an act and write it down. The caller holds the lock."""

@@ -94,6 +94,11 @@ class Call:
             asked = dict.fromkeys(self.tournament.called())
         return {name: one for name, one in asked.items() if name not in self.state.stock}
 
+    def match_of(self, name: str) -> set[str]:
+        """The seats in an entrant's match of this turn, if they have one."""
+        pairs = (pair for pair in self.tournament.pairs if name in pair)
+        return {self.state.seats[side] for pair in pairs for side in pair}
+
     def check_stamp(self, stamp: str | int | None) -> None:
         """A bare number names a turn, whether or not it has been undone since."""
         if stamp is None or str(stamp) in (self.state.stamp, str(self.state.turn)):

@@ -157,8 +157,7 @@ class View:
 
     @cached_property
     def _book(self) -> Book:
-        rows = self._ledger.shelf.orders(self._head, max(self.turn, 1))
-        return self._call.book(() if self.champion else rows)
+        return self._call.book(()) if self.champion else self._ledger.book(self._head)
 
     @cached_property
     def orders(self) -> dict[str, SealedOrder]:
