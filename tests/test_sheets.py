@@ -48,12 +48,15 @@ def test_the_post_holds_eight_sheets_with_three_slips():
     assert fifth.startswith("Knight 5, line 74: the stats spend 6 points")
 
 
-def test_a_misspelt_field_is_not_left_out_unasked():
-    text = SHEET.replace("Balance", "Balanse")
-    assert check(text).errors == ['Aldo, line 2: no field called "Balanse"; did you mean Balance?']
-    assert check(text, lenient=True).sheets()[0].balance == 0
-    table = "Name,Balanse,Eye,Lances,Armor,Horse\nAldo,2,2,Teak,Chainmail,War"
-    assert "did you mean Balance?" in check(table).errors[0]
+@pytest.mark.parametrize(
+    "text", [SHEET, "Name,Balance,Eye,Renown,Lances,Armor,Horse\nAldo,2,3,2,Teak,Chainmail,War"]
+)
+def test_a_misspelt_field_is_read_as_meant_with_a_warning(text):
+    found = check(text.replace("Balance", "Balanse"))
+    assert found.sheets() == check(text).sheets()
+    assert found.warnings == [
+        'Aldo, line 2: no field called "Balanse"; did you mean Balance? It was read as that'
+    ]
 
 
 @pytest.mark.parametrize(

@@ -53,11 +53,12 @@ def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
         draft.error(number, message)
     for number, message in block.warnings:
         draft.warn(number, message)
-    for (one, _, number), message in block.misspelt:
-        if one.name in draft.lines or lenient:
-            draft.warn(number, message)
-        else:  # or the entrant would play without it
-            draft.error(number, message)
+    for entry, message in block.misspelt:
+        if entry.field.repeats or entry.field.name not in draft.lines:
+            _read(entry, draft)
+            draft.warn(entry.line, f"{message} It was read as that")
+        else:
+            draft.warn(entry.line, message)
     last = max((entry.line for entry in block.entries), default=line)
     for name, number in block.prose.items():
         if name not in draft.lines and line - 1 <= number <= last + 2:
