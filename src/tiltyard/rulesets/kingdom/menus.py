@@ -9,11 +9,13 @@ from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.plan import WHEN_AHEAD, WHEN_BEHIND
 
 _PURCHASES = 3  # boxes on the form; a typed order may buy more
-_TRAINING = {
+STAT_EFFECTS = {
     "Balance": "harder to hit",
     "Build": "harder to unseat, but easier to hit",
     "Eye": "likelier to hit",
     "Muscle": "likelier to unseat, but harder on lances",
+    "Renown": "draws bets, crowds and maidens",
+    "Wealth": "more ducats to start with",
 }
 
 
@@ -40,7 +42,7 @@ def rest_day(
     }
     actions = {
         str(action): does.get(action.deed)
-        or f"+{house.training} for good: {_TRAINING[action.target or '']}"
+        or f"+{house.training} for good: {STAT_EFFECTS[action.target or '']}"
         for action in rest.open_actions(knight, event, free)
     }
     owned = market.belongings(knight)
