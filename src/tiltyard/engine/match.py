@@ -76,5 +76,6 @@ def _reader(kind: type) -> TypeAdapter[Any]:
 def load_position(contest: AnyContest, data: Any) -> Position:
     """A position from what `json.dumps` made of it."""
     state, counts, passes, verdict = data
-    state = _reader(type(contest.start())).validate_python(state)
+    kind: Any = type(contest.start())
+    state = _reader(kind).validate_python(state)
     return Position(state, (counts[0], counts[1]), passes, verdict and Verdict(*verdict))
