@@ -28,6 +28,14 @@ def test_the_homeland_gives_the_tinctures_and_the_name_the_design():
     assert len({aldo, kinsman, abroad}) == 3
 
 
+def test_teammates_bear_different_arms_and_keep_them_when_others_enter():
+    team = tuple((f"Knight {number}", "Salisbury") for number in range(121))
+    assert len({arms(*one) for one in team}) < len(team)
+    roll = heraldry.roll_of_arms(team)
+    assert len(set(roll.values())) == len(team)
+    assert heraldry.roll_of_arms(team[:60]).items() <= roll.items()
+
+
 def luminance(colour):
     channels = (int(colour[at : at + 2], 16) / 255 for at in (0, 2, 4))
     linear = (one / 12.92 if one <= 0.04045 else ((one + 0.055) / 1.055) ** 2.4 for one in channels)

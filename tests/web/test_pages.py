@@ -319,3 +319,11 @@ def test_practice_against_the_bot_with_a_modifier_and_undo(hall, monkeypatch):
 def test_an_impossible_die_is_refused_at_the_table(hall):
     visitor = hall.visitor().get("/table/pendragon").send("/table/pendragon")
     assert "can't show" in visitor.send(visitor.path, entry="21", status=422).text
+
+
+def test_the_gm_sees_what_was_last_mended(hall):
+    host = hall.tournament()
+    host.correct(A, ["ducats+=100"], "a missed prize")
+    gm = hall.owner().get("/t/1/gm/mend")
+    assert "a missed prize" in gm.page.select_one("#lately li").text
+    assert "Undone: " in gm.send("/undo-last").page.select_one("#lately").text

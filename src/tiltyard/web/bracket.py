@@ -21,13 +21,21 @@ class Round(NamedTuple):
     ties: list[Tie]
 
 
-def rounds(tournament: Tournament[Any, Any]) -> tuple[list[Round], list[Round]]:
-    """The rounds that are drawn as a tree, and the others, latest first."""
-    ties = [
+def _ties(tournament: Tournament[Any, Any]) -> list[Tie]:
+    return [
         Tie(one.sides, one, number, not one.winner and one.sides in tournament.pairs)
         for number, one in enumerate(tournament.fixtures(), 1)
     ]
-    by_round = groupby(ties, lambda tie: tie.fixture.round if tie.fixture else "")
+
+
+def ties_of(tournament: Tournament[Any, Any], name: str) -> list[Tie]:
+    """An entrant's own, latest first."""
+    return [tie for tie in reversed(_ties(tournament)) if name in tie.sides]
+
+
+def rounds(tournament: Tournament[Any, Any]) -> tuple[list[Round], list[Round]]:
+    """The rounds that are drawn as a tree, and the others, latest first."""
+    by_round = groupby(_ties(tournament), lambda tie: tie.fixture.round if tie.fixture else "")
     listed = [Round(name, list(run)) for name, run in by_round]
     schedule = tournament.schedule
     if not isinstance(schedule, Knockout) or not schedule.rounds:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
 
 from flask import request
 
+from tiltyard import rulesets
+from tiltyard.api.sheets import example_sheets
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Kind, Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import STATS
+from tiltyard.rulesets.kingdom.menus import STAT_EFFECTS
 from tiltyard.sheets import Form
 from tiltyard.text import tidy
 from tiltyard.web.forms import typed
@@ -27,6 +31,14 @@ def built_sheet(form: Form[Any]) -> str:
         if value := "; ".join(values):
             lines.append(f"{field.name}: {value}")
     return "\n".join([*lines, typed("sheet-more")]).strip()
+
+
+@cache
+def example_values(rules: str) -> dict[str, str]:
+    """How the first example sheet fills in each field."""
+    game = rulesets.get(rules)
+    form = game.form_for(game.house_rules.standard())
+    return dict(form.labelled(example_sheets(rules, lenient=True)[0]))
 
 
 @contextmanager
@@ -45,7 +57,7 @@ class Tally(NamedTuple):
 
 
 class KingdomBuilder:
-    stats = STATS
+    stats: ClassVar = {stat: STAT_EFFECTS[stat] for stat in STATS}
     lance_boxes = LANCE_BOXES
 
     def __init__(self, house: House, taken: Collection[tuple[str, str]]) -> None:

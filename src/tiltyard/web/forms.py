@@ -16,6 +16,13 @@ from tiltyard.text import MAX_FILE_BYTES, decode
 
 View = Callable[..., ResponseReturnValue]
 _MATCH_TERMS = ("_to_win", "pieces", "theme")
+_TOURNAMENT_ONLY = (
+    "field",
+    "events",
+    "half_finals_share_a_day",
+    "bets_start_at_3d10",
+    "wounds_carry_over",
+)
 
 
 def typed(name: str) -> str:
@@ -87,7 +94,7 @@ def terms(house: HouseRules) -> list[Switch]:
     return [
         one
         for one in switches(house)
-        if (one.options or one.name.endswith(_MATCH_TERMS)) and one.name != "field"
+        if (one.options or one.name.endswith(_MATCH_TERMS)) and one.name not in _TOURNAMENT_ONLY
     ]
 
 

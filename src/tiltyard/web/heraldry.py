@@ -17,6 +17,9 @@ COLOURS = {
 }
 _PAINT = METALS | COLOURS
 
+MOST_DRAWS = 50  # a team of hundreds may use up the designs in its tinctures
+
+Bearer = tuple[str, str]  # a name and a homeland
 Spots = tuple[tuple[int, int, int], ...]  # each charge's centre and size, on a 60 by 70 shield
 
 
@@ -98,8 +101,8 @@ def _against(tincture: str) -> list[str]:
     return list(COLOURS if tincture in METALS else METALS)
 
 
-def arms(name: str, homeland: str = "") -> Arms:
-    land, lots = _lots(f"of {homeland or name}"), _lots(name)
+def arms(name: str, homeland: str = "", redraw: int = 0) -> Arms:
+    land, lots = _lots(f"of {homeland or name}"), _lots(name + "\n" * redraw)
     field = _draw(land, list(_PAINT))
     tincture = _draw(land, _against(field))
     ordinary = _draw(lots, list(ORDINARIES))
@@ -110,10 +113,27 @@ def arms(name: str, homeland: str = "") -> Arms:
     return Arms(field, ordinary, tincture, charge, on_it, charge_tincture)
 
 
+def bearer(sheet: object) -> Bearer:
+    """A team serves as the homeland in a game that has teams."""
+    homeland = getattr(sheet, "homeland", None) or getattr(sheet, "team", None) or ""
+    return getattr(sheet, "name", str(sheet)), homeland
+
+
+@lru_cache(maxsize=64)
+def roll_of_arms(field: tuple[Bearer, ...]) -> dict[Bearer, Arms]:
+    """Whoever would bear the arms of an earlier entrant draws again."""
+    roll: dict[Bearer, Arms] = {}
+    taken: set[Arms] = set()
+    for one in field:
+        coats = (arms(*one, redraw) for redraw in range(MOST_DRAWS))
+        roll[one] = next((coat for coat in coats if coat not in taken), None) or arms(*one)
+        taken.add(roll[one])
+    return roll
+
+
 @lru_cache(maxsize=2048)
-def shield(name: str, homeland: str = "") -> Markup:
+def shield(coat: Arms) -> Markup:
     """The arms as SVG. It holds none of the user's text."""
-    coat = arms(name, homeland)
     path = ORDINARIES[coat.ordinary].path
     charges = "".join(
         f'<use href="#{coat.charge}" x="{x - size / 2:g}" y="{y - size / 2:g}"'
@@ -126,9 +146,3 @@ def shield(name: str, homeland: str = "") -> Markup:
         f'<path d="{path}" fill="{_PAINT[coat.tincture]}"/>'
         f'<g fill="{_PAINT[coat.charge_tincture]}">{charges}</g></g><use href="#rim"/></svg>'
     )
-
-
-def shield_of(sheet: object) -> Markup:
-    """A team serves as the homeland in a game that has teams."""
-    homeland = getattr(sheet, "homeland", None) or getattr(sheet, "team", "")
-    return shield(getattr(sheet, "name", str(sheet)), homeland)

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 from tiltyard.engine import Question
 from tiltyard.host import AS_USUAL, View
+from tiltyard.host.orders import best_is_solved
 from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.knight import Knight
+from tiltyard.rulesets.kingdom.orders import DayOrder
 from tiltyard.rulesets.kingdom.plan import STANCES
 from tiltyard.web.forms import typed
 
@@ -24,6 +27,8 @@ class Box(NamedTuple):
 def boxes(view: View, name: str) -> list[Box]:
     order = view.orders.get(name)
     clauses = _clauses(order.text if order else "", view.standing_orders.get(name, {}), view)
+    if not order or order.text == AS_USUAL:
+        clauses += _needful_purchases(view, name)
     standing = {one.name for one in view.tournament.form.orders}
     found: list[Box] = []
     said: set[tuple[str, str]] = set()
@@ -44,6 +49,23 @@ def boxes(view: View, name: str) -> list[Box]:
     return found
 
 
+def lacking(view: View, name: str) -> list[str]:
+    """What a Kingdom knight needs to ride and hasn't got."""
+    sheet = view.tournament.sheets[name]
+    return sheet.lacking if isinstance(sheet, Knight) else []
+
+
+def _needful_purchases(view: View, name: str) -> list[str]:
+    """What an absent knight would buy, so that a form sent untouched does no worse."""
+    order = view.tournament.default_order(name) if lacking(view, name) else None
+    return [f"buy {trade.ware}" for trade in order.trades] if isinstance(order, DayOrder) else []
+
+
+def may_order_best(view: View, name: str) -> bool:
+    rides = any(name in pair for pair in view.tournament.pairs)
+    return rides and view.settings.allow_best and best_is_solved(view.rules)
+
+
 def _option(value: str, does: str) -> tuple[str, str, str]:
     label = value.partition(": ")[2] or value.removeprefix("buy ").removeprefix("sell ") or does
     return value, label[:1].upper() + label[1:], does if value else ""
@@ -53,7 +75,7 @@ def _clauses(order: str, standing: Mapping[str, str], view: View) -> list[str]:
     """The answers that give this order, or with no order the standing ones."""
     if order in ("", AS_USUAL):
         order = "; ".join([*map(": ".join, standing.items()), *standing.values()])
-    clauses = order.split("; ")
+    clauses = list(filter(None, order.split("; ")))
     for clause in list(clauses):
         field, _, value = clause.partition(": ")
         if field == STANCES and isinstance(view.house, House):

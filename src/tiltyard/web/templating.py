@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from flask import Flask, g, request
+from markupsafe import Markup
 
 from tiltyard import rulesets
 from tiltyard.api.odds import percent
@@ -12,7 +13,8 @@ from tiltyard.engine.story import itemised
 from tiltyard.store import StorageError
 from tiltyard.text import listing, plural
 from tiltyard.web.access import keys
-from tiltyard.web.heraldry import shield_of
+from tiltyard.web.builder import example_values
+from tiltyard.web.heraldry import arms, bearer, roll_of_arms, shield
 from tiltyard.web.story import story
 
 # Refusals are worded for the command line.
@@ -44,6 +46,14 @@ def sentence(text: str, stop: bool = True) -> str:
     return text[:1].upper() + text[1:] + ("." if stop and text[-1:] not in ".?!" else "")
 
 
+def shield_of(sheet: object) -> Markup:
+    """On a tournament's page, the arms that set it apart in that field."""
+    if "roll" not in g:
+        field = g.view.tournament.sheets.values() if "view" in g else ()
+        g.roll = roll_of_arms(tuple(map(bearer, field)))
+    return shield(g.roll.get(bearer(sheet)) or arms(*bearer(sheet)))
+
+
 def _is_owner() -> bool:
     try:
         return keys().owner
@@ -56,4 +66,5 @@ def furnish(app: Flask) -> None:
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(percent=percent, sentence=sentence, listing=listing, plural=plural)
     jinja.globals.update(asset=asset, kept=kept, story=story, shield=shield_of, zip=zip)
+    jinja.globals.update(example_values=example_values)
     jinja.globals.update(itemised=itemised, rule_sets=rulesets.names, is_owner=_is_owner)

@@ -38,6 +38,7 @@ def watching(t: int) -> View:
 
 def fragment(view: View, key: Hashable, make: Callable[[], str]) -> Markup:
     """Part of a page that changes only with the record. It must hold no form and no order."""
+    g.view = view
     return Markup(site().cached((view.version.mark, view.viewer, key), make))
 
 
@@ -105,6 +106,6 @@ def _heading(t: int, view: View) -> Heading:
 def page(template: str, t: int, view: View, here: str | None = None, **facts: Any) -> str:
     """`here` is the page's own address, for when it is the answer to a form."""
     here = here or (request.full_path if request.method == "GET" else url_for("watch.lists", t=t))
-    g.here = here
+    g.here, g.view = here, view
     facts |= {"heading": _heading(t, view), "pulse": pulse(t, view)}
     return render_template(template, t=t, view=view, **facts)

@@ -9,10 +9,10 @@ from tiltyard.errors import Refused
 from tiltyard.host import Host, Viewer
 from tiltyard.host.links import Link
 from tiltyard.host.signups import SignUps
-from tiltyard.web import tournament
+from tiltyard.web import bracket, tournament
 from tiltyard.web.access import keys
 from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.menu import boxes, typed_order
+from tiltyard.web.menu import boxes, lacking, may_order_best, typed_order
 from tiltyard.web.pages import signup
 from tiltyard.web.site import site
 from tiltyard.web.tournament import host_of
@@ -49,6 +49,8 @@ def page(t: int, link: int) -> str:
     pair = next((pair for pair in view.tournament.pairs if name in pair), None)
     given = order and datetime.fromtimestamp(order.at, UTC)
     own = {"name": name, "order": order, "given": given, "pair": pair, "boxes": boxes(view, name)}
+    own |= {"lacking": lacking(view, name), "best": may_order_best(view, name)}
+    own["ties"] = bracket.ties_of(view.tournament, name)
     return tournament.page("player.html", t, view, here, **facts, **own)
 
 

@@ -58,6 +58,7 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (!detail.successful) return target.submit();
   if (stale || "posted" in document.body.dataset) location.replace(document.querySelector("#news a").href);
   keep = false;
+  htmx.trigger(document.body, "sealed");
 });
 
 // The bracket opens at the round being played.

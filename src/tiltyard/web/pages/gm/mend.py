@@ -4,11 +4,15 @@ import re
 
 from flask import request
 
+from tiltyard.engine import Line
 from tiltyard.errors import Refused
-from tiltyard.host import GM, Host
+from tiltyard.host import GM, Host, View
+from tiltyard.host.posts import tell
 from tiltyard.web.forms import ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
 from tiltyard.web.tournament import host_of
+
+LATEST_ENTRIES = 5
 
 
 @pages.get("/mend")
@@ -16,7 +20,14 @@ def mend(t: int) -> str:
     view = host_of(t).view(GM)
     turn = request.args.get("turn", view.turn - 1, int)
     rolls = view.rolls(turn) if "turn" in request.args else None
-    return gm_page("mend", t, view, turn=turn, rolls=rolls)
+    return gm_page("mend", t, view, turn=turn, rolls=rolls, lately=_lately(view))
+
+
+def _lately(view: View) -> list[str]:
+    """The opening line of each of the record's last entries, latest first."""
+    entries = view.entries(max(view.version.number - LATEST_ENTRIES + 1, 1))
+    told = (tell(view, entry, dice=False) for entry in reversed(entries))
+    return [blocks[0].text for blocks in told if blocks and isinstance(blocks[0], Line)]
 
 
 @action(mend)

@@ -1,0 +1,58 @@
+"""What a player's own page tells and offers."""
+
+import pytest
+from web.hall import sheet_texts
+
+from tiltyard.host import Viewer
+from tiltyard.web.heraldry import arms
+
+A = "Aveline the Bold"
+
+
+def test_a_knight_with_no_lance_is_warned_and_buys_one_with_an_untouched_form(hall):
+    host = hall.tournament(field=8)
+    host.advance(force=True)
+    name = host.view().called[0]
+    assert "forfeits" not in hall.player(host, name).text
+    host.correct(name, ["Lances=none", "ducats=100"], "all broken")
+    player = hall.player(host, name)
+    assert "You have no lance" in player.text
+    player.send("/order")
+    host.advance(force=True)
+    assert len(host.view().tournament.sheets[name].lances) == 1
+
+
+def test_a_player_finds_their_last_match_and_its_chart_with_odds_off(hall):
+    host = hall.tournament(field=4, pace="choice")
+    host.advance(force=True)
+    assert host.view().under_way
+    assert not hall.visitor().get("/t/1/match/1").page.select(".chart")
+    while not (fixture := host.view().tournament.fixtures()[0]).winner:
+        host.advance(force=True)
+    assert not host.view().may_see_odds
+    assert f"You beat {fixture.loser}" in hall.player(host, fixture.winner).text
+    loser = hall.player(host, fixture.loser)
+    assert f"You lost to {fixture.winner}" in loser.text
+    assert [one["href"] for one in loser.page.select("#matches a")] == ["/t/1/match/1"]
+    assert loser.get(loser.page.select_one("#last a")["href"]).page.select(".chart")
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_the_solver_is_offered_only_if_the_gm_allows_it(hall, allowed):
+    host = hall.tournament(allow_best=allowed)
+    player = hall.player(host, A)
+    assert bool(player.page.select('[name=written][value="best"]')) == allowed
+    player.send("/order", written="best", status=200 if allowed else 422)
+    assert (A in host.view(Viewer(player=A)).orders) == allowed
+
+
+def test_teammates_whose_names_give_one_design_are_told_apart_on_every_page(hall):
+    first = "Sir 0"
+    names = (f"Sir {number}" for number in range(1, 9999))
+    twin = next(one for one in names if arms(one, "Salisbury") == arms(first, "Salisbury"))
+    host = hall.tournament("pendragon", field=0, draw=False)
+    rest = sheet_texts("pendragon")[0].partition("\n")[2]
+    host.enter("\n".join(f"Name: {name}\n{rest}" for name in (first, twin)))
+    blazons = [one.text for one in hall.visitor().get("/t/1/sheets").page.select(".shield title")]
+    assert len(set(blazons)) == 2
+    assert hall.player(host, twin).page.select_one("h1 title").text == blazons[1]
