@@ -93,9 +93,12 @@ def test_a_form_from_before_an_undo_is_refused(hall):
 def test_a_player_who_has_seen_the_turn_cannot_reorder_after_an_undo(hall):
     host = hall.tournament(field=4)
     player = hall.player(host, A).send("/order", written="Lion")
+    form = player.form("/order")
     host.advance(force=True)
     host.undo()
-    player.get(player.path).send("/order", written="Boar", status=422)
+    assert "its orders stand" in player.get(player.path).text
+    assert not player.page.select("#order")
+    player.send(form, written="Boar", stamp=host.view().stamp, status=422)
     player.send("/standing", more="Stances: Boar", status=422)
     assert host.view(Viewer(A)).orders[A].text == "Stances: Lion"
     host.advance(force=True)

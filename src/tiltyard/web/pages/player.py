@@ -35,6 +35,15 @@ def _entrant(host: Host, link: Link) -> str:
     return name
 
 
+def _why_closed(host: Host, name: str) -> str:
+    """Why the player may change no order now, if that is so."""
+    try:
+        host.check_open_to(name)
+    except Refused as refusal:
+        return str(refusal.args[0])
+    return ""
+
+
 @pages.get("")
 def page(t: int, link: int) -> str:
     host = host_of(t)
@@ -50,7 +59,7 @@ def page(t: int, link: int) -> str:
     given = order and datetime.fromtimestamp(order.at, UTC)
     own = {"name": name, "order": order, "given": given, "pair": pair, "boxes": boxes(view, name)}
     own |= {"lacking": lacking(view, name), "best": may_order_best(view, name)}
-    own["ties"] = bracket.ties_of(view.tournament, name)
+    own |= {"ties": bracket.ties_of(view.tournament, name), "closed": _why_closed(host, name)}
     return tournament.page("player.html", t, view, here, **facts, **own)
 
 
