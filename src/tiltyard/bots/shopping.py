@@ -6,8 +6,9 @@ the best few baskets that the purse allows, and those are weighed again as whole
 
 from collections import Counter
 from functools import lru_cache
-from operator import add, sub
-from typing import NamedTuple
+from math import inf
+from operator import add, itemgetter, sub
+from typing import Any, NamedTuple, TypeVar
 
 from tiltyard.bots.outlook import Outlook
 from tiltyard.bots.scales import Kit, Rack
@@ -21,6 +22,8 @@ from tiltyard.rulesets.kingdom.orders import Trade
 FUSS = 0.004  # the least gain that a change is worth
 LONGEST_RACK = 3
 BASKETS = 3
+
+Offer = TypeVar("Offer", bound=tuple[Any, ...])  # its cost, its gain, and what else
 
 
 class Owned(NamedTuple):
@@ -63,13 +66,14 @@ def baskets(
     """Those that fit the knight to ride and gain more than any cheaper one, cheapest first."""
     found = [Basket(0, 0.0, ())]
     for part in _weighed_changes(outlook, event, kit, owned, ducats):
-        found = _frontier(
-            [
-                Basket(cost + more.cost, gain + more.gain, changes + more.changes)
-                for cost, gain, changes in found
-                for more in part
-            ]
-        )
+        # Most sums are dropped, so only those on the frontier become baskets.
+        sums = [
+            (old.cost + new.cost, old.gain + new.gain, old, new) for old in found for new in part
+        ]
+        found = [
+            Basket(cost, gain, old.changes + new.changes)
+            for cost, gain, old, new in _frontier(sums)
+        ]
     return found
 
 
@@ -186,10 +190,12 @@ def changed(kit: Kit, *changes: Change) -> Kit:
     return Kit(body, rack, favoured)
 
 
-def _frontier(baskets: list[Basket]) -> list[Basket]:
+def _frontier(offers: list[Offer]) -> list[Offer]:
     """Those that gain more than any cheaper one, cheapest first."""
-    kept: list[Basket] = []
-    for basket in sorted(baskets, key=lambda basket: (basket.cost, -basket.gain)):
-        if not kept or basket.gain > kept[-1].gain + 1e-9:
-            kept.append(basket)
+    by_gain = sorted(offers, key=itemgetter(1), reverse=True)
+    kept, most = [], -inf
+    for offer in sorted(by_gain, key=itemgetter(0)):
+        if offer[1] > most + 1e-9:
+            kept.append(offer)
+            most = offer[1]
     return kept

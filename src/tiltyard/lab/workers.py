@@ -4,6 +4,7 @@ Work is cut into tasks whose results depend on nothing but their arguments, and 
 depend on who does them. So any number of workers gives the same answer.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -98,7 +99,9 @@ class Workers:
         if self.count > 1 and not self._pool and self._worked + to_come > self.patience:
             # Spawned everywhere: Windows can do nothing else, and forks don't mix with threads.
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self.count - 1, context, _enlist)
+            self._pool = ProcessPoolExecutor(
+                self.count - 1, context, _enlist, (gc.get_threshold(),)
+            )
 
     def _on_cluster(self, work: Callable[[T], R], tasks: Sequence[T]) -> Iterator[tuple[int, R]]:
         from distributed import KilledWorker, as_completed
@@ -138,9 +141,10 @@ def _deaf() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _enlist() -> None:
-    """A worker leaves Ctrl-C to its parent, and doesn't outlive it."""
+def _enlist(collecting: tuple[int, int, int]) -> None:
+    """A worker leaves Ctrl-C to its parent, collects garbage as it does, and doesn't outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*collecting)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
