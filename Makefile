@@ -32,5 +32,5 @@ golden: .venv/has-dev
 
 .venv/has-%: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -q -e ".[$*]"
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[$*]"
 	touch $@
