@@ -306,6 +306,9 @@ def test_a_command_for_one_pair_minds_only_that_pairs_errors():
 def test_limits_of_size(tmp_path):
     with pytest.raises(Refused, match="the limit is 1,000"):
         check(SHEET * 1001)
+    with pytest.raises(Refused, match="too many lines"):
+        tiltyard.validate_text("x\n" * 50_001)
+    assert "too many lances" in check(SHEET.replace("Teak", "a," * 900)).errors[0]
     (tmp_path / "big").write_text("x" * 2_000_001)
     with pytest.raises(Refused, match="too large"):
         tiltyard.validate(tmp_path / "big")

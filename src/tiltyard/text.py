@@ -82,8 +82,13 @@ def plural(count: int, noun: str) -> str:
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    return _closest(fold(word[:80]), tuple(known), cutoff)
+
+
+@lru_cache(maxsize=1024)  # a slip in one sheet is often in them all
+def _closest(word: str, known: tuple[str, ...], cutoff: float) -> str | None:
     spellings = {fold(name): name for name in known}
-    near = difflib.get_close_matches(fold(word[:80]), spellings, n=1, cutoff=cutoff)
+    near = difflib.get_close_matches(word, spellings, n=1, cutoff=cutoff)
     return spellings[near[0]] if near else None
 
 

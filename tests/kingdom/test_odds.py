@@ -61,6 +61,12 @@ def test_no_stance_beats_the_best_mix():
     assert [sum(mix.values()) for mix in best.mixes] == pytest.approx([1, 1])
 
 
+@pytest.mark.parametrize("event", [None, "joust"])
+def test_the_default_event_may_be_named(event):
+    pair = random_field(2, 1)
+    assert tiltyard.odds(*pair, event=event).win == tiltyard.odds(*pair).win
+
+
 def test_odds_from_a_position():
     a, b = knight("A", steed="Ironheart", build=3), knight("B", steed="Ironheart", build=3)
     assert tiltyard.odds(a, b, at={"bout": 5, "points": "4-0"}).win == pytest.approx(1)

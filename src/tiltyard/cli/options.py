@@ -52,10 +52,7 @@ class Reading:
         from tiltyard.engine.house import merge, read_setting
 
         house = house_rules(rules, self.house_rules)
-        named = {name: value for name in ("event", "field") if (value := getattr(self, name))}
-        if named.get("event") == "joust" and "event" not in type(house).model_fields:
-            del named["event"]  # the default, and so harmless in a game that has no events
-        changes: dict[str, Any] = named
+        changes: dict[str, Any] = {"event": self.event, "field": self.field}
         for setting in self.settings:
             changes = merge(changes, read_setting(setting))
         return house.changed(changes)

@@ -78,7 +78,7 @@ def _turn(act: acts.Turn) -> Iterator[str]:
 
 def _undo(act: acts.Undo, turns: list[int], entries: int, seed_is_out: bool) -> Iterator[str]:
     if not turns:
-        yield f"The GM takes back entry {act.back_to}."
+        yield f"The GM takes back their last act, entry {act.back_to} of the record."
         return
     which = f"turn {turns[0]}" if len(turns) == 1 else f"turns {turns[0]} to {turns[-1]}"
     since = ", with all that was corrected or changed since" * (entries > len(turns))

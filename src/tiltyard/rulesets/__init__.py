@@ -11,6 +11,7 @@ from tiltyard.sheets import likeness
 from tiltyard.text import listing, look_up
 
 GROUP = "tiltyard.rulesets"
+_SAMPLE, _TELLING = 30_000, 6  # a long text's first characters do, if they use this many fields
 
 AnyRuleSet = RuleSet[Any, Any]
 
@@ -40,10 +41,11 @@ def get(name: str) -> AnyRuleSet:
 
 def detect(text: str) -> AnyRuleSet:
     """The rule set whose fields the sheets use most."""
-    fits = {
-        name: likeness(text, get(name).form_for(get(name).house_rules.standard()))
-        for name in names()
-    }
+    forms = {name: get(name).form_for(get(name).house_rules.standard()) for name in names()}
+    for part in dict.fromkeys((text[:_SAMPLE], text)):
+        fits = {name: likeness(part, form) for name, form in forms.items()}
+        if max(fits.values()) >= _TELLING:
+            break
     best = [name for name, fit in fits.items() if fit == max(fits.values())]
     if not fits[best[0]]:
         raise Refused('found no sheets; write "Field: value" lines, or CSV with a header row')

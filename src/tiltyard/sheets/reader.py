@@ -10,6 +10,7 @@ from tiltyard.sheets.spreadsheet import find_rows
 from tiltyard.text import listing
 
 MAX_SHEETS = 1000
+MAX_LINES = 50_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ def likeness(text: str, form: Form[Any]) -> int:
 
 
 def _blocks(text: str, form: Form[Any]) -> list[Block]:
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise Refused(f"there are too many lines; the limit is {MAX_LINES:,}")
     rows = find_rows(text, form)
     return find_blocks(text, form) if rows is None else rows
 

@@ -160,14 +160,15 @@ def split_list(house: House, text: str) -> list[str]:
 def read_lances(house: House, text: str) -> list[Listed]:
     listed: list[Listed] = []
     causes: list[str] = []
-    for entry in split_list(house, text) or [text]:
+    entries = split_list(house, text) or [text]
+    for entry in entries if len(entries) <= MAX_LANCES else ():
         try:
             listed.append(read_lance(house, entry))
         except Refused as error:
             causes += error.args
     if causes:
-        raise Refused(*causes[:MAX_LANCES])
-    if sum(one.number for one in listed) > MAX_LANCES:
+        raise Refused(*causes)
+    if not listed or sum(one.number for one in listed) > MAX_LANCES:
         raise Refused(f"too many lances; the limit is {MAX_LANCES}")
     return listed
 
