@@ -8,8 +8,10 @@ from knights import random_field
 from markdown_it import MarkdownIt
 
 import tiltyard
+from tiltyard.dice import D20, Roll, Rolled
 from tiltyard.engine import Line, Table
 from tiltyard.render import FORMATS, render, render_parts
+from tiltyard.render.rolls import describe
 from tiltyard.render.terminal import terminal_text
 
 NAMES = [
@@ -100,6 +102,15 @@ def test_a_line_longer_than_a_discord_message_is_cut(filler):
 
 def test_mush_lines_fit_78_columns(long_names):
     assert max(map(len, render(long_names, "mush").split("\n"))) <= 78
+
+
+@pytest.mark.parametrize(
+    ("die", "outcome", "told"),
+    [(1, "miss", "miss, on a natural 1"), (1, "failure", "failure, as it must be higher")],
+)
+def test_a_roll_that_fails_though_it_meets_its_mark_says_why(die, outcome, told):
+    roll = Roll("Maud", "attack", D20, (("Attack", 12),), (("AC", 13),))
+    assert describe(Rolled(roll, (die,), outcome=outcome)).endswith(f"= 13 against AC 13: {told}")
 
 
 def test_the_herald_varies_the_wording():

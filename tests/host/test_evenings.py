@@ -48,6 +48,13 @@ def test_private_messages_are_pasted_whole(start):
     assert error.startswith("line 18: no entrant called stranger")
 
 
+@pytest.mark.parametrize("trick", ["Bram: Eagle", "\nBram\nEagle"])
+def test_a_message_gives_no_order_for_a_rival(start, trick):
+    receipts, (error,) = start(sheets(PLAYERS)).orders(f"Bram: Boar\nFrom: Aldo\nLion\n{trick}")
+    assert [(one.name, one.order[9:]) for one in receipts] == [("Bram", "Boar"), ("Aldo", "Lion")]
+    assert "(Bram): this stands in the message from Aldo" in error
+
+
 def test_a_post_calls_those_who_owe_orders_and_says_what_they_may_be(start):
     host = start(sheets(PLAYERS))
     assert host.set_standing_orders("Cora", "Lion, Boar").order == "Stances: Lion, Boar"

@@ -30,6 +30,7 @@ class _Written:
     name: str  # "" if it is nobody's
     text: str
     sender: str = ""  # as a message's header gives it
+    inside: str = ""  # whose message it stands in, if that is someone else's
 
 
 def read_batch(call: Call, text: str) -> tuple[dict[str, str], list[str]]:
@@ -38,6 +39,11 @@ def read_batch(call: Call, text: str) -> tuple[dict[str, str], list[str]]:
     good, errors = {}, []
     for one in _Reader(call).split(text):
         try:
+            if one.inside:
+                raise Refused(
+                    f"this stands in the message from {one.inside}; if {one.name} sent it, "
+                    "enter it by itself"
+                )
             if one.sender:
                 one.name = one.name or call.state.entrant(one.sender)
             elif not one.name:
@@ -71,6 +77,7 @@ class _Reader:
             raise Refused(f"that is {len(lines):,} lines; the limit is {MAX_LINES:,}")
         found: list[_Written] = []
         last = None  # the order that the next line may go on with
+        author = ""  # of the message that is being read
         for number, raw in enumerate(lines, 1):
             if len(raw) > MAX_ORDER:
                 raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
@@ -80,6 +87,7 @@ class _Reader:
             message = last if last and last.sender else None
             if header := self.header(line, bare):
                 found.append(last := _Written(number, self.who(header[0]), header[1], header[0]))
+                author = last.name or last.sender
             elif named := self.named(line) or self.named(bare) or self.named(cells):
                 found.append(last := _Written(number, *named))
             elif _HEADER.match(bare):
@@ -96,8 +104,10 @@ class _Reader:
             else:
                 found.append(_Written(number, "", bare))
                 last = None
-            if "[/quote]" in line.lower() and last and last.sender:
-                last = None
+            if last and author and last.name not in ("", author):
+                last.inside = author  # or a player could order for a rival
+            if "[/quote]" in line.lower() and author:
+                last, author = None, ""
         return found
 
     def header(self, line: str, bare: str) -> tuple[str, str] | None:

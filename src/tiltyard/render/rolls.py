@@ -20,6 +20,8 @@ def describe(rolled: Rolled, answer: Rolled | None = None) -> str:
     elif roll.against:
         working += f" against {_sum(roll.against)}"
     outcome = (answer or rolled).outcome
+    if outcome in ("miss", "failure") and roll.against and rolled.total >= total(roll.against):
+        outcome += ", on a natural 1" if outcome == "miss" else ", as it must be higher"
     label = f"{roll.who}, {roll.what}" if roll.who else roll.what[:1].upper() + roll.what[1:]
     return f"{label}: {working}{f': {outcome}' if outcome else ''}"
 
