@@ -1,5 +1,6 @@
 """From a file's text to checked sheets, with every slip reported at once."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -39,7 +40,7 @@ def likeness(text: str, form: Form[Any]) -> int:
 
 
 def _blocks(text: str, form: Form[Any]) -> list[Block]:
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+    if len(re.findall(r"\S[^\r\n]*", text)) > MAX_LINES:
         raise Refused(f"there are too many lines; the limit is {MAX_LINES:,}")
     rows = find_rows(text, form)
     return find_blocks(text, form) if rows is None else rows
