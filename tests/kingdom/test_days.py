@@ -407,3 +407,19 @@ def test_a_rest_day_order_without_its_detail_keeps_to_the_deed():
 def test_two_knights_cannot_share_a_homeland():
     with pytest.raises(Refused, match="homeland of their own"):
         opened(*field(2, homeland="Nen"))
+
+
+def test_a_sale_pays_for_another_of_what_is_owned_and_the_story_gives_both_prices():
+    tournament, dice = resting(ducats=10, lances=["Teak", "Greenheart"])
+    order(tournament, dice, "buy Teak; sell Greenheart")
+    assert [(one.verb, one.change) for one in told(dice, "Traded")] == [
+        ("sell", 100),
+        ("buy", -100),
+    ]
+
+
+@pytest.mark.parametrize(("event", "poison"), [(None, 0), (Happening.POISONING, 1)])
+def test_poison_is_told_only_when_it_strikes(event, poison):
+    tournament, dice = resting(event)
+    order(tournament, dice, "share time")
+    assert [one.poison for one in told(dice, "SharedTime")] == [poison]

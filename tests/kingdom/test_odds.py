@@ -94,3 +94,10 @@ def test_odds_obey_the_house_rules_that_sheets_were_read_under():
     assert tiltyard.odds(*short).win != tiltyard.odds(*usual).win
     with pytest.raises(tiltyard.Refused, match="different rules"):
         tiltyard.odds(usual[0], short[1])
+
+
+@pytest.mark.parametrize(("points", "reached"), [(0, False), (1, True), (3, True), (5, False)])
+def test_a_broken_lance_is_one_point_and_takes_one_bout(points, reached):
+    at = ["--at", "bout=3", "--at", f"points={points}-0", "--at", "broken=1-0"]
+    result = cli("odds", POST, "Knight 1", "Knight 2", *at, code=0 if reached else 1)
+    assert ("before bout 3" in result.stderr) != reached
