@@ -82,6 +82,11 @@ def results_json(tournament: Tournament[Any, Any]) -> dict[str, list[dict[str, A
     return results
 
 
+def check_times(times: int) -> None:
+    if not 1 <= times <= MAX_TIMES:
+        raise Refused(f"can't play {times:,} times; give a number from 1 to {MAX_TIMES:,}")
+
+
 def some_seed(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
 
@@ -117,8 +122,7 @@ def series(
     first: Sheet, second: Sheet, times: int, *, seed: int | None = None, **terms: Any
 ) -> Series:
     """Many contests through the same code as live play, each from a fresh start."""
-    if not 1 <= times <= MAX_TIMES:
-        raise Refused(f"can't play {times:,} times; give a number from 1 to {MAX_TIMES:,}")
+    check_times(times)
     rules, house = rules_of((first, second), terms)
     contest, seed = rules.contest(first, second, house), some_seed(seed)
     bot, roller = Bot(contest, bots_luck(seed)), Roller(seeded(seed), recording=False)
@@ -148,8 +152,7 @@ def play(
 ) -> TournamentResult:
     """A whole tournament. In `pairings` neighbours meet, and None is a bye."""
     rules, house = rules_of(sheets, changes)
-    if house.field == "gauntlet" and len(sheets) == 1:
-        sheets = [*sheets, *rules.stock_sheets(house)]
+    sheets = rules.field_of(sheets, house)
     seed = some_seed(seed)
     dice = Roller(seeded(seed))
     tournament = rules.start(sheets, house, dice, pairings, admitted)

@@ -34,9 +34,7 @@ _SECTIONS = {
 class _Group(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in _SECTIONS.items():
-            commands = [
-                (name, self.commands[name]) for name in names.split() if name in self.commands
-            ]
+            commands = [(name, self.commands[name]) for name in names.split()]
             with formatter.section(title):
                 formatter.write_dl([(f"{n:14}", one.get_short_help_str(60)) for n, one in commands])
 

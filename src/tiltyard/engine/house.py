@@ -52,11 +52,11 @@ class HouseRules(Settings):
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """These rules with some switches changed, a table key by key. None changes nothing."""
-        if not changes:
-            return self
         changes = {name: value for name, value in changes.items() if value is not None}
         if changes.get("event") == "joust" and "event" not in type(self).model_fields:
             del changes["event"]  # the default, and so harmless in a game that has no events
+        if not changes:
+            return self
         try:
             return self.model_validate(merge(self.model_dump(), changes))
         except pydantic.ValidationError as error:

@@ -40,6 +40,11 @@ class RuleSet(Generic[S, H]):
         reports = check_sheets(self.stock, self.form_for(house), lenient=True)
         return [report.sheet for report in reports if report.sheet]
 
+    def field_of(self, sheets: Sequence[S], house: H) -> Sequence[S]:
+        """One who enters a gauntlet alone meets the stock opponents."""
+        alone = house.field == "gauntlet" and len(sheets) == 1
+        return [*sheets, *self.stock_sheets(house)] if alone else sheets
+
     def start(
         self,
         sheets: Sequence[S],

@@ -19,6 +19,14 @@ from tiltyard.sheets import Form
 Plans = Mapping[str, Mapping[str, str]]  # by name, the standing orders to follow in one match
 
 
+MAX_ORDER = 3000
+
+
+def check_order_length(text: str) -> None:
+    if len(text) > MAX_ORDER:
+        raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
+
+
 @dataclass(frozen=True)
 class Order:
     """A player's order for one turn. As text, it reads back to the same order."""

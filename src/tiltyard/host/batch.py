@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from tiltyard.engine.tournament import MAX_ORDER
 from tiltyard.errors import Refused
-from tiltyard.host.orders import MARKUP, MAX_ORDER, Call
+from tiltyard.host.orders import MARKUP, Call
 from tiltyard.text import fold, quote, tidy, without_brackets
 
 MAX_LINES = 2000

@@ -12,6 +12,7 @@ from tiltyard.api.sheets import example_sheets
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Position, Question
 from tiltyard.engine.match import AnyContest, questions, run
+from tiltyard.engine.tournament import check_order_length
 from tiltyard.errors import Refused
 from tiltyard.host.state import State
 from tiltyard.rulesets import AnyRuleSet
@@ -21,7 +22,6 @@ from tiltyard.text import fold, look_up, quote, tidy
 
 AS_USUAL = "as usual"  # present, and content with their standing orders
 BEST = "best"
-MAX_ORDER = 3000
 
 _AS_USUAL = {"asusual", "usual", "standingorders", "standing", "default", "ready", "pass"}
 MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:[= ][^\]]*)?\]|\*\*|__|`")
@@ -226,7 +226,6 @@ class Call:
 
 
 def _clean(text: str) -> str:
-    if len(text) > MAX_ORDER:
-        raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
+    check_order_length(text)
     lines = (tidy(_COURTESY.sub("", tidy(line))) for line in MARKUP.sub("", text).splitlines())
     return "\n".join(filter(None, lines))

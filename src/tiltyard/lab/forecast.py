@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from tiltyard.api.odds import percent
-from tiltyard.api.play import some_seed
+from tiltyard.api.play import check_times, some_seed
 from tiltyard.api.sheets import rules_of
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Block, Gauntlet, Knockout, Line, Pair, Position, Table
 from tiltyard.engine.schedule import round_name
-from tiltyard.errors import Refused
 from tiltyard.lab import brackets
 from tiltyard.lab.estimates import Estimate, survivors
 from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start
@@ -26,7 +25,6 @@ from tiltyard.solver import solve
 from tiltyard.solver.matrix import Floats
 from tiltyard.text import plural
 
-MAX_TIMES = 1_000_000
 FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
 MATCHES_A_TASK = 140
@@ -112,8 +110,7 @@ def forecast(
 ) -> Forecast:
     """Chances in the tournament that `play` plays. If they can be exact, nothing is sampled."""
     rules, house = rules_of(sheets, changes)
-    if house.field == "gauntlet" and len(sheets) == 1:
-        sheets = [*sheets, *rules.stock_sheets(house)]
+    sheets = rules.field_of(sheets, house)
     return _forecast(Start(sheets, house, pairings), times, seed, workers)
 
 
@@ -135,8 +132,8 @@ def forecast_from(
 def _forecast(
     start: Start, times: int | None, seed: int | None, workers: Workers | None
 ) -> Forecast:
-    if times is not None and not 1 <= times <= MAX_TIMES:
-        raise Refused(f"can't play {times:,} times; give a number from 1 to {MAX_TIMES:,}")
+    if times is not None:
+        check_times(times)
     workers = workers or Workers(1)
     now = start.tournament(Roller(seeded(0), recording=False))  # any draw shows the shape
     names = list(now.sheets)

@@ -137,8 +137,7 @@ def table(
     else:
         checked, path = reading.read(file, names), _new_save(file, save)
         sheets = checked.sheets()
-        if checked.house.field == "gauntlet" and len(sheets) == 1:
-            sheets += checked.rules.stock_sheets(checked.house)
+        sheets = list(checked.rules.field_of(sheets, checked.house))
         commands, field = Console(sheets, seed), [sheet.name for sheet in sheets]
         setup = setup_for(commands, field, bots, by_hand, seed)
         live = LiveTournament(sheets, setup, (), field if as_listed else None, checked.admitted)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tiltyard.engine import Order
+from tiltyard.engine.tournament import check_order_length
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Ware
@@ -22,7 +23,6 @@ from tiltyard.rulesets.kingdom.plan import (
 from tiltyard.text import closest, listing, look_up, quote, tidy, whole_number
 
 REST_DAY = "Rest Day"
-MAX_ORDER = 3000
 
 Deed = Literal["train", "court", "share time", "attend services"]
 
@@ -110,8 +110,7 @@ def read_action(text: str) -> Action:
 
 def read_order(house: House, text: str) -> DayOrder:
     """Such as "Eagle, Lion; Boar when behind", or "train Eye; sell Chainmail; buy 2 Teak"."""
-    if len(text) > MAX_ORDER:
-        raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
+    check_order_length(text)
     plan: dict[str, str] = {}
     actions: list[Action] = []
     trades: list[Trade] = []

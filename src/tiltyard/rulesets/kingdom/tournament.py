@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import filterfalse
 from typing import Any
 
 from tiltyard.dice import Dice
@@ -66,7 +65,7 @@ class KingdomTournament(Tournament[Knight, House]):
         taken = [knight.homeland for knight in self.sheets.values() if knight.homeland]
         if len(set(taken)) < len(taken) or len(self.sheets) > len(self.house.homelands):
             raise Refused("each knight needs a homeland of their own")
-        free = list(filterfalse(set(taken).__contains__, self.house.homelands))
+        free = [homeland for homeland in self.house.homelands if homeland not in taken]
         for name in [name for name, knight in self.sheets.items() if not knight.homeland]:
             homeland = dice.pick(name, "homeland", free)
             free.remove(homeland)
