@@ -48,11 +48,7 @@ class Squire:
 
     def armed(self, knight: Knight) -> Knight:
         """A rival with no lance will have bought one by then."""
-        if knight.lances:
-            return knight
-        prices = market.prices(self.house, None)
-        lances = sorted((ware for ware in prices if ware.kind == "lance"), key=prices.__getitem__)
-        return replace(knight, lances=(lances[len(lances) // 2].lance,))
+        return replace(knight, lances=knight.lances or (market.middling_lance(self.house),))
 
     def chance(self, knight: Knight) -> float:
         if knight.lacking:
@@ -117,7 +113,7 @@ class Squire:
     def after(self, trade: Trade) -> Knight | None:
         order = DayOrder(trades=(trade,))
         try:
-            return rest.outfit(self.house, self.tournament.event, self.knight, order)[0]
+            return rest.outfit(self.house, self.tournament.event, self.knight, order)
         except Refused:
             return None
 
@@ -141,7 +137,7 @@ class Squire:
     def choose_what_to_wear(self) -> tuple[tuple[str, bool], ...]:
         for name in dict.fromkeys(self.knight.artifacts):
             order = DayOrder(wear=((name, name not in self.knight.worn),))
-            other = rest.outfit(self.house, None, self.knight, order)[0]
+            other = rest.outfit(self.house, None, self.knight, order)
             self.knight = max(self.knight, other, key=self.chance)
         return tuple(
             (name, name in self.knight.worn) for name in dict.fromkeys(self.knight.artifacts)

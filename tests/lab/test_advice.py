@@ -27,7 +27,7 @@ def test_each_figure_is_what_the_order_does_to_the_odds():
 
     assert len(advice.purchases) > 30
     for option in advice.purchases:
-        after = rest.outfit(HOUSE, None, me, read_order(HOUSE, option.order))[0]
+        after = rest.outfit(HOUSE, None, me, read_order(HOUSE, option.order))
         assert (option.next, option.field) == gains(after)
         assert option.cost == 300 - after.ducats <= 300
     eye = next(option for option in advice.actions if option.order == "train Eye")

@@ -9,18 +9,19 @@ import numpy as np
 
 from tiltyard.api.odds import percent
 from tiltyard.api.sheets import rules_of
-from tiltyard.bots.kingdom import day_order
+from tiltyard.bots import order_for
 from tiltyard.bots.outlook import road
-from tiltyard.bots.scales import chances, kit_of
 from tiltyard.engine import Block, Line, Table, Tournament
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import market, rest
 from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
 from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
+from tiltyard.solver import solve
 from tiltyard.text import find_entrant, listing
 
 
@@ -100,11 +101,12 @@ def counsel_in(tournament: Tournament[Any, Any], name: str) -> Counsel:
     if tournament.champion or name not in tournament.remaining():
         raise Refused(f"{name} has no joust left to ride")
     sheets = {name: sheet.public() for name, sheet in tournament.sheets.items()}
-    public, way = tournament.model_copy(update={"sheets": sheets}), road(tournament, name)
+    public = tournament.model_copy(update={"sheets": sheets})
+    way = road(tournament, name, tournament.remaining())
     foes, others = ([sheets[name] for name in names] for names in (way.foes, way.others))
     advice = _counsel(tournament.house, tournament.event, sheets[name], foes, others)
     if tournament.resting:
-        return replace(advice, suggestion=str(day_order(public, name)))
+        return replace(advice, suggestion=str(order_for(public, name)))
     return replace(advice, notes=[*advice.notes, "Actions and trade wait for the next rest day."])
 
 
@@ -115,10 +117,15 @@ def _counsel(
     foes: Sequence[Any],
     others: Sequence[Any],
 ) -> Counsel:
-    rivals = [kit_of(house, rival) for rival in (*foes, *others)]
+    def armed(knight: Knight) -> Knight:
+        return knight.public().changed(lances=knight.lances or (market.middling_lance(house),))
+
+    rivals = [armed(rival) for rival in (*foes, *others)]
 
     def weigh(*knights: Knight) -> tuple[float, float]:
-        wins = chances(house, [kit_of(house, one) for one in knights], rivals)
+        wins = np.array(
+            [[solve(Joust(one, x, house)).win for x in rivals] for one in map(armed, knights)]
+        )
         return float(wins[:, : len(foes)].mean()), float(np.mean(wins[:, -len(others) :]))
 
     now = weigh(knight)
@@ -163,11 +170,10 @@ def _purchases(
     house: House, event: Happening | None, knight: Knight
 ) -> Iterator[list[tuple[DayOrder, Knight]]]:
     """For each ware, the orders that buy it and what they leave. A lance may go last or first."""
-    owned = market.belongings(knight)
     for ware in market.prices(house, event):
         orders = [DayOrder(trades=(Trade("buy", ware),))]
         if ware.kind == "lance" and knight.lances:
             orders.append(replace(orders[0], lances=(ware.lance,)))
-        if ware.kind == "lance" or ware not in owned:
+        if ware.kind == "lance" or not market.owns(knight, ware):
             with suppress(Refused):
-                yield [(order, rest.outfit(house, event, knight, order)[0]) for order in orders]
+                yield [(order, rest.outfit(house, event, knight, order)) for order in orders]

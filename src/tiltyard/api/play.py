@@ -8,7 +8,7 @@ from typing import Any
 
 from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, rules_of
-from tiltyard.bots import Bot, order_for
+from tiltyard.bots import Bot, turn_orders
 from tiltyard.dice import Event, Given, Roller, seeded
 from tiltyard.engine import Block, Fixture, Tournament
 from tiltyard.engine.match import run
@@ -134,12 +134,7 @@ def series(
 def play_out(tournament: Tournament[Any, Any], dice: Roller, luck: random.Random) -> None:
     """Let bots play a tournament from where it stands to its end."""
     while not tournament.champion:
-        play_turn(
-            tournament,
-            lambda name: order_for(tournament, name),
-            lambda contest: Bot(contest, luck),
-            dice,
-        )
+        play_turn(tournament, turn_orders(tournament), lambda contest: Bot(contest, luck), dice)
 
 
 def play(

@@ -1,6 +1,7 @@
 """Players that use the solver. Standing orders override them."""
 
 import random
+from collections.abc import Callable
 from typing import Any
 
 from tiltyard.engine import Order, Position, Tournament
@@ -35,10 +36,14 @@ class Bot:
         return str(self.luck.choices(list(mix), list(mix.values()))[0])
 
 
-def order_for(tournament: Tournament[Any, Any], name: str) -> Order:
-    """A bot's order for this turn. It reads no standing orders but this entrant's own."""
+def turn_orders(tournament: Tournament[Any, Any]) -> Callable[[str], Order]:
+    """The bots' orders as things stand. Each reads no standing orders but that entrant's own."""
     if isinstance(tournament, KingdomTournament):
-        from tiltyard.bots.kingdom import day_order
+        from tiltyard.bots.kingdom import day_orders
 
-        return day_order(tournament, name)
-    return tournament.default_order(name)
+        return day_orders(tournament)
+    return tournament.default_order
+
+
+def order_for(tournament: Tournament[Any, Any], name: str) -> Order:
+    return turn_orders(tournament)(name)

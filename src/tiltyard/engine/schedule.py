@@ -61,10 +61,13 @@ class Rounds(ABC):
     def fixtures(self) -> list[Fixture]:
         return [fixture for fixtures in self.rounds for fixture in fixtures]
 
+    def undecided(self) -> list[Fixture]:
+        return [one for one in self.rounds[-1] if one.winner is None]
+
     def due(self) -> list[Fixture]:
         """The undecided fixtures of this round, or else of the next, which it then begins."""
         while True:
-            if self.rounds and (due := [one for one in self.rounds[-1] if one.winner is None]):
+            if self.rounds and (due := self.undecided()):
                 return due
             if not (fixtures := self.next_round()):
                 return []

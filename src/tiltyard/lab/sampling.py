@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tiltyard import rulesets
-from tiltyard.bots import Bot, order_for
+from tiltyard.bots import Bot, turn_orders
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
 from tiltyard.engine.tournament import play_turn
@@ -93,9 +93,7 @@ class Sampler:
         if self.start.under_way:
             tournament.close(dice)
         while not tournament.champion:
-            play_turn(
-                tournament, partial(order_for, tournament), partial(Bot, luck=luck), dice, run
-            )
+            play_turn(tournament, turn_orders(tournament), partial(Bot, luck=luck), dice, run)
         return tournament, chances
 
 

@@ -8,7 +8,7 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House, Item
-from tiltyard.rulesets.kingdom.knight import MAX_LANCES, Knight
+from tiltyard.rulesets.kingdom.knight import MAX_LANCES, Knight, Lance
 from tiltyard.rulesets.kingdom.orders import Trade
 from tiltyard.text import listing
 
@@ -68,6 +68,13 @@ def prices(house: House, event: Happening | None) -> dict[Ware, int]:
     }
 
 
+def middling_lance(house: House) -> Lance:
+    usual = prices(house, None)
+    lances = sorted((ware for ware in usual if ware.kind == "lance"), key=usual.__getitem__)
+    return lances[len(lances) // 2].lance
+
+
+@lru_cache(maxsize=1024)
 def resale(house: House, ware: Ware) -> int:
     return _percent(gear.list_price(house, ware), house.resale_percent)
 
@@ -79,11 +86,20 @@ def belongings(knight: Knight) -> list[Ware]:
     return wares + [Ware("artifact", name) for name in knight.artifacts]
 
 
+def owns(knight: Knight, ware: Ware) -> bool:
+    match ware.kind:
+        case "lance":
+            return ware[1:] in knight.lances
+        case "artifact":
+            return ware.name in knight.artifacts
+    return ware.name == (knight.armour if ware.kind == "armour" else knight.steed)
+
+
 def with_trade_in(knight: Knight, trade: Trade) -> list[Trade]:
     """A knight has one armour and one steed, so buying another first sells the old."""
     kind = trade.ware.kind
-    old = {"armour": knight.armour, "steed": knight.steed}.get(kind)
-    return [Trade("sell", Ware(kind, old)), trade] if old and trade.verb == "buy" else [trade]
+    old = trade.verb == "buy" and kind in ("armour", "steed") and getattr(knight, kind)
+    return [Trade("sell", Ware(kind, old)), trade] if old else [trade]
 
 
 def deal(house: House, event: Happening | None, knight: Knight, trade: Trade) -> Knight:
@@ -113,8 +129,9 @@ def deal(house: House, event: Happening | None, knight: Knight, trade: Trade) ->
 
 
 def _sell(house: House, knight: Knight, ware: Ware) -> Knight:
-    if ware not in (owned := belongings(knight)):
-        raise Refused(f"{knight.name} has no {ware} to sell, only {listing(map(str, owned))}")
+    if not owns(knight, ware):
+        owned = listing(map(str, belongings(knight)))
+        raise Refused(f"{knight.name} has no {ware} to sell, only {owned}")
     ducats = knight.ducats + resale(house, ware)
     match ware.kind:
         case "lance":

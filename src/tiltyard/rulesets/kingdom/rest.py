@@ -1,5 +1,7 @@
 """What a knight does between jousts: the day's action, trade, and readying their gear."""
 
+from collections.abc import Sequence
+
 from tiltyard.dice import Dice
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import market
@@ -84,16 +86,16 @@ def trained(house: House, knight: Knight, stat: str) -> Knight:
 
 
 def outfit(
-    house: House, event: Happening | None, knight: Knight, order: DayOrder
-) -> tuple[Knight, list[Traded | Wore]]:
-    """The knight after the order's trades and changes of gear, and what there is to tell."""
-    told: list[Traded | Wore] = []
-    for wish in sorted(order.trades, key=lambda trade: _pays_first(knight, trade)):
+    house: House, event: Happening | None, knight: Knight, order: DayOrder, dice: Dice | None = None
+) -> Knight:
+    """The knight after the order's trades and changes of gear. With `dice`, those are told."""
+    for wish in _sales_first(knight, order.trades):
         for trade in market.with_trade_in(knight, wish):
             before, knight = knight, market.deal(house, event, knight, trade)
-            change = knight.ducats - before.ducats
-            told.append(Traded(knight.name, trade.verb, str(trade.ware), change))
-    if order.lances:
+            if dice and dice.recording:
+                change = knight.ducats - before.ducats
+                dice.tell(Traded(knight.name, trade.verb, str(trade.ware), change))
+    if order.lances != knight.lances[: len(order.lances)]:
         others = list(knight.lances)
         for lance in order.lances:
             if lance not in others:
@@ -107,13 +109,16 @@ def outfit(
         if on != (name in knight.worn):
             off = tuple(other for other in knight.left_off if other != name)
             knight = knight.changed(left_off=off if on else (*off, name))
-            told.append(Wore(knight.name, name, on))
-    return knight, told
+            if dice:
+                dice.tell(Wore(knight.name, name, on))
+    return knight
 
 
-def _pays_first(knight: Knight, trade: Trade) -> bool:
+def _sales_first(knight: Knight, trades: tuple[Trade, ...]) -> Sequence[Trade]:
     """Sales of what the knight owns come first, wherever they stand in the order."""
-    return trade.verb == "buy" or trade.ware not in market.belongings(knight)
+    if len(trades) < 2:
+        return trades
+    return sorted(trades, key=lambda x: x.verb == "buy" or not market.owns(knight, x.ware))
 
 
 def cheapest_kit(house: House, event: Happening | None, knight: Knight) -> tuple[Trade, ...]:

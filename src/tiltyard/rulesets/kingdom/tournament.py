@@ -242,9 +242,7 @@ class KingdomTournament(Tournament[Knight, House]):
         if self.resting:
             action = order.action or self.usual_action(name)
             knight = rest.act(self.house, self.event, knight, action, self.free_maidens(), dice)
-        self.sheets[name], told = rest.outfit(self.house, self.event, knight, order)
-        for event in told:
-            dice.tell(event)
+        self.sheets[name] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
         return order.plan if STANCES in order.plan else knight.orders | order.plan
 
