@@ -17,6 +17,7 @@ from tiltyard.lab.estimates import Estimate, moments, survivors
 from tiltyard.lab.forecast import forecast
 from tiltyard.rulesets.kingdom import Joust
 from tiltyard.solver import solve
+from tiltyard.solver.clash import lottery
 
 POST = DATA / "kingdom_post.txt"
 
@@ -62,10 +63,11 @@ def test_a_forecast_agrees_with_play(rules, changes, exact, times):
 def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
     first, second = (replace(one, armour="Lamellar") for one in random_field(2, 2))
     joust, luck, dice = Joust(first, second, HOUSE), random.Random(1), Roller(seeded(1), False)
-    bot, solution, times = Bot(joust, luck), solve(joust), 1500
+    bot, times = Bot(joust, luck), 1500
     live = (match.run(joust, bot, dice) for _ in range(times))
     played = Counter((end.verdict.winner, end.state.broken) for end in live)
-    drawn = Counter((x.winner, x.state.broken) for x in (solution.draw(luck) for _ in range(times)))
+    ends = (lottery(joust).draw(luck.random()) for _ in range(times))
+    drawn = Counter((end.winner, end.state.broken) for end in ends)
     assert len(played) > 5
     assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
 
@@ -106,7 +108,7 @@ def test_known_chances_give_closer_intervals_that_still_hold():
         return record, meet(1, meet(0, 0, 1), meet(0, 2, 3))
 
     truth = np.bincount(records(400_000)[1]) / 400_000
-    titles = np.array([survivors(moments(records(300)[0]), 300)[-1] for _ in range(300)])
+    titles = np.array([survivors(moments(records(300)[0]))[-1] for _ in range(300)])
     chance, low, high = titles.transpose(2, 0, 1)
     assert chance.sum(axis=1) == pytest.approx(1)
     assert chance.mean(axis=0) == pytest.approx(truth, abs=0.004)

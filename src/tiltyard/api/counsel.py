@@ -10,7 +10,7 @@ import numpy as np
 from tiltyard.api.odds import percent
 from tiltyard.api.sheets import rules_of
 from tiltyard.bots import order_for
-from tiltyard.bots.outlook import road
+from tiltyard.bots.outlook import bracket_of, road
 from tiltyard.engine import Block, Line, Table, Tournament
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import market, rest
@@ -102,8 +102,9 @@ def counsel_in(tournament: Tournament[Any, Any], name: str) -> Counsel:
         raise Refused(f"{name} has no joust left to ride")
     sheets = {name: sheet.public() for name, sheet in tournament.sheets.items()}
     public = tournament.model_copy(update={"sheets": sheets})
-    way = road(tournament, name, tournament.remaining())
-    foes, others = ([sheets[name] for name in names] for names in (way.foes, way.others))
+    remaining = tournament.remaining()
+    way = road(bracket_of(tournament), remaining.index(name))
+    foes, others = ([sheets[remaining[at]] for at in some] for some in (way.foes, way.others))
     advice = _counsel(tournament.house, tournament.event, sheets[name], foes, others)
     if tournament.resting:
         return replace(advice, suggestion=str(order_for(public, name)))

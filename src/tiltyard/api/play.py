@@ -9,7 +9,7 @@ from typing import Any
 from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, rules_of
 from tiltyard.bots import Bot, turn_orders
-from tiltyard.dice import Event, Given, Roller, seeded
+from tiltyard.dice import Event, Given, QuietRoller, Roller, seeded
 from tiltyard.engine import Block, Fixture, Tournament
 from tiltyard.engine.match import run
 from tiltyard.engine.tournament import play_turn
@@ -125,7 +125,7 @@ def series(
     check_times(times)
     rules, house = rules_of((first, second), terms)
     contest, seed = rules.contest(first, second, house), some_seed(seed)
-    bot, roller = Bot(contest, bots_luck(seed)), Roller(seeded(seed), recording=False)
+    bot, roller = Bot(contest, bots_luck(seed)), QuietRoller(seed)
     verdicts = (run(contest, bot, roller).verdict for _ in range(times))
     lost = sum(verdict.winner for verdict in verdicts if verdict)
     return Series(contest.names, (times - lost, lost), seed)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from tiltyard.engine import Order, Position, Tournament
@@ -39,10 +40,15 @@ class Bot:
 def turn_orders(tournament: Tournament[Any, Any]) -> Callable[[str], Order]:
     """The bots' orders as things stand. Each reads no standing orders but that entrant's own."""
     if isinstance(tournament, KingdomTournament):
-        from tiltyard.bots.kingdom import day_orders
-
-        return day_orders(tournament)
+        return _day_orders()(tournament)
     return tournament.default_order
+
+
+@cache
+def _day_orders() -> Callable[[KingdomTournament], Callable[[str], Order]]:
+    from tiltyard.bots.kingdom import day_orders  # it loads the solver
+
+    return day_orders
 
 
 def order_for(tournament: Tournament[Any, Any], name: str) -> Order:

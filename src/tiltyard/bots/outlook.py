@@ -1,31 +1,49 @@
-"""What lies ahead of a Kingdom knight, from what everyone can see."""
+"""What lies ahead of a Kingdom knight, by places among those who remain."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from tiltyard.rulesets.kingdom.tournament import KingdomTournament
+import numpy as np
 
-SAMPLE = 3
+from tiltyard.rulesets.kingdom.tournament import KingdomTournament
+from tiltyard.solver.matrix import Ints
+
+SAMPLE = 3  # rivals who stand for the rest
+
+Bracket = tuple[int, ...]  # how many remain of each fixture of the round
+View = tuple[int, Ints, Ints, int]  # a place, and its Road with only a few rivals of each kind
 
 
 class Road(NamedTuple):
-    foes: list[str]  # the next opponent, or those who may turn out to be
-    others: list[str]  # the rest of the field
+    foes: list[int]  # the next opponent, or those who may turn out to be
+    others: list[int]  # the rest of the field
     later: int  # rounds after the next joust
 
 
-def road(tournament: KingdomTournament, name: str, remaining: list[str]) -> Road:
-    fixtures = tournament.schedule.rounds[-1]
-    at = 0
-    while name not in fixtures[at].sides:
-        at += 1
-    through = bool(fixtures[at].winner) and len(fixtures) > 1
-    foes = [foe for foe in fixtures[at ^ through].sides if foe != name and foe in remaining]
-    others = [other for other in remaining if other != name and other not in foes]
-    return Road(foes or others or [name], others, len(fixtures).bit_length() - 1 - through)
+def bracket_of(tournament: KingdomTournament) -> Bracket:
+    fixtures, gone = tournament.schedule.rounds[-1], tournament.withdrawn
+    if not gone:
+        return tuple([1 if one.winner else 2 for one in fixtures])
+    remaining = set(tournament.remaining())
+    return tuple(len(remaining.intersection(one.sides)) for one in fixtures)
 
 
-def few(rivals: list[str]) -> list[str]:
-    """Some from all over the list, to stand for the rest."""
-    if len(rivals) <= SAMPLE:
-        return rivals
-    return [rivals[at * len(rivals) // SAMPLE] for at in range(SAMPLE)]
+def road(bracket: Bracket, place: int) -> Road:
+    fixture_of = [at for at, count in enumerate(bracket) for _ in range(count)]
+    through = bracket[fixture_of[place]] == 1 and len(bracket) > 1
+    rivals = [at for at in range(len(fixture_of)) if at != place]
+    foes = [at for at in rivals if fixture_of[at] == fixture_of[place] ^ through]
+    others = [at for at in rivals if at not in foes]
+    return Road(foes or others or [place], others, len(bracket).bit_length() - 1 - through)
+
+
+@lru_cache(maxsize=8192)
+def view(bracket: Bracket, place: int) -> View:
+    foes, others, later = road(bracket, place)
+    return place, _few(foes), _few(others if later else []), later
+
+
+def _few(rivals: Sequence[int]) -> Ints:
+    count = min(len(rivals), SAMPLE)
+    return np.array([rivals[at * len(rivals) // count] for at in range(count)], np.int64)

@@ -7,15 +7,15 @@ table has only every few margins of aim. That keeps it so small that a forecast 
 
 from functools import lru_cache
 from itertools import product
-from math import ceil, exp, isnan, log
+from math import ceil, isnan, sqrt
 from typing import Any
 
 import numpy as np
 from numba import njit
+from numba.typed import List
 
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Shape, Tilt, lists
-from tiltyard.rulesets.kingdom.plan import plan_of
 from tiltyard.solver.clash_kernel import solve_pair
 from tiltyard.solver.clash_tables import blow_table, shape_of
 from tiltyard.solver.matrix import Floats, Ints
@@ -25,51 +25,57 @@ SPARE = 2 * MARGINS
 KIT = SPARE + 1
 
 AIMS = 6  # the margins of aim in the table
+# A chance is kept as an edge, which runs nearly straight with aim. An endless edge would stand for
+# a chance this far from a half.
+REACH = 0.6
 MOST_SWING = 4  # of a margin, by both stances; house rules past that would swell the table
-HEDGE = 0.05  # keeps the odds of a sure joust finite
 
-# The table's log odds, by [each side's (spare, strain, force), each side's aim]; each margin's
-# lowest value, its number of steps and their size; and what the solver needs.
-Scales = tuple[Floats, Ints, Any]
+# For each pair of lance counts: the edges, NaN until solved, by [each side's (spare, strain, force),
+# each side's aim]; each margin's lowest value, number of values and stride; the solver's tables.
+Scales = Any
 
 
 @lru_cache(maxsize=4)
 def scales_for(house: House) -> Scales:
-    rules, plans = lists(house), np.array([plan_of(house, None, None, None)] * 2, np.int64)
-    table = blow_table(rules)
+    rules = lists(house)
+    table, plans = blow_table(rules), np.array((rules.best, rules.best), np.int64)
     swings = table.stances[:, None, :MARGINS] + table.stances[:, MARGINS:]
     swings = swings.clip(-MOST_SWING, MOST_SWING)
     lows, highs = table.spans[:, 0] - swings.max((0, 1)), table.spans[:, 1] - swings.min((0, 1))
     steps = highs - lows + 1
     axes = np.column_stack((lows, steps, (ceil((steps[AIM] - 1) / (AIMS - 1)), 1, 1)))
-    games = [shape_of(rules, Shape(x, None), Tilt()).games for x in product((1, 2), (1, 2))]
-    starts = np.cumsum([(0, 0, 0, 0), *(list(map(len, one)) for one in games)], axis=0)
-    joined = tuple(map(np.concatenate, zip(*games, strict=True)))
+    games = (shape_of(rules, Shape(x, None), Tilt()).games for x in product((1, 2), repeat=2))
     size = 2 * steps[STRAIN] * steps[FORCE]
-    odds = np.full((size, size, AIMS, AIMS), np.nan, np.float32)
-    return odds, axes, (plans, table[1:4], joined, starts)
+    known = np.full((size, size, AIMS, AIMS), np.nan, np.float32)
+    return _listed(tuple((known, axes, plans, table[1:4], one[:]) for one in games))
+
+
+@njit(cache=True)
+def _listed(shapes: tuple[Any, ...]) -> Scales:
+    """Numba takes its own kind of list in at once, but a tuple array by array."""
+    return List(shapes)
 
 
 @njit(cache=True, error_model="numpy")
 def chances(scales: Scales, kits: Ints, rivals: Ints) -> Floats:
     """Each kit's mean chance against the rivals, when both play best."""
-    odds, axes, _ = scales
-    wins = np.zeros(len(kits))
-    for at in range(len(kits)):
-        for rival in range(len(rivals)):
-            ours, low, past = _blow(axes, kits, at, rivals, rival)
-            theirs, left, beyond = _blow(axes, rivals, rival, kits, at)
-            mean = 0.0
-            for row in (low, low + 1):
-                for column in (left, left + 1):
-                    share = (past if row > low else 1 - past) * (
-                        beyond if column > left else 1 - beyond
-                    )
-                    if share:
-                        if isnan(odds[ours, theirs, row, column]):
-                            _fill(scales, (ours, row), (theirs, column))
-                        mean += share * odds[ours, theirs, row, column]
-            wins[at] += ((1 + 2 * HEDGE) / (1 + exp(-mean)) - HEDGE) / len(rivals)
+    known, axes = scales[0][:2]
+    wins, share = np.zeros(len(kits)), 1 / len(rivals)
+    for rival in range(len(rivals)):
+        for at in range(len(kits)):
+            ours, row, past = _blow(axes, kits, at, rivals, rival)
+            theirs, column, beyond = _blow(axes, rivals, rival, kits, at)
+            for _attempt in range(2):
+                near = known[ours, theirs, row, column]
+                near += beyond * (known[ours, theirs, row, column + 1] - near)
+                far = known[ours, theirs, row + 1, column]
+                far += beyond * (known[ours, theirs, row + 1, column + 1] - far)
+                if not isnan(near + far):
+                    break
+                for corner in range(4):
+                    _fill(scales, (ours, row + corner // 2), (theirs, column + corner % 2))
+            edge = near + past * (far - near)
+            wins[at] += share * (0.5 + edge * REACH / sqrt(1 + edge * edge))
     return wins
 
 
@@ -79,18 +85,22 @@ def _blow(axes: Ints, strikers: Ints, at: int, targets: Ints, on: int) -> tuple[
 
     def level(margin: int) -> int:
         amount = strikers[at, margin] + targets[on, MARGINS + margin]
-        return min(max(amount - axes[margin, 0], 0), axes[margin, 1] - 1)
+        return int(min(max(amount - axes[margin, 0], 0), axes[margin, 1] - 1))
 
     aim, strain = level(AIM) / axes[AIM, 2], level(STRAIN)
     spare = strikers[at, SPARE] * (strain > 0)  # no use behind a lance that nothing strains
     place = (spare * axes[STRAIN, 1] + strain) * axes[FORCE, 1] + level(FORCE)
-    return place, int(aim), aim - int(aim)
+    below = min(int(aim), AIMS - 2)
+    return place, below, aim - below
 
 
 @njit(cache=True)
 def _fill(scales: Scales, one: tuple[int, int], other: tuple[int, int]) -> None:
-    odds, axes, (plans, blows, (rows, terms, lots, payoffs), starts) = scales
+    """Always solved from the same end, so that no result depends on what was asked first."""
+    known, axes = scales[0][:2]
     (ours, row), (theirs, column) = sides = (one, other) if one <= other else (other, one)
+    if not isnan(known[ours, theirs, row, column]):
+        return
     parts, lances = np.empty((2, 2 * MARGINS), np.int64), np.empty(2, np.int64)
     for side, (place, aim) in enumerate(sides):
         place, force = divmod(place, axes[FORCE, 1])
@@ -99,10 +109,8 @@ def _fill(scales: Scales, one: tuple[int, int], other: tuple[int, int]) -> None:
         for margin, level in enumerate((aim, strain, force)):
             at = side * MARGINS + margin
             parts[0, at] = parts[1, at] = axes[margin, 0] + level * axes[margin, 2]
-    shape = 2 * lances[0] + lances[1] - 3
-    a, b = starts[shape], starts[shape + 1]
-    games = (rows[a[0] : b[0]], terms[a[1] : b[1]], lots[a[2] : b[2]], payoffs[a[3] : b[3]])
+    plans, blows, games = scales[2 * lances[0] + lances[1] - 3][2:]
     nothing = np.zeros((lances[1], 2 * MARGINS), np.int64)
     win = solve_pair(parts[: lances[0]], nothing, plans, blows, games)[0]
-    odds[ours, theirs, row, column] = log((win + HEDGE) / (1 - win + HEDGE))
-    odds[theirs, ours, column, row] = -odds[ours, theirs, row, column]
+    edge = (win - 0.5) / sqrt(REACH**2 - (win - 0.5) ** 2)
+    known[theirs, ours, column, row], known[ours, theirs, row, column] = -edge, edge

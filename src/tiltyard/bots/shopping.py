@@ -78,11 +78,11 @@ class Outfitter:
     def kits(self, knights: Iterable[Knight]) -> Ints:
         """A knight with no lance is weighed with the middling one that they will have bought."""
         body, lance = self.armoury.body, self.armoury.lance
-        numbers: list[int] = []
-        for knight in knights:
-            numbers += summed(body(knight) + lance((knight.lances or self.middling)[0]))
-            numbers.append(len(knight.lances) > 1)
-        return np.array(numbers, np.int64).reshape(-1, len(self.weights)) @ self.weights
+        rows = [
+            (*summed(body(x) + lance((x.lances or self.middling)[0])), len(x.lances) > 1)
+            for x in knights
+        ]
+        return np.asarray(np.array(rows, np.int64).dot(self.weights))
 
     def stalls(self, event: Happening | None, knight: Knight) -> tuple[Stalls, Stalls]:
         event = self.markets.get(event)

@@ -4,11 +4,12 @@ It knows no rule: it is handed what each drill and each offer adds to a kit, and
 Worth is counted in the logarithm of the title's chance, roughly.
 """
 
-from math import log
+from math import exp, log
 
 import numpy as np
 from numba import njit
 
+from tiltyard.bots.outlook import View
 from tiltyard.bots.scales import KIT, Scales, chances
 from tiltyard.solver.matrix import Floats, Ints
 
@@ -20,65 +21,118 @@ COST, TRADES, STALL = KIT, KIT + 1, KIT + 2
 HOPE = 0.02  # added to every chance, so that a hopeless joust doesn't outweigh all the rest
 FUSS = 0.004  # the least that a trade must be worth
 
-# The next foes, some of the rest of the field, and how many rounds come after the next joust.
-Outlook = tuple[Ints, Ints, int]
+# What a day may add to a kit is a table of offers too, with these rows.
+IDLE, DRILLS, BLESSINGS, POISON = 0, 1, 5, 9
+
+Market = tuple[Ints, Ints, int]  # the lances' stall, all the other stalls, and the purse
+Outlook = tuple[Ints, Ints, int]  # a View's foes and others as kits, and its later rounds
 
 
 @njit(cache=True)
-def plus(kit: Ints, changes: Ints) -> Ints:
-    """The kit with each change."""
-    kits = np.empty((len(changes), KIT), np.int64)
+def plan_rest(
+    scales: Scales,
+    kits: Ints,
+    view: View,
+    days: Ints,
+    drills: tuple[int, int],
+    markets: tuple[Market, Market],
+    errands: tuple[bool, bool],
+    thrift: float,
+) -> tuple[Ints, tuple[float, ...]]:
+    """A basket, and with it the worth of each drill, of a blessing and of poison, and the chance
+    of losing a later joust.
+
+    `markets` are the knight's and the next foe's, and `errands` says which of them goes shopping.
+    The knight shops as after the best of the `days` in the range `drills`. `thrift` is what a
+    ducat kept is worth.
+    """
+    kit, (foes, others, later) = kits[view[0]], _outlook(kits, view)
+    basket = np.zeros(STALL, np.int64)
+    if errands[1]:
+        theirs = (kits[view[0] : view[0] + 1], others[:0], later)
+        foes = _shop(scales, theirs, foes[0], days[DRILLS:BLESSINGS], markets[1], thrift)[1]
+    outlook = (foes, others, later)
+    if errands[0]:
+        basket = _shop(scales, outlook, kit, days[drills[0] : drills[1]], markets[0], thrift)[0]
+    # New gear may call for other training.
+    now, then = _weigh(scales, outlook, _plus(kit, basket.reshape(1, -1))[0], days)
+
+    def lasting(day: int) -> float:
+        return float(now[day] - now[IDLE] + later * (then[day] - then[IDLE]))
+
+    trained = (lasting(DRILLS), lasting(DRILLS + 1), lasting(DRILLS + 2), lasting(DRILLS + 3))
+    blessed, losing = now[BLESSINGS:POISON].mean() - now[IDLE], max(1 - exp(then[IDLE]), 0.0)
+    return basket, (*trained, blessed, now[POISON] - now[IDLE], losing)
+
+
+@njit(cache=True)
+def choose(scales: Scales, kits: Ints, view: View, offers: Ints) -> int:
+    return _best(scales, _outlook(kits, view), kits[view[0]], offers, 0.0)
+
+
+@njit(cache=True)
+def _outlook(kits: Ints, view: View) -> Outlook:
+    return _rows(kits, view[1]), _rows(kits, view[2]), view[3]
+
+
+@njit(cache=True)
+def _rows(table: Ints, places: Ints) -> Ints:
+    """As `table[places]`, which takes Numba far longer to compile."""
+    rows = np.empty((len(places), table.shape[1]), np.int64)
+    for at in range(len(places)):
+        for column in range(table.shape[1]):
+            rows[at, column] = table[places[at], column]
+    return rows
+
+
+@njit(cache=True)
+def _plus(kit: Ints, offers: Ints) -> Ints:
+    """The kit with each offer."""
+    kits = np.empty((len(offers), KIT), np.int64)
     for at in range(len(kits)):
         for part in range(KIT):
-            kits[at, part] = kit[part] + changes[at, part]
+            kits[at, part] = kit[part] + offers[at, part]
     return kits
 
 
 @njit(cache=True)
-def weigh(scales: Scales, outlook: Outlook, kit: Ints, changes: Ints) -> Floats:
-    """The kit's worth with each change, in [the next joust, any one later joust]."""
+def _weigh(scales: Scales, outlook: Outlook, kit: Ints, offers: Ints) -> tuple[Floats, Floats]:
+    """The kit's worth with each offer, in the next joust and in any one later joust."""
     foes, others, _ = outlook
-    kits = plus(kit, changes)
+    kits = _plus(kit, offers)
     now = chances(scales, kits, foes)
-    then = chances(scales, kits, others) if len(others) else now
-    worths = np.empty((2, len(kits)))
+    then = chances(scales, kits, others) if len(others) else now.copy()
     for at in range(len(kits)):
-        worths[0, at], worths[1, at] = log(now[at] + HOPE), log(then[at] + HOPE)
-    return worths
+        now[at], then[at] = log(now[at] + HOPE), log(then[at] + HOPE)
+    return now, then
 
 
 @njit(cache=True)
-def best(scales: Scales, outlook: Outlook, kit: Ints, offers: Ints, thrift: float) -> int:
-    """The offer that is worth the most. `thrift` is what a ducat kept is worth."""
-    worths, chosen, most = weigh(scales, outlook, kit, offers), 0, -np.inf
+def _best(scales: Scales, outlook: Outlook, kit: Ints, offers: Ints, thrift: float) -> int:
+    now, then = _weigh(scales, outlook, kit, offers)
+    chosen, most = 0, -np.inf
     for at in range(len(offers)):
         price = thrift * offers[at, COST] + FUSS * offers[at, TRADES]
-        worth = worths[0, at] + outlook[2] * worths[1, at] - price
+        worth = now[at] + outlook[2] * then[at] - price
         if worth > most + 1e-9:
             chosen, most = at, worth
     return chosen
 
 
 @njit(cache=True)
-def shop(
-    scales: Scales,
-    outlook: Outlook,
-    kit: Ints,
-    drills: Ints,
-    market: tuple[Ints, Ints],
-    ducats: int,
-    thrift: float,
+def _shop(
+    scales: Scales, outlook: Outlook, kit: Ints, drills: Ints, market: Market, thrift: float
 ) -> tuple[Ints, Ints]:
     """The best basket for the kit after its best drill, and that kit with it, as a list of one.
 
     If the purse can't make the knight fit to ride, the basket is empty.
     """
-    drilled = plus(kit, drills)[best(scales, outlook, kit, drills, thrift)]
-    baskets = _baskets(scales, outlook[0], drilled, market, ducats)
+    drilled = _plus(kit, drills)[_best(scales, outlook, kit, drills, thrift)]
+    baskets = _baskets(scales, outlook[0], drilled, market[:2], market[2])
     if not len(baskets):
         baskets = np.zeros((1, STALL), np.int64)
-    at = best(scales, outlook, drilled, baskets, thrift)
-    return baskets[at], plus(drilled, baskets[at : at + 1])
+    at = _best(scales, outlook, drilled, baskets, thrift)
+    return baskets[at], _plus(drilled, baskets[at : at + 1])
 
 
 @njit(cache=True)
@@ -104,18 +158,18 @@ def _baskets(scales: Scales, foes: Ints, kit: Ints, market: tuple[Ints, Ints], d
                         fuller[count, column] += offers[new, column]
                     fuller[count, STALL + stall] = new
                     count += 1
-        baskets = _frontier(fuller[:count], chances(scales, plus(kit, fuller[:count]), foes))
+        baskets = _frontier(fuller[:count], chances(scales, _plus(kit, fuller[:count]), foes))
     return baskets
 
 
 @njit(cache=True)
 def _frontier(baskets: Ints, wins: Floats) -> Ints:
-    """Those that win more than any cheaper one."""
+    """Those that win enough more than any cheaper one."""
     kept, count = np.empty(len(baskets), np.int64), 0
     for at in range(len(baskets)):
         wins[at] -= FUSS / 2 * baskets[at, TRADES]
         for old in range(count):
-            if baskets[kept[old], COST] <= baskets[at, COST] and wins[kept[old]] > wins[at] - 1e-9:
+            if baskets[kept[old], COST] <= baskets[at, COST] and wins[kept[old]] > wins[at] - FUSS:
                 break
         else:
             left = 0
@@ -124,8 +178,4 @@ def _frontier(baskets: Ints, wins: Floats) -> Ints:
                     kept[left] = kept[old]
                     left += 1
             kept[left], count = at, left + 1
-    frontier = np.empty((count, baskets.shape[1]), np.int64)
-    for at in range(count):
-        for column in range(baskets.shape[1]):
-            frontier[at, column] = baskets[kept[at], column]
-    return frontier
+    return _rows(baskets, kept[:count])

@@ -14,8 +14,10 @@ _COIN_FACES = {"heads": 1, "head": 1, "h": 1, "tails": 2, "tail": 2, "t": 2}
 
 
 def seeded(seed: int | str | None) -> Source:
-    draw = random.Random(seed).random  # the one method whose sequence Python keeps stable
+    return thrown_by(random.Random(seed).random)  # the one method whose sequence Python keeps
 
+
+def thrown_by(draw: Callable[[], float]) -> Source:
     def throw(roll: Roll) -> Throw:
         number, sides, _ = roll.pool
         if number == 1:

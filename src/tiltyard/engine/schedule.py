@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import pydantic
 
@@ -61,6 +61,11 @@ class Rounds(ABC):
     def fixtures(self) -> list[Fixture]:
         return [fixture for fixtures in self.rounds for fixture in fixtures]
 
+    def branch(self) -> Self:
+        """A twin that plays on by itself. It shares the decided fixtures."""
+        latest = [one if one.winner else Fixture(one.sides, one.round) for one in self.rounds[-1]]
+        return type(self)(self.places, [*self.rounds[:-1], latest])
+
     def undecided(self) -> list[Fixture]:
         return [one for one in self.rounds[-1] if one.winner is None]
 
@@ -74,7 +79,10 @@ class Rounds(ABC):
             self.rounds.append(fixtures)
 
     def fixture(self, pair: Pair) -> Fixture:
-        return next(one for one in self.rounds[-1] if one.sides == pair)
+        for one in self.rounds[-1]:
+            if one.sides == pair:
+                return one
+        raise LookupError(pair)
 
     def remaining(self) -> list[str]:
         """Those who may still be champion."""
@@ -109,8 +117,11 @@ class Knockout(Rounds):
         fixtures = []
         for sides in zip(places[::2], places[1::2], strict=False):
             first, *other = filter(None, sides)
-            bye = Fixture((first, None), name, first, BYE)
-            fixtures.append(Fixture((first, other[0]), name) if other else bye)
+            fixtures.append(
+                Fixture((first, other[0]), name)
+                if other
+                else Fixture((first, None), name, first, BYE)
+            )
         return fixtures
 
     def leader(self, withdrawn: Sequence[str] = ()) -> str:
@@ -119,8 +130,10 @@ class Knockout(Rounds):
     def remaining(self) -> list[str]:
         if not self.rounds:
             return self.names
-        latest = self.rounds[-1]
-        return [name for one in latest for name in ((one.winner,) if one.winner else one.pair)]
+        names: list[str] = []
+        for one in self.rounds[-1]:
+            names += (one.winner,) if one.winner else one.pair
+        return names
 
 
 @dataclass
@@ -218,6 +231,8 @@ def _with_byes(places: Sequence[str | None]) -> list[str | None]:
     entrants = sum(name is not None for name in places)
     ties = 1 << max((entrants - 1).bit_length() - 1, 0)
     byes = 2 * ties - entrants
+    if not byes and None not in places:
+        return list(places)
     if None in places:
         pairs = zip(places[::2], places[1::2], strict=False)
         if len(places) != 2 * ties or (None, None) in pairs:

@@ -45,14 +45,15 @@ class Tournament(BaseModel, Generic[S, H]):
     """
 
     model_config = ConfigDict(defer_build=True)
+    __setattr__ = object.__setattr__  # Pydantic's own is slow, and would check nothing
     most_entrants: ClassVar[int] = 256
 
     rules: Annotated[Any, pydantic.Field(exclude=True, repr=False)]  # its RuleSet
     house: H
     sheets: dict[str, S]  # as they stand now
     schedule: Schedule = pydantic.Field(default_factory=lambda: Knockout([]))
-    pairs: list[Pair] = []  # this turn's matches that are not settled yet
-    withdrawn: list[str] = []
+    pairs: list[Pair] = pydantic.Field(default_factory=list)  # this turn's, not settled yet
+    withdrawn: list[str] = pydantic.Field(default_factory=list)
     champion: str | None = None
 
     # Running it
@@ -74,7 +75,7 @@ class Tournament(BaseModel, Generic[S, H]):
         """The round's undecided fixtures, once those of the withdrawn are given away."""
         while True:
             due = self.schedule.due()
-            walkovers = [one for one in due if any(name in self.withdrawn for name in one.sides)]
+            walkovers = self.withdrawn and [x for x in due if {*x.sides} & {*self.withdrawn}]
             if not walkovers:
                 return due
             for one in walkovers:
@@ -89,12 +90,13 @@ class Tournament(BaseModel, Generic[S, H]):
         return not self.forfeits(pair, dice)
 
     def contest(self, pair: Pair, plans: Plans | None = None) -> Contest[S, H, Any]:
-        first, second = (self.entrant(name, plans or {}) for name in pair)
+        first, second = self.entrant(pair[0], plans or {}), self.entrant(pair[1], plans or {})
         contest: Contest[S, H, Any] = self.rules.contest(first, second, self.house)
         return contest
 
     def entrant(self, name: str, plans: Plans) -> S:
-        return self.sheets[name].with_orders(plans.get(name, self.sheets[name].orders))
+        sheet = self.sheets[name]
+        return sheet.with_orders(plans[name]) if name in plans else sheet
 
     def settle(self, pair: Pair, end: Position, dice: Dice) -> None:
         assert end.verdict
@@ -120,7 +122,7 @@ class Tournament(BaseModel, Generic[S, H]):
         return "has withdrawn" if name in self.withdrawn else None
 
     def forfeits(self, pair: Pair, dice: Dice) -> bool:
-        reasons = [self.unfit(name) for name in pair]
+        reasons = (self.unfit(pair[0]), self.unfit(pair[1]))
         if not any(reasons):
             return False
         # One who has left can't go through ahead of one who is only unfit.
@@ -199,7 +201,8 @@ class Tournament(BaseModel, Generic[S, H]):
         return self.schedule.rounds[-1][0].round
 
     def remaining(self) -> list[str]:
-        return [name for name in self.schedule.remaining() if name not in self.withdrawn]
+        names = self.schedule.remaining()
+        return [name for name in names if name not in self.withdrawn] if self.withdrawn else names
 
     def fixtures(self) -> list[Fixture]:
         """Every fixture so far, in order."""

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from tiltyard.api.sheets import example_sheets
-from tiltyard.dice import Roller, seeded
+from tiltyard.dice import QuietRoller
 from tiltyard.engine import Position, Question
 from tiltyard.engine.match import AnyContest, questions, run
 from tiltyard.engine.tournament import check_order_length
@@ -58,7 +58,7 @@ def best_is_solved(rules: AnyRuleSet) -> bool:
         left_open.append(side == 0 and contest.standing(position.state, side) in (None, BEST))
         return next(iter(questions(contest, position)[side].options))
 
-    run(contest, choose, Roller(seeded(0), recording=False))
+    run(contest, choose, QuietRoller(0))
     return any(left_open)
 
 

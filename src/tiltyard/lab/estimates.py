@@ -32,10 +32,11 @@ def moments(records: Floats) -> Floats:
     `records` is [tournament, entrant, (whether in the round, the chance of winning it), round].
     """
     flat = records.reshape(*records.shape[:2], -1)
+    flat = np.pad(flat, ((0, 0), (0, 0), (0, 1)), constant_values=1)  # for the plain sums
     return np.asarray(np.einsum("nea,neb->eab", flat, flat))
 
 
-def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
+def survivors(moments: Floats) -> list[list[Estimate]]:
     """For each round of a knockout, each entrant's chance of coming through it.
 
     That is the chance of coming through the one before, times the mean exact chance of the matches
@@ -43,15 +44,15 @@ def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
     """
     rounds = moments.shape[1] // 2
     each = np.arange(rounds)
-    played, won = moments[:, each, each], moments[:, each, rounds + each]
-    rates = won / np.maximum(played, 1)
+    played, won, times = moments[:, -1, :rounds], moments[:, -1, rounds:-1], moments[0, -1, -1]
+    rates = won / np.maximum(played, 1e-100)
     estimates = []
     for last in range(rounds):
         chances = rates[:, : last + 1].prod(axis=1)
         # The delta method: how far each tournament moves the product.
         pull = chances[:, None] / np.maximum(won, 1e-100) * (each <= last)
         slopes = np.hstack((-rates * pull, pull))
-        variances = np.einsum("ea,eab,eb->e", slopes, moments, slopes)
+        variances = np.einsum("ea,eab,eb->e", slopes, moments[:, :-1, :-1], slopes)
         gains = chances * (1 - chances) / np.maximum(variances * times, 1e-100)
         # A few matches say little of their own spread.
         worth = times * np.clip(gains, 1, 1 + played[:, last] / 10)

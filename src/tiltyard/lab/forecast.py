@@ -27,7 +27,7 @@ from tiltyard.text import plural
 
 FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
-MATCHES_A_TASK = 140
+MATCHES_A_TASK = 280
 USUAL_MATCHES = 28_000  # by default; a quarter of that for Kingdom, whose bots take time
 
 _KNOCKOUT_ROUND = re.compile(r"(?i)(finals?|round of [0-9]+)$")
@@ -193,7 +193,7 @@ def _sampled(
     tasks = [range(at, min(at + size, times)) for at in range(0, times, size)]
     tallies = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
     if weighs:
-        through = survivors(np.sum([tally.moments for tally in tallies], axis=0), times)
+        through = survivors(np.sum([tally.moments for tally in tallies], axis=0))
         stages = [round_name(2**left) for left in range(len(through) - 1, 0, -1)] + [TITLE]
         return dict(list(zip(stages, through, strict=True))[len(now.schedule.rounds) - 1 :])
     counts = sum((tally.counts for tally in tallies), Counter[tuple[str, str]]())

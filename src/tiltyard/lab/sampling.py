@@ -12,16 +12,18 @@ import numpy as np
 
 from tiltyard import rulesets
 from tiltyard.bots import Bot, turn_orders
-from tiltyard.dice import Roller, seeded
+from tiltyard.dice import QuietRoller, Roller
 from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
 from tiltyard.engine.tournament import play_turn
 from tiltyard.lab.estimates import moments
-from tiltyard.solver.clash import AnyClash, ClashSolution
+from tiltyard.rulesets.kingdom.tournament import KingdomTournament
+from tiltyard.solver.clash import lottery
 from tiltyard.solver.matrix import Floats
 
 AnyTournament = Tournament[Any, Any]
 
 TITLE = "Title"  # counted like a round
+FAMILY = 4  # a Kingdom tournament branches in two at each half-final
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Start:
             return rules.start(self.sheets, self.house, dice, self.pairings)
         return rules.load(_parsed(self.stored) | {"house": self.house})
 
+    def resume(self, dice: Roller, luck: random.Random) -> AnyTournament:
+        """The same, with any matches under way played to their end."""
+        tournament = self.tournament(dice)
+        for pair, position in self.under_way.items():
+            contest = tournament.contest(pair)
+            tournament.settle(pair, match.run(contest, Bot(contest, luck), dice, position), dice)
+        if self.under_way:
+            tournament.close(dice)
+        return tournament
+
 
 _parsed = lru_cache(maxsize=1)(json.loads)
 
@@ -47,6 +59,18 @@ _parsed = lru_cache(maxsize=1)(json.loads)
 class Tally(NamedTuple):
     counts: Counter[tuple[str, str]]  # how often each entrant is in each round, and takes the title
     moments: Floats  # in place of those, for a knockout whose matches have known chances
+
+
+@dataclass
+class Sample:
+    """One tournament being played. Those that branched from one another are a family."""
+
+    tournament: AnyTournament
+    family: int
+    branches: int  # the most tournaments that it may become
+    weight: float = 1.0  # its share of its family
+    # The first side's chance, in each match whose ending was drawn.
+    chances: dict[Pair, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -57,72 +81,103 @@ class Sampler:
     wins: Mapping[Pair, float] | None = None  # if they never change
 
     def __call__(self, numbers: range) -> Tally:
-        dice = Roller(seeded(f"forecast {self.seed} {numbers.start}"), recording=False)
-        luck = random.Random(f"forecast's bots {self.seed} {numbers.start}")
-        counts, records = Counter[tuple[str, str]](), []
-        for _ in numbers:
-            tournament, chances = self.play(dice, luck)
-            if self.weighs:
-                records.append(_record(tournament, chances))
-                continue
-            fixtures = tournament.fixtures()
+        samples = Batch(self, f"{self.seed} {numbers.start}").play(len(numbers))
+        if self.weighs:
+            return Tally(Counter(), moments(_records(samples)))
+        counts = Counter[tuple[str, str]]()
+        for sample in samples:
+            fixtures = sample.tournament.fixtures()
             counts.update((one.round, name) for one in fixtures for name in one.sides if name)
-            counts[TITLE, str(tournament.champion)] += 1
-        return Tally(counts, moments(np.array(records)) if records else np.empty(0))
-
-    def play(self, dice: Roller, luck: random.Random) -> tuple[AnyTournament, dict[Pair, float]]:
-        """The tournament at its end, and the first side's chance in each match that was drawn."""
-        tournament, chances = self.start.tournament(dice), {}
-
-        def run(contest: match.AnyContest, choose: match.Chooser, dice: Roller) -> Position:
-            """A match's ending is drawn from its solution, where that is cheap to have."""
-            if self.wins is not None:
-                chance = self.wins[contest.names]
-                verdict = Verdict(int(luck.random() >= chance), "")
-            elif isinstance(contest, Clash):
-                solution = _solved(_Same(contest))
-                chance, verdict = solution.win, solution.draw(luck)
-            else:
-                return match.run(contest, choose, dice)
-            chances[contest.names] = chance
-            return Position(verdict.state, (0, 0), verdict=verdict)
-
-        for pair, position in self.start.under_way.items():
-            contest = tournament.contest(pair)
-            tournament.settle(pair, match.run(contest, Bot(contest, luck), dice, position), dice)
-        if self.start.under_way:
-            tournament.close(dice)
-        while not tournament.champion:
-            play_turn(tournament, turn_orders(tournament), partial(Bot, luck=luck), dice, run)
-        return tournament, chances
+            counts[TITLE, str(sample.tournament.champion)] += 1
+        return Tally(counts, np.empty(0))
 
 
-def _record(tournament: AnyTournament, chances: Mapping[Pair, float]) -> Floats:
-    rounds, places = tournament.schedule.rounds, {x: at for at, x in enumerate(tournament.sheets)}
-    record = np.zeros((len(places), 2, len(rounds)))
-    for number, fixtures in enumerate(rounds):
-        for one in fixtures:
-            chance = min(max(chances.get(one.pair, one.winner == one.sides[0]), 0.0), 1.0)
-            for name, share in zip(filter(None, one.sides), (chance, 1 - chance), strict=False):
-                record[places[name], :, number] = 1.0, share
-    return record
+class Batch:
+    """Tournaments played side by side, a turn at a time."""
+
+    def __init__(self, sampler: Sampler, seed: str) -> None:
+        self.start, self.wins = sampler.start, sampler.wins
+        self.dice, self.luck = QuietRoller(f"forecast {seed}"), random.Random(f"bots {seed}")
+        self.samples: list[Sample] = []
+
+    def play(self, times: int) -> list[Sample]:
+        while left := times - len(self.samples):
+            while left:
+                tournament = self.start.resume(self.dice, self.luck)
+                branches = min(FAMILY if isinstance(tournament, KingdomTournament) else 1, left)
+                self.samples.append(Sample(tournament, len(self.samples), branches))
+                left -= branches
+            while playing := [one for one in self.samples if not one.tournament.champion]:
+                self.turn(playing)
+        return self.samples
+
+    def turn(self, samples: list[Sample]) -> None:
+        """All the orders first and then all the play, which is kinder to the processor's caches."""
+        orders, bot = [], partial(Bot, luck=self.luck)
+        for sample in samples:
+            order_of = turn_orders(sample.tournament)
+            orders.append({name: order_of(name) for name in sample.tournament.called()})
+        for sample, given in zip(samples, orders, strict=True):
+            run = partial(self.run, sample)
+            play_turn(sample.tournament, given.__getitem__, bot, self.dice, run)
+
+    def run(
+        self, sample: Sample, contest: match.AnyContest, choose: match.Chooser, dice: Roller
+    ) -> Position:
+        """A match's ending is drawn from its solution, where that is cheap to have."""
+        point, pair = self.luck.random(), contest.names
+        if self.wins is not None:
+            sample.chances[pair] = self.wins[pair]
+            return _ended(Verdict(int(point >= self.wins[pair]), ""))
+        if not isinstance(contest, Clash):
+            return match.run(contest, choose, dice)
+        endings = lottery(contest)
+        sample.chances[pair] = endings.win
+        if twin := self.branch(sample):
+            # Half way round the lottery, the winner is the other knight as often as can be.
+            twin.settle(pair, _ended(endings.draw((point + 0.5) % 1)), dice)
+            twin.close(dice)
+        return _ended(endings.draw(point))
+
+    def branch(self, sample: Sample) -> KingdomTournament | None:
+        """A twin, if a half-final is about to end the day.
+
+        Few knights come so far, so the title's chances are least sure there.
+        """
+        tournament = sample.tournament
+        if sample.branches == 1 or not isinstance(tournament, KingdomTournament):
+            return None
+        if tournament.jousts_in_round != 2 or len(tournament.pairs) > 1:
+            return None
+        twin, its_share = tournament.branch(), sample.branches // 2
+        sample.branches, sample.weight = sample.branches - its_share, sample.weight / 2
+        self.samples.append(
+            Sample(twin, sample.family, its_share, sample.weight, {**sample.chances})
+        )
+        return twin
 
 
-class _Same:
-    """A clash, equal to any that plays the same."""
-
-    def __init__(self, contest: AnyClash) -> None:
-        self.contest = contest
-        sides = ((*contest.postures(side), contest.plan(side)) for side in (0, 1))
-        self.key = (contest.rules, contest.shape, *sides)
-
-    def __hash__(self) -> int:
-        return hash(self.key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and self.key == other.key
+def _ended(verdict: Verdict) -> Position:
+    return Position(verdict.state, (0, 0), 0, verdict)
 
 
-@lru_cache(maxsize=8192)
-def _solved(clash: _Same) -> ClashSolution:
-    return ClashSolution(clash.contest, clash.contest.start())
+def _records(samples: list[Sample]) -> Floats:
+    """Each family's mean record, as `moments` takes them."""
+    first = samples[0].tournament
+    places = {name: at for at, name in enumerate(first.sheets)}
+    families: dict[int, int] = {}
+    rows: list[float] = []
+    for sample in samples:
+        family = families.setdefault(sample.family, len(families))
+        for number, fixtures in enumerate(sample.tournament.schedule.rounds):
+            for one in fixtures:
+                chance = sample.chances.get(one.pair, one.winner == one.sides[0])
+                rows += family, places[one.sides[0]], number, sample.weight, chance
+                if one.sides[1]:
+                    rows += family, places[one.sides[1]], number, sample.weight, 1 - chance
+    *where, weights, chances = np.array(rows).reshape(-1, 5).T
+    family_at, entrant, round_at = np.array(where, np.int64)
+    records = np.zeros((len(families), len(places), 2, len(first.schedule.rounds)))
+    np.add.at(records, (family_at, entrant, 0, round_at), weights)
+    np.add.at(records, (family_at, entrant, 1, round_at), weights * chances.clip(0, 1))
+    return records

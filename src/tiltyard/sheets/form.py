@@ -32,7 +32,7 @@ class Sheet:
     def changed(self, **changes: Any) -> Self:
         """Like `dataclasses.replace`, but ten times as fast: forecasts do little else."""
         copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, **changes)
+        object.__setattr__(copy, "__dict__", self.__dict__ | changes)
         return copy
 
     def with_orders(self, orders: Mapping[str, str]) -> Self:

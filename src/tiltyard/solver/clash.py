@@ -1,13 +1,15 @@
 """Best play in a clash, for one pair or for many variants of the first side at once."""
 
+from bisect import bisect
 from collections import defaultdict
-from functools import cached_property
-from random import Random
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tiltyard.engine import Clash, Verdict
+from tiltyard.engine import Clash, ClashRules, Verdict
+from tiltyard.engine.clash import Numbers
 from tiltyard.solver.clash_kernel import Blows, Games, reach, solve_pair, solve_variants
 from tiltyard.solver.clash_tables import blow_table, shape_of
 from tiltyard.solver.matrix import Floats, Ints
@@ -16,26 +18,44 @@ from tiltyard.solver.solution import Endings, Solution
 AnyClash = Clash[Any, Any, Any]
 
 
+class Lineup(NamedTuple):
+    """All that the solution of a clash depends on."""
+
+    rules: ClashRules
+    shape: Hashable
+    start: Any
+    first: Sequence[Numbers]  # the postures
+    second: Sequence[Numbers]
+    plans: tuple[Sequence[int], Sequence[int]]
+
+    @classmethod
+    def of(cls, contest: AnyClash, start: Any) -> "Lineup":
+        first, second = tuple(contest.postures(0)), tuple(contest.postures(1))
+        plans = (contest.plan(0), contest.plan(1))
+        return cls(contest.rules, contest.shape, start, first, second, plans)
+
+
 class ClashSolution(Solution):
-    def __init__(self, contest: AnyClash, start: Any) -> None:
-        self.stances = contest.rules.stances
-        self.shape = shape_of(contest.rules, contest.shape, start)
-        table, first = blow_table(contest.rules), contest.postures(0)
-        parts = np.dot(np.array([*first, *contest.postures(1)], np.int64), table.weights)
+    def __init__(self, lineup: Lineup) -> None:
+        rules, shape, start, first, second, plans = lineup
+        self.stances, self.shape, table = (
+            rules.stances,
+            shape_of(rules, shape, start),
+            blow_table(rules),
+        )
+        parts = np.array([*first, *second], np.int64).dot(table.weights)
         self.win, self.struck, self.mixes = solve_pair(
-            parts[: len(first)], parts[len(first) :], _plans(contest), table[1:4], self.shape[0][:]
+            parts[: len(first)], parts[len(first) :], _array(plans), table[1:4], self.shape.games[:]
         )
 
-    @cached_property
-    def _reached(self) -> tuple[Floats, Floats]:
-        games, _, game_of, after, endings = self.shape
-        return reach(self.struck, self.mixes, games.rows, game_of, after, len(endings))
+    def reached(self) -> tuple[Floats, Floats]:
+        games, _, game_of, after, _, endings = self.shape
+        return reach(self.struck, self.mixes, games.rows, game_of, after, endings)
 
     def endings(self) -> Endings:
         endings: Endings = defaultdict(float)
-        for lottery, share in zip(self.shape.endings, self._reached[0].tolist(), strict=True):
-            for verdict, chance in lottery:
-                endings[verdict.winner, verdict.how] += share * chance
+        for verdict, chance in zip(self.shape.verdicts, self.reached()[0].tolist(), strict=True):
+            endings[verdict.winner, verdict.how] += chance
         return dict(endings)
 
     def mix(self, state: Any, side: int) -> dict[str, float]:
@@ -44,19 +64,29 @@ class ClashSolution(Solution):
 
     def uses(self, side: int) -> dict[str, float]:
         """How many times the side takes each stance, on average."""
-        return dict(zip(self.stances, self._reached[1][side].tolist(), strict=True))
+        return dict(zip(self.stances, self.reached()[1][side].tolist(), strict=True))
 
-    @cached_property
-    def _ladder(self) -> Floats:
-        ladder = self._reached[0].cumsum()
-        return np.asarray(ladder / ladder[-1])
 
-    def draw(self, luck: Random) -> Verdict:
-        """A verdict with its last state, as often as play gives it."""
-        lottery = self.shape.endings[self._ladder.searchsorted(luck.random(), "right")]
-        verdicts, chances = zip(*lottery, strict=True)
-        verdict: Verdict = luck.choices(verdicts, chances)[0] if len(lottery) > 1 else verdicts[0]
-        return verdict
+class Lottery(NamedTuple):
+    """A clash's verdicts, each with its last state, laid end to end by their chances."""
+
+    win: float
+    verdicts: list[Verdict]
+    ladder: Floats
+
+    def draw(self, point: float) -> Verdict:
+        """The verdict at a point from 0 up to 1. The first side's wins lie below the second's."""
+        return self.verdicts[bisect(self.ladder.data, point * self.ladder.data[-1])]
+
+
+def lottery(contest: AnyClash) -> Lottery:
+    return _lottery(Lineup.of(contest, contest.start()))
+
+
+@lru_cache(maxsize=512)
+def _lottery(lineup: Lineup) -> Lottery:
+    solution = ClashSolution(lineup)
+    return Lottery(solution.win, solution.shape.verdicts, np.add.accumulate(solution.reached()[0]))
 
 
 class Variants(NamedTuple):
@@ -72,7 +102,7 @@ class Variants(NamedTuple):
         table = blow_table(contest.rules)
         second = np.array(contest.postures(1), np.int64) @ table.weights
         games = shape_of(contest.rules, contest.shape, contest.start()).games
-        return cls(second, _plans(contest), table[1:4], games[:])
+        return cls(second, _array((contest.plan(0), contest.plan(1))), table[1:4], games[:])
 
     def facing(self, parts: Ints) -> "Variants":
         """The same against a second side with other parts."""
@@ -87,5 +117,6 @@ class Variants(NamedTuple):
         return solve_variants(parts, racks, *self)
 
 
-def _plans(contest: AnyClash) -> Ints:
-    return np.array((contest.plan(0), contest.plan(1)), np.int64)
+@lru_cache(maxsize=256)
+def _array(rows: tuple[Sequence[int], ...]) -> Ints:
+    return np.array(rows, np.int64)

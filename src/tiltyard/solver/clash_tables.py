@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache
 from itertools import product
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from tiltyard.engine import ClashRules, Verdict
 from tiltyard.solver.explorer import Explorer
 from tiltyard.solver.matrix import Floats, Ints
 
-Lottery = tuple[tuple[Any, float], ...]  # verdicts with their chances
+Ending = tuple[tuple[Any, float], ...]  # verdicts with their chances
 
 
 class BlowTable(NamedTuple):
@@ -42,7 +43,8 @@ class Shape(NamedTuple):
     places: dict[Any, int]  # of states, in the next two
     game_of: Ints  # [state]
     after: Ints  # [state, first's blow, second's blow]: a place among the endings, then the states
-    endings: list[Lottery]
+    verdicts: list[Verdict]  # the first side's wins come first
+    endings: Floats  # rows of an ending, a verdict and its chance there, since a coin may decide
 
 
 @lru_cache(maxsize=16)
@@ -69,7 +71,7 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
     blows = blow_table(rules).blows
     pairs = list(product(blows, repeat=2))
     dice = Explorer()
-    endings: dict[Lottery, int] = {}
+    endings: dict[Ending, int] = {}
     places: dict[Any, int] = {}
     rows: list[list[int]] = []
 
@@ -91,7 +93,10 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
     games, game_of = _merged(rules, dict(zip(places, rows, strict=True)), payoffs, len(blows))
     after = np.array(rows, np.int64).reshape(-1, len(blows), len(blows))
     after = np.where(after < 0, ~after, after + len(endings))
-    return Shape(games, places, np.array(game_of, np.int64), after, list(endings))
+    every = dict.fromkeys(end for one in endings for end, _ in one)
+    verdicts = {end: at for at, end in enumerate(sorted(every, key=attrgetter("winner")))}
+    lots = [(at, verdicts[end], chance) for one, at in endings.items() for end, chance in one]
+    return Shape(games, places, np.array(game_of, np.int64), after, list(verdicts), np.array(lots))
 
 
 def _merged(

@@ -21,23 +21,16 @@ def place_bets(
     """`jousts` is how many places the round has for one: 1 in the final, 2 in the half-finals."""
     base = {1: house.final_crowd, 2: house.half_final_crowd}.get(jousts, house.crowd)
     base_dice = house.crowd if house.bets_start_at_3d10 else base
-    first, second = (
-        dice.total(
-            Roll(
-                knight.name,
-                f"bets ({base_dice} dice + Renown {knight.renown})",
-                Pool(base_dice + knight.renown, house.bet_die),
-            )
-        )
-        for knight in knights
-    )
-    crowd = (
-        ("base", base),
-        *((f"{knight.name}'s Renown", knight.renown) for knight in knights),
-        ("dignitaries", house.dignitaries * (event is Happening.DIGNITARIES)),
-    )
-    dice.tell(BetsPlaced(knights[0].name, knights[1].name, (first, second), crowd))
-    return Bets((first, second), total(crowd))
+    pools, crowd = [], [("base", base)]
+    for knight in knights:
+        what = f"bets ({base_dice} dice + Renown {knight.renown})"
+        pool = Pool(base_dice + knight.renown, house.bet_die)
+        pools.append(dice.total(Roll(knight.name, what, pool)))
+        crowd.append((f"{knight.name}'s Renown", knight.renown))
+    crowd.append(("dignitaries", house.dignitaries * (event is Happening.DIGNITARIES)))
+    if dice.recording:
+        dice.tell(BetsPlaced(knights[0].name, knights[1].name, (pools[0], pools[1]), (*crowd,)))
+    return Bets((pools[0], pools[1]), total((*crowd,)))
 
 
 def payment(house: House, winner: Knight, loser: Knight, pool: int, crowd: int) -> Paid:
@@ -47,6 +40,6 @@ def payment(house: House, winner: Knight, loser: Knight, pool: int, crowd: int) 
         multipliers.append((winner.maiden, house.maiden_multiplier))
     if winner.shared_time:
         multipliers.append(("time with the crowd", house.sharing_multiplier))
-    ducats = pool * prod(factor for _, factor in multipliers)
+    ducats = pool * prod([factor for _, factor in multipliers])
     renown = winner.renown + house.renown_for_a_win
     return Paid(winner.name, loser.name, pool, tuple(multipliers), ducats, renown)

@@ -66,6 +66,7 @@ class Lists(ClashRules):
         self.question = Question(
             "Stance", {name: effects(it) for name, it in house.stances.items()}
         )
+        self.best = plan_of(house, None, None, None)  # the plan of one who gives no orders
         self.aim_die, self.guard_die = Pool(1, house.aim_die), Pool(1, house.guard_die)
         self.unseating_die = Pool(1, house.unseating_die)
         self.spans = (
@@ -201,7 +202,8 @@ class Joust(Clash[Knight, House, Tilt]):
         return [summed(body + armoury.lance(one)) for one in knight.lances[: self.house.bouts]]
 
     def plan(self, side: int) -> tuple[int, ...]:
-        return plan_of(self.house, *map(self.sheets[side].orders.get, PLAN_FIELDS))
+        orders = self.sheets[side].orders
+        return plan_of(self.house, *map(orders.get, PLAN_FIELDS)) if orders else self.rules.best
 
     def place(self, facts: Mapping[str, str]) -> Position:
         """From bout=3, points=2-4 and broken=0-1."""

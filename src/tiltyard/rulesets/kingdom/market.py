@@ -38,6 +38,9 @@ class Happening(StrEnum):
         }[self]
 
 
+HAPPENINGS = tuple(Happening)
+
+
 def _percent(amount: int, percent: int) -> int:
     return (amount * percent + 50) // 100
 

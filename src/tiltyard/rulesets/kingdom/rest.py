@@ -16,15 +16,15 @@ from tiltyard.text import listing, look_up
 # Balance is the one stat that never harms its owner.
 NEUTRAL_ACTION = Action("train", "Balance")
 
-_TRAINING = [Action("train", stat) for stat in JOUSTING_STATS]
-_OUTINGS = [Action("share time"), Action("attend services")]
+TRAINING = [Action("train", stat) for stat in JOUSTING_STATS]
+SHARING, SERVICES = Action("share time"), Action("attend services")
 
 
 def open_actions(knight: Knight, event: Happening | None, free: list[Maiden]) -> list[Action]:
     if event is Happening.MURDER:
-        return [*_TRAINING]
+        return [*TRAINING]
     courting = [Action("court", maiden.name) for maiden in free if not knight.maiden]
-    return [*_TRAINING, *courting, *_OUTINGS]
+    return [*TRAINING, *courting, SHARING, SERVICES]
 
 
 def settle_action(
@@ -58,26 +58,25 @@ def act(
     event: Happening | None,
     knight: Knight,
     action: Action,
-    free: list[Maiden],
+    maidens: list[Maiden],
     dice: Dice,
 ) -> Knight:
-    name = knight.name
-    match action:
-        case ("train", str(stat)):
-            knight = trained(house, knight, stat)
-            dice.tell(Trained(name, stat, getattr(knight, stat.lower())))
-        case ("court", str(whom)):
-            courting = next(maiden.courting for maiden in free if maiden.name == whom)
-            courting[name] = courting.get(name, 0) + house.courting
-            dice.tell(Courted(name, whom, courting[name]))
-        case ("share time", _):
-            poisoned = event is Happening.POISONING
-            knight = knight.changed(shared_time=True, poisoned=knight.poisoned or poisoned)
-            dice.tell(SharedTime(name, house.sharing_multiplier, house.poison * poisoned))
-        case _:
-            stat = dice.pick(name, "blessing", JOUSTING_STATS)
-            knight = knight.changed(blessings=(*knight.blessings, stat))
-            dice.tell(Blessed(name, stat, house.blessing))
+    name, (deed, target) = knight.name, action
+    if deed == "train" and target:
+        knight = trained(house, knight, target)
+        dice.tell(Trained(name, target, getattr(knight, target.lower())))
+    elif deed == "court" and target:
+        courting = next(maiden.courting for maiden in maidens if maiden.name == target)
+        courting[name] = courting.get(name, 0) + house.courting
+        dice.tell(Courted(name, target, courting[name]))
+    elif deed == "share time":
+        poisoned = event is Happening.POISONING
+        knight = knight.changed(shared_time=True, poisoned=knight.poisoned or poisoned)
+        dice.tell(SharedTime(name, house.sharing_multiplier, house.poison * poisoned))
+    else:
+        stat = dice.pick(name, "blessing", JOUSTING_STATS)
+        knight = knight.changed(blessings=(*knight.blessings, stat))
+        dice.tell(Blessed(name, stat, house.blessing))
     return knight
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
+
+from pydantic import Field
 
 from tiltyard.dice import Dice
 from tiltyard.engine import Fixture, Order, Pair, Position, Question, Table, Tournament
@@ -15,7 +17,7 @@ from tiltyard.rulesets.kingdom.bets import Bets, payment, place_bets
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import Happening
+from tiltyard.rulesets.kingdom.market import HAPPENINGS, Happening
 from tiltyard.rulesets.kingdom.orders import REST_DAY, Action, DayOrder, read_action, read_order
 from tiltyard.rulesets.kingdom.plan import PLAN_FIELDS, STANCES
 from tiltyard.text import listing
@@ -27,8 +29,8 @@ class KingdomTournament(Tournament[Knight, House]):
     day: int = 0
     event: Happening | None = None
     event_began: int = 0
-    maidens: list[Maiden] = []
-    bets: dict[str, Bets] = {}  # on jousts under way, by their first knight
+    maidens: list[Maiden] = Field(default_factory=list)
+    bets: dict[str, Bets] = Field(default_factory=dict)  # under way, by their first knight
 
     @property
     def resting(self) -> bool:
@@ -40,6 +42,14 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def change(self, name: str, **changes: Any) -> None:
         self.sheets[name] = self.sheets[name].changed(**changes)
+
+    def branch(self) -> Self:
+        """A twin that plays on by itself. It shares only what play never changes."""
+        maidens = [Maiden(one.name, one.homeland, {**one.courting}) for one in self.maidens]
+        own = {"sheets": {**self.sheets}, "bets": {**self.bets}, "withdrawn": [*self.withdrawn]}
+        return self.model_copy(
+            update={**own, "schedule": self.schedule.branch(), "maidens": maidens}
+        )
 
     # The opening
 
@@ -58,7 +68,8 @@ class KingdomTournament(Tournament[Knight, House]):
                 self.change(natives[maiden.homeland], maiden=maiden.name)
         self.schedule = draw(self.house.field, list(self.sheets), dice, places)
         self.schedule.due()
-        dice.tell(Posted(self.schedule.table()))
+        if dice.recording:
+            dice.tell(Posted(self.schedule.table()))
         self.call(dice)
 
     def draw_homelands(self, dice: Dice) -> None:
@@ -79,7 +90,8 @@ class KingdomTournament(Tournament[Knight, House]):
             self.finish(dice)
             return
         self.day += 1
-        dice.tell(events.DayBegan(self.day, None if self.resting else due[0].round))
+        if dice.recording:
+            dice.tell(events.DayBegan(self.day, None if self.resting else due[0].round))
         if self.house.events:
             self.toss_for_event(dice)
         if not self.resting:
@@ -101,7 +113,7 @@ class KingdomTournament(Tournament[Knight, House]):
             dice.tell(events.EventEnded(self.event))
             self.event = None
         if begins := dice.heads("", "on heads an event begins"):
-            self.event = dice.pick("", "which event", list(Happening))
+            self.event = dice.pick("", "which event", HAPPENINGS)
             self.event_began = self.day
         if self.event and dice.recording:
             tidings = events.EventBegan if begins else events.EventWentOn
@@ -110,9 +122,12 @@ class KingdomTournament(Tournament[Knight, House]):
     def let_maidens_choose(self, dice: Dice) -> None:
         remaining = self.remaining()
         must = len(remaining) <= self.house.maidens_all_choose_at
-        for maiden in self.free_maidens():
-            suitors = [self.sheets[name] for name in remaining if not self.sheets[name].maiden]
+        suitors = [
+            knight for knight in map(self.sheets.__getitem__, remaining) if not knight.maiden
+        ]
+        for maiden in self.free_maidens() if suitors else ():
             if favourite := maidens.choose(self.house, maiden, suitors, must, dice):
+                suitors = [knight for knight in suitors if knight is not favourite]
                 self.change(favourite.name, maiden=maiden.name)
                 dice.tell(events.MaidenChose(maiden.name, favourite.name))
 
@@ -121,12 +136,13 @@ class KingdomTournament(Tournament[Knight, House]):
             if knight.maiden:
                 gift = dice.pick(knight.name, f"{knight.maiden}'s gift", list(self.house.artifacts))
                 self.change(knight.name, artifacts=(*knight.artifacts, gift))
-                effect = gear.effects(self.house.artifacts[gift])
-                dice.tell(events.ArtifactGiven(knight.maiden, knight.name, gift, effect))
+                if dice.recording:
+                    effect = gear.effects(self.house.artifacts[gift])
+                    dice.tell(events.ArtifactGiven(knight.maiden, knight.name, gift, effect))
 
     def close(self, dice: Dice) -> None:
-        self.due(dice)  # so that the bracket shows the next round, once it is known
         if dice.recording:
+            self.due(dice)  # so that the bracket shows the next round, once it is known
             dice.tell(self.standing())
         self.call(dice)
 
@@ -140,7 +156,9 @@ class KingdomTournament(Tournament[Knight, House]):
         if not super().begin(pair, dice):
             return False
         knights = (self.sheets[pair[0]], self.sheets[pair[1]])
-        dice.tell(events.JoustCalled(pair, (knights[0].homeland or "", knights[1].homeland or "")))
+        if dice.recording:
+            homelands = (knights[0].homeland or "", knights[1].homeland or "")
+            dice.tell(events.JoustCalled(pair, homelands))
         self.bets[pair[0]] = place_bets(self.house, knights, self.jousts_in_round, self.event, dice)
         return True
 
@@ -151,12 +169,12 @@ class KingdomTournament(Tournament[Knight, House]):
         winner, loser = self.sheets[pair[side]], self.sheets[pair[1 - side]]
         paid = payment(self.house, winner, loser, pools[1 - side], crowd)
         dice.tell(paid)
-        for knight, broken in zip(
-            (self.sheets[name] for name in pair), end.state.broken, strict=True
+        for knight, broken in (
+            (winner, end.state.broken[side]),
+            (loser, end.state.broken[1 - side]),
         ):
             won = knight is winner
-            self.change(
-                knight.name,
+            self.sheets[knight.name] = knight.changed(
                 ducats=knight.ducats + paid.ducats * won,
                 renown=paid.renown if won else knight.renown,
                 lances=knight.lances[broken:],
@@ -180,7 +198,7 @@ class KingdomTournament(Tournament[Knight, House]):
     def free_maiden_of(self, name: str, dice: Dice) -> None:
         if maiden := self.sheets[name].maiden:
             self.change(name, maiden=None)
-            if len(self.remaining()) > 1:
+            if dice.recording and len(self.remaining()) > 1:
                 dice.tell(events.MaidenFreed(maiden, name))
 
     def substitute(self, name: str, sheet: Knight) -> None:
@@ -223,7 +241,8 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def standing_actions(self, name: str) -> list[Action]:
         """Today's actions that fit the knight's Rest Day order; all, if none does."""
-        knight, free = self.sheets[name], self.free_maidens()
+        knight = self.sheets[name]
+        free = [] if knight.maiden else self.free_maidens()
         actions = rest.open_actions(knight, self.event, free)
         if REST_DAY not in knight.orders:
             return actions
@@ -241,7 +260,7 @@ class KingdomTournament(Tournament[Knight, House]):
         knight = self.sheets[name]
         if self.resting:
             action = order.action or self.usual_action(name)
-            knight = rest.act(self.house, self.event, knight, action, self.free_maidens(), dice)
+            knight = rest.act(self.house, self.event, knight, action, self.maidens, dice)
         self.sheets[name] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
         return order.plan if STANCES in order.plan else knight.orders | order.plan

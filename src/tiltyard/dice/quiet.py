@@ -1,0 +1,36 @@
+"""Dice for play that nobody watches."""
+
+import random
+from collections.abc import Sequence
+
+from tiltyard.dice.events import Event
+from tiltyard.dice.roller import R, Roller, T
+from tiltyard.dice.rolls import Reading, Roll, total
+from tiltyard.dice.sources import thrown_by
+
+
+class QuietRoller(Roller):
+    """Rolls as `Roller(seeded(seed))` does, but keeps no record, and so is much faster."""
+
+    def __init__(self, seed: int | str | None) -> None:
+        self.draw = random.Random(seed).random
+        super().__init__(thrown_by(self.draw), recording=False)
+
+    def roll(self, roll: Roll, read: Reading[R]) -> R:
+        number, sides, keep = roll.pool
+        if keep != "sum":
+            return super().roll(roll, read)
+        die, bonus, draw = number, total(roll.modifiers), self.draw
+        for _ in range(number):
+            die += int(draw() * sides)
+        self._last = die + bonus
+        return read(die, bonus)
+
+    def heads(self, who: str, what: str) -> bool:
+        return self.draw() < 0.5
+
+    def pick(self, who: str, what: str, options: Sequence[T]) -> T:
+        return options[len(options) > 1 and int(self.draw() * len(options))]
+
+    def tell(self, event: Event) -> None:
+        pass
