@@ -27,6 +27,7 @@ FORTUNE = 900  # the ducats that buy two thirds of that
 FAVOUR = 0.1  # the worth in one joust of winning its ties
 THRIFT = 0.0001  # the worth of a ducat kept
 
+WEIGHED = (*TRAINING, SERVICES)  # as `plan_rest` gives their worth
 AS_THINGS_ARE = DayOrder()
 
 
@@ -71,11 +72,9 @@ class Squires:
             (rides or bargain or bool(knight.lacking), rides),
             THRIFT * (min(later, 2) + 4 * (not rides)),
         )
-        worths = [*zip((*TRAINING, SERVICES), gains, strict=True)]
-        if later:
-            worths += self.outings(knight, foe, later, rides, poison, losing)
+        outings = self.outings(knight, foe, later, rides, poison, losing) if later else ()
         action, most = actions[0], -inf
-        for one, worth in worths:
+        for one, worth in (*zip(WEIGHED, gains, strict=True), *outings):
             if worth > most and one in actions:
                 action, most = one, worth
         trades, rack = deal(lances, gear, basket)

@@ -6,7 +6,6 @@ table has only every few margins of aim. That keeps it so small that a forecast 
 """
 
 from functools import lru_cache
-from itertools import product
 from math import ceil, isnan, sqrt
 from typing import Any
 
@@ -30,8 +29,9 @@ AIMS = 6  # the margins of aim in the table
 REACH = 0.6
 MOST_SWING = 4  # of a margin, by both stances; house rules past that would swell the table
 
-# For each pair of lance counts: the edges, NaN until solved, by [each side's (spare, strain, force),
-# each side's aim]; each margin's lowest value, number of values and stride; the solver's tables.
+# An entry for each pair of lance counts. All hold the same edges, NaN until solved, by [each side's
+# (spare, strain, force), each side's aim], and the same axes: each margin's lowest value, number of
+# values and stride. Then come the solver's own tables for those counts.
 Scales = Any
 
 
@@ -44,7 +44,7 @@ def scales_for(house: House) -> Scales:
     lows, highs = table.spans[:, 0] - swings.max((0, 1)), table.spans[:, 1] - swings.min((0, 1))
     steps = highs - lows + 1
     axes = np.column_stack((lows, steps, (ceil((steps[AIM] - 1) / (AIMS - 1)), 1, 1)))
-    games = (shape_of(rules, Shape(x, None), Tilt()).games for x in product((1, 2), repeat=2))
+    games = (shape_of(rules, Shape((a, b), None), Tilt()).games for a in (1, 2) for b in (1, 2))
     size = 2 * steps[STRAIN] * steps[FORCE]
     known = np.full((size, size, AIMS, AIMS), np.nan, np.float32)
     return _listed(tuple((known, axes, plans, table[1:4], one[:]) for one in games))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
-from operator import itemgetter, sub
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -49,11 +49,14 @@ class Stalls(NamedTuple):
 
 def deal(lances: Stalls, gear: Stalls, basket: Ints) -> tuple[Trades, Rack]:
     """What brings ducats in comes first, so that the purse never runs dry on the way."""
-    taken = basket.tolist()[STALL:]
-    if not taken:
+    if len(basket) == STALL:
         return (), ()
-    deals = [lances.deals[taken[0]], *map(gear.deals.__getitem__, taken[1:])]
-    return sum(map(itemgetter(1), sorted(deals, key=itemgetter(0))), ()), deals[0][2]
+    first, *others = basket.tolist()[STALL:]
+    _, trades, rack = lances.deals[first]
+    for at in others:
+        cost, more, _ = gear.deals[at]
+        trades = more + trades if cost < 0 else trades + more
+    return trades, rack
 
 
 class Outfitter:
@@ -78,11 +81,12 @@ class Outfitter:
     def kits(self, knights: Iterable[Knight]) -> Ints:
         """A knight with no lance is weighed with the middling one that they will have bought."""
         body, lance = self.armoury.body, self.armoury.lance
-        rows = [
-            (*summed(body(x) + lance((x.lances or self.middling)[0])), len(x.lances) > 1)
-            for x in knights
-        ]
-        return np.asarray(np.array(rows, np.int64).dot(self.weights))
+        numbers: list[int] = []
+        for knight in knights:
+            numbers += summed(body(knight) + lance((knight.lances or self.middling)[0]))
+            numbers.append(len(knight.lances) > 1)
+        rows = np.array(numbers, np.int64).reshape(-1, len(self.weights))
+        return np.asarray(rows.dot(self.weights))
 
     def stalls(self, event: Happening | None, knight: Knight) -> tuple[Stalls, Stalls]:
         event = self.markets.get(event)

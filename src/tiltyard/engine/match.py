@@ -15,8 +15,9 @@ Chooser = Callable[[Position, int], str]  # a side's answer to the question befo
 
 
 def begin(contest: AnyContest, dice: Roller) -> Position:
-    dice.tell(MatchBegan(contest.title, *contest.names))
-    return contest.place({})._replace(state=contest.opening(dice))
+    if dice.recording:
+        dice.tell(MatchBegan(contest.title, *contest.names))
+    return Position(contest.opening(dice), contest.place({}).counts)
 
 
 def questions(contest: AnyContest, position: Position) -> dict[int, Question]:

@@ -17,6 +17,8 @@ from tiltyard.errors import Refused
 from tiltyard.sheets import Form
 
 Plans = Mapping[str, Mapping[str, str]]  # by name, the standing orders to follow in one match
+ChooserFor = Callable[[match.AnyContest], match.Chooser]
+Run = Callable[[match.AnyContest, match.Chooser, Roller], Position]
 
 
 MAX_ORDER = 3000
@@ -75,7 +77,8 @@ class Tournament(BaseModel, Generic[S, H]):
         """The round's undecided fixtures, once those of the withdrawn are given away."""
         while True:
             due = self.schedule.due()
-            walkovers = self.withdrawn and [x for x in due if {*x.sides} & {*self.withdrawn}]
+            gone = self.withdrawn
+            walkovers = [one for one in due if any(x in gone for x in one.sides)] if gone else []
             if not walkovers:
                 return due
             for one in walkovers:
@@ -220,12 +223,22 @@ class Tournament(BaseModel, Generic[S, H]):
 def play_turn(
     tournament: Tournament[Any, Any],
     order_of: Callable[[str], Order],
-    chooser_for: Callable[[match.AnyContest], match.Chooser],
+    chooser_for: ChooserFor,
     dice: Roller,
-    run: Callable[[match.AnyContest, match.Chooser, Roller], Position] = match.run,
+    run: Run = match.run,
 ) -> None:
     """A whole turn, with every match played to its end."""
     orders = {name: order_of(name) for name in tournament.called()}
+    carry_out(tournament, orders, chooser_for, dice, run)
+
+
+def carry_out(
+    tournament: Tournament[Any, Any],
+    orders: Mapping[str, Order],
+    chooser_for: ChooserFor,
+    dice: Roller,
+    run: Run,
+) -> None:
     plans = {name: tournament.obey(name, order, dice) for name, order in orders.items()}
     for pair in list(tournament.pairs):
         if tournament.begin(pair, dice):

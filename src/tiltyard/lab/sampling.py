@@ -1,9 +1,11 @@
 """Playing a tournament many times over, on its own rules, without telling it."""
 
+import gc
 import json
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -14,7 +16,7 @@ from tiltyard import rulesets
 from tiltyard.bots import Bot, turn_orders
 from tiltyard.dice import QuietRoller, Roller
 from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
-from tiltyard.engine.tournament import play_turn
+from tiltyard.engine.tournament import carry_out
 from tiltyard.lab.estimates import moments
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.solver.clash import lottery
@@ -73,6 +75,18 @@ class Sample:
     chances: dict[Pair, float] = field(default_factory=dict)
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Play makes many objects and no cycles, so the garbage collector would only lose time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 @dataclass(frozen=True)
 class Sampler:
     start: Start
@@ -80,6 +94,7 @@ class Sampler:
     weighs: bool  # it is one knockout, and its matches' chances are known
     wins: Mapping[Pair, float] | None = None  # if they never change
 
+    @_no_collecting()
     def __call__(self, numbers: range) -> Tally:
         samples = Batch(self, f"{self.seed} {numbers.start}").play(len(numbers))
         if self.weighs:
@@ -118,8 +133,7 @@ class Batch:
             order_of = turn_orders(sample.tournament)
             orders.append({name: order_of(name) for name in sample.tournament.called()})
         for sample, given in zip(samples, orders, strict=True):
-            run = partial(self.run, sample)
-            play_turn(sample.tournament, given.__getitem__, bot, self.dice, run)
+            carry_out(sample.tournament, given, bot, self.dice, partial(self.run, sample))
 
     def run(
         self, sample: Sample, contest: match.AnyContest, choose: match.Chooser, dice: Roller

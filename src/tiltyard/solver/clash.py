@@ -38,11 +38,8 @@ class Lineup(NamedTuple):
 class ClashSolution(Solution):
     def __init__(self, lineup: Lineup) -> None:
         rules, shape, start, first, second, plans = lineup
-        self.stances, self.shape, table = (
-            rules.stances,
-            shape_of(rules, shape, start),
-            blow_table(rules),
-        )
+        self.stances, self.shape = rules.stances, shape_of(rules, shape, start)
+        table = blow_table(rules)
         parts = np.array([*first, *second], np.int64).dot(table.weights)
         self.win, self.struck, self.mixes = solve_pair(
             parts[: len(first)], parts[len(first) :], _array(plans), table[1:4], self.shape.games[:]
@@ -54,7 +51,8 @@ class ClashSolution(Solution):
 
     def endings(self) -> Endings:
         endings: Endings = defaultdict(float)
-        for verdict, chance in zip(self.shape.verdicts, self.reached()[0].tolist(), strict=True):
+        chances = np.diff(self.reached()[0], prepend=0).tolist()
+        for verdict, chance in zip(self.shape.verdicts, chances, strict=True):
             endings[verdict.winner, verdict.how] += chance
         return dict(endings)
 
@@ -72,11 +70,11 @@ class Lottery(NamedTuple):
 
     win: float
     verdicts: list[Verdict]
-    ladder: Floats
+    ladder: Sequence[float]  # where each one ends
 
     def draw(self, point: float) -> Verdict:
         """The verdict at a point from 0 up to 1. The first side's wins lie below the second's."""
-        return self.verdicts[bisect(self.ladder.data, point * self.ladder.data[-1])]
+        return self.verdicts[bisect(self.ladder, point * self.ladder[-1])]
 
 
 def lottery(contest: AnyClash) -> Lottery:
@@ -86,7 +84,7 @@ def lottery(contest: AnyClash) -> Lottery:
 @lru_cache(maxsize=512)
 def _lottery(lineup: Lineup) -> Lottery:
     solution = ClashSolution(lineup)
-    return Lottery(solution.win, solution.shape.verdicts, np.add.accumulate(solution.reached()[0]))
+    return Lottery(solution.win, solution.shape.verdicts, solution.reached()[0].data)
 
 
 class Variants(NamedTuple):
@@ -103,10 +101,6 @@ class Variants(NamedTuple):
         second = np.array(contest.postures(1), np.int64) @ table.weights
         games = shape_of(contest.rules, contest.shape, contest.start()).games
         return cls(second, _array((contest.plan(0), contest.plan(1))), table[1:4], games[:])
-
-    def facing(self, parts: Ints) -> "Variants":
-        """The same against a second side with other parts."""
-        return Variants(parts, *self[1:])
 
     def wins(self, parts: Ints, racks: Ints) -> Floats:
         """The first side's chance with each rack. Racks that play the same are solved once.

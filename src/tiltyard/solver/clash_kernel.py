@@ -158,7 +158,7 @@ def _induce(
 def reach(
     struck: Floats, mixes: Floats, rows: Ints, game_of: Ints, after: Ints, lots: Floats
 ) -> tuple[Floats, Floats]:
-    """Each verdict's chance, and how often each side takes each stance."""
+    """The verdicts' chances as a running sum, and how often each side takes each stance."""
     count, kinds, endings = mixes.shape[2], after.shape[1], int(lots[-1, 0]) + 1
     reached, taken = np.zeros(endings + len(after)), np.zeros((2, count))
     reached[-1] = 1.0
@@ -177,4 +177,4 @@ def reach(
     verdicts = np.zeros(int(lots[:, 1].max()) + 1)
     for at in range(len(lots)):
         verdicts[int(lots[at, 1])] += reached[int(lots[at, 0])] * lots[at, 2]
-    return verdicts, taken
+    return verdicts.cumsum(), taken

@@ -64,7 +64,8 @@ def act(
     name, (deed, target) = knight.name, action
     if deed == "train" and target:
         knight = trained(house, knight, target)
-        dice.tell(Trained(name, target, getattr(knight, target.lower())))
+        if dice.recording:
+            dice.tell(Trained(name, target, getattr(knight, target.lower())))
     elif deed == "court" and target:
         courting = next(maiden.courting for maiden in maidens if maiden.name == target)
         courting[name] = courting.get(name, 0) + house.courting

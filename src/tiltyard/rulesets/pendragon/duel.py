@@ -67,9 +67,10 @@ class Duel(Contest[Knight, House, Fight]):
         return weapons, "to the first knockdown" if self.to_knockdown else goal
 
     def opening(self, dice: Dice) -> Fight:
-        dice.tell(events.TermsCried(self.terms()))
-        first, second = (self._salute(knight, dice) for knight in self.sheets)
-        return self.start()._replace(showmanship=(first, second))
+        if dice.recording:
+            dice.tell(events.TermsCried(self.terms()))
+        first, second = self.sheets
+        return Fight(self.start().phase, (self._salute(first, dice), self._salute(second, dice)))
 
     def _salute(self, knight: Knight, dice: Dice) -> str:
         if "Tourney" not in knight.numbers:
@@ -219,6 +220,8 @@ class Duel(Contest[Knight, House, Fight]):
 
     def place(self, facts: Mapping[str, str]) -> Position:
         """From strikes=2-1 and wounds=0-7."""
+        if not facts:
+            return super().place(facts)
         most = 1 if self.to_knockdown else self.house.strikes_to_win
         (strikes,), wounds = read_position(facts, {"strikes": most}, self.counters)
         return Position(self.start()._replace(strikes=strikes), wounds)

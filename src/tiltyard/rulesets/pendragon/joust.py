@@ -1,7 +1,6 @@
 """The joust, which goes on as a duel once enough lances are broken."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from tiltyard.dice import Dice, Roll
@@ -9,6 +8,8 @@ from tiltyard.engine import Choices, Position, Verdict
 from tiltyard.rulesets.pendragon import events
 from tiltyard.rulesets.pendragon.checks import FUMBLE, check_roll, oppose
 from tiltyard.rulesets.pendragon.duel import SIDES, Duel, Fight, one_more
+from tiltyard.rulesets.pendragon.house import House
+from tiltyard.rulesets.pendragon.knight import Knight
 from tiltyard.rulesets.pendragon.positions import read_position
 from tiltyard.text import plural
 
@@ -19,8 +20,16 @@ class Pass(NamedTuple):
     broke: tuple[bool, bool]  # each side's lance
 
 
+def _lance_roll(knight: Knight) -> Roll:
+    return check_roll(knight.name, "Lance", knight.numbers["Lance"])
+
+
 class Joust(Duel):
     title = "Joust"
+
+    def __init__(self, first: Knight, second: Knight, house: House) -> None:
+        super().__init__(first, second, house)
+        self.lance_rolls = (_lance_roll(first), _lance_roll(second))
 
     def start(self) -> Fight:
         return Fight("mounted")
@@ -48,7 +57,7 @@ class Joust(Duel):
     def _ride(self, dice: Dice) -> Pass:
         if dice.recording:
             dice.tell(events.Charged(*self.names))
-        checks = dice.part(oppose, *self._lance_rolls)
+        checks = dice.part(oppose, *self.lance_rolls)
         winner, ending = checks.winner, ""
         broke = [grade is FUMBLE for grade in checks.grades]
         for side in SIDES:
@@ -64,11 +73,6 @@ class Joust(Duel):
                 dice.tell(events.LanceBroke("odd", self.names[winner]))
         return Pass(winner, ending, (broke[0], broke[1]))
 
-    @cached_property
-    def _lance_rolls(self) -> tuple[Roll, Roll]:
-        first, second = (check_roll(one.name, "Lance", one.numbers["Lance"]) for one in self.sheets)
-        return first, second
-
     def score(self, state: Fight, side: int, count: int) -> str:
         health = super().score(state, side, count)
         if state.phase != "mounted":
@@ -78,6 +82,8 @@ class Joust(Duel):
 
     def place(self, facts: Mapping[str, str]) -> Position:
         """From broken=2-1, blows=1-1 and wounds=0-7."""
+        if not facts:
+            return super().place(facts)
         house = self.house
         most = {"broken": house.lances, "blows": house.blows_to_win if house.three_blows else 1}
         (broken, blows), wounds = read_position(facts, most, self.counters)

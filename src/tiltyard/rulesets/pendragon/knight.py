@@ -67,39 +67,37 @@ class Knight(Sheet):
             return self.numbers["DR"]
         return divide(self.numbers["SIZ"] + self.numbers["STR"], house.damage_divisor)
 
-    def protection(self, house: House, name: str) -> int:
-        """Armour, Shield or Supernatural."""
-        default: int = getattr(house, name.lower())
-        return self.numbers.get(name, default)
-
     def has_sword(self, house: House) -> bool:
-        return fold(self.weapon) in map(fold, house.swords)
+        return self.weapon in house.swords or fold(self.weapon) in map(fold, house.swords)
 
-    def needs(self, house: House, events: Iterable[str]) -> list[str]:
-        """The numbers that these events may call for."""
+    def needs(self, house: House, event: str) -> tuple[str, ...]:
+        """The numbers that this event may call for."""
+        match event:
+            case "archery":
+                return ("Bow",)
+            case "falconry":
+                return ("Falconry", "Hunting") if house.long_falconry else ("Falconry",)
+            case "performance":
+                return (house.performance_skill,)
         damage = "STR" if "STR" in self.numbers and "DR" not in self.numbers else "DR"
-        on_foot = [self.weapon, "SIZ", "DEX", "CON", damage]
-        needs: dict[str, list[str]] = {
-            "joust": ["Lance", "Horsemanship", *on_foot],
-            "archery": ["Bow"],
-            "falconry": ["Falconry", "Hunting"] if house.long_falconry else ["Falconry"],
-            "performance": [house.performance_skill],
-        }
-        return list(dict.fromkeys(name for event in events for name in needs.get(event, on_foot)))
+        on_foot = (self.weapon, "SIZ", "DEX", "CON", damage)
+        return ("Lance", "Horsemanship", *on_foot) if event == "joust" else on_foot
 
 
 def lacking(knight: Knight, house: House, events: Iterable[str], teams: bool = True) -> list[str]:
     """For each event that the knight can't enter, the cause and the fix."""
     causes = []
     for event in dict.fromkeys(events):
-        names = [name for name in knight.needs(house, [event]) if name not in knight.numbers]
+        names = [name for name in knight.needs(house, event) if name not in knight.numbers]
         if teams and event == "melee" and not knight.team:
             names.append("Team")
         if names:
             fix = f'add "{names[0]}: ..."'
             if "Sword" in names:
                 fix += ' (or, in place of Sword, name another skill as "Weapon: ...")'
-            wanted = listing("DR (or STR)" if name == "DR" else name for name in names)
+            wanted = listing(
+                "DR (or STR)" if name == "DR" else name for name in dict.fromkeys(names)
+            )
             causes.append(f"the {event} needs {wanted}; {fix}")
     return causes
 

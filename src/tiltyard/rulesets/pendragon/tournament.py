@@ -47,9 +47,9 @@ class Tourney(Tournament[Knight, House]):
     """A turn is a round of the event under way, or a wave of the melee."""
 
     schedule: AnySchedule = pydantic.Field(default_factory=lambda: Knockout([]))  # type: ignore[assignment]
-    earlier: list[AnySchedule] = []  # the events before this one
+    earlier: list[AnySchedule] = pydantic.Field(default_factory=list)  # the events before this
     pairings: list[str | None] | None = None  # the GM's, in place of a draw
-    honours: dict[str, Honours] = {}
+    honours: dict[str, Honours] = pydantic.Field(default_factory=dict)
 
     @property
     def event(self) -> EventName:
@@ -72,8 +72,8 @@ class Tourney(Tournament[Knight, House]):
         self.pairings = None if places is None else list(places)
         self.honours = {name: Honours([]) for name in self.sheets}
         for knight in knights if dice.recording else ():
-            numbers = knight.needs(self.house, self.house.events)
-            shown = tuple((name, knight.numbers[name]) for name in numbers)
+            needs = (x for event in self.house.events for x in knight.needs(self.house, event))
+            shown = tuple((name, knight.numbers[name]) for name in dict.fromkeys(needs))
             team = knight.team if "melee" in self.house.events else ""
             dice.tell(events.Presented(knight.name, knight.player, team, shown))
         self._open_event(dice)
@@ -115,6 +115,8 @@ class Tourney(Tournament[Knight, House]):
             self._open_event(dice)
             return
         self.champion = winner if len(self.house.events) == 1 else self._ranked()[0]
+        if not dice.recording:
+            return
         dice.tell(Posted(self._roll_of_honour()))
         if darlings := favourites(self.honours):
             cheers = self.honours[darlings[0]]
@@ -156,7 +158,7 @@ class Tourney(Tournament[Knight, House]):
 
     def _set_wounds(self, name: str, wounds: int) -> None:
         if wounds != self.sheets[name].wounds:
-            self.sheets[name] = replace(self.sheets[name], wounds=wounds)
+            self.sheets[name] = self.sheets[name].changed(wounds=wounds)
 
     def unfit(self, name: str) -> str | None:
         unconscious = self.sheets[name].is_unconscious(self.house)
@@ -196,6 +198,8 @@ class Tourney(Tournament[Knight, House]):
         return self._field() if len(self.house.events) > 1 else super().remaining()
 
     def fixtures(self) -> list[Fixture]:
+        if len(self.house.events) == 1:
+            return super().fixtures()
         return [
             replace(one, round=self._named(event, one.round))
             for event, schedule in zip(

@@ -17,7 +17,10 @@ class Force(Enum):
     LIGHT, STAGGERING, FELLING = range(3)
 
 
-@dataclass(frozen=True)
+_FORCES = tuple(Force)
+
+
+@dataclass(slots=True, unsafe_hash=True)  # as good as frozen, and quicker to make
 class _Weigh:
     """Reads damage as rolled: its force, and whether it is odd, where that matters."""
 
@@ -27,11 +30,11 @@ class _Weigh:
 
     def __call__(self, die: int, bonus: int) -> tuple[Force, bool]:
         damage = die + bonus
-        force = Force((damage >= self.staggers) + (damage >= self.fells))
+        force = _FORCES[(damage >= self.staggers) + (damage >= self.fells)]
         return force, self.odd_matters and damage % 2 == 1
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class _Wound:
     """Turns damage into a wound."""
 
@@ -60,9 +63,10 @@ class Body:
         self.counter = Counter(knight.wounds, knight.wound_limit(house))
         self.size = knight.numbers["SIZ"]
         self.fells = self.size * house.outright_multiplier
-        self.protection = tuple(
-            (name.lower(), knight.protection(house, name))
-            for name in ("Armour", "Supernatural", "Shield")
+        self.protection = (
+            ("armour", knight.numbers.get("Armour", house.armour)),
+            ("supernatural", knight.numbers.get("Supernatural", house.supernatural)),
+            ("shield", knight.numbers.get("Shield", house.shield)),
         )
 
     def take(
