@@ -14,7 +14,7 @@ from tiltyard.engine import Position
 from tiltyard.engine.tournament import play_turn
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom import RULES
-from tiltyard.solver.clash import lottery
+from tiltyard.solver import solve
 
 SEEDS = 600
 
@@ -31,8 +31,8 @@ def title(field, team, seed):
         return (order_for if name in team else baseline_bots.day_order)(tournament, name)
 
     def run(joust, *_):
-        solution = lottery(joust)
-        verdict = solution.draw(luck.random())
+        solution = solve(joust)
+        verdict = solution.lottery().draw(luck.random())
         side = (joust.names[0] in team) - (joust.names[1] in team)
         lucky.append(side * (1 - verdict.winner - solution.win) / tournament.jousts_in_round)
         return Position(verdict.state, (0, 0), verdict=verdict)

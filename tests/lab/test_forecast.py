@@ -17,7 +17,6 @@ from tiltyard.lab.estimates import Estimate, moments, survivors
 from tiltyard.lab.forecast import forecast
 from tiltyard.rulesets.kingdom import Joust
 from tiltyard.solver import solve
-from tiltyard.solver.clash import lottery
 
 POST = DATA / "kingdom_post.txt"
 
@@ -63,10 +62,10 @@ def test_a_forecast_agrees_with_play(rules, changes, exact, times):
 def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
     first, second = (replace(one, armour="Lamellar") for one in random_field(2, 2))
     joust, luck, dice = Joust(first, second, HOUSE), random.Random(1), Roller(seeded(1), False)
-    bot, times = Bot(joust, luck), 1500
+    bot, lottery, times = Bot(joust, luck), solve(joust).lottery(), 1500
     live = (match.run(joust, bot, dice) for _ in range(times))
     played = Counter((end.verdict.winner, end.state.broken) for end in live)
-    ends = (lottery(joust).draw(luck.random()) for _ in range(times))
+    ends = (lottery.draw(luck.random()) for _ in range(times))
     drawn = Counter((end.winner, end.state.broken) for end in ends)
     assert len(played) > 5
     assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)

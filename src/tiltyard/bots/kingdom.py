@@ -59,7 +59,7 @@ class Squires:
         actions = self.tournament.standing_actions(name)
         lances, gear = self.outfitter.stalls(self.event, knight)
         their_lances, their_gear = self.outfitter.stalls(self.event, foe)
-        basket, (*gains, poison, losing) = plan_rest(
+        taken, gains, poison, losing = plan_rest(
             self.scales,
             self.kits,
             seen,
@@ -77,7 +77,7 @@ class Squires:
         for one, worth in (*zip(WEIGHED, gains, strict=True), *outings):
             if worth > most and one in actions:
                 action, most = one, worth
-        trades, rack = deal(lances, gear, basket)
+        trades, rack = deal(lances, gear, taken.tolist())
         return DayOrder({}, action, trades, () if rack == knight.lances else rack)
 
     def outings(

@@ -60,22 +60,25 @@ def _listed(shapes: tuple[Any, ...]) -> Scales:
 def chances(scales: Scales, kits: Ints, rivals: Ints) -> Floats:
     """Each kit's mean chance against the rivals, when both play best."""
     known, axes = scales[0][:2]
-    wins, share = np.zeros(len(kits)), 1 / len(rivals)
+    wins, edges = np.zeros(len(kits)), np.empty(len(kits))
     for rival in range(len(rivals)):
-        for at in range(len(kits)):
-            ours, row, past = _blow(axes, kits, at, rivals, rival)
-            theirs, column, beyond = _blow(axes, rivals, rival, kits, at)
-            for _attempt in range(2):
-                near = known[ours, theirs, row, column]
+        for _attempt in range(2):
+            for at in range(len(kits)):
+                ours, row, past = _blow(axes, kits, at, rivals, rival)
+                theirs, column, beyond = _blow(axes, rivals, rival, kits, at)
+                near, far = known[ours, theirs, row, column], known[ours, theirs, row + 1, column]
                 near += beyond * (known[ours, theirs, row, column + 1] - near)
-                far = known[ours, theirs, row + 1, column]
                 far += beyond * (known[ours, theirs, row + 1, column + 1] - far)
-                if not isnan(near + far):
-                    break
-                for corner in range(4):
+                edges[at] = near + past * (far - near)
+            if not isnan(edges.sum()):
+                break
+            for at in range(len(kits)):
+                ours, row, _ = _blow(axes, kits, at, rivals, rival)
+                theirs, column, _ = _blow(axes, rivals, rival, kits, at)
+                for corner in range(4 if isnan(edges[at]) else 0):
                     _fill(scales, (ours, row + corner // 2), (theirs, column + corner % 2))
-            edge = near + past * (far - near)
-            wins[at] += share * (0.5 + edge * REACH / sqrt(1 + edge * edge))
+        for at in range(len(kits)):
+            wins[at] += (0.5 + edges[at] * REACH / sqrt(1 + edges[at] ** 2)) / len(rivals)
     return wins
 
 
@@ -85,13 +88,13 @@ def _blow(axes: Ints, strikers: Ints, at: int, targets: Ints, on: int) -> tuple[
 
     def level(margin: int) -> int:
         amount = strikers[at, margin] + targets[on, MARGINS + margin]
-        return int(min(max(amount - axes[margin, 0], 0), axes[margin, 1] - 1))
+        return int(max(min(amount - axes[margin, 0], axes[margin, 1] - 1), 0))
 
     aim, strain = level(AIM) / axes[AIM, 2], level(STRAIN)
     spare = strikers[at, SPARE] * (strain > 0)  # no use behind a lance that nothing strains
     place = (spare * axes[STRAIN, 1] + strain) * axes[FORCE, 1] + level(FORCE)
-    below = min(int(aim), AIMS - 2)
-    return place, below, aim - below
+    below = max(min(int(aim), AIMS - 2), 0)
+    return max(place, 0), below, aim - below
 
 
 @njit(cache=True)

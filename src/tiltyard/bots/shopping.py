@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import combinations
 from operator import sub
 from typing import NamedTuple
 
 import numpy as np
 
-from tiltyard.bots.scales import KIT, SPARE
-from tiltyard.bots.weighing import STALL
+from tiltyard.bots.scales import SPARE
+from tiltyard.bots.weighing import COST, STALL, TRADES
 from tiltyard.rulesets.kingdom import market, rest
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House
@@ -42,19 +42,40 @@ class Offer(NamedTuple):
     trades: Trades = ()
 
 
-class Stalls(NamedTuple):
+class Gear(NamedTuple):
+    """The stalls of armour, of steeds, and of each magical item."""
+
     table: Ints
-    deals: list[tuple[int, Trades, Rack]]  # each offer's cost, its trades, and the rack it leaves
+    offers: list[Offer]
 
 
-def deal(lances: Stalls, gear: Stalls, basket: Ints) -> tuple[Trades, Rack]:
+class Shelf(NamedTuple):
+    """Every way to buy some number of one lance."""
+
+    table: Ints
+    purchases: list[tuple[Trades, Rack]]
+
+
+class Lances(NamedTuple):
+    """The stall of lances: each way to thin the rack, with each purchase from its shelf."""
+
+    table: Ints
+    ways: list[tuple[Trades, Rack, Shelf]]  # the sales, and what is kept
+
+    def deal(self, at: int) -> tuple[Trades, Rack]:
+        for sales, kept, shelf in self.ways:
+            if at < len(shelf.purchases):
+                trades, bought = shelf.purchases[at]
+                return sales + trades, bought + kept
+            at -= len(shelf.purchases)
+        raise IndexError(at)
+
+
+def deal(lances: Lances, gear: Gear, taken: list[int]) -> tuple[Trades, Rack]:
     """What brings ducats in comes first, so that the purse never runs dry on the way."""
-    if len(basket) == STALL:
-        return (), ()
-    first, *others = basket.tolist()[STALL:]
-    _, trades, rack = lances.deals[first]
-    for at in others:
-        cost, more, _ = gear.deals[at]
+    trades, rack = lances.deal(taken[0]) if taken else ((), ())
+    for at in taken[1:]:
+        _, cost, more = gear.offers[at]
         trades = more + trades if cost < 0 else trades + more
     return trades, rack
 
@@ -64,7 +85,8 @@ class Outfitter:
 
     def __init__(self, house: House) -> None:
         self.house, self.armoury = house, armoury(house)
-        self.weights = np.pad(blow_table(lists(house)).weights, (0, 1))
+        # From a rider's numbers and their spare lance to a row.
+        self.weights = np.pad(blow_table(lists(house)).weights, ((0, 1), (0, STALL - SPARE)))
         self.weights[-1, SPARE] = 1
         usual = market.prices(house, None)
         self.markets = {x: x for x in (None, *Happening) if market.prices(house, x) != usual}
@@ -88,16 +110,16 @@ class Outfitter:
         rows = np.array(numbers, np.int64).reshape(-1, len(self.weights))
         return np.asarray(rows.dot(self.weights))
 
-    def stalls(self, event: Happening | None, knight: Knight) -> tuple[Stalls, Stalls]:
+    def stalls(self, event: Happening | None, knight: Knight) -> tuple[Lances, Gear]:
         event = self.markets.get(event)
         gear = self.gear(event, knight.armour, knight.steed, knight.artifacts, knight.left_off)
         return self.lances(event, knight.lances), gear
 
-    def _lance_stall(self, event: Happening | None, old: Rack) -> Stalls:
+    def _lance_stall(self, event: Happening | None, old: Rack) -> Lances:
         """Keep some lances, or buy one to ride with, alone or before a spare."""
-        tables, deals = [], []
-        ways = [(kept, 0) for kept in (old, old[:1], old[1:], old[1:] + old[:1]) if kept]
-        for kept, number in dict.fromkeys([*ways, ((), 1), (old[:1], 1 if old else 2)]):
+        tables, ways = [], []
+        thinned = [(kept, 0) for kept in (old, old[:1], old[1:], old[1:] + old[:1]) if kept]
+        for kept, number in dict.fromkeys([*thinned, ((), 1), (old[:1], 1 if old else 2)]):
             sold = list(old)
             for lance in kept:
                 sold.remove(lance)
@@ -108,20 +130,19 @@ class Outfitter:
             row[0, SPARE] = (len(kept) + number > 1) - (len(old) > 1)
             shelf = self.shelf(event, number)
             tables.append(shelf.table + row)
-            deals += [(cost - refund, sales + buy, new + kept) for cost, buy, new in shelf.deals]
-        return Stalls(np.concatenate(tables), deals)
+            ways.append((sales, kept, shelf))
+        return Lances(np.concatenate(tables), ways)
 
-    def _lance_shelf(self, event: Happening | None, number: int) -> Stalls:
-        """Every way to buy this number of one lance."""
+    def _lance_shelf(self, event: Happening | None, number: int) -> Shelf:
         if not number:
-            return Stalls(self._table([Offer()]), [(0, (), ())])
-        deals = [
-            (price * number, (Trade("buy", ware),) * number, (ware.lance,) * number)
-            for ware, price in market.prices(self.house, event).items()
-            if ware.kind == "lance"
-        ]
-        offers = (Offer(self._in_hand(rack), cost, trades) for cost, trades, rack in deals)
-        return Stalls(self._table(offers), deals)
+            return Shelf(self._table([Offer()]), [((), ())])
+        offers, purchases = [], []
+        for ware, price in market.prices(self.house, event).items():
+            if ware.kind == "lance":
+                trades, rack = (Trade("buy", ware),) * number, (ware.lance,) * number
+                offers.append(Offer(self._in_hand(rack), price * number, trades))
+                purchases.append((trades, rack))
+        return Shelf(self._table(offers), purchases)
 
     def _in_hand(self, rack: Rack) -> Numbers:
         return summed(self.armoury.lance((rack or self.middling)[0]))
@@ -133,8 +154,7 @@ class Outfitter:
         steed: str | None,
         artifacts: Names,
         left_off: Names,
-    ) -> Stalls:
-        """One for armour, one for steeds, and one for each magical item."""
+    ) -> Gear:
         house, numbers, prices = self.house, self.armoury, market.prices(self.house, event)
         stalls = []
         for kind, old, shelf in (
@@ -160,22 +180,26 @@ class Outfitter:
         offers = [offer for stall in stalls for offer in stall]
         table = self._table(offers)
         table[:, STALL] = [at for at, stall in enumerate(stalls, 1) for _ in stall]
-        return Stalls(table, [(offer.cost, offer.trades, ()) for offer in offers])
+        return Gear(table, offers)
 
     def _ways_to_wear(self, artifacts: Names, left_off: Names) -> tuple[Ints, list[DayOrder]]:
-        names = list(dict.fromkeys(artifacts))[:MOST_WORN]
+        """Each order changes some of the items, and the first changes none."""
+        changes = [(name, name in left_off) for name in dict.fromkeys(artifacts)][:MOST_WORN]
         orders = [
-            DayOrder(wear=tuple(zip(names, on, strict=True)))
-            for on in product((True, False), repeat=len(names))
+            DayOrder(wear=wear)
+            for count in range(len(changes) + 1)
+            for wear in combinations(changes, count)
         ]
         knight = Knight(name="", artifacts=artifacts, left_off=left_off)
         kits = self.kits(rest.outfit(self.house, None, knight, order) for order in orders)
-        return np.pad(kits - self.kits([knight]), ((0, 0), (0, STALL + 1 - KIT))), orders
+        return kits - self.kits([knight]), orders
 
     def _table(self, offers: Iterable[Offer]) -> Ints:
-        rows = np.array([(*adds, 0, cost, bool(trades), 0) for adds, cost, trades in offers])
-        numbers = len(self.weights)
-        return np.hstack((rows[:, :numbers] @ self.weights, rows[:, numbers:]))
+        adds, costs, trades = zip(*offers, strict=True)
+        table = np.zeros((len(adds), STALL + 1), np.int64)
+        table[:, :STALL] = np.dot(adds, self.weights[:-1])
+        table[:, COST], table[:, TRADES] = costs, list(map(bool, trades))
+        return table
 
 
 outfitter = lru_cache(maxsize=4)(Outfitter)

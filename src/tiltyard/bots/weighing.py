@@ -13,19 +13,18 @@ from tiltyard.bots.outlook import View
 from tiltyard.bots.scales import KIT, Scales, chances
 from tiltyard.solver.matrix import Floats, Ints
 
-# An offer is a row: what it adds to a kit, and then these. A market is the offers of the lances'
-# stall, and those of all the others. A basket is the sum of one offer from each stall, and lists
-# them from its column STALL on.
+# A row is a kit, and then what it cost and how many trades it took. An offer is what it adds to
+# such a row, and then the stall that makes it.
 COST, TRADES, STALL = KIT, KIT + 1, KIT + 2
-
-HOPE = 0.02  # added to every chance, so that a hopeless joust doesn't outweigh all the rest
-FUSS = 0.004  # the least that a trade must be worth
-
-# What a day may add to a kit is a table of offers too, with these rows.
+# What a day may add to a kit is a table of offers too, with these places.
 IDLE, DRILLS, BLESSINGS, POISON = 0, 1, 5, 9
 
-Market = tuple[Ints, Ints, int]  # the lances' stall, all the other stalls, and the purse
-Outlook = tuple[Ints, Ints, int]  # a View's foes and others as kits, and its later rounds
+HOPE = 0.02  # added to every chance, so that a hopeless joust doesn't outweigh all the rest
+FUSS = 0.015  # the least that a trade must be worth
+STEP = 0.004  # the least chance that a dearer basket must add
+
+Market = tuple[Ints, Ints, int]  # the offers of the lances' stall, those of the rest, and the purse
+Outlook = tuple[Ints, Ints, int]  # a View's foes and others as rows, and its later rounds
 
 
 @njit(cache=True)
@@ -38,82 +37,85 @@ def plan_rest(
     markets: tuple[Market, Market],
     errands: tuple[bool, bool],
     thrift: float,
-) -> tuple[Ints, tuple[float, ...]]:
-    """A basket, and with it the worth of each drill, of a blessing and of poison, and the chance
-    of losing a later joust.
+) -> tuple[Ints, tuple[float, ...], float, float]:
+    """The offer to take from each stall; with those, the worth of each drill and of a blessing;
+    the worth of poison; and the chance of losing a later joust.
 
     `markets` are the knight's and the next foe's, and `errands` says which of them goes shopping.
     The knight shops as after the best of the `days` in the range `drills`. `thrift` is what a
     ducat kept is worth.
     """
-    kit, (foes, others, later) = kits[view[0]], _outlook(kits, view)
-    basket = np.zeros(STALL, np.int64)
+    kit, foes, others, later = _seen(kits, view)
+    taken = np.empty(0, np.int64)
     if errands[1]:
-        theirs = (kits[view[0] : view[0] + 1], others[:0], later)
-        foes = _shop(scales, theirs, foes[0], days[DRILLS:BLESSINGS], markets[1], thrift)[1]
+        theirs = (kit, others[:0], later)
+        foes, _, _ = _shop(scales, theirs, foes[:1], days[DRILLS:BLESSINGS], markets[1], thrift)
     outlook = (foes, others, later)
     if errands[0]:
-        basket = _shop(scales, outlook, kit, days[drills[0] : drills[1]], markets[0], thrift)[0]
-    # New gear may call for other training.
-    now, then = _weigh(scales, outlook, _plus(kit, basket.reshape(1, -1))[0], days)
+        some = days[drills[0] : drills[1]]
+        kit, drill, taken = _shop(scales, outlook, kit, some, markets[0], thrift)
+        for part in range(KIT):  # new gear may call for other training
+            kit[0, part] -= some[drill, part]
+    now, then = _weigh(scales, outlook, _sums(kit, days))
 
     def lasting(day: int) -> float:
         return float(now[day] - now[IDLE] + later * (then[day] - then[IDLE]))
 
     trained = (lasting(DRILLS), lasting(DRILLS + 1), lasting(DRILLS + 2), lasting(DRILLS + 3))
-    blessed, losing = now[BLESSINGS:POISON].mean() - now[IDLE], max(1 - exp(then[IDLE]), 0.0)
-    return basket, (*trained, blessed, now[POISON] - now[IDLE], losing)
+    blessed = now[BLESSINGS:POISON].mean() - now[IDLE]
+    return taken, (*trained, blessed), now[POISON] - now[IDLE], max(1 - exp(then[IDLE]), 0.0)
 
 
 @njit(cache=True)
 def choose(scales: Scales, kits: Ints, view: View, offers: Ints) -> int:
-    return _best(scales, _outlook(kits, view), kits[view[0]], offers, 0.0)
+    kit, foes, others, later = _seen(kits, view)
+    return _best(scales, (foes, others, later), _sums(kit, offers), 0.0)
 
 
 @njit(cache=True)
-def _outlook(kits: Ints, view: View) -> Outlook:
-    return _rows(kits, view[1]), _rows(kits, view[2]), view[3]
+def _seen(kits: Ints, view: View) -> tuple[Ints, Ints, Ints, int]:
+    place, foes, others, later = view
+    return _rows(kits, np.full(1, place)), _rows(kits, foes), _rows(kits, others), later
 
 
 @njit(cache=True)
 def _rows(table: Ints, places: Ints) -> Ints:
     """As `table[places]`, which takes Numba far longer to compile."""
-    rows = np.empty((len(places), table.shape[1]), np.int64)
+    rows = np.empty((len(places), STALL), np.int64)
     for at in range(len(places)):
-        for column in range(table.shape[1]):
+        for column in range(STALL):
             rows[at, column] = table[places[at], column]
     return rows
 
 
 @njit(cache=True)
-def _plus(kit: Ints, offers: Ints) -> Ints:
-    """The kit with each offer."""
-    kits = np.empty((len(offers), KIT), np.int64)
-    for at in range(len(kits)):
-        for part in range(KIT):
-            kits[at, part] = kit[part] + offers[at, part]
-    return kits
+def _sums(rows: Ints, offers: Ints) -> Ints:
+    """Each row with each offer."""
+    sums = np.empty((len(rows) * len(offers), STALL), np.int64)
+    for row in range(len(rows)):
+        for at in range(len(offers)):
+            for column in range(STALL):
+                sums[row * len(offers) + at, column] = rows[row, column] + offers[at, column]
+    return sums
 
 
 @njit(cache=True)
-def _weigh(scales: Scales, outlook: Outlook, kit: Ints, offers: Ints) -> tuple[Floats, Floats]:
-    """The kit's worth with each offer, in the next joust and in any one later joust."""
+def _weigh(scales: Scales, outlook: Outlook, rows: Ints) -> tuple[Floats, Floats]:
+    """Each row's worth in the next joust, and in any one later joust."""
     foes, others, _ = outlook
-    kits = _plus(kit, offers)
-    now = chances(scales, kits, foes)
-    then = chances(scales, kits, others) if len(others) else now.copy()
-    for at in range(len(kits)):
+    now = chances(scales, rows, foes)
+    then = chances(scales, rows, others) if len(others) else now.copy()
+    for at in range(len(rows)):
         now[at], then[at] = log(now[at] + HOPE), log(then[at] + HOPE)
     return now, then
 
 
 @njit(cache=True)
-def _best(scales: Scales, outlook: Outlook, kit: Ints, offers: Ints, thrift: float) -> int:
-    now, then = _weigh(scales, outlook, kit, offers)
+def _best(scales: Scales, outlook: Outlook, rows: Ints, thrift: float) -> int:
+    now, then = _weigh(scales, outlook, rows)
     chosen, most = 0, -np.inf
-    for at in range(len(offers)):
-        price = thrift * offers[at, COST] + FUSS * offers[at, TRADES]
-        worth = now[at] + outlook[2] * then[at] - price
+    for at in range(len(rows)):
+        worth = now[at] + outlook[2] * then[at] - thrift * rows[at, COST] - FUSS * rows[at, TRADES]
         if worth > most + 1e-9:
             chosen, most = at, worth
     return chosen
@@ -122,60 +124,56 @@ def _best(scales: Scales, outlook: Outlook, kit: Ints, offers: Ints, thrift: flo
 @njit(cache=True)
 def _shop(
     scales: Scales, outlook: Outlook, kit: Ints, drills: Ints, market: Market, thrift: float
-) -> tuple[Ints, Ints]:
-    """The best basket for the kit after its best drill, and that kit with it, as a list of one.
+) -> tuple[Ints, int, Ints]:
+    """The kit after its best drill and its best basket; that drill; and the offers in the basket.
 
-    If the purse can't make the knight fit to ride, the basket is empty.
+    Baskets are filled stall by stall, and only those that beat every cheaper one go on. If the
+    purse can't make the knight fit to ride, nothing is taken.
     """
-    drilled = _plus(kit, drills)[_best(scales, outlook, kit, drills, thrift)]
-    baskets = _baskets(scales, outlook[0], drilled, market[:2], market[2])
-    if not len(baskets):
-        baskets = np.zeros((1, STALL), np.int64)
-    at = _best(scales, outlook, drilled, baskets, thrift)
-    return baskets[at], _plus(drilled, baskets[at : at + 1])
-
-
-@njit(cache=True)
-def _baskets(scales: Scales, foes: Ints, kit: Ints, market: tuple[Ints, Ints], ducats: int) -> Ints:
-    """Those within the purse that beat every cheaper one against the foes."""
-    stalls = market[-1][-1, STALL] + 1
-    cheapest, sizes = np.full(stalls, 2**40), np.zeros(stalls, np.int64)
-    for offers in market:
+    lances, gear, ducats = market
+    drilled = _sums(kit, drills)
+    drill = _best(scales, outlook, drilled, thrift)
+    stalls = gear[-1, STALL] + 1
+    cheapest, ends = np.full(stalls, 2**40), np.zeros(stalls, np.int64)
+    for offers in (lances, gear):
         for at in range(len(offers)):
             cheapest[offers[at, STALL]] = min(cheapest[offers[at, STALL]], offers[at, COST])
-            sizes[offers[at, STALL]] += 1
-    baskets = np.zeros((1, STALL + stalls), np.int64)
+            ends[offers[at, STALL]] = at + 1
+    rows, taken = drilled[drill : drill + 1], np.empty((1, stalls), np.int64)
+    if cheapest.sum() > ducats:
+        return rows, drill, taken[0, :0]
     for stall in range(stalls):
-        offers, means = market[min(stall, 1)], ducats - cheapest[stall + 1 :].sum()
-        first = sizes[1:stall].sum()
-        fuller, count = np.empty((len(baskets) * sizes[stall], STALL + stalls), np.int64), 0
-        for old in range(len(baskets)):
-            for new in range(first, first + sizes[stall]):
-                if baskets[old, COST] + offers[new, COST] <= means:
-                    for column in range(STALL + stalls):
-                        fuller[count, column] = baskets[old, column]
-                    for column in range(STALL):
-                        fuller[count, column] += offers[new, column]
-                    fuller[count, STALL + stall] = new
-                    count += 1
-        baskets = _frontier(fuller[:count], chances(scales, _plus(kit, fuller[:count]), foes))
-    return baskets
+        first = ends[stall - 1] if stall > 1 else 0
+        offers = (gear if stall else lances)[first : ends[stall]]
+        sums = _sums(rows, offers)
+        kept = _frontier(scales, outlook[0], sums, ducats - cheapest[stall + 1 :].sum())
+        rows, before, taken = _rows(sums, kept), taken, np.empty((len(kept), stalls), np.int64)
+        for at in range(len(kept)):
+            for earlier in range(stall):
+                taken[at, earlier] = before[kept[at] // len(offers), earlier]
+            taken[at, stall] = first + kept[at] % len(offers)
+    at = _best(scales, outlook, rows, thrift)
+    return rows[at : at + 1], drill, taken[at]
 
 
 @njit(cache=True)
-def _frontier(baskets: Ints, wins: Floats) -> Ints:
-    """Those that win enough more than any cheaper one."""
-    kept, count = np.empty(len(baskets), np.int64), 0
-    for at in range(len(baskets)):
-        wins[at] -= FUSS / 2 * baskets[at, TRADES]
-        for old in range(count):
-            if baskets[kept[old], COST] <= baskets[at, COST] and wins[kept[old]] > wins[at] - FUSS:
-                break
-        else:
+def _frontier(scales: Scales, foes: Ints, rows: Ints, means: int) -> Ints:
+    """The places of the rows within those means that win enough more than any cheaper one."""
+    allowed, count = np.empty(len(rows), np.int64), 0
+    for at in range(len(rows)):
+        allowed[count] = at
+        count += rows[at, COST] <= means
+    wins = chances(scales, _rows(rows, allowed[:count]), foes)
+    kept, costs, size = np.empty(count, np.int64), np.empty(count, np.int64), 0
+    for new in range(count):
+        cost, win = rows[allowed[new], COST], wins[new] - FUSS / 2 * rows[allowed[new], TRADES]
+        beaten = False
+        for old in range(size):
+            beaten |= (costs[old] <= cost) & (wins[old] > win - STEP)
+        if not beaten:
             left = 0
-            for old in range(count):
-                if baskets[kept[old], COST] < baskets[at, COST] or wins[kept[old]] > wins[at]:
-                    kept[left] = kept[old]
-                    left += 1
-            kept[left], count = at, left + 1
-    return _rows(baskets, kept[:count])
+            for old in range(size):
+                kept[left], costs[left], wins[left] = kept[old], costs[old], wins[old]
+                left += (costs[old] < cost) | (wins[old] > win)
+            kept[left], costs[left], wins[left], size = allowed[new], cost, win, left + 1
+    return kept[:size]

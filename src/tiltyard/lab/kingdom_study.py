@@ -17,7 +17,7 @@ from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, STATS, Knight
-from tiltyard.solver.clash import ClashSolution, Lineup
+from tiltyard.solver.clash import ClashSolution
 from tiltyard.text import plural
 
 REPLIES = 12  # added in each round
@@ -58,7 +58,7 @@ class Mix:
 
 def _solved(house: House, first: Knight, second: Knight) -> ClashSolution:
     joust = Joust(first, second, house)
-    return ClashSolution(Lineup.of(joust, joust.start()))
+    return ClashSolution(joust, joust.start())
 
 
 def find_mix(builds: Builds, lances: int, workers: Workers) -> Mix:

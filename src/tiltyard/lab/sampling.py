@@ -19,7 +19,7 @@ from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
 from tiltyard.engine.tournament import carry_out
 from tiltyard.lab.estimates import moments
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
-from tiltyard.solver.clash import lottery
+from tiltyard.solver.clash import ClashSolution
 from tiltyard.solver.matrix import Floats
 
 AnyTournament = Tournament[Any, Any]
@@ -145,8 +145,8 @@ class Batch:
             return _ended(Verdict(int(point >= self.wins[pair]), ""))
         if not isinstance(contest, Clash):
             return match.run(contest, choose, dice)
-        endings = lottery(contest)
-        sample.chances[pair] = endings.win
+        solution = ClashSolution(contest, contest.start())
+        sample.chances[pair], endings = solution.win, solution.lottery()
         if twin := self.branch(sample):
             # Half way round the lottery, the winner is the other knight as often as can be.
             twin.settle(pair, _ended(endings.draw((point + 0.5) % 1)), dice)

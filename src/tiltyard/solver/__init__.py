@@ -3,7 +3,7 @@
 from tiltyard.engine import Clash, Position
 from tiltyard.engine.match import AnyContest
 from tiltyard.solver.chain import ChainSolution
-from tiltyard.solver.clash import ClashSolution, Lineup
+from tiltyard.solver.clash import ClashSolution
 from tiltyard.solver.compiling import announce_compiling
 from tiltyard.solver.graph import explore
 from tiltyard.solver.induction import InductionSolution
@@ -19,7 +19,7 @@ def solve(contest: AnyContest, position: Position | None = None) -> Solution:
     if position and position.verdict:
         return Decided(position.verdict)
     if isinstance(contest, Clash):
-        return ClashSolution(Lineup.of(contest, position.state if position else contest.start()))
+        return ClashSolution(contest, position.state if position else contest.start())
     position = position or contest.place({})
     graph = explore(contest, position.state)
     if graph.has_choices:

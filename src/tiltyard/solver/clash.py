@@ -2,14 +2,13 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tiltyard.engine import Clash, ClashRules, Verdict
-from tiltyard.engine.clash import Numbers
+from tiltyard.engine import Clash, Verdict
 from tiltyard.solver.clash_kernel import Blows, Games, reach, solve_pair, solve_variants
 from tiltyard.solver.clash_tables import blow_table, shape_of
 from tiltyard.solver.matrix import Floats, Ints
@@ -18,40 +17,34 @@ from tiltyard.solver.solution import Endings, Solution
 AnyClash = Clash[Any, Any, Any]
 
 
-class Lineup(NamedTuple):
-    """All that the solution of a clash depends on."""
+class Lottery(NamedTuple):
+    """A clash's verdicts, each with its last state, laid end to end by their chances."""
 
-    rules: ClashRules
-    shape: Hashable
-    start: Any
-    first: Sequence[Numbers]  # the postures
-    second: Sequence[Numbers]
-    plans: tuple[Sequence[int], Sequence[int]]
+    verdicts: list[Verdict]
+    ladder: Sequence[float]  # where each one ends
 
-    @classmethod
-    def of(cls, contest: AnyClash, start: Any) -> "Lineup":
-        first, second = tuple(contest.postures(0)), tuple(contest.postures(1))
-        plans = (contest.plan(0), contest.plan(1))
-        return cls(contest.rules, contest.shape, start, first, second, plans)
+    def draw(self, point: float) -> Verdict:
+        """The verdict at a point from 0 up to 1. The first side's wins lie below the second's."""
+        return self.verdicts[bisect(self.ladder, point * self.ladder[-1])]
 
 
 class ClashSolution(Solution):
-    def __init__(self, lineup: Lineup) -> None:
-        rules, shape, start, first, second, plans = lineup
-        self.stances, self.shape = rules.stances, shape_of(rules, shape, start)
-        table = blow_table(rules)
-        parts = np.array([*first, *second], np.int64).dot(table.weights)
+    def __init__(self, contest: AnyClash, start: Any) -> None:
+        self.stances = contest.rules.stances
+        self.shape = shape_of(contest.rules, contest.shape, start)
+        table, first = blow_table(contest.rules), contest.postures(0)
+        parts = np.array([*first, *contest.postures(1)], np.int64).dot(table.weights)
         self.win, self.struck, self.mixes = solve_pair(
-            parts[: len(first)], parts[len(first) :], _array(plans), table[1:4], self.shape.games[:]
+            parts[: len(first)], parts[len(first) :], _plans(contest), table[1:4], self.shape[0][:]
         )
 
-    def reached(self) -> tuple[Floats, Floats]:
+    def _reached(self) -> tuple[Floats, Floats]:
         games, _, game_of, after, _, endings = self.shape
         return reach(self.struck, self.mixes, games.rows, game_of, after, endings)
 
     def endings(self) -> Endings:
         endings: Endings = defaultdict(float)
-        chances = np.diff(self.reached()[0], prepend=0).tolist()
+        chances = np.diff(self._reached()[0], prepend=0).tolist()
         for verdict, chance in zip(self.shape.verdicts, chances, strict=True):
             endings[verdict.winner, verdict.how] += chance
         return dict(endings)
@@ -62,29 +55,10 @@ class ClashSolution(Solution):
 
     def uses(self, side: int) -> dict[str, float]:
         """How many times the side takes each stance, on average."""
-        return dict(zip(self.stances, self.reached()[1][side].tolist(), strict=True))
+        return dict(zip(self.stances, self._reached()[1][side].tolist(), strict=True))
 
-
-class Lottery(NamedTuple):
-    """A clash's verdicts, each with its last state, laid end to end by their chances."""
-
-    win: float
-    verdicts: list[Verdict]
-    ladder: Sequence[float]  # where each one ends
-
-    def draw(self, point: float) -> Verdict:
-        """The verdict at a point from 0 up to 1. The first side's wins lie below the second's."""
-        return self.verdicts[bisect(self.ladder, point * self.ladder[-1])]
-
-
-def lottery(contest: AnyClash) -> Lottery:
-    return _lottery(Lineup.of(contest, contest.start()))
-
-
-@lru_cache(maxsize=512)
-def _lottery(lineup: Lineup) -> Lottery:
-    solution = ClashSolution(lineup)
-    return Lottery(solution.win, solution.shape.verdicts, solution.reached()[0].data)
+    def lottery(self) -> Lottery:
+        return Lottery(self.shape.verdicts, self._reached()[0].data)
 
 
 class Variants(NamedTuple):
@@ -100,7 +74,7 @@ class Variants(NamedTuple):
         table = blow_table(contest.rules)
         second = np.array(contest.postures(1), np.int64) @ table.weights
         games = shape_of(contest.rules, contest.shape, contest.start()).games
-        return cls(second, _array((contest.plan(0), contest.plan(1))), table[1:4], games[:])
+        return cls(second, _plans(contest), table[1:4], games[:])
 
     def wins(self, parts: Ints, racks: Ints) -> Floats:
         """The first side's chance with each rack. Racks that play the same are solved once.
@@ -109,6 +83,10 @@ class Variants(NamedTuple):
         for each posture. If it stops short, the answer bounds from above all that begin so.
         """
         return solve_variants(parts, racks, *self)
+
+
+def _plans(contest: AnyClash) -> Ints:
+    return _array((contest.plan(0), contest.plan(1)))
 
 
 @lru_cache(maxsize=256)
