@@ -48,5 +48,11 @@ def opened(*knights, source=quiet, **house):
     return RULES.start(knights, rules, dice, [one.name for one in knights]), dice
 
 
+def resting(*knights, event=None, **house):
+    tournament, _ = opened(*knights, **house)
+    tournament.day, tournament.pairs, tournament.event = 2, [], event
+    return tournament
+
+
 def told(dice, kind):
     return [event for event in dice.events if type(event).__name__ == kind]

@@ -16,7 +16,7 @@ import tiltyard
 from tiltyard import rulesets
 from tiltyard.api.play import play_out
 from tiltyard.bots import Bot, order_for
-from tiltyard.dice import DiceWanted, Event, Given, Rolled, Roller, Throw, seeded
+from tiltyard.dice import DiceWanted, Event, Given, QuietRoller, Rolled, Roller, Throw, seeded
 from tiltyard.engine import Verdict, match
 from tiltyard.engine.tournament import play_turn
 from tiltyard.render import FORMATS, narrate, render
@@ -209,6 +209,19 @@ def test_a_tournament_saved_and_loaded_at_every_turn_goes_the_same_way(name, ter
 
         play_turn(now, as_typed, lambda contest: Bot(contest, luck), resumed)
     assert resumed.events == straight.events
+
+
+@every_variant
+def test_a_tournament_that_nobody_watches_goes_the_same_way(name, terms):
+    rules, sheets = rulesets.get(name), tiltyard.example_sheets(name, **terms)[:6]
+
+    def end(dice):
+        tournament = rules.start(sheets, sheets[0].house, dice)
+        play_out(tournament, dice, random.Random(1))
+        return tournament.model_dump()
+
+    for seed in range(3):
+        assert end(QuietRoller(seed)) == end(Roller(seeded(seed)))
 
 
 @every_rule_set

@@ -1,6 +1,8 @@
+import json
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 from math import sqrt
 
@@ -10,12 +12,15 @@ from helpers import DATA, cli, cli_json
 from knights import HOUSE, random_field
 
 import tiltyard
-from tiltyard.bots import Bot
+from tiltyard.api.play import play_out
+from tiltyard.bots import Bot, turn_orders
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import match
+from tiltyard.engine.tournament import play_turn
 from tiltyard.lab.estimates import Estimate, moments, survivors
 from tiltyard.lab.forecast import forecast
-from tiltyard.rulesets.kingdom import Joust
+from tiltyard.lab.sampling import Batch, Sampler, Start
+from tiltyard.rulesets.kingdom import RULES, Joust
 from tiltyard.solver import solve
 
 POST = DATA / "kingdom_post.txt"
@@ -35,8 +40,8 @@ def write(path, sheets):
 @pytest.mark.parametrize(
     ("rules", "changes", "exact", "times"),
     [
-        pytest.param("kingdom", {}, False, 1500, marks=pytest.mark.long),
-        ("kingdom", {"bouts": 2}, False, 60),
+        pytest.param("kingdom", {}, False, 4000, marks=pytest.mark.long),
+        ("kingdom", {"bouts": 2}, False, 150),
         ("pendragon", {}, False, 150),
         ("pendragon", {"event": "melee"}, False, 120),
         ("pendragon", {"event": "archery"}, True, 150),
@@ -69,6 +74,44 @@ def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
     drawn = Counter((end.winner, end.state.broken) for end in ends)
     assert len(played) > 5
     assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
+
+
+def test_a_branch_plays_on_as_the_tournament_would_and_leaves_it_be():
+    dice = Roller(seeded(1))
+    tournament = RULES.start(random_field(8, 1), HOUSE, dice)
+    tournament.maidens[0].courting["Knight 1"] = 4
+    for _ in range(5):
+        before, twin = tournament.model_dump_json(), tournament.branch()
+        copy = RULES.load(json.loads(before))
+        for one in (twin, copy):
+            play_out(one, Roller(seeded(2)), random.Random(2))
+        assert (tournament.model_dump_json(), twin.model_dump()) == (before, copy.model_dump())
+        play_turn(tournament, turn_orders(tournament), partial(Bot, luck=random.Random(1)), dice)
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 8])
+@pytest.mark.parametrize("changes", [{}, {"half_finals_share_a_day": True}])
+def test_as_many_tournaments_are_played_to_their_end_as_were_asked_for(size, changes):
+    sampler = Sampler(Start(random_field(size, 1), HOUSE.changed(changes)), 1, True)
+    for times in (1, 3, 7, 16):
+        samples, weights = Batch(sampler, "1").play(times), Counter()
+        for sample in samples:
+            weights[sample.family] += sample.weight
+        assert len({id(x.tournament) for x in samples if x.tournament.champion}) == times
+        assert set(weights.values()) == {1}
+    assert len(weights) == 16 // (1 if size == 2 else 2 if changes or size == 3 else 4)
+
+
+@pytest.mark.long
+def test_the_intervals_of_tournaments_that_branch_hold_the_truth():
+    field = tiltyard.example_sheets("kingdom")
+    truth = forecast(field, 40_000, seed=0).estimates
+    for_stage = {stage: [] for stage in truth}
+    for seed in range(1, 101):
+        for stage, estimates in forecast(field, 400, seed=seed).estimates.items():
+            both = zip(estimates, truth[stage], strict=True)
+            for_stage[stage] += [one.low <= true.chance <= one.high for one, true in both]
+    assert min(map(np.mean, for_stage.values())) > 0.93
 
 
 def test_a_bracket_by_hand_and_the_mean_of_all_draws():

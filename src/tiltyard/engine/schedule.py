@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 import pydantic
 
@@ -60,11 +60,6 @@ class Rounds(ABC):
 
     def fixtures(self) -> list[Fixture]:
         return [fixture for fixtures in self.rounds for fixture in fixtures]
-
-    def branch(self) -> Self:
-        """A twin that plays on by itself. It shares the decided fixtures."""
-        latest = [one if one.winner else Fixture(one.sides, one.round) for one in self.rounds[-1]]
-        return type(self)(self.places, [*self.rounds[:-1], latest])
 
     def undecided(self) -> list[Fixture]:
         return [one for one in self.rounds[-1] if one.winner is None]
@@ -126,6 +121,11 @@ class Knockout(Rounds):
 
     def leader(self, withdrawn: Sequence[str] = ()) -> str:
         return self.remaining()[0]
+
+    def branch(self) -> "Knockout":
+        """A twin that plays on by itself. It shares the decided fixtures."""
+        latest = [one if one.winner else Fixture(one.sides, one.round) for one in self.rounds[-1]]
+        return Knockout(self.places, [*self.rounds[:-1], latest])
 
     def remaining(self) -> list[str]:
         if not self.rounds:

@@ -30,6 +30,7 @@ def moments(records: Floats) -> Floats:
     """All that `survivors` needs of some tournaments, in a form that adds up.
 
     `records` is [tournament, entrant, (whether in the round, the chance of winning it), round].
+    Tournaments that share their early days must come as one, their mean.
     """
     flat = records.reshape(*records.shape[:2], -1)
     flat = np.pad(flat, ((0, 0), (0, 0), (0, 1)), constant_values=1)  # for the plain sums

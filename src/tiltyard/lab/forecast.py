@@ -17,7 +17,7 @@ from tiltyard.engine import Block, Gauntlet, Knockout, Line, Pair, Position, Tab
 from tiltyard.engine.schedule import round_name
 from tiltyard.lab import brackets
 from tiltyard.lab.estimates import Estimate, survivors
-from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start
+from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start, family_of
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
@@ -28,7 +28,7 @@ from tiltyard.text import plural
 FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
 MATCHES_A_TASK = 280
-USUAL_MATCHES = 28_000  # by default; a quarter of that for Kingdom, whose bots take time
+USUAL_MATCHES = 28_000  # by default
 
 _KNOCKOUT_ROUND = re.compile(r"(?i)(finals?|round of [0-9]+)$")
 
@@ -147,8 +147,7 @@ def _forecast(
     matches = len(names) - len(out) - 1
     if now.house.field == "round robin":
         matches = matches * len(names) // 2
-    usual = USUAL_MATCHES // (4 if isinstance(now, KingdomTournament) else 1)
-    times, seed = times or max(usual // max(matches, 7), FEWEST_TIMES), some_seed(seed)
+    times, seed = times or max(USUAL_MATCHES // max(matches, 7), FEWEST_TIMES), some_seed(seed)
     estimates = {
         stage: [
             Estimate.exact(0.0) if x in out else one for x, one in zip(names, some, strict=True)
@@ -189,7 +188,7 @@ def _sampled(
         table = _solve_pairs(start, list(combinations(names, 2)), workers)
     known = table is not None or isinstance(now, KingdomTournament)
     weighs = known and isinstance(now.schedule, Knockout)
-    size = max(MATCHES_A_TASK // matches, 1)
+    size = max(MATCHES_A_TASK // matches // family_of(now), 1) * family_of(now)
     tasks = [range(at, min(at + size, times)) for at in range(0, times, size)]
     tallies = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
     if weighs:

@@ -25,7 +25,6 @@ from tiltyard.solver.matrix import Floats
 AnyTournament = Tournament[Any, Any]
 
 TITLE = "Title"  # counted like a round
-FAMILY = 4  # a Kingdom tournament branches in two at each half-final
 
 
 @dataclass(frozen=True)
@@ -56,6 +55,11 @@ class Start:
 
 
 _parsed = lru_cache(maxsize=1)(json.loads)
+
+
+def family_of(tournament: AnyTournament) -> int:
+    """The most tournaments that one becomes. Kingdom's branches in two at each half-final."""
+    return 4 if isinstance(tournament, KingdomTournament) else 1
 
 
 class Tally(NamedTuple):
@@ -119,7 +123,7 @@ class Batch:
         while left := times - len(self.samples):
             while left:
                 tournament = self.start.resume(self.dice, self.luck)
-                branches = min(FAMILY if isinstance(tournament, KingdomTournament) else 1, left)
+                branches = min(family_of(tournament), left)
                 self.samples.append(Sample(tournament, len(self.samples), branches))
                 left -= branches
             while playing := [one for one in self.samples if not one.tournament.champion]:

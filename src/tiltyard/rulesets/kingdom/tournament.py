@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from tiltyard.dice import Dice
-from tiltyard.engine import Fixture, Order, Pair, Position, Question, Table, Tournament
+from tiltyard.engine import Fixture, Knockout, Order, Pair, Position, Question, Table, Tournament
 from tiltyard.engine.events import Posted
 from tiltyard.engine.schedule import draw
 from tiltyard.errors import Refused
@@ -45,6 +45,7 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def branch(self) -> Self:
         """A twin that plays on by itself. It shares only what play never changes."""
+        assert isinstance(self.schedule, Knockout)
         maidens = [Maiden(one.name, one.homeland, {**one.courting}) for one in self.maidens]
         own = {"sheets": {**self.sheets}, "bets": {**self.bets}, "withdrawn": [*self.withdrawn]}
         return self.model_copy(
