@@ -9,7 +9,7 @@ from knights import HOUSE, knight, random_field, resting, told
 import tiltyard
 from tiltyard.bots import Bot, order_for
 from tiltyard.bots.outlook import Road, road
-from tiltyard.bots.scales import chances, scales_for
+from tiltyard.bots.scales import Scales, chances, scales_for
 from tiltyard.bots.shopping import outfitter
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine.tournament import play_turn
@@ -19,7 +19,7 @@ from tiltyard.rulesets.kingdom.market import Happening
 
 def weighed(first, second, scales=None):
     kits = outfitter(HOUSE).kits([first, second])
-    return chances(scales or scales_for(HOUSE), kits[:1], kits[1:])[0]
+    return (scales or scales_for(HOUSE)).weigh(chances, kits[:1], kits[1:])[0]
 
 
 @pytest.mark.parametrize("counts", [(1, 1), (1, 2), (2, 1), (2, 2)])
@@ -37,8 +37,7 @@ def test_the_scales_are_exact_at_the_aims_in_their_table(counts):
 
 def test_the_scales_are_near_between_them_and_fill_alike_in_any_order():
     pairs = list(combinations([replace(x, lances=x.lances[:1]) for x in random_field(20, 4)], 2))
-    fresh = scales_for.__wrapped__
-    forwards, backwards = fresh(HOUSE), fresh(HOUSE)
+    forwards, backwards = Scales(HOUSE), Scales(HOUSE)
     wins = [weighed(a, b, forwards) for a, b in pairs]
     for a, b in pairs[::-1]:
         weighed(b, a, backwards)

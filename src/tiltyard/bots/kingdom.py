@@ -46,7 +46,7 @@ class Squires:
         if not knight.artifacts:
             return AS_THINGS_ARE
         ways, orders = self.outfitter.ways_to_wear(knight.artifacts, knight.left_off)
-        return orders[choose(self.scales, self.kits, view(self.bracket, place), ways)]
+        return orders[self.scales.weigh(choose, self.kits, view(self.bracket, place), ways)]
 
     def rest(self, riders: Sequence[str], name: str) -> DayOrder:
         """Shopping waits for the eve of a joust, when the opponent is known, unless it can't.
@@ -59,8 +59,8 @@ class Squires:
         actions = self.tournament.standing_actions(name)
         lances, gear = self.outfitter.stalls(self.event, knight)
         their_lances, their_gear = self.outfitter.stalls(self.event, foe)
-        taken, gains, poison, losing = plan_rest(
-            self.scales,
+        taken, gains, poison, losing = self.scales.weigh(
+            plan_rest,
             self.kits,
             seen,
             self.outfitter.days,

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 
 from tiltyard.bots.outlook import View
-from tiltyard.bots.scales import KIT, Scales, chances
+from tiltyard.bots.scales import KIT, Table, chances
 from tiltyard.solver.matrix import Floats, Ints
 
 # A row is a kit, and then what it cost and how many trades it took. An offer is what it adds to
@@ -29,7 +29,7 @@ Outlook = tuple[Ints, Ints, int]  # a View's foes and others as rows, and its la
 
 @njit(cache=True)
 def plan_rest(
-    scales: Scales,
+    table: Table,
     kits: Ints,
     view: View,
     days: Ints,
@@ -49,14 +49,14 @@ def plan_rest(
     taken = np.empty(0, np.int64)
     if errands[1]:
         theirs = (kit, others[:0], later)
-        foes, _, _ = _shop(scales, theirs, foes[:1], days[DRILLS:BLESSINGS], markets[1], thrift)
+        foes, _, _ = _shop(table, theirs, foes[:1], days[DRILLS:BLESSINGS], markets[1], thrift)
     outlook = (foes, others, later)
     if errands[0]:
         some = days[drills[0] : drills[1]]
-        kit, drill, taken = _shop(scales, outlook, kit, some, markets[0], thrift)
+        kit, drill, taken = _shop(table, outlook, kit, some, markets[0], thrift)
         for part in range(KIT):  # new gear may call for other training
             kit[0, part] -= some[drill, part]
-    now, then = _weigh(scales, outlook, _sums(kit, days))
+    now, then = _weigh(table, outlook, _sums(kit, days))
 
     def lasting(day: int) -> float:
         return float(now[day] - now[IDLE] + later * (then[day] - then[IDLE]))
@@ -67,9 +67,9 @@ def plan_rest(
 
 
 @njit(cache=True)
-def choose(scales: Scales, kits: Ints, view: View, offers: Ints) -> int:
+def choose(table: Table, kits: Ints, view: View, offers: Ints) -> int:
     kit, foes, others, later = _seen(kits, view)
-    return _best(scales, (foes, others, later), _sums(kit, offers), 0.0)
+    return _best(table, (foes, others, later), _sums(kit, offers), 0.0)
 
 
 @njit(cache=True)
@@ -79,13 +79,13 @@ def _seen(kits: Ints, view: View) -> tuple[Ints, Ints, Ints, int]:
 
 
 @njit(cache=True)
-def _rows(table: Ints, places: Ints) -> Ints:
-    """As `table[places]`, which takes Numba far longer to compile."""
-    rows = np.empty((len(places), STALL), np.int64)
+def _rows(rows: Ints, places: Ints) -> Ints:
+    """As `rows[places]`, which takes Numba far longer to compile."""
+    some = np.empty((len(places), STALL), np.int64)
     for at in range(len(places)):
         for column in range(STALL):
-            rows[at, column] = table[places[at], column]
-    return rows
+            some[at, column] = rows[places[at], column]
+    return some
 
 
 @njit(cache=True)
@@ -100,19 +100,19 @@ def _sums(rows: Ints, offers: Ints) -> Ints:
 
 
 @njit(cache=True)
-def _weigh(scales: Scales, outlook: Outlook, rows: Ints) -> tuple[Floats, Floats]:
+def _weigh(table: Table, outlook: Outlook, rows: Ints) -> tuple[Floats, Floats]:
     """Each row's worth in the next joust, and in any one later joust."""
     foes, others, _ = outlook
-    now = chances(scales, rows, foes)
-    then = chances(scales, rows, others) if len(others) else now.copy()
+    now = chances(table, rows, foes)
+    then = chances(table, rows, others) if len(others) else now.copy()
     for at in range(len(rows)):
         now[at], then[at] = log(now[at] + HOPE), log(then[at] + HOPE)
     return now, then
 
 
 @njit(cache=True)
-def _best(scales: Scales, outlook: Outlook, rows: Ints, thrift: float) -> int:
-    now, then = _weigh(scales, outlook, rows)
+def _best(table: Table, outlook: Outlook, rows: Ints, thrift: float) -> int:
+    now, then = _weigh(table, outlook, rows)
     chosen, most = 0, -np.inf
     for at in range(len(rows)):
         worth = now[at] + outlook[2] * then[at] - thrift * rows[at, COST] - FUSS * rows[at, TRADES]
@@ -123,7 +123,7 @@ def _best(scales: Scales, outlook: Outlook, rows: Ints, thrift: float) -> int:
 
 @njit(cache=True)
 def _shop(
-    scales: Scales, outlook: Outlook, kit: Ints, drills: Ints, market: Market, thrift: float
+    table: Table, outlook: Outlook, kit: Ints, drills: Ints, market: Market, thrift: float
 ) -> tuple[Ints, int, Ints]:
     """The kit after its best drill and its best basket; that drill; and the offers in the basket.
 
@@ -132,7 +132,7 @@ def _shop(
     """
     lances, gear, ducats = market
     drilled = _sums(kit, drills)
-    drill = _best(scales, outlook, drilled, thrift)
+    drill = _best(table, outlook, drilled, thrift)
     stalls = gear[-1, STALL] + 1
     cheapest, ends = np.full(stalls, 2**40), np.zeros(stalls, np.int64)
     for offers in (lances, gear):
@@ -146,24 +146,24 @@ def _shop(
         first = ends[stall - 1] if stall > 1 else 0
         offers = (gear if stall else lances)[first : ends[stall]]
         sums = _sums(rows, offers)
-        kept = _frontier(scales, outlook[0], sums, ducats - cheapest[stall + 1 :].sum())
+        kept = _frontier(table, outlook[0], sums, ducats - cheapest[stall + 1 :].sum())
         rows, before, taken = _rows(sums, kept), taken, np.empty((len(kept), stalls), np.int64)
         for at in range(len(kept)):
             for earlier in range(stall):
                 taken[at, earlier] = before[kept[at] // len(offers), earlier]
             taken[at, stall] = first + kept[at] % len(offers)
-    at = _best(scales, outlook, rows, thrift)
+    at = _best(table, outlook, rows, thrift)
     return rows[at : at + 1], drill, taken[at]
 
 
 @njit(cache=True)
-def _frontier(scales: Scales, foes: Ints, rows: Ints, means: int) -> Ints:
+def _frontier(table: Table, foes: Ints, rows: Ints, means: int) -> Ints:
     """The places of the rows within those means that win enough more than any cheaper one."""
     allowed, count = np.empty(len(rows), np.int64), 0
     for at in range(len(rows)):
         allowed[count] = at
         count += rows[at, COST] <= means
-    wins = chances(scales, _rows(rows, allowed[:count]), foes)
+    wins = chances(table, _rows(rows, allowed[:count]), foes)
     kept, costs, size = np.empty(count, np.int64), np.empty(count, np.int64), 0
     for new in range(count):
         cost, win = rows[allowed[new], COST], wins[new] - FUSS / 2 * rows[allowed[new], TRADES]
