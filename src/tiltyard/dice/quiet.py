@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from math import trunc
 
 from tiltyard.dice.events import Event
 from tiltyard.dice.roller import R, Roller, T
@@ -20,9 +21,10 @@ class QuietRoller(Roller):
         number, sides, keep = roll.pool
         if keep != "sum":
             return super().roll(roll, read)
-        die, bonus, draw = number, total(roll.modifiers), self.draw
-        for _ in range(number):
-            die += int(draw() * sides)
+        die, draw, bonus = number, self.draw, total(roll.modifiers)
+        while number:
+            die += trunc(draw() * sides)
+            number -= 1
         self._last = die + bonus
         return read(die, bonus)
 
@@ -30,7 +32,7 @@ class QuietRoller(Roller):
         return self.draw() < 0.5
 
     def pick(self, who: str, what: str, options: Sequence[T]) -> T:
-        return options[len(options) > 1 and int(self.draw() * len(options))]
+        return options[len(options) > 1 and trunc(self.draw() * len(options))]
 
     def tell(self, event: Event) -> None:
         pass

@@ -163,6 +163,8 @@ def reach(
     reached, taken = np.zeros(endings + len(after)), np.zeros((2, count))
     reached[-1] = 1.0
     for state in range(len(after) - 1, -1, -1):
+        if not reached[endings + state]:
+            continue
         game = game_of[state]
         a, b = rows[game, 0], rows[game, 1]
         for row, column in np.ndindex((count, count)):

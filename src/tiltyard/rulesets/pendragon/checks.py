@@ -41,6 +41,7 @@ class Opposed(NamedTuple):
         return self.winner is None and self.grades[0] in PASSING
 
 
+@lru_cache(maxsize=4096)
 def check_roll(who: str, skill: str, value: int, modifiers: Modifiers = ()) -> Roll:
     """Modifiers change the skill, not the die, so a reading's bonus is the skill."""
     return Roll(who, skill, D20, ((skill, value), *modifiers), style="under")
@@ -62,6 +63,7 @@ def read_bare(die: int, skill: int) -> Check:
     return Check(SUCCESS, die) if check.grade is SUCCESS else check
 
 
+@lru_cache(maxsize=4096)
 def _read_alone(die: int, skill: int) -> Check:
     """With nothing to beat, all plain successes are alike."""
     check = read_check(die, skill)
@@ -89,9 +91,13 @@ class _Against:
     bare: bool
 
     def __call__(self, die: int, skill: int) -> _Answer:
-        first, second = self.first, (read_bare if self.bare else read_check)(die, skill)
-        winner = None if first.worth == second.worth else int(second.worth > first.worth)
-        return _Answer(second.word, Opposed(winner, (first.grade, second.grade)))
+        return _compared(self.first, (read_bare if self.bare else read_check)(die, skill))
+
+
+@lru_cache(maxsize=4096)
+def _compared(first: Check, second: Check) -> _Answer:
+    winner = None if first.worth == second.worth else int(second.worth > first.worth)
+    return _Answer(second.word, Opposed(winner, (first.grade, second.grade)))
 
 
 def oppose(dice: Dice, first: Roll, second: Roll, bare: bool = False) -> Opposed:
