@@ -7,8 +7,11 @@ import random
 from math import sqrt
 from statistics import fmean, stdev
 
+import tiltyard
 from bench import baseline_bots, fields
 from tiltyard.bots import Bot, order_for
+from tiltyard.bots.scales import chances, scales_for
+from tiltyard.bots.shopping import outfitter
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Position
 from tiltyard.engine.tournament import play_turn
@@ -49,7 +52,18 @@ def both_ways(seed):
     return [fmean(both) for both in zip(*results, strict=True)]
 
 
+def table_errors():
+    """How far the bots' table is from the exact chance, for pairs of random knights."""
+    field = fields.sheets(fields.kingdom, 2 * SEEDS)
+    kits, scales = outfitter(field[0].house).kits(field), scales_for(field[0].house)
+    for at in range(0, len(field), 2):
+        weighed = scales.weigh(chances, kits[at : at + 1], kits[at + 1 : at + 2])[0]
+        yield abs(weighed - tiltyard.odds(field[at], field[at + 1]).win)
+
+
 def main():
+    errors = sorted(table_errors())
+    print(f"The table's error: mean {fmean(errors):.1%}, p95 {errors[SEEDS * 19 // 20]:.1%}")
     with Workers() as workers:
         results = workers.map("", both_ways, range(SEEDS))
     for name, shares in zip(

@@ -33,6 +33,7 @@ Trades = tuple[Trade, ...]
 Names = tuple[str, ...]
 
 NOTHING = (0,) * len(Rider._fields)
+MOST_WARES = 200_000  # in all the stalls of lances that are remembered
 MOST_WORN = 8  # magical items of which every choice is tried
 
 
@@ -95,7 +96,7 @@ class Outfitter:
         days = [NOTHING, *(summed(self.armoury.body(knight)) for knight in drilled)]
         days += [numbers for _, numbers in (*self.armoury.blessings.values(), self.armoury.poison)]
         self.days = self._table(map(Offer, days))  # nothing, each drill, each blessing, and poison
-        self.lances = lru_cache(4096)(self._lance_stall)
+        self.lances = lru_cache(MOST_WARES // len(usual))(self._lance_stall)
         self.gear = lru_cache(4096)(self._gear_stalls)
         self.shelf = lru_cache(16)(self._lance_shelf)
         self.ways_to_wear = lru_cache(256)(self._ways_to_wear)
