@@ -14,7 +14,7 @@ from tiltyard.bots.scales import chances, scales_for
 from tiltyard.bots.shopping import outfitter
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import Position
-from tiltyard.engine.tournament import play_turn
+from tiltyard.engine.tournament import carry_out
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom import RULES
 from tiltyard.solver import solve
@@ -41,7 +41,8 @@ def title(field, team, seed):
         return Position(verdict.state, (0, 0), verdict=verdict)
 
     while not tournament.champion:
-        play_turn(tournament, order, lambda joust: Bot(joust, luck), dice, run)
+        orders = {name: order(name) for name in tournament.called()}
+        carry_out(tournament, orders, lambda joust: Bot(joust, luck), dice, run)
     return tournament.champion in team, (tournament.champion in team) - sum(lucky)
 
 

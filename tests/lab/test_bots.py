@@ -139,3 +139,10 @@ def test_a_bot_wears_only_what_helps(left_off, said):
     assert str(order_for(tournament, "A")) == said
     tournament.change("A", left_off=("Curse", "Hunter's Ring"))
     assert str(order_for(tournament, "A")) == "wear Hunter's Ring"
+
+
+def test_a_bot_shops_for_a_joust_that_a_withdrawal_brings_forward():
+    tournament = resting(*(replace(x, ducats=1000) for x in random_field(8, 1)))
+    assert not order_for(tournament, "Knight 5").trades
+    tournament.withdraw("Knight 1", Roller(seeded(1)))
+    assert order_for(tournament, "Knight 5").trades

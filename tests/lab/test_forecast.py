@@ -150,7 +150,7 @@ def test_known_chances_give_closer_intervals_that_still_hold():
         return record, meet(1, meet(0, 0, 1), meet(0, 2, 3))
 
     truth = np.bincount(records(400_000)[1]) / 400_000
-    titles = np.array([survivors(moments(records(300)[0]))[-1] for _ in range(300)])
+    titles = np.array([survivors(moments(records(300)[0]), 300)[-1] for _ in range(300)])
     chance, low, high = titles.transpose(2, 0, 1)
     assert chance.sum(axis=1) == pytest.approx(1)
     assert chance.mean(axis=0) == pytest.approx(truth, abs=0.004)

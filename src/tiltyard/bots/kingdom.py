@@ -7,8 +7,8 @@ from math import exp, inf
 
 from tiltyard.bots.outlook import bracket_of, view
 from tiltyard.bots.scales import scales_for
-from tiltyard.bots.shopping import deal, outfitter
-from tiltyard.bots.weighing import DRILLS, IDLE, choose, plan_rest
+from tiltyard.bots.shopping import basket, outfitter
+from tiltyard.bots.weighing import BLESSINGS, DRILLS, IDLE, choose, plan_rest
 from tiltyard.dice import Roll, Roller, Throw
 from tiltyard.rulesets.kingdom import bets
 from tiltyard.rulesets.kingdom.house import House
@@ -57,6 +57,8 @@ class Squires:
         knight, foe, rides = self.knights[place], self.knights[foes[0]], name in riders
         bargain = self.event in BARGAINS and knight.ducats >= FORTUNE / 3
         actions = self.tournament.standing_actions(name)
+        # A ducat is dearer with more jousts to spend it on, and before the opponent is known.
+        thrift = THRIFT * (min(later, 2) + (0 if rides else 4))
         lances, gear = self.outfitter.stalls(self.event, knight)
         their_lances, their_gear = self.outfitter.stalls(self.event, foe)
         taken, gains, poison, losing = self.scales.weigh(
@@ -70,14 +72,14 @@ class Squires:
                 (their_lances.table, their_gear.table, foe.ducats),
             ),
             (rides or bargain or bool(knight.lacking), rides),
-            THRIFT * (min(later, 2) + 4 * (not rides)),
+            thrift,
         )
         outings = self.outings(knight, foe, later, rides, poison, losing) if later else ()
         action, most = actions[0], -inf
         for one, worth in (*zip(WEIGHED, gains, strict=True), *outings):
             if worth > most and one in actions:
                 action, most = one, worth
-        trades, rack = deal(lances, gear, taken.tolist())
+        trades, rack = basket(lances, gear, taken.tolist())
         return DayOrder({}, action, trades, () if rack == knight.lances else rack)
 
     def outings(
@@ -95,9 +97,10 @@ class Squires:
             poisons = self.event is Happening.POISONING and not knight.poisoned
             yield SHARING, riches(house.sharing_multiplier) + poison * poisons
         # Her favour settles ties and swells winnings, until all who are left have one.
-        favour = later > 1 and (later - 1) * (FAVOUR + riches(house.maiden_multiplier))
-        for maiden in self.tournament.maidens if favour else ():
-            yield Action("court", maiden.name), favour * self.wooing(knight.name, maiden)
+        if later > 1:
+            favour = (later - 1) * (FAVOUR + riches(house.maiden_multiplier))
+            for maiden in self.tournament.maidens:
+                yield Action("court", maiden.name), favour * self.wooing(knight.name, maiden)
 
     def wooing(self, name: str, maiden: Maiden) -> float:
         """Roughly what courting adds to the chance of her favour; less, if others court her too."""
@@ -108,8 +111,9 @@ class Squires:
 
 def day_orders(tournament: KingdomTournament) -> Callable[[str], DayOrder]:
     if tournament.resting:
-        riders = sum(tournament.next_jousts(tournament.schedule.undecided()), ())
-        return partial(Squires(tournament).rest, riders)
+        due, gone = tournament.schedule.undecided(), set(tournament.withdrawn)
+        due = [one for one in due if gone.isdisjoint(one.sides)] if gone else due
+        return partial(Squires(tournament).rest, sum(tournament.next_jousts(due), ()))
     for name in tournament.called():
         if tournament.sheets[name].artifacts:
             return Squires(tournament).dress
@@ -117,11 +121,11 @@ def day_orders(tournament: KingdomTournament) -> Callable[[str], DayOrder]:
 
 
 def _drills(actions: list[Action]) -> tuple[int, int]:
-    """The range of the outfitter's `days` that these actions allow. They hold one drill, or all."""
+    """The range of the outfitter's `days` that these actions allow: no drill, one, or all."""
     if actions[0].deed != "train":
-        return IDLE, IDLE + 1
+        return IDLE, DRILLS
     first = DRILLS + TRAINING.index(actions[0])
-    return first, first + min(len(actions), len(TRAINING))
+    return (first, first + 1) if len(actions) == 1 else (DRILLS, BLESSINGS)
 
 
 @lru_cache(maxsize=1024)

@@ -33,7 +33,8 @@ def road(bracket: Bracket, place: int) -> Road:
     fixture_of = [at for at, count in enumerate(bracket) for _ in range(count)]
     through = bracket[fixture_of[place]] == 1 and len(bracket) > 1
     rivals = [at for at in range(len(fixture_of)) if at != place]
-    foes = [at for at in rivals if fixture_of[at] == fixture_of[place] ^ through]
+    met = fixture_of[place] ^ 1 if through else fixture_of[place]  # neighbours meet next
+    foes = [at for at in rivals if fixture_of[at] == met]
     others = [at for at in rivals if at not in foes]
     return Road(foes or others or [place], others, len(bracket).bit_length() - 1 - through)
 

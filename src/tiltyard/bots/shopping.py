@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tiltyard.bots.scales import SPARE
-from tiltyard.bots.weighing import COST, STALL, TRADES
+from tiltyard.bots.weighing import BLESSINGS, COST, DRILLS, POISON, STALL, TRADES
 from tiltyard.rulesets.kingdom import market, rest
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House
@@ -63,7 +63,7 @@ class Lances(NamedTuple):
     table: Ints
     ways: list[tuple[Trades, Rack, Shelf]]  # the sales, and what is kept
 
-    def deal(self, at: int) -> tuple[Trades, Rack]:
+    def offer(self, at: int) -> tuple[Trades, Rack]:
         for sales, kept, shelf in self.ways:
             if at < len(shelf.purchases):
                 trades, bought = shelf.purchases[at]
@@ -72,9 +72,9 @@ class Lances(NamedTuple):
         raise IndexError(at)
 
 
-def deal(lances: Lances, gear: Gear, taken: list[int]) -> tuple[Trades, Rack]:
+def basket(lances: Lances, gear: Gear, taken: list[int]) -> tuple[Trades, Rack]:
     """What brings ducats in comes first, so that the purse never runs dry on the way."""
-    trades, rack = lances.deal(taken[0]) if taken else ((), ())
+    trades, rack = lances.offer(taken[0]) if taken else ((), ())
     for at in taken[1:]:
         _, cost, more = gear.offers[at]
         trades = more + trades if cost < 0 else trades + more
@@ -90,12 +90,14 @@ class Outfitter:
         self.weights = np.pad(blow_table(lists(house)).weights, ((0, 1), (0, STALL - SPARE)))
         self.weights[-1, SPARE] = 1
         usual = market.prices(house, None)
-        self.markets = {x: x for x in (None, *Happening) if market.prices(house, x) != usual}
+        self.price_changers = {x for x in Happening if market.prices(house, x) != usual}
         self.middling = (market.middling_lance(house),)
         drilled = (rest.trained(house, Knight(name=""), stat) for stat in JOUSTING_STATS)
-        days = [NOTHING, *(summed(self.armoury.body(knight)) for knight in drilled)]
-        days += [numbers for _, numbers in (*self.armoury.blessings.values(), self.armoury.poison)]
-        self.days = self._table(map(Offer, days))  # nothing, each drill, each blessing, and poison
+        days = [NOTHING] * (POISON + 1)
+        days[DRILLS:BLESSINGS] = [summed(self.armoury.body(knight)) for knight in drilled]
+        days[BLESSINGS:POISON] = [numbers for _, numbers in self.armoury.blessings.values()]
+        days[POISON] = self.armoury.poison[1]
+        self.days = self._table(map(Offer, days))
         self.lances = lru_cache(MOST_WARES // len(usual))(self._lance_stall)
         self.gear = lru_cache(4096)(self._gear_stalls)
         self.shelf = lru_cache(16)(self._lance_shelf)
@@ -112,7 +114,7 @@ class Outfitter:
         return np.asarray(rows.dot(self.weights))
 
     def stalls(self, event: Happening | None, knight: Knight) -> tuple[Lances, Gear]:
-        event = self.markets.get(event)
+        event = event if event in self.price_changers else None
         gear = self.gear(event, knight.armour, knight.steed, knight.artifacts, knight.left_off)
         return self.lances(event, knight.lances), gear
 

@@ -46,14 +46,15 @@ def plan_rest(
     ducat kept is worth.
     """
     kit, foes, others, later = _seen(kits, view)
+    (market, their_market), (shops, foe_shops) = markets, errands
     taken = np.empty(0, np.int64)
-    if errands[1]:
+    if foe_shops:
         theirs = (kit, others[:0], later)
-        foes, _, _ = _shop(table, theirs, foes[:1], days[DRILLS:BLESSINGS], markets[1], thrift)
+        foes, _, _ = _shop(table, theirs, foes[:1], days[DRILLS:BLESSINGS], their_market, thrift)
     outlook = (foes, others, later)
-    if errands[0]:
+    if shops:
         some = days[drills[0] : drills[1]]
-        kit, drill, taken = _shop(table, outlook, kit, some, markets[0], thrift)
+        kit, drill, taken = _shop(table, outlook, kit, some, market, thrift)
         for part in range(KIT):  # new gear may call for other training
             kit[0, part] -= some[drill, part]
     now, then = _weigh(table, outlook, _sums(kit, days))
@@ -113,9 +114,9 @@ def _weigh(table: Table, outlook: Outlook, rows: Ints) -> tuple[Floats, Floats]:
 @njit(cache=True)
 def _best(table: Table, outlook: Outlook, rows: Ints, thrift: float) -> int:
     now, then = _weigh(table, outlook, rows)
-    chosen, most = 0, -np.inf
+    later, chosen, most = outlook[2], 0, -np.inf
     for at in range(len(rows)):
-        worth = now[at] + outlook[2] * then[at] - thrift * rows[at, COST] - FUSS * rows[at, TRADES]
+        worth = now[at] + later * then[at] - thrift * rows[at, COST] - FUSS * rows[at, TRADES]
         if worth > most + 1e-9:
             chosen, most = at, worth
     return chosen
@@ -164,8 +165,10 @@ def _frontier(table: Table, foes: Ints, rows: Ints, means: int) -> Ints:
         allowed[count] = at
         count += rows[at, COST] <= means
     wins = chances(table, _rows(rows, allowed[:count]), foes)
+    # Those kept so far have their chances at the front of `wins`, which has been read already.
     kept, costs, size = np.empty(count, np.int64), np.empty(count, np.int64), 0
     for new in range(count):
+        # Around an even chance, a gain in chance is half the gain in worth.
         cost, win = rows[allowed[new], COST], wins[new] - FUSS / 2 * rows[allowed[new], TRADES]
         beaten = False
         for old in range(size):

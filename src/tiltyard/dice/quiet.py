@@ -21,9 +21,9 @@ class QuietRoller(Roller):
         number, sides, keep = roll.pool
         if keep != "sum":
             return super().roll(roll, read)
-        die, draw, bonus = number, self.draw, total(roll.modifiers)
-        while number:
-            die += trunc(draw() * sides)
+        die, draw, bonus = 0, self.draw, total(roll.modifiers)
+        while number > 0:
+            die += trunc(draw() * sides) + 1
             number -= 1
         self._last = die + bonus
         return read(die, bonus)
@@ -32,7 +32,7 @@ class QuietRoller(Roller):
         return self.draw() < 0.5
 
     def pick(self, who: str, what: str, options: Sequence[T]) -> T:
-        return options[len(options) > 1 and trunc(self.draw() * len(options))]
+        return options[0 if len(options) == 1 else trunc(self.draw() * len(options))]
 
     def tell(self, event: Event) -> None:
         pass

@@ -225,11 +225,10 @@ def play_turn(
     order_of: Callable[[str], Order],
     chooser_for: ChooserFor,
     dice: Roller,
-    run: Run = match.run,
 ) -> None:
     """A whole turn, with every match played to its end."""
     orders = {name: order_of(name) for name in tournament.called()}
-    carry_out(tournament, orders, chooser_for, dice, run)
+    carry_out(tournament, orders, chooser_for, dice, match.run)
 
 
 def carry_out(
@@ -239,6 +238,7 @@ def carry_out(
     dice: Roller,
     run: Run,
 ) -> None:
+    """The rest of a turn, once its orders are in. `run` takes a match to its end."""
     plans = {name: tournament.obey(name, order, dice) for name, order in orders.items()}
     for pair in list(tournament.pairs):
         if tournament.begin(pair, dice):

@@ -37,15 +37,16 @@ def moments(records: Floats) -> Floats:
     return np.asarray(np.einsum("nea,neb->eab", flat, flat))
 
 
-def survivors(moments: Floats) -> list[list[Estimate]]:
+def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
     """For each round of a knockout, each entrant's chance of coming through it.
 
     That is the chance of coming through the one before, times the mean exact chance of the matches
     played in it. The dice of those matches drop out, so it is much closer than a count of winners.
+    `times` counts every tournament, also where several came to `moments` as one.
     """
     rounds = moments.shape[1] // 2
     each = np.arange(rounds)
-    played, won, times = moments[:, -1, :rounds], moments[:, -1, rounds:-1], moments[0, -1, -1]
+    played, won, draws = moments[:, -1, :rounds], moments[:, -1, rounds:-1], moments[0, -1, -1]
     rates = won / np.maximum(played, 1e-100)
     estimates = []
     for last in range(rounds):
@@ -54,9 +55,9 @@ def survivors(moments: Floats) -> list[list[Estimate]]:
         pull = chances[:, None] / np.maximum(won, 1e-100) * (each <= last)
         slopes = np.hstack((-rates * pull, pull))
         variances = np.einsum("ea,eab,eb->e", slopes, moments[:, :-1, :-1], slopes)
-        gains = chances * (1 - chances) / np.maximum(variances * times, 1e-100)
+        gains = chances * (1 - chances) / np.maximum(variances * draws, 1e-100)
         # A few matches say little of their own spread.
-        worth = times * np.clip(gains, 1, 1 + played[:, last] / 10)
+        worth = draws * np.clip(gains, 1, 1 + played[:, last] * times / draws / 10)
         chances = _summing_to(2 ** (rounds - 1 - last), chances)
         estimates.append(list(map(Estimate.sampled, chances.tolist(), worth.tolist())))
     return estimates

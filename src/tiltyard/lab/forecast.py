@@ -17,7 +17,7 @@ from tiltyard.engine import Block, Gauntlet, Knockout, Line, Pair, Position, Tab
 from tiltyard.engine.schedule import round_name
 from tiltyard.lab import brackets
 from tiltyard.lab.estimates import Estimate, survivors
-from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start, family_of
+from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start, family_size
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
@@ -188,11 +188,11 @@ def _sampled(
         table = _solve_pairs(start, list(combinations(names, 2)), workers)
     known = table is not None or isinstance(now, KingdomTournament)
     weighs = known and isinstance(now.schedule, Knockout)
-    size = max(MATCHES_A_TASK // matches // family_of(now), 1) * family_of(now)
+    size = max(MATCHES_A_TASK // matches // family_size(now), 1) * family_size(now)
     tasks = [range(at, min(at + size, times)) for at in range(0, times, size)]
     tallies = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
     if weighs:
-        through = survivors(np.sum([tally.moments for tally in tallies], axis=0))
+        through = survivors(np.sum([tally.moments for tally in tallies], axis=0), times)
         stages = [round_name(2**left) for left in range(len(through) - 1, 0, -1)] + [TITLE]
         return dict(list(zip(stages, through, strict=True))[len(now.schedule.rounds) - 1 :])
     counts = sum((tally.counts for tally in tallies), Counter[tuple[str, str]]())

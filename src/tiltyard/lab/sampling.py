@@ -57,8 +57,8 @@ class Start:
 _parsed = lru_cache(maxsize=1)(json.loads)
 
 
-def family_of(tournament: AnyTournament) -> int:
-    """The most tournaments that one becomes. Kingdom's branches in two at each half-final."""
+def family_size(tournament: AnyTournament) -> int:
+    """The most tournaments that one becomes. Kingdom's may branch at both half-finals."""
     return 4 if isinstance(tournament, KingdomTournament) else 1
 
 
@@ -123,7 +123,7 @@ class Batch:
         while left := times - len(self.samples):
             while left:
                 tournament = self.start.resume(self.dice, self.luck)
-                branches = min(family_of(tournament), left)
+                branches = min(family_size(tournament), left)
                 self.samples.append(Sample(tournament, len(self.samples), branches))
                 left -= branches
             while playing := [one for one in self.samples if not one.tournament.champion]:

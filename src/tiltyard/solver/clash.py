@@ -39,8 +39,9 @@ class ClashSolution(Solution):
         )
 
     def _reached(self) -> tuple[Floats, Floats]:
-        games, _, game_of, after, _, endings = self.shape
-        return reach(self.struck, self.mixes, games.rows, game_of, after, endings)
+        """The lottery's ladder, and how often each side takes each stance."""
+        games, _, game_of, after, _, tosses = self.shape
+        return reach(self.struck, self.mixes, games.rows, game_of, after, tosses)
 
     def endings(self) -> Endings:
         endings: Endings = defaultdict(float)
@@ -58,7 +59,7 @@ class ClashSolution(Solution):
         return dict(zip(self.stances, self._reached()[1][side].tolist(), strict=True))
 
     def lottery(self) -> Lottery:
-        return Lottery(self.shape.verdicts, self._reached()[0].data)
+        return Lottery(self.shape.verdicts, self._reached()[0].data)  # quick to index
 
 
 class Variants(NamedTuple):

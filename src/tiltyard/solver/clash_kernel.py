@@ -156,10 +156,10 @@ def _induce(
 
 @njit(cache=True, fastmath=True)
 def reach(
-    struck: Floats, mixes: Floats, rows: Ints, game_of: Ints, after: Ints, lots: Floats
+    struck: Floats, mixes: Floats, rows: Ints, game_of: Ints, after: Ints, tosses: Floats
 ) -> tuple[Floats, Floats]:
     """The verdicts' chances as a running sum, and how often each side takes each stance."""
-    count, kinds, endings = mixes.shape[2], after.shape[1], int(lots[-1, 0]) + 1
+    count, kinds, endings = mixes.shape[2], after.shape[1], int(tosses[-1, 0]) + 1
     reached, taken = np.zeros(endings + len(after)), np.zeros((2, count))
     reached[-1] = 1.0
     for state in range(len(after) - 1, -1, -1):
@@ -176,7 +176,7 @@ def reach(
                 for x, y in np.ndindex((kinds, kinds)):
                     both = struck[a, b, 0, x, cell] * struck[a, b, 1, y, cell]
                     reached[after[state, x, y]] += share * both
-    verdicts = np.zeros(int(lots[:, 1].max()) + 1)
-    for at in range(len(lots)):
-        verdicts[int(lots[at, 1])] += reached[int(lots[at, 0])] * lots[at, 2]
+    verdicts = np.zeros(int(tosses[:, 1].max()) + 1)
+    for at in range(len(tosses)):
+        verdicts[int(tosses[at, 1])] += reached[int(tosses[at, 0])] * tosses[at, 2]
     return verdicts.cumsum(), taken

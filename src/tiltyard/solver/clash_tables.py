@@ -44,7 +44,7 @@ class Shape(NamedTuple):
     game_of: Ints  # [state]
     after: Ints  # [state, first's blow, second's blow]: a place among the endings, then the states
     verdicts: list[Verdict]  # the first side's wins come first
-    endings: Floats  # rows of an ending, a verdict and its chance there, since a coin may decide
+    tosses: Floats  # rows of an ending, a verdict and its chance there, since a coin may decide
 
 
 @lru_cache(maxsize=16)
@@ -95,8 +95,9 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
     after = np.where(after < 0, ~after, after + len(endings))
     every = dict.fromkeys(end for one in endings for end, _ in one)
     verdicts = {end: at for at, end in enumerate(sorted(every, key=attrgetter("winner")))}
-    lots = [(at, verdicts[end], chance) for one, at in endings.items() for end, chance in one]
-    return Shape(games, places, np.array(game_of, np.int64), after, list(verdicts), np.array(lots))
+    tosses = [(at, verdicts[end], chance) for one, at in endings.items() for end, chance in one]
+    game_at = np.array(game_of, np.int64)
+    return Shape(games, places, game_at, after, list(verdicts), np.array(tosses))
 
 
 def _merged(

@@ -47,10 +47,10 @@ class KingdomTournament(Tournament[Knight, House]):
         """A twin that plays on by itself. It shares only what play never changes."""
         assert isinstance(self.schedule, Knockout)
         maidens = [Maiden(one.name, one.homeland, {**one.courting}) for one in self.maidens]
-        own = {"sheets": {**self.sheets}, "bets": {**self.bets}, "withdrawn": [*self.withdrawn]}
-        return self.model_copy(
-            update={**own, "schedule": self.schedule.branch(), "maidens": maidens}
-        )
+        own: dict[str, Any] = {"sheets": {**self.sheets}, "withdrawn": [*self.withdrawn]}
+        own |= {"schedule": self.schedule.branch(), "pairs": [*self.pairs]}
+        own |= {"bets": {**self.bets}, "maidens": maidens}
+        return self.model_copy(update=own)
 
     # The opening
 
