@@ -5,7 +5,7 @@ Each seed is played twice, with the teams swapped. Equal bots would take half of
 
 import random
 from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean, quantiles, stdev
 
 import tiltyard
 from bench import baseline_bots, fields
@@ -17,7 +17,7 @@ from tiltyard.engine import Position
 from tiltyard.engine.tournament import carry_out
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom import RULES
-from tiltyard.solver import solve
+from tiltyard.solver.clash import draw_ending
 
 SEEDS = 600
 
@@ -34,10 +34,9 @@ def title(field, team, seed):
         return (order_for if name in team else baseline_bots.day_order)(tournament, name)
 
     def run(joust, *_):
-        solution = solve(joust)
-        verdict = solution.lottery().draw(luck.random())
+        win, verdict, _ = draw_ending(joust, luck.random())
         side = (joust.names[0] in team) - (joust.names[1] in team)
-        lucky.append(side * (1 - verdict.winner - solution.win) / tournament.jousts_in_round)
+        lucky.append(side * (1 - verdict.winner - win) / tournament.jousts_in_round)
         return Position(verdict.state, (0, 0), verdict=verdict)
 
     while not tournament.champion:
@@ -55,7 +54,7 @@ def both_ways(seed):
 
 def table_errors():
     """How far the bots' table is from the exact chance, for pairs of random knights."""
-    field = fields.sheets(fields.kingdom, 2 * SEEDS)
+    field = fields.sheets(fields.kingdom, 1000)
     kits, scales = outfitter(field[0].house).kits(field), scales_for(field[0].house)
     for at in range(0, len(field), 2):
         weighed = scales.weigh(chances, kits[at : at + 1], kits[at + 1 : at + 2])[0]
@@ -63,8 +62,8 @@ def table_errors():
 
 
 def main():
-    errors = sorted(table_errors())
-    print(f"The table's error: mean {fmean(errors):.1%}, p95 {errors[SEEDS * 19 // 20]:.1%}")
+    errors = list(table_errors())
+    print(f"The table's error: mean {fmean(errors):.1%}, p95 {quantiles(errors, n=20)[-1]:.1%}")
     with Workers() as workers:
         results = workers.map("", both_ways, range(SEEDS))
     for name, shares in zip(

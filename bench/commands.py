@@ -30,7 +30,7 @@ COMMANDS = (
         (f"forecast {x}8 --times 50", f"forecast {x}80 --times 50")
         for x in ("pendragon", "spearfall")
     ),
-    ("forecast kingdom8 --times 10", "forecast kingdom80 --times 10"),
+    ("forecast kingdom8", "forecast kingdom80"),
     ("study --rules spearfall", None),
 )
 

@@ -22,6 +22,7 @@ from tiltyard.lab.forecast import forecast
 from tiltyard.lab.sampling import Batch, Sampler, Start
 from tiltyard.rulesets.kingdom import RULES, Joust
 from tiltyard.solver import solve
+from tiltyard.solver.clash import draw_ending
 
 POST = DATA / "kingdom_post.txt"
 
@@ -67,13 +68,16 @@ def test_a_forecast_agrees_with_play(rules, changes, exact, times):
 def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
     first, second = (replace(one, armour="Lamellar") for one in random_field(2, 2))
     joust, luck, dice = Joust(first, second, HOUSE), random.Random(1), Roller(seeded(1), False)
-    bot, lottery, times = Bot(joust, luck), solve(joust).lottery(), 1500
+    bot, times = Bot(joust, luck), 1500
     live = (match.run(joust, bot, dice) for _ in range(times))
     played = Counter((end.verdict.winner, end.state.broken) for end in live)
-    ends = (lottery.draw(luck.random()) for _ in range(times))
-    drawn = Counter((end.winner, end.state.broken) for end in ends)
-    assert len(played) > 5
-    assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
+    wins, *both = zip(*(draw_ending(joust, luck.random()) for _ in range(times)), strict=True)
+    assert len(played) > 5 and set(wins) == {solve(joust).win}
+    for ends in both:
+        drawn = Counter((end.winner, end.state.broken) for end in ends)
+        assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
+    differ = np.mean([a.winner != b.winner for a, b in zip(*both, strict=True)])
+    assert near(differ, 2 * min(wins[0], 1 - wins[0]), times)
 
 
 def test_a_branch_plays_on_as_the_tournament_would_and_leaves_it_be():

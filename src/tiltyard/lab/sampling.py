@@ -19,7 +19,7 @@ from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
 from tiltyard.engine.tournament import carry_out
 from tiltyard.lab.estimates import moments
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
-from tiltyard.solver.clash import ClashSolution
+from tiltyard.solver.clash import draw_ending
 from tiltyard.solver.matrix import Floats
 
 AnyTournament = Tournament[Any, Any]
@@ -149,13 +149,11 @@ class Batch:
             return _ended(Verdict(int(point >= self.wins[pair]), ""))
         if not isinstance(contest, Clash):
             return match.run(contest, choose, dice)
-        solution = ClashSolution(contest, contest.start())
-        sample.chances[pair], endings = solution.win, solution.lottery()
+        sample.chances[pair], verdict, opposite = draw_ending(contest, point)
         if twin := self.branch(sample):
-            # Half way round the lottery, the winner is the other knight as often as can be.
-            twin.settle(pair, _ended(endings.draw((point + 0.5) % 1)), dice)
+            twin.settle(pair, _ended(opposite), dice)
             twin.close(dice)
-        return _ended(endings.draw(point))
+        return _ended(verdict)
 
     def branch(self, sample: Sample) -> KingdomTournament | None:
         """A twin, if a half-final is about to end the day.

@@ -1,6 +1,5 @@
 """Best play in a clash, for one pair or for many variants of the first side at once."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,23 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tiltyard.engine import Clash, Verdict
-from tiltyard.solver.clash_kernel import Blows, Games, reach, solve_pair, solve_variants
+from tiltyard.solver.clash_kernel import Blows, Games, draw_pair, reach, solve_pair, solve_variants
 from tiltyard.solver.clash_tables import blow_table, shape_of
 from tiltyard.solver.matrix import Floats, Ints
 from tiltyard.solver.solution import Endings, Solution
 
 AnyClash = Clash[Any, Any, Any]
-
-
-class Lottery(NamedTuple):
-    """A clash's verdicts, each with its last state, laid end to end by their chances."""
-
-    verdicts: list[Verdict]
-    ladder: Sequence[float]  # where each one ends
-
-    def draw(self, point: float) -> Verdict:
-        """The verdict at a point from 0 up to 1. The first side's wins lie below the second's."""
-        return self.verdicts[bisect(self.ladder, point * self.ladder[-1])]
 
 
 class ClashSolution(Solution):
@@ -39,14 +27,12 @@ class ClashSolution(Solution):
         )
 
     def _reached(self) -> tuple[Floats, Floats]:
-        """The lottery's ladder, and how often each side takes each stance."""
         games, _, game_of, after, _, tosses = self.shape
         return reach(self.struck, self.mixes, games.rows, game_of, after, tosses)
 
     def endings(self) -> Endings:
         endings: Endings = defaultdict(float)
-        chances = np.diff(self._reached()[0], prepend=0).tolist()
-        for verdict, chance in zip(self.shape.verdicts, chances, strict=True):
+        for verdict, chance in zip(self.shape.verdicts, self._reached()[0].tolist(), strict=True):
             endings[verdict.winner, verdict.how] += chance
         return dict(endings)
 
@@ -58,8 +44,26 @@ class ClashSolution(Solution):
         """How many times the side takes each stance, on average."""
         return dict(zip(self.stances, self._reached()[1][side].tolist(), strict=True))
 
-    def lottery(self) -> Lottery:
-        return Lottery(self.shape.verdicts, self._reached()[0].data)  # quick to index
+
+def draw_ending(contest: AnyClash, point: float) -> tuple[float, Verdict, Verdict]:
+    """The first side's chance, and two verdicts with their last states.
+
+    For a random point from 0 up to 1, each verdict comes as often as play gives it, and the two
+    have different winners as often as the odds allow.
+    """
+    rules, first = contest.rules, contest.postures(0)
+    table, shape = blow_table(rules), shape_of(rules, contest.shape, contest.start())
+    win, drawn, opposite = draw_pair(
+        np.array([*first, *contest.postures(1)], np.int64),
+        len(first),
+        table.weights,
+        _plans(contest),
+        table[1:4],
+        shape.games[:],
+        (shape.game_of, shape.after, shape.tosses),
+        point,
+    )
+    return win, shape.verdicts[drawn], shape.verdicts[opposite]
 
 
 class Variants(NamedTuple):

@@ -7,6 +7,7 @@ from tiltyard.solver.matrix import Floats, Ints, solve_game, workspace
 
 Blows = tuple[Ints, Ints, Floats]  # a BlowTable's stances, spans and chances
 Games = tuple[Ints, Ints, Ints, Floats]  # plain tuples, which Numba takes in faster
+Paths = tuple[Ints, Ints, Floats]  # a Shape's game_of, after and tosses
 Room = tuple[Floats, Floats, Floats, Floats, Floats, Floats, Ints]
 
 
@@ -39,6 +40,33 @@ def solve_pair(
     """The first side's chance, the chances of the blows, and the mixes by [game, side, stance]."""
     room = _room(len(first), len(second), blows, games)
     return _induce(first, second, plans, blows, games, room), room[0], room[3]
+
+
+@njit(cache=True)
+def draw_pair(
+    numbers: Ints,
+    held: int,
+    weights: Ints,
+    plans: Ints,
+    blows: Blows,
+    games: Games,
+    paths: Paths,
+    point: float,
+) -> tuple[float, int, int]:
+    """The first side's chance, and the verdicts at a point of a wheel of them and opposite it.
+
+    The first `held` rows of `numbers` are the first side's postures, and the rest the second's.
+    """
+    parts = np.zeros((len(numbers), weights.shape[1]), np.int64)
+    for row, number, part in np.ndindex((len(numbers), len(weights), weights.shape[1])):
+        parts[row, part] += numbers[row, number] * weights[number, part]
+    win, struck, mixes = solve_pair(parts[:held], parts[held:], plans, blows, games)
+    wheel = reach(struck, mixes, games[0], *paths)[0].cumsum()
+    drawn = opposite = 0
+    for end in wheel:
+        drawn += end <= point * wheel[-1]
+        opposite += end <= (point + 0.5) % 1 * wheel[-1]
+    return win, drawn, opposite
 
 
 @njit(cache=True)
@@ -158,7 +186,7 @@ def _induce(
 def reach(
     struck: Floats, mixes: Floats, rows: Ints, game_of: Ints, after: Ints, tosses: Floats
 ) -> tuple[Floats, Floats]:
-    """The verdicts' chances as a running sum, and how often each side takes each stance."""
+    """Each verdict's chance, and how often each side takes each stance on the way."""
     count, kinds, endings = mixes.shape[2], after.shape[1], int(tosses[-1, 0]) + 1
     reached, taken = np.zeros(endings + len(after)), np.zeros((2, count))
     reached[-1] = 1.0
@@ -179,4 +207,4 @@ def reach(
     verdicts = np.zeros(int(tosses[:, 1].max()) + 1)
     for at in range(len(tosses)):
         verdicts[int(tosses[at, 1])] += reached[int(tosses[at, 0])] * tosses[at, 2]
-    return verdicts.cumsum(), taken
+    return verdicts, taken
