@@ -12,7 +12,7 @@ from bench import baseline_bots, fields
 from tiltyard.bots import Bot, order_for
 from tiltyard.bots.scales import chances, scales_for
 from tiltyard.bots.shopping import outfitter
-from tiltyard.dice import Roller, seeded
+from tiltyard.dice import QuietRoller
 from tiltyard.engine import Position
 from tiltyard.engine.tournament import carry_out
 from tiltyard.lab.workers import Workers
@@ -27,7 +27,7 @@ def title(field, team, seed):
 
     That luck is known exactly and averages nothing, so the second has the same mean and less noise.
     """
-    dice, luck, lucky = Roller(seeded(seed), recording=False), random.Random(seed), []
+    dice, luck, lucky = QuietRoller(seed), random.Random(seed), []
     tournament = RULES.start(field, field[0].house, dice)
 
     def order(name):

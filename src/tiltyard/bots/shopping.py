@@ -20,6 +20,7 @@ from tiltyard.rulesets.kingdom.knight import (
     Lance,
     Numbers,
     Rider,
+    Source,
     armoury,
     summed,
 )
@@ -91,7 +92,7 @@ class Outfitter:
         self.weights[-1, SPARE] = 1
         usual = market.prices(house, None)
         self.price_changers = {x for x in Happening if market.prices(house, x) != usual}
-        self.middling = (market.middling_lance(house),)
+        self.middling = market.middling_lance(house)
         drilled = (rest.trained(house, Knight(name=""), stat) for stat in JOUSTING_STATS)
         days = [NOTHING] * (POISON + 1)
         days[DRILLS:BLESSINGS] = [summed(self.armoury.body(knight)) for knight in drilled]
@@ -104,11 +105,9 @@ class Outfitter:
         self.ways_to_wear = lru_cache(256)(self._ways_to_wear)
 
     def kits(self, knights: Iterable[Knight]) -> Ints:
-        """A knight with no lance is weighed with the middling one that they will have bought."""
-        body, lance = self.armoury.body, self.armoury.lance
         numbers: list[int] = []
         for knight in knights:
-            numbers += summed(body(knight) + lance((knight.lances or self.middling)[0]))
+            numbers += summed(self.armoury.body(knight) + self._in_hand(knight.lances))
             numbers.append(len(knight.lances) > 1)
         rows = np.array(numbers, np.int64).reshape(-1, len(self.weights))
         return np.asarray(rows.dot(self.weights))
@@ -120,7 +119,7 @@ class Outfitter:
 
     def _lance_stall(self, event: Happening | None, old: Rack) -> Lances:
         """Keep some lances, or buy one to ride with, alone or before a spare."""
-        tables, ways = [], []
+        tables, ways, now = [], [], summed(self._in_hand(old))
         thinned = [(kept, 0) for kept in (old, old[:1], old[1:], old[1:] + old[:1]) if kept]
         for kept, number in dict.fromkeys([*thinned, ((), 1), (old[:1], 1 if old else 2)]):
             sold = list(old)
@@ -128,8 +127,8 @@ class Outfitter:
                 sold.remove(lance)
             sales = tuple(Trade("sell", Ware("lance", *lance)) for lance in sold)
             refund = sum(market.resale(self.house, sale.ware) for sale in sales)
-            held = NOTHING if number else self._in_hand(kept)
-            row = self._table([Offer(tuple(map(sub, held, self._in_hand(old))), -refund, sales)])
+            held = NOTHING if number else summed(self._in_hand(kept))
+            row = self._table([Offer(tuple(map(sub, held, now)), -refund, sales)])
             row[0, SPARE] = (len(kept) + number > 1) - (len(old) > 1)
             shelf = self.shelf(event, number)
             tables.append(shelf.table + row)
@@ -143,12 +142,13 @@ class Outfitter:
         for ware, price in market.prices(self.house, event).items():
             if ware.kind == "lance":
                 trades, rack = (Trade("buy", ware),) * number, (ware.lance,) * number
-                offers.append(Offer(self._in_hand(rack), price * number, trades))
+                offers.append(Offer(summed(self._in_hand(rack)), price * number, trades))
                 purchases.append((trades, rack))
         return Shelf(self._table(offers), purchases)
 
-    def _in_hand(self, rack: Rack) -> Numbers:
-        return summed(self.armoury.lance((rack or self.middling)[0]))
+    def _in_hand(self, rack: Rack) -> list[Source]:
+        """A knight with no lance is weighed with the middling one that they will have bought."""
+        return self.armoury.lance(rack[0] if rack else self.middling)
 
     def _gear_stalls(
         self,

@@ -12,7 +12,7 @@ import numpy as np
 from tiltyard.api.odds import percent
 from tiltyard.api.play import check_times, some_seed
 from tiltyard.api.sheets import rules_of
-from tiltyard.dice import Roller, seeded
+from tiltyard.dice import QuietRoller
 from tiltyard.engine import Block, Gauntlet, Knockout, Line, Pair, Position, Table
 from tiltyard.engine.schedule import round_name
 from tiltyard.lab import brackets
@@ -135,7 +135,7 @@ def _forecast(
     if times is not None:
         check_times(times)
     workers = workers or Workers(1)
-    now = start.tournament(Roller(seeded(0), recording=False))  # any draw shows the shape
+    now = start.tournament(QuietRoller(0))  # any draw shows the shape
     names = list(now.sheets)
     remaining = [now.champion] if start.stored and now.champion else now.remaining()
     out = tuple(name for name in names if start.stored and name not in remaining)
@@ -214,7 +214,7 @@ class _PairSolver:
     start: Start
 
     def __call__(self, pairs: Sequence[Pair]) -> list[float]:
-        now = self.start.tournament(Roller(seeded(0), recording=False))
+        now = self.start.tournament(QuietRoller(0))
         return [solve(now.contest(pair), self.start.under_way.get(pair)).win for pair in pairs]
 
 

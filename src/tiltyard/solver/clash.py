@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,13 +26,14 @@ class ClashSolution(Solution):
             parts[: len(first)], parts[len(first) :], _plans(contest), table[1:4], self.shape[0][:]
         )
 
+    @cached_property
     def _reached(self) -> tuple[Floats, Floats]:
         games, _, game_of, after, _, tosses = self.shape
         return reach(self.struck, self.mixes, games.rows, game_of, after, tosses)
 
     def endings(self) -> Endings:
         endings: Endings = defaultdict(float)
-        for verdict, chance in zip(self.shape.verdicts, self._reached()[0].tolist(), strict=True):
+        for verdict, chance in zip(self.shape.verdicts, self._reached[0].tolist(), strict=True):
             endings[verdict.winner, verdict.how] += chance
         return dict(endings)
 
@@ -42,7 +43,7 @@ class ClashSolution(Solution):
 
     def uses(self, side: int) -> dict[str, float]:
         """How many times the side takes each stance, on average."""
-        return dict(zip(self.stances, self._reached()[1][side].tolist(), strict=True))
+        return dict(zip(self.stances, self._reached[1][side].tolist(), strict=True))
 
 
 def draw_ending(contest: AnyClash, point: float) -> tuple[float, Verdict, Verdict]:
