@@ -17,16 +17,16 @@ BARGAINS = (Happening.DWARVES, Happening.ZYRTEC)
 
 
 def day_order(tournament: KingdomTournament, name: str) -> DayOrder:
-    squire = Squire(tournament, name)
+    bot = GreedyBot(tournament, name)
     if not tournament.resting:
-        return DayOrder(wear=squire.choose_what_to_wear())
-    action = squire.choose_action()
-    if squire.rides_next or squire.knight.lacking or tournament.event in BARGAINS:
-        squire.shop()
-    return DayOrder(action=action, trades=tuple(squire.trades), lances=squire.knight.lances)
+        return DayOrder(wear=bot.choose_what_to_wear())
+    action = bot.choose_action()
+    if bot.rides_next or bot.knight.lacking or tournament.event in BARGAINS:
+        bot.shop()
+    return DayOrder(action=action, trades=tuple(bot.trades), lances=bot.knight.lances)
 
 
-class Squire:
+class GreedyBot:
     """Plans one knight's day. `knight` is the knight as the plan so far would leave them."""
 
     def __init__(self, tournament: KingdomTournament, name: str) -> None:

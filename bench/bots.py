@@ -9,14 +9,15 @@ from statistics import fmean, quantiles, stdev
 
 import tiltyard
 from bench import baseline_bots, fields
-from tiltyard.bots import Bot, order_for
-from tiltyard.bots.scales import chances, scales_for
-from tiltyard.bots.shopping import outfitter
+from tiltyard.bots import Bots, turn_orders
 from tiltyard.dice import QuietRoller
 from tiltyard.engine import Position
-from tiltyard.engine.tournament import carry_out
+from tiltyard.engine.game import Game, Orders, OrdersDue, Settle, run
+from tiltyard.engine.match import StepDue
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom import RULES
+from tiltyard.rulesets.kingdom.bot.chance_table import chance_table, chances
+from tiltyard.rulesets.kingdom.bot.shopping import offers_under
 from tiltyard.solver.clash import draw_ending
 
 SEEDS = 600
@@ -31,17 +32,22 @@ def title(field, team, seed):
     tournament = RULES.start(field, field[0].house, dice)
 
     def order(name):
-        return (order_for if name in team else baseline_bots.day_order)(tournament, name)
+        if name in team:
+            return turn_orders(tournament)(name)
+        return baseline_bots.day_order(tournament, name)
 
-    def run(joust, *_):
-        win, verdict, _ = draw_ending(joust, luck.random())
-        side = (joust.names[0] in team) - (joust.names[1] in team)
+    def answer(due):
+        if isinstance(due, OrdersDue):
+            return Orders({name: order(name) for name in due.entrants})
+        if not isinstance(due, StepDue):
+            return Bots(luck)(due)
+        first, second = pair = due.match.pair
+        win, verdict = draw_ending(due.match.contest, luck.random())
+        side = (first in team) - (second in team)
         lucky.append(side * (1 - verdict.winner - win) / tournament.jousts_in_round)
-        return Position(verdict.state, (0, 0), verdict=verdict)
+        return Settle(pair, Position(verdict.state, (0, 0), verdict=verdict))
 
-    while not tournament.champion:
-        orders = {name: order(name) for name in tournament.called()}
-        carry_out(tournament, orders, lambda joust: Bot(joust, luck), dice, run)
+    run(Game(tournament), answer, dice)
     return tournament.champion in team, (tournament.champion in team) - sum(lucky)
 
 
@@ -55,9 +61,9 @@ def both_ways(seed):
 def table_errors():
     """How far the bots' table is from the exact chance, for pairs of random knights."""
     field = fields.sheets(fields.kingdom, 1000)
-    kits, scales = outfitter(field[0].house).kits(field), scales_for(field[0].house)
+    kits, table = offers_under(field[0].house).kits(field), chance_table(field[0].house)
     for at in range(0, len(field), 2):
-        weighed = scales.weigh(chances, kits[at : at + 1], kits[at + 1 : at + 2])[0]
+        weighed = table.run(chances, kits[at : at + 1], kits[at + 1 : at + 2])[0]
         yield abs(weighed - tiltyard.odds(field[at], field[at + 1]).win)
 
 

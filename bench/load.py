@@ -23,9 +23,8 @@ from urllib.parse import urlencode
 
 import tiltyard
 from tiltyard.host import Viewer, open_save
-from tiltyard.host.deadlines import Deadlines
-from tiltyard.host.links import Links
-from tiltyard.web.site import Site
+from tiltyard.host.access.links import Links
+from tiltyard.host.jobs.deadlines import Deadlines
 
 PLAYERS, SPECTATORS, TURNS = 121, 200, 6
 POLL = 1.0  # seconds; a real page asks every 4
@@ -191,7 +190,7 @@ def measure(target, players=PLAYERS, spectators=SPECTATORS, turns=TURNS):
         host.enter(tiltyard.write_sheets(sheets))
         host.draw()
         tokens = Links(save.database).for_players(host, [sheet.name for sheet in sheets])
-        Deadlines(host).set(None, True, Site(save).now())
+        Deadlines(host).set(None, True)
         ports = [stack.enter_context(_server(target)) for _ in range(2)]
         runs = (crowd(host, tokens, ports, trivial, spectators, turns) for trivial in (False, True))
         return [asyncio.run(asyncio.wait_for(run, PATIENCE)) for run in runs]

@@ -7,7 +7,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from tiltyard.bots import Bots, turn_orders
 from tiltyard.cli import main
+from tiltyard.engine.game import CloseDue, Game, Orders, OrdersDue, run
+from tiltyard.engine.match import Match, Step
 
 DATA = Path(__file__).parent / "data"
 
@@ -28,3 +31,40 @@ def need(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
     return found
+
+
+def order_for(tournament, name):
+    """A bot's order."""
+    return turn_orders(tournament)(name)
+
+
+def play_out(tournament, dice, luck):
+    run(Game(tournament), Bots(luck), dice)
+
+
+def play_turn(tournament, order_of, luck, dice):
+    """One turn on these orders, with bots to choose within the matches."""
+    bots, closed = Bots(luck), []
+
+    def answer(due):
+        if closed:
+            return None
+        if isinstance(due, OrdersDue):
+            return Orders({one: order_of(one) for one in due.entrants})
+        closed.extend([due] * isinstance(due, CloseDue))
+        return bots(due)
+
+    run(Game(tournament), answer, dice)
+
+
+def opened(contest, dice):
+    """A match after its opening."""
+    match = Match.of(contest)
+    match.apply(Step(match.pair, {}), dice)
+    return match
+
+
+def play_match(contest, choose, dice):
+    """Its last position."""
+    run(match := Match.of(contest), lambda due: due.answered_by(choose), dice)
+    return match.position

@@ -11,14 +11,17 @@ from math import prod, sqrt
 from pathlib import Path
 
 import pytest
+from helpers import opened, order_for, play_out, play_turn
 
 import tiltyard
 from tiltyard import rulesets
-from tiltyard.api.play import play_out
-from tiltyard.bots import Bot, order_for
+from tiltyard.bots import Bot, Bots
 from tiltyard.dice import DiceWanted, Event, Given, QuietRoller, Rolled, Roller, Throw, seeded
 from tiltyard.engine import Verdict, match
-from tiltyard.engine.tournament import play_turn
+from tiltyard.engine.game import Game
+from tiltyard.engine.match import StepDue
+from tiltyard.engine.modifiers import WaitingModifier
+from tiltyard.engine.storing import dump_game, dump_order, load_game, load_order, load_position
 from tiltyard.render import FORMATS, narrate, render
 from tiltyard.solver.explorer import Explorer
 
@@ -43,7 +46,7 @@ def contest_of(name, terms, first=0, second=1):
 def steps_of(contest, seed):
     """Each position of a live match, with the choices made there and the rolls that followed."""
     dice, bot = Roller(seeded(seed)), Bot(contest, random.Random(seed))
-    position = match.begin(contest, dice)
+    position = opened(contest, dice).position
     while not position.verdict:
         asked = match.questions(contest, position)
         choices = tuple(bot(position, side) if side in asked else None for side in (0, 1))
@@ -158,7 +161,7 @@ def test_given_dice_replay_to_the_same_result(name, terms):
 def test_a_position_survives_json(name, terms):
     contest = contest_of(name, terms)
     for position, _, _ in steps_of(contest, 2):
-        loaded = match.load_position(contest, json.loads(json.dumps(position)))
+        loaded = load_position(contest, json.loads(json.dumps(position)))
         assert loaded == position
         assert hash(loaded) == hash(position)
 
@@ -196,19 +199,45 @@ def test_every_kind_of_event_has_words_that_fit_it(name):
 
 
 @every_variant
-def test_a_tournament_saved_and_loaded_at_every_turn_goes_the_same_way(name, terms):
-    rules, sheets = rulesets.get(name), tiltyard.example_sheets(name, **terms)[:5]
-    straight, resumed = Roller(seeded(4)), Roller(seeded(4))
-    play_out(rules.start(sheets, sheets[0].house, straight), straight, random.Random(4))
-    tournament, luck = rules.start(sheets, sheets[0].house, resumed), random.Random(4)
+def test_a_game_saved_and_restored_after_every_input_goes_the_same_way(name, terms):
+    """Its twin also has other ids, a modifier that waits, and each die handed in alone."""
+    rules, sheets = rulesets.get(name), tiltyard.example_sheets(name, **terms)[:4]
+    ids = {f"id {at}": sheet for at, sheet in enumerate(sheets)}
+
+    def play(field, dice, restores):
+        game = Game(rules.start(field, sheets[0].house, dice))
+        game.tournament.modifiers.append(WaitingModifier(next(iter(game.tournament.sheets)), 2))
+        source, bots, spare = dice.source, Bots(random.Random(4)), []
+
+        def one_die(roll):
+            if not spare:
+                raise DiceWanted(roll, 0)
+            spare.pop()
+            return source(roll)
+
+        while due := next(game.pending(), None):
+            dice.waits = restores and isinstance(due, StepDue)
+            dice.source, spare[:] = one_die if dice.waits else source, [True]
+            game.apply(bots(due), dice)
+            game = load_game(rules, json.loads(dump_game(game))) if restores else game
+        return dice.events, game.tournament.by_name().model_dump()
+
+    assert play(ids, Roller(seeded(4)), True) == play(sheets, Roller(seeded(4)), False)
+
+
+@every_rule_set
+def test_a_bots_order_reads_back_from_its_words_and_from_json(name):
+    rules, sheets, dice = rulesets.get(name), tiltyard.example_sheets(name), Roller(seeded(4))
+    tournament = rules.start(sheets, sheets[0].house, dice)
+
+    def checked(entrant):
+        order = order_for(tournament, entrant)
+        assert tournament.read_order(entrant, str(order)) == order
+        assert load_order(tournament, json.loads(json.dumps(dump_order(order)))) == order
+        return order
+
     while not tournament.champion:
-        now = tournament = rules.load(json.loads(tournament.model_dump_json()))
-
-        def as_typed(entrant, now=now):
-            return now.read_order(entrant, str(order_for(now, entrant)))
-
-        play_turn(now, as_typed, lambda contest: Bot(contest, luck), resumed)
-    assert resumed.events == straight.events
+        play_turn(tournament, checked, random.Random(4), dice)
 
 
 @every_variant
@@ -230,11 +259,14 @@ def test_the_first_answers_on_every_menu_make_a_legal_order(name):
     tournament = rules.start(sheets, sheets[0].house, dice)
 
     def from_menu(entrant):
-        answers = [next(iter(question.options)) for question in tournament.menu(entrant)]
-        return tournament.read_order(entrant, "; ".join(filter(None, answers)))
+        picked = [item.choices[0] for item in tournament.menu(entrant) if not item.blank]
+        order = tournament.check_order(entrant, tournament.order_of(one.part for one in picked))
+        assert order == tournament.read_order(entrant, "; ".join(one.text for one in picked))
+        assert {*tournament.parts_of(order)} == {one.part for one in picked}
+        return order
 
     while not tournament.champion:
-        play_turn(tournament, from_menu, lambda contest: Bot(contest, random.Random(5)), dice)
+        play_turn(tournament, from_menu, random.Random(5), dice)
     assert tournament.champion in tournament.sheets
 
 

@@ -6,7 +6,12 @@ import pytest
 from helpers import cli, cli_json
 from web.hall import Hall
 
+import tiltyard
+from tiltyard import rulesets
+from tiltyard.engine import Hooks, Order
 from tiltyard.host import open_save
+from tiltyard.lab.findings import Findings, Measure, Pick
+from tiltyard.sheets import Box, Section
 
 
 @pytest.fixture
@@ -80,3 +85,35 @@ def test_the_web_pages(tmp_path):
             "Ed 50.0%" in ed.get("/odds/quintain").send("/quintain", first=twin, second=twin).text
         )
         assert "mark for course 1" in ed.get("/table/quintain").send("/quintain").text
+
+
+class Builder:
+    def __init__(self, house):
+        self.house = house
+
+    def sections(self, taken):
+        points = {str(number): str(number) for number in range(6)}
+        return [Section("Training", "", [Box(one, one, "", points) for one in ("Eye", "Seat")])]
+
+    def left(self, values):
+        spent = sum(int(value) for field, value in values if field in ("Eye", "Seat"))
+        return {"lessons": self.house.training - spent}
+
+
+def study(label, house, workers, **options):
+    endings = {"endings": Measure("What decides", "", {"points": 1.0})}
+    return Findings(label, "One rider", [Pick("Alys", 1.0, "")], [[0.5]], 0.5, {}, endings)
+
+
+def test_hooks_give_it_a_bot_a_builder_and_a_study(tmp_path, monkeypatch):
+    def bot(tournament):
+        return lambda entrant: Order({"Aim": "shield"})
+
+    hooks = Hooks(bot=bot, builder=Builder, study=study)
+    monkeypatch.setitem(vars(rulesets.get("quintain")), "hooks", hooks)
+    assert {one.mark for one in tiltyard.demo("quintain").events if hasattr(one, "mark")} == {
+        "shield"
+    }
+    assert "One rider" in cli("study", "--rules", "quintain", "--out", tmp_path / "s.html").output
+    with open_save(tmp_path / "save", create=True) as save:
+        assert "5 lessons left" in Hall(save).visitor().get("/build/quintain").text

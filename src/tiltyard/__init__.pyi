@@ -1,5 +1,4 @@
-from .api.advice import Advice, Plan, advise, chance_with
-from .api.counsel import Counsel, counsel, counsel_in
+from .api.advice import advise, counsel_in
 from .api.odds import FieldOdds, Odds, field_odds, odds
 from .api.play import MatchResult, Series, TournamentResult, demo, match, play, series
 from .api.sheets import (
@@ -18,21 +17,26 @@ from .host import (
     SPECTATOR,
     Host,
     HostSettings,
+    Preview,
     Save,
     Stale,
     View,
     Viewer,
+    backup,
     new_save,
     open_save,
+    restore,
     verify,
 )
-from .lab.best_build import BestBuilds, Build, best_build
-from .lab.findings import Study
+from .lab.best_build import best_build
 from .lab.forecast import Forecast, forecast, forecast_from
 from .lab.pictures import picture
-from .lab.study import study
+from .lab.study import Study, study
 from .lab.workers import Workers
 from .render.bracket import bracket_png, bracket_svg
+from .rulesets.kingdom.advice import Counsel, counsel
+from .rulesets.kingdom.builds.best import BestBuilds, Build
+from .rulesets.spearfall.advice import Advice, Plan, chance_with
 from .table import LiveMatch, LiveTournament, Setup
 from .table.saves import load_table, save_table
 
@@ -53,6 +57,7 @@ __all__ = [
     "MatchResult",
     "Odds",
     "Plan",
+    "Preview",
     "Refused",
     "Save",
     "Series",
@@ -65,6 +70,7 @@ __all__ = [
     "Viewer",
     "Workers",
     "advise",
+    "backup",
     "best_build",
     "bracket_png",
     "bracket_svg",
@@ -85,6 +91,7 @@ __all__ = [
     "picture",
     "play",
     "read_sheets",
+    "restore",
     "roll",
     "save_table",
     "series",

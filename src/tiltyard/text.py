@@ -77,6 +77,7 @@ def listing(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+@lru_cache(maxsize=4096)
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -117,18 +118,6 @@ def look_up(kind: str, word: str, known: Iterable[str], also: Mapping[str, str] 
         if found:
             raise Refused(f"{quote(word)} could be {listing(sorted(found), 'or')}; say which")
     raise unknown(kind, word, names)
-
-
-def find_entrant(typed: str, known: Iterable[str]) -> str:
-    """An entrant's name, from the whole of it or from words that no other has: "Odo"."""
-    names, words = list(known), {*map(fold, typed.split())}
-    if not any(fold(name) == fold(typed) for name in names) and any(words):
-        fits = [name for name in names if words <= {*map(fold, name.split())}]
-        if len(fits) == 1:
-            return fits[0]
-        if fits:
-            raise Refused(f"{quote(typed)} could be {listing(fits[:6], 'or')}; say which")
-    return look_up("entrant", typed, names)
 
 
 def whole_number(text: str, low: int, high: int) -> int:

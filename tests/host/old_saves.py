@@ -9,7 +9,7 @@ from pathlib import Path
 import tiltyard
 from tiltyard import rulesets
 from tiltyard.host import GM, new_save
-from tiltyard.host.record import FORMAT
+from tiltyard.record.entry import FORMAT
 
 FOLDER = Path(__file__).parents[1] / "data" / "saves"
 CHANGES = {"kingdom": "ducats+=50", "pendragon": "Wounds=3", "spearfall": "AC+=1"}
@@ -24,7 +24,7 @@ def half_play(path, rules):
     field = tiltyard.validate_text(text, rules, lenient=True, **HOUSE.get(rules, {}))
     save = new_save(path, field, seed=2027, as_listed=True)
     host = save.tournament()
-    first, second, *_, last = host.view().seats
+    first, second, *_, last = host.view().ids
     host.correct(last, [CHANGES[rules]], "a slip")
     host.modify(first, host.view().roll_names(first)[0], 1, "a fine speech")
     host.set_standing_orders(second, "none")

@@ -10,7 +10,8 @@ from host.hosted import play, rolls, sheets, standing, words
 
 from tiltyard import Refused
 from tiltyard.engine import Line
-from tiltyard.host import GM, effects, verify
+from tiltyard.host import GM, verify
+from tiltyard.record import effects
 from tiltyard.render.bracket import bracket_png, stand_ins
 from tiltyard.render.formats import discord
 
@@ -88,19 +89,6 @@ def test_a_purchase_mended_days_later_is_as_if_typed_right(start):
     assert verify(play(wrong).export()).replayed
 
 
-def test_catching_up_stops_at_other_matches_and_loses_nothing_unsaid(start):
-    host = start(sheets(8, "pendragon"))
-    host.advance(force=True)
-    first, _, _, last = host.view().tournament.fixtures()[:4]
-    host.advance(force=True)
-    host.correct(last.loser, ["Bow=3"], "a slip")
-    host.correct_result(first.loser, first.winner, "a foul")
-    assert host.view().turn == 2
-    assert f"Not done again, as things have changed: The GM corrects {last.loser}" in words(
-        host.view().post()
-    )
-
-
 def test_whoever_withdrew_stays_out_when_an_earlier_result_changes(start):
     host = start(sheets(8))
     host.advance(force=True)
@@ -167,7 +155,7 @@ def test_a_turn_is_played_without_the_lock_and_again_if_an_order_came(start, mon
     monkeypatch.setattr(effects, "apply", slow)
     assert host.advance(force=True).act.absent == ["Bram", "Cora", "Dain"]
     version = host.version()
-    host.rehearse()
+    host.preview(lambda host: host.advance(force=True))
     assert (len(plays), host.version()) == (3, version)
 
 

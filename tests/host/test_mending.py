@@ -106,7 +106,7 @@ def test_a_sheet_is_corrected_with_its_reason_on_record(start):
     ducats = knight(host, "Edda").ducats
     host.correct("Edda", ["Horse=Plain"], "misread")
     assert knight(host, "Edda").ducats == ducats + 100
-    host.draw(list(host.view().seats))
+    host.draw(list(host.view().ids))
     host.advance(force=True)
     host.order("Edda", "train Eye")
     changes = ["eye += 1", "Lances+=Spruce", "ducats-=30", "Artifacts=Hunter's Ring", "Name=Etta"]

@@ -8,7 +8,7 @@ from host.hosted import RULES, play, words
 from host.old_saves import FOLDER
 
 from tiltyard.host import GM, open_save, verify
-from tiltyard.host.record import FORMAT
+from tiltyard.record.entry import FORMAT
 
 
 @pytest.mark.parametrize("stage", ["half-played", "finished"])

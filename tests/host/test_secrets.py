@@ -3,9 +3,10 @@
 import json
 
 import pytest
-from host.hosted import play, sheets, words
+from host.hosted import NAMES, play, sheets, words
 
 from tiltyard import Refused
+from tiltyard.bots import Bot, turn_orders
 from tiltyard.host import GM, SPECTATOR, Viewer
 
 ORDERS = {
@@ -27,7 +28,8 @@ def everything(view):
         if not name.startswith("_") and name not in ("version", "since", "rules", "entries"):
             try:
                 value = getattr(view, name)
-                seen[name] = repr(value() if callable(value) else value)
+                value = value() if callable(value) else value
+                seen[name] = repr([*value] if name == "export_text" else value)
             except TypeError:
                 assert name in (
                     "menu",
@@ -36,10 +38,12 @@ def everything(view):
                     "replay",
                     "turn_entry",
                     "news",
-                    "news_since",
+                    "changed_by",
+                    "picked",
                 )
             except Refused as refusal:
                 seen[name] = str(refusal)
+    seen["picked"] = repr([view.picked(name) for name in view.called])
     seen["menus"] = repr([view.menu(name) for name in view.called])
     seen["replays"] = repr([step.events for at in view.replays for step in view.replay(at).steps])
     seen["entries"] = repr([entry.public for entry in view.entries()])
@@ -90,21 +94,18 @@ def test_the_gm_sees_sealed_orders_only_on_the_record(start):
 
 
 def test_best_and_the_bots_read_no_orders(start, monkeypatch):
-    import tiltyard.bots
-
     shown = []
-    order_for, bot = tiltyard.bots.order_for, tiltyard.bots.Bot
 
-    def watched_order(tournament, name):
-        shown.extend(sheet for sheet in tournament.sheets.values() if sheet.name != name)
-        return order_for(tournament, name)
+    def watched_orders(tournament):
+        shown.extend(one for one in tournament.sheets.values() if one.name in NAMES)
+        return turn_orders(tournament)
 
     def watched_bot(contest, luck):
         shown.extend(contest.sheets)
-        return bot(contest, luck)
+        return Bot(contest, luck)
 
-    monkeypatch.setattr("tiltyard.bots.order_for", watched_order)
-    monkeypatch.setattr("tiltyard.bots.Bot", watched_bot)
+    monkeypatch.setattr("tiltyard.record.hosted_turn.turn_orders", watched_orders)
+    monkeypatch.setattr("tiltyard.record.hosted_turn.Bot", watched_bot)
     host = start(sheets(3, standing={"Bram": "Stances: Lion", "Cora": "Stances: Boar"}), stock=1)
     host.order("Aldo", "best")
     host.order("Bram", "Eagle")

@@ -20,7 +20,7 @@ from postgres import PASSWORD
 import tiltyard.store.web_tables  # noqa: F401
 from tiltyard import Refused
 from tiltyard.host import Stale, Viewer, new_save, open_save, verify
-from tiltyard.store import StorageError
+from tiltyard.store.database import StorageError
 from tiltyard.store.schema import VERSION_TABLE
 from tiltyard.store.tables import metadata
 
@@ -226,9 +226,9 @@ def test_a_full_disk_loses_nothing(start, tmp_path):
 
 def test_a_full_database_says_so_and_goes_on_once_there_is_room(start):
     host = start(sheets(8))
-    with host.shelf.database.reading() as connection:
+    with host.repository.database.reading() as connection:
         connection.exec_driver_sql("PRAGMA max_page_count = 1")
     with pytest.raises(StorageError, match="disk is full"):
         host.advance(force=True)
-    host.shelf.database.close()
+    host.repository.database.close()
     assert host.advance(force=True).turn == 1

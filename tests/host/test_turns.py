@@ -12,7 +12,8 @@ from tiltyard.render import render_parts
 
 
 def stances(entry, match=0):
-    return [tuple(step["choices"]) for step in entry.facts["matches"][match]["steps"][1:]]
+    steps = entry.facts["matches"][match]["steps"]
+    return [tuple(step["choices"]) for step in steps if any(step["choices"])]
 
 
 @pytest.mark.parametrize("pace", ["match", "choice"])
@@ -119,7 +120,7 @@ def test_a_choice_is_answered_with_or_without_its_label(start):
         "Lion",
         "best",
     ]
-    assert "best" not in host.advance(force=True).facts["matches"][0]["steps"][1]["choices"]
+    assert "best" not in stances(host.advance(force=True))[0]
 
 
 def test_a_form_from_before_an_undo_is_refused(start):
@@ -231,8 +232,8 @@ def test_five_entrants_have_three_byes_and_four_matches(start):
 
 def test_bots_play_stock_knights_and_verify_needs_no_bot(start, monkeypatch):
     view = play(start(sheets(2), stock=2, as_listed=False, pace="choice"))
-    monkeypatch.delattr("tiltyard.bots.order_for")
-    monkeypatch.delattr("tiltyard.bots.Bot")
+    monkeypatch.delattr("tiltyard.record.hosted_turn.turn_orders")
+    monkeypatch.delattr("tiltyard.record.hosted_turn.Bot")
     assert verify(view.export()).replayed
 
 

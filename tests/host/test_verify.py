@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from tiltyard import Refused
 from tiltyard.dice import Pool, Roll
 from tiltyard.host import verify
-from tiltyard.host.dice import HostDice, Typed
-from tiltyard.host.record import seal_of
+from tiltyard.record.dice import HostDice
+from tiltyard.record.entry import seal_of
 
 
 def eventful(start, rules, turns):
@@ -99,7 +99,7 @@ def test_a_forger_who_seals_again_is_caught_by_the_replay_or_by_a_posted_seal(st
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", "{}", '{"format": 1}', '{"format": 2}', "[" * 10**5, b"\xff\xfe\xfd"]
+    "text", ["", "[]", "{}", '{"format": 1}', '{"format": 3}', "[" * 10**5, b"\xff\xfe\xfd"]
 )
 def test_what_is_no_record(text):
     with pytest.raises(Refused):
@@ -126,7 +126,7 @@ def test_a_die_follows_from_the_documented_formula(start):
 
 
 def test_the_dice_are_even(start):
-    dice = HostDice("a seed", start().ledger.state_after(1), {}, [], Typed())
-    throws = Counter(dice(Roll("Aldo", "test", Pool(2, 6))).faces for _ in range(3600))
+    dice = HostDice("a seed", start().log.state_after(1))
+    throws = Counter(dice.source(Roll("Aldo", "test", Pool(2, 6))).faces for _ in range(3600))
     assert len(throws) == 36
     assert sum((count - 100) ** 2 / 100 for count in throws.values()) < 67  # chi-squared, p 0.001

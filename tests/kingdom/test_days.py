@@ -8,6 +8,7 @@ from knights import HOUSE, given, knight, opened, quiet, told
 from tiltyard import Refused
 from tiltyard.dice import Roller, Throw, seeded
 from tiltyard.engine import Position, Verdict
+from tiltyard.engine.game import Game
 from tiltyard.rulesets.kingdom import maidens
 from tiltyard.rulesets.kingdom.bets import payment, place_bets
 from tiltyard.rulesets.kingdom.gear import read_ware
@@ -153,11 +154,10 @@ def test_four_maidens_come_from_different_homelands_and_favour_their_own():
 )
 def test_how_a_maiden_chooses(dice, must, favourite, courting):
     maiden, dice = Maiden("Lady Oriel", "Nen", {"C": 4}), given(dice)
-    chosen = maidens.choose(
-        HOUSE, maiden, [knight("A"), knight("B", renown=1), knight("C")], must, dice
-    )
+    suitors = {"A": knight("A"), "B": knight("B", renown=1), "C": knight("C")}
+    chosen = maidens.choose(HOUSE, maiden, suitors, must, dice)
     dice.source.check_all_used()
-    assert (chosen and chosen.name, maiden.courting) == (favourite, courting)
+    assert (chosen, maiden.courting) == (favourite, courting)
 
 
 def test_maidens_all_choose_among_four_are_freed_by_a_loss_and_bring_gifts_to_the_final():
@@ -377,9 +377,8 @@ def test_a_substitute_takes_the_place_the_maiden_and_the_courting():
     tournament, _ = resting()
     tournament.change("E", maiden="Lady Oriel")
     tournament.maidens[1].courting["E"] = 4
-    with pytest.raises(Refused, match="has its knight already"):
-        tournament.substitute("E", knight("Z", homeland=tournament.sheets["A"].homeland))
-    tournament.substitute("E", knight("Z"))
+    Game(tournament).substitute("E", "Z", knight("Z"), erase=False)
+    assert tournament.sheets["E"].maiden is None
     assert tournament.remaining() == ["A", "C", "Z", "F", "G", "H"]
     assert (tournament.sheets["Z"].maiden, tournament.maidens[1].courting) == (
         "Lady Oriel",

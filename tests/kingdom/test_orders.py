@@ -1,9 +1,7 @@
 """Orders as people write them."""
 
-from contextlib import suppress
-
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from knights import HOUSE
 
@@ -84,7 +82,11 @@ PIECES = st.sampled_from([*WORDS.split(), *" ,;:.()\n", " ", " "]) | st.text(max
 
 
 @given(st.lists(PIECES, max_size=14).map("".join))
+@example("court Lady Isolde; buy Teak")
+@example("train eye")
 def test_any_text_is_an_order_or_refused(text):
-    with suppress(Refused):
+    try:
         order = read_order(HOUSE, text)
-        assert order.action or read_order(HOUSE, str(order)) == order
+    except Refused:
+        return
+    assert read_order(HOUSE, str(order)) == order

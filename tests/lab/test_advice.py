@@ -4,7 +4,7 @@ import pytest
 from knights import HOUSE, knight, random_field, resting
 
 import tiltyard
-from tiltyard.api.counsel import counsel, counsel_in
+from tiltyard import counsel, counsel_in
 from tiltyard.rulesets.kingdom import rest
 from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import read_order

@@ -8,9 +8,9 @@ from helpers import DATA, cli, cli_json
 from knights import HOUSE, random_field
 
 import tiltyard
-from tiltyard.lab.best_build import best_build
-from tiltyard.lab.builds import Builds
+from tiltyard import best_build
 from tiltyard.rulesets.kingdom import House, Joust
+from tiltyard.rulesets.kingdom.builds.space import Builds
 from tiltyard.rulesets.kingdom.knight import STATS, Knight, Lance
 from tiltyard.solver.clash import Variants
 from tiltyard.solver.clash_tables import blow_table
@@ -139,5 +139,5 @@ def test_what_cannot_be_searched(options, message):
 
 
 def test_only_kingdom_has_builds():
-    with pytest.raises(tiltyard.Refused, match="only Kingdom"):
+    with pytest.raises(tiltyard.Refused, match="has no builds"):
         best_build(tiltyard.example_sheets("spearfall"))

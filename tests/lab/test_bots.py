@@ -4,22 +4,21 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from helpers import order_for, play_turn
 from knights import HOUSE, knight, random_field, resting, told
 
 import tiltyard
-from tiltyard.bots import Bot, order_for
-from tiltyard.bots.outlook import Road, road
-from tiltyard.bots.scales import Scales, chances, scales_for
-from tiltyard.bots.shopping import outfitter
 from tiltyard.dice import Roller, seeded
-from tiltyard.engine.tournament import play_turn
 from tiltyard.rulesets.kingdom import RULES
+from tiltyard.rulesets.kingdom.bot.chance_table import ChanceTable, chance_table, chances
+from tiltyard.rulesets.kingdom.bot.outlook import Road, road
+from tiltyard.rulesets.kingdom.bot.shopping import offers_under
 from tiltyard.rulesets.kingdom.market import Happening
 
 
 def weighed(first, second, scales=None):
-    kits = outfitter(HOUSE).kits([first, second])
-    return (scales or scales_for(HOUSE)).weigh(chances, kits[:1], kits[1:])[0]
+    kits = offers_under(HOUSE).kits([first, second])
+    return (scales or chance_table(HOUSE)).run(chances, kits[:1], kits[1:])[0]
 
 
 @pytest.mark.parametrize("counts", [(1, 1), (1, 2), (2, 1), (2, 2)])
@@ -29,7 +28,7 @@ def test_the_scales_are_exact_at_the_aims_in_their_table(counts):
             replace(x, lances=x.lances[:1] * n) for x, n in zip(pair, counts, strict=True)
         )
         # The table has every fifth margin from -12.
-        ours, theirs = outfitter(HOUSE).kits([first, second]).tolist()
+        ours, theirs = offers_under(HOUSE).kits([first, second]).tolist()
         first = replace(first, eye=first.eye + 3 - ours[0] - theirs[3])
         second = replace(second, eye=second.eye - 2 - theirs[0] - ours[3])
         assert weighed(first, second) == pytest.approx(tiltyard.odds(first, second).win, abs=1e-6)
@@ -37,7 +36,7 @@ def test_the_scales_are_exact_at_the_aims_in_their_table(counts):
 
 def test_the_scales_are_near_between_them_and_fill_alike_in_any_order():
     pairs = list(combinations([replace(x, lances=x.lances[:1]) for x in random_field(20, 4)], 2))
-    forwards, backwards = Scales(HOUSE), Scales(HOUSE)
+    forwards, backwards = ChanceTable(HOUSE), ChanceTable(HOUSE)
     wins = [weighed(a, b, forwards) for a, b in pairs]
     for a, b in pairs[::-1]:
         weighed(b, a, backwards)
@@ -79,7 +78,7 @@ def test_bots_give_legal_orders_and_read_no_others(seed, changes):
         return tournament.read_order(name, str(plain))
 
     while not tournament.champion:
-        play_turn(tournament, order, lambda contest: Bot(contest, luck), dice)
+        play_turn(tournament, order, luck, dice)
     assert told(dice, "Traded") and not told(dice, "Forfeited")
 
 

@@ -1,26 +1,20 @@
-import json
 import random
 from collections import Counter
 from dataclasses import replace
-from functools import partial
 from itertools import permutations
 from math import sqrt
 
 import numpy as np
 import pytest
-from helpers import DATA, cli, cli_json
+from helpers import DATA, cli, cli_json, play_match
 from knights import HOUSE, random_field
 
 import tiltyard
-from tiltyard.api.play import play_out
-from tiltyard.bots import Bot, turn_orders
+from tiltyard.bots import Bot
 from tiltyard.dice import Roller, seeded
-from tiltyard.engine import match
-from tiltyard.engine.tournament import play_turn
 from tiltyard.lab.estimates import Estimate, moments, survivors
 from tiltyard.lab.forecast import forecast
-from tiltyard.lab.sampling import Batch, Sampler, Start
-from tiltyard.rulesets.kingdom import RULES, Joust
+from tiltyard.rulesets.kingdom import Joust
 from tiltyard.solver import solve
 from tiltyard.solver.clash import draw_ending
 
@@ -69,50 +63,21 @@ def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
     first, second = (replace(one, armour="Lamellar") for one in random_field(2, 2))
     joust, luck, dice = Joust(first, second, HOUSE), random.Random(1), Roller(seeded(1), False)
     bot, times = Bot(joust, luck), 1500
-    live = (match.run(joust, bot, dice) for _ in range(times))
+    live = (play_match(joust, bot, dice) for _ in range(times))
     played = Counter((end.verdict.winner, end.state.broken) for end in live)
-    wins, *both = zip(*(draw_ending(joust, luck.random()) for _ in range(times)), strict=True)
+    wins, ends = zip(*(draw_ending(joust, luck.random()) for _ in range(times)), strict=True)
     assert len(played) > 5 and set(wins) == {solve(joust).win}
-    for ends in both:
-        drawn = Counter((end.winner, end.state.broken) for end in ends)
-        assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
-    differ = np.mean([a.winner != b.winner for a, b in zip(*both, strict=True)])
-    assert near(differ, 2 * min(wins[0], 1 - wins[0]), times)
-
-
-def test_a_branch_plays_on_as_the_tournament_would_and_leaves_it_be():
-    dice = Roller(seeded(1))
-    tournament = RULES.start(random_field(8, 1), HOUSE, dice)
-    tournament.maidens[0].courting["Knight 1"] = 4
-    for _ in range(5):
-        before, twin = tournament.model_dump_json(), tournament.branch()
-        copy = RULES.load(json.loads(before))
-        for one in (twin, copy):
-            play_out(one, Roller(seeded(2)), random.Random(2))
-        assert (tournament.model_dump_json(), twin.model_dump()) == (before, copy.model_dump())
-        play_turn(tournament, turn_orders(tournament), partial(Bot, luck=random.Random(1)), dice)
-
-
-@pytest.mark.parametrize("size", [2, 3, 4, 8])
-@pytest.mark.parametrize("changes", [{}, {"half_finals_share_a_day": True}])
-def test_as_many_tournaments_are_played_to_their_end_as_were_asked_for(size, changes):
-    sampler = Sampler(Start(random_field(size, 1), HOUSE.changed(changes)), 1, True)
-    for times in (1, 3, 7, 16):
-        samples, weights = Batch(sampler, "1").play(times), Counter()
-        for sample in samples:
-            weights[sample.family] += sample.weight
-        assert len({id(x.tournament) for x in samples if x.tournament.champion}) == times
-        assert set(weights.values()) == {1}
-    assert len(weights) == 16 // (1 if size == 2 else 2 if changes or size == 3 else 4)
+    drawn = Counter((end.winner, end.state.broken) for end in ends)
+    assert all(near(played[x] / times, drawn[x] / times, times, times) for x in played | drawn)
 
 
 @pytest.mark.long
-def test_the_intervals_of_tournaments_that_branch_hold_the_truth():
+def test_the_intervals_of_a_sampled_knockout_hold_the_truth():
     field = tiltyard.example_sheets("kingdom")
-    truth = forecast(field, 40_000, seed=0).estimates
+    truth = forecast(field, 20_000, seed=0).estimates
     for_stage = {stage: [] for stage in truth}
     for seed in range(1, 101):
-        for stage, estimates in forecast(field, 400, seed=seed).estimates.items():
+        for stage, estimates in forecast(field, 200, seed=seed).estimates.items():
             both = zip(estimates, truth[stage], strict=True)
             for_stage[stage] += [one.low <= true.chance <= one.high for one, true in both]
     assert min(map(np.mean, for_stage.values())) > 0.93
@@ -154,7 +119,7 @@ def test_known_chances_give_closer_intervals_that_still_hold():
         return record, meet(1, meet(0, 0, 1), meet(0, 2, 3))
 
     truth = np.bincount(records(400_000)[1]) / 400_000
-    titles = np.array([survivors(moments(records(300)[0]), 300)[-1] for _ in range(300)])
+    titles = np.array([survivors(moments(records(300)[0]))[-1] for _ in range(300)])
     chance, low, high = titles.transpose(2, 0, 1)
     assert chance.sum(axis=1) == pytest.approx(1)
     assert chance.mean(axis=0) == pytest.approx(truth, abs=0.004)

@@ -6,9 +6,9 @@ import pytest
 from helpers import cli, cli_json
 
 import tiltyard
-from tiltyard.lab.best_build import best_build
-from tiltyard.lab.spearfall_study import even_fighter
+from tiltyard import best_build
 from tiltyard.lab.study import study
+from tiltyard.rulesets.spearfall.study import even_fighter
 
 SMALL = {"stat_points": 3, "stat_cap": 1, "purse": 300, "ducats_per_wealth": 100, "bouts": 2}
 
@@ -84,6 +84,6 @@ def test_the_standard_kingdom_study():
 
 
 def test_what_cannot_be_studied():
-    assert "none of pendragon" in cli("study", "--rules", "pendragon", code=1).stderr
+    assert "pendragon has no balance study" in cli("study", "--rules", "pendragon", code=1).stderr
     assert "can't read" in cli("study", "missing.toml", code=1).stderr
     assert "ends in .html" in cli("study", "--out", "rules.toml", code=1).stderr

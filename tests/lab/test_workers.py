@@ -11,7 +11,7 @@ from helpers import DATA, cli, cli_json
 from knights import random_field
 
 import tiltyard
-from tiltyard.lab.best_build import best_build
+from tiltyard import best_build
 from tiltyard.lab.forecast import forecast
 from tiltyard.lab.workers import Workers
 

@@ -1,6 +1,7 @@
 from functools import partial
 
 import pytest
+from helpers import opened
 from pendragon import lists
 from pendragon.lists import ending, knight, rolls, told, words
 
@@ -146,7 +147,7 @@ def test_which_weapons_break(dice, a, b, terms, lost):
 def test_both_are_asked_about_pulling_first_and_the_striker_about_mercy():
     house = tiltyard.house_rules("pendragon", event="duel")
     duel, dice = RULES.contest(knight("A"), knight("B"), house), Roller(Given(["6", "7", "28"]))
-    position = match.begin(duel, dice)
+    position = opened(duel, dice).position
     assert [list(one.options) for one in match.questions(duel, position).values()] == [
         ["full", "pull"]
     ] * 2

@@ -4,15 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from helpers import DATA, cli, cli_json
+from helpers import DATA, cli, cli_json, play_out, play_turn
 from pendragon.lists import knight, told, words
 
 import tiltyard
-from tiltyard.api.play import play_out
-from tiltyard.bots import Bot
 from tiltyard.dice import Given, Roller, seeded
 from tiltyard.engine.events import Forfeited
-from tiltyard.engine.tournament import play_turn
+from tiltyard.engine.game import Game
 from tiltyard.errors import Refused
 from tiltyard.rulesets.pendragon import RULES, events
 
@@ -28,7 +26,7 @@ def start(sheets, dice="", **terms):
 def turn(tourney, dice):
     """Play a turn with exactly these dice, and return the tourney as saved and loaded."""
     given = Given(dice.split())
-    play_turn(tourney, tourney.default_order, lambda one: Bot(one, random.Random()), Roller(given))
+    play_turn(tourney, tourney.default_order, random.Random(), Roller(given))
     given.check_all_used()
     return RULES.load(json.loads(tourney.model_dump_json()))
 
@@ -66,7 +64,7 @@ def test_the_unconscious_forfeit_until_the_gm_heals_them():
         ("Joust: Final", "unhorsing", True),
         ("Falconry: Final", "forfeit", False),
     ]
-    tourney.substitute("B", replace(tourney.sheets["B"], wounds=0))
+    tourney.correct("B", replace(tourney.sheets["B"], wounds=0))
     assert turn(tourney, "20 1").fixtures()[-1].winner == "B"
 
 
@@ -106,14 +104,14 @@ def test_the_crowds_favourite_has_most_criticals_and_then_most_successes():
     assert favourites("19 19 19 20", "19,19") == []
 
 
-def test_a_substitute_takes_over_the_results_but_must_suit_the_events_left():
+def test_a_substitute_takes_over_the_place_but_must_suit_the_events_left():
     tourney = turn(start(knights("AB"), programme=["falconry", "performance", "archery"]), "7 4")
     with pytest.raises(Refused, match="Z: the archery needs Bow"):
-        tourney.substitute("A", knight("Z", Bow=None))
-    tourney.substitute("A", knight("Z", Falconry=None))
+        tourney.correct("A", knight("Z", Bow=None))
+    Game(tourney).substitute("A", "Z", knight("Z", Falconry=None), erase=False)
     tourney = turn(turn(tourney, "7 4"), "20 1")
-    assert honours(tourney) == ["Z 1st 1st 2nd", "B 2nd 2nd 1st"]
-    assert {one.sides for one in tourney.fixtures()} == {("Z", "B")}
+    assert honours(tourney) == ["B 2nd 2nd 1st", "Z  1st 2nd", "A 1st  "]
+    assert [one.sides for one in tourney.fixtures()] == [("A", "B"), ("Z", "B"), ("Z", "B")]
 
 
 @pytest.mark.parametrize("field", ["knockout", "round robin", "gauntlet"])
@@ -126,7 +124,7 @@ def test_a_programme_survives_any_withdrawals(field, seed):
         while len(tourney.remaining()) > 1 and luck.random() < 0.35:
             tourney.withdraw(luck.choice(tourney.remaining()), dice)
         assert tourney.stage() and tourney.boards()
-        play_turn(tourney, tourney.default_order, lambda one: Bot(one, luck), dice)
+        play_turn(tourney, tourney.default_order, luck, dice)
     assert tourney.champion not in tourney.withdrawn
     assert honours(tourney)[0].startswith(tourney.champion)
 
@@ -257,7 +255,7 @@ def test_of_a_melees_equal_victors_the_least_wounded_is_champion():
 
 def test_a_corrected_team_counts_from_the_next_wave():
     tourney = two_a_side()
-    tourney.substitute("B", knight("B", Team="Green"))
+    tourney.correct("B", knight("B", Team="Green"))
     assert turn(tourney, "7 6 28  7 6 28  1").pairs == [("A", "B")]
 
 

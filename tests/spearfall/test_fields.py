@@ -30,14 +30,16 @@ def decide(schedule, winner=min):
 
 
 def drawn(kind, size):
-    return draw(kind, [f"{n:03}" for n in range(size)], Roller(seeded(size), recording=False))
+    return draw(
+        kind, {f"{n:03}": f"No {n}" for n in range(size)}, Roller(seeded(size), recording=False)
+    )
 
 
 def test_every_knockout_has_byes_in_the_first_round_only_and_one_loss_for_all_but_one():
     for size in range(2, 257):
         schedule = drawn("knockout", size)
         losers = sorted(max(pair) for pairs in decide(schedule) for pair in pairs)
-        assert [schedule.leader(), *losers] == sorted(schedule.names)
+        assert [schedule.leader(), *losers] == sorted(schedule.entrants)
         byes = [sum(one.sides[1] is None for one in fixtures) for fixtures in schedule.rounds]
         assert byes[0] == sum(byes) == 2 ** len(byes) - size
 
@@ -47,7 +49,7 @@ def test_in_a_round_robin_all_meet_once_and_nobody_fights_twice_in_a_round(size)
     schedule = drawn("round robin", size)
     rounds = decide(schedule)
     met = sorted(tuple(sorted(pair)) for pairs in rounds for pair in pairs)
-    assert met == list(combinations(sorted(schedule.names), 2))
+    assert met == list(combinations(sorted(schedule.entrants), 2))
     assert all(len({name for pair in pairs for name in pair}) == size // 2 * 2 for pairs in rounds)
     assert schedule.leader() == "000"
 

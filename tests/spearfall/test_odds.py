@@ -5,15 +5,13 @@ import random
 from itertools import product
 
 import pytest
-from helpers import DATA, cli, cli_json
+from helpers import DATA, cli, cli_json, play_match
 from spearfall.fighters import Bout, pair, sheet
 
 import tiltyard
-from tiltyard import Refused
-from tiltyard.api.advice import advise, chance_with
+from tiltyard import Refused, advise, chance_with
 from tiltyard.bots import Bot
 from tiltyard.dice import Roller, seeded
-from tiltyard.engine import match
 from tiltyard.rulesets.spearfall.fight import Fight
 from tiltyard.solver import solve
 
@@ -41,7 +39,7 @@ def test_playing_through_standing_orders_gives_the_odds_of_asking_at_every_step(
         return bot(position, side)
 
     for _ in range(5):
-        match.run(fight, choose, dice)
+        play_match(fight, choose, dice)
     assert {"crowd", "defence", "counter"} < set(by_phase)
     for position in by_phase.values():
         assert solve(fight, position).win == pytest.approx(solve(asking, position).win, abs=1e-12)
@@ -108,7 +106,7 @@ def test_advise_command(tmp_path):
 
 
 def test_advice_refuses_other_games_and_unknown_orders():
-    with pytest.raises(Refused, match="Spearfall"):
-        advise(*tiltyard.example_sheets("kingdom")[:2])
+    with pytest.raises(Refused, match="has no advice"):
+        advise(*tiltyard.example_sheets("pendragon")[:2])
     with pytest.raises(Refused, match="did you mean Wild"):
         chance_with(*pair(), {"Stance": "Wilde"})

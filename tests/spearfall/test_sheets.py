@@ -85,7 +85,7 @@ def test_hosted_orders():
     plan = tournament.read_order(
         "A", "Insight, wild stance, dodge, rally oda, counterattack no"
     ).plan
-    orders = tournament.entrant("A", {"A": plan}).full_orders("Performance")
+    orders = tournament.planned("A", {"A": plan}).full_orders("Performance")
     assert list(orders.values()) == ["Insight", "Wild", "dodge", "no", "Oda", "nobody"]
     assert list(tournament.menu("A")[-1].options) == ["Coach: nobody", "Coach: Oda"]
     assert len(tournament.menu("B")) == 4

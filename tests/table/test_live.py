@@ -15,11 +15,11 @@ from tiltyard.render import render
 from tiltyard.table import (
     FINISH,
     Choice,
-    Errand,
     Interval,
     LiveMatch,
     LiveTournament,
     Modifier,
+    OrderWanted,
     Pause,
     Setup,
     read_entries,
@@ -159,7 +159,7 @@ def test_a_day_of_rest_asks_for_orders_and_a_joust_day_asks_no_plan():
     sheets = field("kingdom")[:3]
     live = LiveTournament(sheets, Setup(seed=1))
     while live.tournament.day == 1:
-        if isinstance(live.wanted, Errand):
+        if isinstance(live.wanted, OrderWanted):
             assert [one.what for one in live.wanted.menu] == ["First lance"]
         live.enter("")
     who = live.wanted.who

@@ -10,10 +10,10 @@ from tiltyard.api.sheets import validate_text
 from tiltyard.dice import Rolled
 from tiltyard.errors import Refused
 from tiltyard.render import render
+from tiltyard.rulesets.pendragon.roll_lines import read_roll_line
 from tiltyard.table import Choice, LiveMatch, LiveTournament, Setup
 from tiltyard.table.console import Console
-from tiltyard.table.desk import Desk
-from tiltyard.table.mush import read_roll_line
+from tiltyard.table.interpreter import Interpreter
 from tiltyard.table.prompts import question
 
 BODY = "SIZ: 14\nCON: 14\nDEX: 11\nDR: 5\nSword: 15\nHorsemanship: 15\nFalconry: 12\nHunting: 12\n"
@@ -31,7 +31,7 @@ FALL = "You roll 1d6 and get (6) for a total of: (6)"
 
 def desk_for(a=ALDO, b=BRAM, **terms):
     live = LiveMatch(a, b, Setup(by_hand=(a.name, b.name), seed=1), **terms)
-    return Desk(live, Console((a, b), 1))
+    return Interpreter(live, Console((a, b), 1))
 
 
 def hear(desk, *texts):
@@ -162,7 +162,7 @@ def test_the_gm_rolls_for_the_prey():
 def test_a_log_runs_on_into_the_next_match_of_a_tournament():
     sheets = [ALDO, BRAM, CAI, NOTABLE]
     names = tuple(sheet.name for sheet in sheets)
-    desk = Desk(
+    desk = Interpreter(
         LiveTournament(sheets, Setup(by_hand=names[:3], seed=1), (), names), Console(sheets)
     )
     hear(desk, "\n".join((FIRST, SECOND, DAMAGE, SEAT, FALL, SECOND.replace("Bram", "Cai"))))

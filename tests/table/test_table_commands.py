@@ -13,12 +13,15 @@ import tiltyard
 from tiltyard import rulesets
 from tiltyard.cli import table_input
 from tiltyard.cli.table_input import Prompt
-from tiltyard.dice import Event
 from tiltyard.table.saves import load_table
 
 KINGDOM = ("Aveline the Bold", "Bertran Oakenshaw")
 PENDRAGON = ("Sir Amaury of Sarum", "Dame Isaut the Red")
 DUEL = "duel amaury vs isaut with sharp=true, first_knockdown=true\n5\n5\n\n\n9\n18\n26\n"
+
+
+def rolls_in(events):
+    return [(one["roll"][:2], one["faces"]) for one in events if "faces" in one]
 
 
 @pytest.fixture
@@ -69,7 +72,7 @@ def test_a_tournament_goes_on_from_its_save(sheets, tmp_path, rules):
     call = ("table", sheets(rules), "--lenient", "--bot", "all", "--seed", 3, "--format", "json")
     whole = cli(*call, input="\n\n" + "finish\n" * 20)
     stopped = cli(*call, input="\n\nfinish\nfinish\n", code=1)
-    save = tmp_path / f"{rules}-table-2.json"
+    save = tmp_path / f"{rules}-table-2.save"
     assert f'--resume "{save}"' in stopped.stderr.splitlines()[-1]
     rest = cli("table", "--resume", save, "--format", "json", input="finish\n" * 20)
     assert rest.stdout == whole.stdout
@@ -83,13 +86,14 @@ def test_a_save_of_the_first_format_goes_on_even_if_its_entries_play_otherwise(e
     save = tmp_path / "save.json"
     held = json.loads((DATA / "table_save_1.json").read_text("utf-8"))
     save.write_text(json.dumps(held if entries is None else held | {"entries": entries}))
-    told, loaded = list(map(Event.from_json, held["standing"]["events"])), load_table(save)
-    assert loaded.events[: len(told)] == told
-    assert loaded.standing().tournament == held["standing"]["tournament"]
-    assert loaded.standing().position == held["standing"]["position"]
+    told, loaded = rolls_in(held["standing"]["events"]), load_table(save)
+    assert rolls_in(event.to_json() for event in loaded.events)[: len(told)] == told
+    assert loaded.tournament == loaded.rules.load(held["standing"]["tournament"])
+    assert json.loads(json.dumps(loaded.position)) == held["standing"]["position"]
+    assert json.loads(json.dumps(loaded.entries)) == ([] if entries else held["entries"])
     ended = cli("table", "--resume", save, "--format", "json", input="finish\n" * 9)
-    assert list(map(Event.from_json, json.loads(ended.stdout)["events"][: len(told)])) == told
-    assert "stand as saved" in ended.stderr
+    assert rolls_in(json.loads(ended.stdout)["events"])[: len(told)] == told
+    assert ("stand as saved" in ended.stderr) == bool(entries)
     assert load_table(save).tournament.champion == json.loads(ended.stdout)["champion"]
     save.write_text("{")
     assert "damaged" in cli("table", "--resume", save, code=1).stderr

@@ -11,7 +11,7 @@ from jinja2 import BytecodeCache
 import tiltyard
 from tiltyard.host import HostSettings
 from tiltyard.web.app import create_app
-from tiltyard.web.site import Site
+from tiltyard.web.site.shared import Site
 
 
 class Visitor:
@@ -62,6 +62,11 @@ class Visitor:
         data = {k: v for k, v in (values | dict(changes) | named).items() if v is not None}
         return self._seen(self.client.post(action, data=data, follow_redirects=True), status)
 
+    def confirm(self):
+        """Say yes to a preview."""
+        assert "Nothing is changed yet" in self.text
+        return self.send(self.path)
+
     def open(self, token, status=200):
         return self.get("/key").send("/key", link=f"http://localhost/key#{token}", status=status)
 
@@ -69,7 +74,7 @@ class Visitor:
 class Hall:
     def __init__(self, save, **options):
         self.now = datetime(2027, 3, 20, 12, tzinfo=UTC)
-        self.save, self.site = save, Site(save, now=lambda: self.now, **options)
+        self.save, self.site, save.now = save, Site(save, **options), lambda: self.now
         self.app = create_app(self.site)
         self.app.testing = True
         self.app.jinja_env.bytecode_cache = _Compiled()
@@ -89,7 +94,7 @@ class Hall:
         if field:
             host.enter("\n".join(sheet_texts(rules)[:field]))
         if draw:
-            host.draw(list(host.view().seats))
+            host.draw(list(host.view().ids))
         return host
 
 

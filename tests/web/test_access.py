@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from web.hall import Hall, sheet_texts
 
-from tiltyard.host import open_save, signups
-from tiltyard.host.signups import SignUps
-from tiltyard.web import limits
-from tiltyard.web.guard import Address
+from tiltyard.host import open_save
+from tiltyard.host.access import signups
+from tiltyard.host.access.signups import SignUps
+from tiltyard.web.site import limits
+from tiltyard.web.site.guard import Address
 
 EVERYONE = {"stranger", "applicant", "player", "rival", "replaced", "other GM", "GM", "owner"}
 ALLOWED = {"gm": {"GM"}, "owner": {"owner"}, "player": {"player"}}
@@ -32,7 +33,7 @@ def test_every_route_against_every_role(hall):
     host = hall.tournament(field=4, show_odds=True)
     other = hall.tournament(field=0, draw=False, name="Other")
     host.advance(force=True)
-    links, (first, second, *_) = hall.site.links, host.view().seats
+    links, (first, second, *_) = hall.site.links, host.view().ids
     tokens = {
         "stranger": None,
         "replaced": links.for_players(host, [first])[first],

@@ -6,8 +6,9 @@ from web.test_faults import together, turns_of
 
 from tiltyard import Refused
 from tiltyard.host import AS_USUAL, open_save
-from tiltyard.host.deadlines import Deadlines
-from tiltyard.host.timetable import Timetable
+from tiltyard.host.clock.timetable import Timetable
+from tiltyard.host.jobs.deadlines import Deadlines
+from tiltyard.render import render
 
 LONDON = Timetable.read("Europe/London", "2027-03-26 20:00", 2, "days")
 SECOND = timedelta(seconds=1)
@@ -17,13 +18,18 @@ def utc(*parts):
     return datetime(2027, *parts, tzinfo=UTC)
 
 
-def due(host, now):
-    return Deadlines(host).clock(host.view(), now).timetable.due
+def due(host):
+    return host.view().deadline
+
+
+def keep(hall, now):
+    hall.now = now
+    return Deadlines(hall.save.tournament()).keep()
 
 
 def timed(hall, early=False):
     host = hall.tournament(field=8)
-    Deadlines(host).set(LONDON, early, hall.now)
+    Deadlines(host).set(LONDON, early)
     return host
 
 
@@ -62,11 +68,11 @@ def test_bad_timetables(given, cause):
 
 def test_a_deadline_fires_once_among_several_workers(two_halls):
     host = timed(two_halls[0])
-    clocks = [Deadlines(hall.save.tournament()) for hall in two_halls] * 3
-    assert not any(clock.keep(LONDON.due - SECOND) for clock in clocks)
-    assert sum(together(*(lambda clock=clock: clock.keep(LONDON.due) for clock in clocks))) == 1
+    halls = [*two_halls] * 3
+    assert not any(keep(hall, LONDON.due - SECOND) for hall in halls)
+    assert sum(together(*(lambda hall=hall: keep(hall, LONDON.due) for hall in halls))) == 1
     assert turns_of(host) == [1]
-    assert due(host, LONDON.due) == utc(3, 28, 19)
+    assert due(host) == utc(3, 28, 19)
 
 
 def test_after_a_long_outage_only_one_turn_resolves(save_file):
@@ -75,15 +81,16 @@ def test_after_a_long_outage_only_one_turn_resolves(save_file):
     late = utc(4, 9, 18)
     for fires in (True, False):
         with open_save(save_file) as save:
-            assert Deadlines(save.tournament()).keep(late) == fires
+            assert keep(Hall(save), late) == fires
             assert turns_of(save.tournament()) == [1]
-            assert due(save.tournament(), late) == utc(4, 11, 19)  # not the one an hour away
+            assert due(save.tournament()) == utc(4, 11, 19)  # not the one an hour away
 
 
 def test_a_turn_that_the_gm_resolved_is_not_followed_by_its_old_deadline(hall):
     host = timed(hall)
+    hall.now = LONDON.due - 3600 * SECOND
     host.advance(force=True)
-    assert not Deadlines(host).keep(LONDON.due + SECOND)
+    assert not keep(hall, LONDON.due + SECOND)
     assert turns_of(host) == [1]
 
 
@@ -91,24 +98,24 @@ def test_pausing_holds_everything_and_resuming_leaves_time(hall):
     host = timed(hall, early=True)
     gm = hall.owner().get("/t/1/gm").send("/clock", do="pause")
     hall.now = LONDON.due + SECOND
-    assert not Deadlines(host).keep(hall.now)
+    assert not Deadlines(host).keep()
     assert "paused" in hall.visitor().get("/").text
     gm.send("/clock", do="resume")
-    assert not Deadlines(host).keep(hall.now)
-    assert due(host, hall.now) == utc(3, 28, 19)
+    assert not Deadlines(host).keep()
+    assert due(host) == utc(3, 28, 19)
 
 
 def test_all_orders_in_resolves_early_but_not_again_after_an_undo(hall):
     host = timed(hall, early=True)
     clock = Deadlines(host)
     for name in host.view().called:
-        assert not clock.keep(hall.now)
+        assert not clock.keep()
         host.order(name, AS_USUAL)
-    assert clock.keep(hall.now)
+    assert clock.keep()
     host.undo()
     assert not host.view().waiting_on
-    assert not clock.keep(hall.now) and not clock.keep(hall.now)
-    assert clock.keep(LONDON.due)
+    assert not clock.keep() and not clock.keep()
+    assert keep(hall, LONDON.due)
 
 
 def test_a_deadline_in_the_past_is_refused(hall):
@@ -117,3 +124,19 @@ def test_a_deadline_in_the_past_is_refused(hall):
     assert (
         "has passed" in gm.send("/deadlines", due="2027-01-01T20:00", zone="UTC", status=422).text
     )
+
+
+def test_only_a_played_turn_moves_a_deadline_and_posts_give_it(hall):
+    host = hall.tournament(field=8, draw=False)
+    Deadlines(host).set(LONDON, True)
+    hall.now = LONDON.due - 3600 * SECOND
+    host.draw()
+    assert due(host) == LONDON.due
+    host.advance(force=True)
+    host.advance(force=True)
+    hall.now = utc(3, 28, 18)
+    for act in (lambda: host.correct_roll(1, "3", "cocked", 1), host.undo_last, host.undo):
+        entry = act()
+        assert due(host) == utc(3, 28, 19)
+        assert "on Sun 28 Mar 2027 at 20:00 BST" in render(host.view().news(entry), "text")
+        assert host.view().resolves_early == (act != host.undo)

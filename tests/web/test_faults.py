@@ -9,7 +9,7 @@ from web.hall import Hall, sheet_texts
 
 import tiltyard
 from tiltyard.host import HostSettings, Viewer, open_save
-from tiltyard.host.deadlines import Deadlines
+from tiltyard.host.jobs.deadlines import Deadlines
 
 A, B = "Aveline the Bold", "Bertran Oakenshaw"
 
@@ -32,7 +32,7 @@ def turns_of(host):
 def test_two_orders_at_once_and_then_the_old_form_again(two_halls):
     one, two = two_halls
     host = one.tournament(pace="choice")
-    Deadlines(host).set(None, True, one.now)
+    Deadlines(host).set(None, True)
     first, second = one.player(host, A), two.player(two.save.tournament(), B)
     old = first.form("/order")
     together(
@@ -40,7 +40,7 @@ def test_two_orders_at_once_and_then_the_old_form_again(two_halls):
     )
     assert host.view().ready == [A, B]
     clocks = [Deadlines(hall.save.tournament()) for hall in two_halls] * 2
-    assert sum(together(*(lambda clock=clock: clock.keep(one.now) for clock in clocks))) == 1
+    assert sum(together(*(lambda clock=clock: clock.keep() for clock in clocks))) == 1
     assert turns_of(host) == [1]
     assert host.view().replay(0).steps[1].choices == ("Eagle", "Boar")
 
@@ -75,9 +75,10 @@ def test_a_double_click_resolves_or_undoes_once(hall):
     gm.send(advance, force="on").send(advance, force="on", status=409)
     assert turns_of(host) == [1]
     host.advance(force=True)
-    for action, status in (("/undo", 409), ("/undo-last", 422)):
-        turn, undo = host.view().turn, gm.get("/t/1/gm/mend").form(action)
-        gm.send(undo).send(undo, status=status)
+    for action in ("/undo", "/undo-last"):
+        turn, undo = host.view().turn, gm.get("/t/1/gm/mend").send(action).form(action)
+        assert (host.view().turn, "The results of turn" in gm.text) == (turn, True)
+        gm.send(undo).send(undo, status=409)
         assert host.view().turn == turn - 1
 
 
@@ -170,7 +171,7 @@ def test_lance_ordered_is_not_absence(hall):
 def test_odds_and_stock_sheets_are_hidden_as_the_gm_chooses(hall):
     host = hall.tournament("spearfall", field=2, draw=False, hide_stock=True)
     host.add_stock(2)
-    people, stock = list(host.view().seats)[:2], host.view().stock
+    people, stock = list(host.view().ids)[:2], host.view().stock
     host.draw([people[0], stock[0], people[1], stock[1]])
     host.advance(force=True)
     gm, spectator = hall.owner(), hall.visitor()

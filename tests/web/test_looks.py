@@ -3,8 +3,8 @@ from importlib.resources import files
 
 import pytest
 
-from tiltyard.web import heraldry
-from tiltyard.web.heraldry import METALS, arms
+from tiltyard.web.display import heraldry
+from tiltyard.web.display.heraldry import METALS, arms
 
 WEB = files("tiltyard.web")
 

@@ -166,7 +166,7 @@ def test_the_builder_counts_points_and_ducats_and_offers_free_homelands(hall):
     }
     choices["sheet-Lances"] = ["Teak Lance with Iron Tip", "", "Spruce Lance"]
     _, values = visitor.form("/built")
-    tally = visitor.send(("/t/1/sign-up/tally", values), choices).text
+    tally = visitor.send(("/t/1/sign-up/left", values), choices).text
     assert tally == "3 points left 50 ducats over"  # 1,000 - (150 + 100 + 50 + 750)
     visitor.get("/t/1/sign-up").send("/built", choices, status=422)
     assert "save 50" in visitor.text and "--" not in visitor.text and ", line" not in visitor.text
@@ -204,7 +204,7 @@ def test_sign_ups_that_clash_are_declined_or_are_taken_back(hall):
     ]:
         assert cause in second.send("/pasted", sheet=sheet, status=422).text
         assert second.form("/pasted")[1]["sheet"] == [sheet]
-    assert not host.view().seats
+    assert not host.view().ids
     hall.owner().get("/t/1/gm").send("/decline", reason="Too bold")
     assert "Too bold" in first.get(first.path).text
     assert "before the GM" in first.send("/retract").send("/pasted").text
@@ -228,7 +228,7 @@ def test_the_gm_can_do_all_that_the_commands_do(hall):
     host = hall.tournament(field=0, draw=False)
     gm = hall.owner().get("/t/1/gm").send("/enter", sheets="\n".join(sheet_texts()[:6]))
     gm.send("/add-stock", count="2")
-    names = list(host.view().seats)
+    names = list(host.view().ids)
     gm.send("/draw", pairings="\r\n".join(names))
     assert host.view().tournament.pairs[0] == (A, B)
     gm.send("/order", name=A, order="Lion")
@@ -256,7 +256,7 @@ def test_the_gm_can_do_all_that_the_commands_do(hall):
     gm.send("/substitute", name=names[4], sheet="Household Knight").send("/withdraw", name=names[5])
     assert not {names[4], names[5]} & {*host.view(GM).tournament.remaining()}
     assert gm.send("/links").page.select_one("#new-link").text.count("/key#") == 5
-    gm.get("/t/1/gm/mend").send("/undo", reopen="on")
+    gm.get("/t/1/gm/mend").send("/undo", reopen="on").confirm()
     assert (host.view().turn, host.view().ready) == (1, [])
 
 

@@ -4,7 +4,7 @@ import pytest
 from web.hall import sheet_texts
 
 from tiltyard.host import Viewer
-from tiltyard.web.heraldry import arms
+from tiltyard.web.display.heraldry import arms
 
 A = "Aveline the Bold"
 
@@ -16,7 +16,7 @@ def test_a_knight_with_no_lance_is_warned_and_buys_one_with_an_untouched_form(ha
     assert "forfeits" not in hall.player(host, name).text
     host.correct(name, ["Lances=none", "ducats=100"], "all broken")
     player = hall.player(host, name)
-    assert "You have no lance" in player.text
+    assert "has no lance" in player.text
     player.send("/order")
     host.advance(force=True)
     assert len(host.view().tournament.sheets[name].lances) == 1

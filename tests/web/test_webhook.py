@@ -11,11 +11,11 @@ from web.test_faults import together, turns_of
 
 from tiltyard import Refused
 from tiltyard.host import open_save
-from tiltyard.host.deadlines import Deadlines
-from tiltyard.host.discord import check_address
-from tiltyard.host.webhook import Webhook
+from tiltyard.host.jobs.deadlines import Deadlines
+from tiltyard.host.jobs.discord import check_address
+from tiltyard.host.jobs.runner import running_jobs
+from tiltyard.host.jobs.webhook import Webhook
 from tiltyard.render import render_parts
-from tiltyard.web.server import clockwork
 
 PATH = "/api/webhooks/123/sEcReT-t0ken"
 
@@ -139,8 +139,8 @@ def test_a_hanging_webhook_holds_up_nothing_and_its_address_is_never_shown(save_
         mock.may_answer.clear()
         gm.get("/t/1/gm/settings").send("/webhook", address=f"{mock.origin}{PATH}!", status=422)
         pages = [gm.response.text, gm.send("/webhook", address=mock.origin + PATH).response.text]
-        Deadlines(host).set(None, True, hall.now)
-        with clockwork(hall.site, tick=0.01):
+        Deadlines(host).set(None, True)
+        with running_jobs(hall.save, hall.site.webhook_origin, tick=0.01):
             eventually(lambda: mock.asked)
             for name in host.view().called:
                 host.order(name, "Lion")
@@ -160,3 +160,17 @@ def test_only_discord_over_https_is_accepted_by_default():
         with pytest.raises(Refused, match="not a Discord webhook") as refusal:
             check_address(address)
         assert "sEcReT" not in str(refusal.value)
+
+
+def test_a_mend_of_an_earlier_turn_is_one_post_everywhere(hall, mock):
+    host = hall.tournament(field=8)
+    for _ in range(3):
+        host.advance(force=True)
+    hook = hooked(host, mock)
+    entry = host.correct_order("Hamon", "train Eye", "I misread it", turn=2)
+    drain(hook)
+    assert mock.posted[1:] == render_parts(host.view().news(entry), "discord")
+    desk = hall.owner().get("/t/1/gm").page.select_one("#text-1").get_text()
+    for post in ("".join(mock.posted), desk):
+        assert "In turn 2, the GM retyped the orders of Hamon" in post
+        assert (post.count("Turn 2 \u2013"), post.count("Turn 3 \u2013")) == (1, 1)

@@ -32,6 +32,7 @@ class Odds:
         self._contest, self._position = contest, position
         self._solution = solve(contest, position)
         self.names = contest.names
+        self.shows_orders = False  # in `blocks` and `to_json`, which may be posted to the players
         self.win: float = min(max(self._solution.win, 0.0), 1.0)  # the first side's chance
 
     def __repr__(self) -> str:
@@ -60,6 +61,12 @@ class Odds:
         )
         return first, second
 
+    @property
+    def _shown_mixes(self) -> tuple[dict[str, float], dict[str, float]]:
+        """Even a best reply would give away the standing orders that it answers."""
+        secret = any(sheet.orders for sheet in self._contest.sheets) and not self.shows_orders
+        return ({}, {}) if secret else self.mixes
+
     def blocks(self) -> list[Block]:
         first, second = self.names
         chances = f"{first} {percent(self.win)}, {second} {percent(1 - self.win)}"
@@ -68,7 +75,7 @@ class Odds:
             Line("highlight", f"{self._contest.title}: {chances} (exact)"),
             Table("How it is won", ("By", first, second), endings),
         ]
-        if any(self.mixes):
+        if any(self._shown_mixes):
             rows = tuple(
                 (option, *(percent(mix.get(option, 0)) for mix in self.mixes))
                 for option in self.mixes[0] | self.mixes[1]
@@ -89,7 +96,7 @@ class Odds:
             "win": [[0.5, self.win], [1 - self.win, 0.5]],
             "endings": self.endings,
             "endless": self.endless,
-            "mixes": self.mixes,
+            "mixes": self._shown_mixes,
         }
 
 

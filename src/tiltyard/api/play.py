@@ -8,11 +8,11 @@ from typing import Any
 
 from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, rules_of
-from tiltyard.bots import Bot, turn_orders
+from tiltyard.bots import Bots
 from tiltyard.dice import Event, Given, QuietRoller, Roller, seeded
-from tiltyard.engine import Block, Fixture, Tournament
-from tiltyard.engine.match import run
-from tiltyard.engine.tournament import play_turn
+from tiltyard.engine import Block, Fixture, Tournament, Verdict
+from tiltyard.engine.game import Game, run
+from tiltyard.engine.match import AnyContest, Match
 from tiltyard.errors import Refused
 from tiltyard.render import narrate, render
 from tiltyard.rulesets import AnyRuleSet
@@ -110,10 +110,9 @@ def match(
     given = None if entries is None else Given(str(one) for one in entries if dice != "")
     seed = (seed or 0) if given else some_seed(seed)  # given dice must always tell one story
     roller = Roller(given or seeded(seed))
-    verdict = run(contest, Bot(contest, bots_luck(seed)), roller).verdict
+    verdict = _verdict(contest, Bots(bots_luck(seed)), roller)
     if given:
         given.check_all_used()
-    assert verdict
     winner = contest.names[verdict.winner]
     return MatchResult(rules, seed, roller.events, contest.names, winner, verdict.how)
 
@@ -125,16 +124,15 @@ def series(
     check_times(times)
     rules, house = rules_of((first, second), terms)
     contest, seed = rules.contest(first, second, house), some_seed(seed)
-    bot, roller = Bot(contest, bots_luck(seed)), QuietRoller(seed)
-    verdicts = (run(contest, bot, roller).verdict for _ in range(times))
-    lost = sum(verdict.winner for verdict in verdicts if verdict)
+    bots, roller = Bots(bots_luck(seed)), QuietRoller(seed)
+    lost = sum(_verdict(contest, bots, roller).winner for _ in range(times))
     return Series(contest.names, (times - lost, lost), seed)
 
 
-def play_out(tournament: Tournament[Any, Any], dice: Roller, luck: random.Random) -> None:
-    """Let bots play a tournament from where it stands to its end."""
-    while not tournament.champion:
-        play_turn(tournament, turn_orders(tournament), lambda contest: Bot(contest, luck), dice)
+def _verdict(contest: AnyContest, bots: Bots, dice: Roller) -> Verdict:
+    run(played := Match.of(contest), bots, dice)
+    assert played.position.verdict
+    return played.position.verdict
 
 
 def play(
@@ -151,7 +149,7 @@ def play(
     seed = some_seed(seed)
     dice = Roller(seeded(seed))
     tournament = rules.start(sheets, house, dice, pairings, admitted)
-    play_out(tournament, dice, bots_luck(seed))
+    run(Game(tournament), Bots(bots_luck(seed)), dice)
     assert tournament.champion
     return TournamentResult(rules, seed, dice.events, tournament.champion, tournament)
 

@@ -11,11 +11,12 @@ from typing import Any
 from tiltyard import rulesets
 from tiltyard.engine import HouseRules
 from tiltyard.engine.house import read_toml
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, Remedy, worded
+from tiltyard.names import Names
 from tiltyard.rulesets import AnyRuleSet
 from tiltyard.sheets import Sheet, SheetReport, check_sheets
 from tiltyard.sheets.spreadsheet import as_cell
-from tiltyard.text import FilePath, find_entrant, look_up, read_file
+from tiltyard.text import FilePath, look_up, read_file
 
 # A TOML file, the changes themselves, or rules made already.
 HouseSource = FilePath | Mapping[str, Any] | HouseRules | None
@@ -57,7 +58,7 @@ class Validation:
         known |= {report.name: report for report in self.reports}
         chosen: list[SheetReport[Any]] = []
         asked: Counter[str] = Counter()
-        for report in (known[find_entrant(name, known)] for name in names):
+        for report in (known[Names("entrant", known).find(name)] for name in names):
             asked[report.name] += 1
             if report.sheet and asked[report.name] > 1:  # the second is "Notable Knight 2"
                 name = f"{report.name} {asked[report.name]}"
@@ -65,9 +66,14 @@ class Validation:
             chosen.append(report)
         return replace(self, reports=chosen)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, remedies: Mapping[Remedy, str] = {}) -> dict[str, Any]:
         sheets = [
-            {"name": one.name, "errors": one.errors, "warnings": one.warnings, **one.figures}
+            {
+                "name": one.name,
+                "errors": [worded(error, remedies) for error in one.errors],
+                "warnings": one.warnings,
+                **one.figures,
+            }
             for one in self.reports
         ]
         return {"rules": self.rules.name, "sheets": sheets}

@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+import time
 from typing import Any
 
 import click
@@ -17,6 +18,7 @@ class _Remarks(logging.Handler):
 
 
 _REMARKS = _Remarks()
+STARTED = "tiltyard.started"  # the context's key for when the command was given
 
 
 _SECTIONS = {
@@ -27,7 +29,7 @@ _SECTIONS = {
     "Hosting: a turn": "status order orders standing advance post bracket",
     "On the web": "serve gm-link",
     "Hosting: mending": "undo correct correct-order correct-roll correct-result heal modify rolls",
-    "Hosting: the record": "export verify unseal",
+    "Hosting: the record": "export verify unseal backup restore",
 }
 
 
@@ -39,6 +41,7 @@ class _Group(click.Group):
                 formatter.write_dl([(f"{n:14}", one.get_short_help_str(60)) for n, one in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.meta[STARTED] = time.time()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # Windows pipes default to a legacy code page
                 stream.reconfigure(encoding="utf-8", errors="replace")

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tiltyard.cli.remedies import REMEDIES
+from tiltyard.errors import worded
 from tiltyard.text import printable
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 def complain(kind: str, messages: Iterable[str]) -> None:
     label = click.style(f"{kind}:", fg="red" if kind == "error" else "yellow", bold=True)
     for message in messages:
-        click.echo(f"{label} {printable(message)}", err=True)
+        click.echo(f"{label} {printable(worded(message, REMEDIES))}", err=True)
 
 
 def remark(message: str) -> None:
@@ -42,6 +44,22 @@ def show(blocks: Iterable["Block"], format: str = "text") -> None:
     colour = (live or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
     width = max(shutil.get_terminal_size().columns, 40) if live else None
     click.echo(terminal_text(blocks, colour, width), color=colour)
+
+
+def say(blocks: Iterable["Block"]) -> None:
+    from tiltyard.render.terminal import terminal_text
+
+    width = max(shutil.get_terminal_size().columns, 40) if sys.stderr.isatty() else None
+    colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+    if text := terminal_text(blocks, colour, width):
+        click.echo(text, err=True, color=colour)
+
+
+def present(result: Any, format: str) -> None:
+    if format == "json":
+        show_json(result.to_json())
+    else:
+        show(result.blocks(), format)
 
 
 def tell(story: "Story", format: str, dice: bool, say_seed: bool) -> None:

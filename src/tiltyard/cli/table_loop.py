@@ -1,21 +1,18 @@
 """Live play on the command line. The dialogue goes to standard error, the result to output."""
 
-import os
-import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from tiltyard.cli.options import Command
-from tiltyard.cli.output import complain, tell
+from tiltyard.cli.output import complain, say, tell
 from tiltyard.cli.table_input import Keyboard, Prompt
 from tiltyard.errors import Refused
 from tiltyard.text import tidy
 
 if TYPE_CHECKING:
-    from tiltyard.engine import Block
     from tiltyard.table import Live, Setup
     from tiltyard.table.console import Console
 
@@ -49,12 +46,13 @@ def setup_for(
     seed: int | None,
 ) -> "Setup":
     from tiltyard.api.play import some_seed
+    from tiltyard.names import Names
     from tiltyard.table import Setup
-    from tiltyard.table.entries import abbreviated
 
     def chosen(words: Sequence[str], everyone: Sequence[str]) -> list[str]:
         groups = (
-            everyone if word == "all" else [abbreviated("entrant", word, names)] for word in words
+            everyone if word == "all" else [Names("entrant", names).find(word, shortened=True)]
+            for word in words
         )
         return [name for group in groups for name in group]
 
@@ -66,15 +64,6 @@ def setup_for(
 def check_answers_can_be_read(file: str) -> None:
     if file == "-":
         raise click.UsageError("standard input is for the answers; give the sheets in a file")
-
-
-def say(blocks: Iterable["Block"]) -> None:
-    from tiltyard.render.terminal import terminal_text
-
-    width = max(shutil.get_terminal_size().columns, 40) if sys.stderr.isatty() else None
-    colour = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
-    if text := terminal_text(blocks, colour, width):
-        click.echo(text, err=True, color=colour)
 
 
 def sit(
@@ -90,10 +79,10 @@ def sit(
     """
     from tiltyard.dice import Roll
     from tiltyard.table import Choice
-    from tiltyard.table.desk import Desk
+    from tiltyard.table.interpreter import Interpreter
     from tiltyard.table.prompts import question
 
-    desk = Desk(live, console)
+    interpreter = Interpreter(live, console)
     say(live.blocks())
     # A person gets one more prompt at the end, as the last die may be mistyped like any other.
     while live.wanted or keys.is_person:
@@ -102,14 +91,14 @@ def sit(
         secret = isinstance(wanted, Choice) and wanted.secret
         digits = "123456789"[count // 10 : count]  # those that begin no longer number
         hint = "r rolls, " * isinstance(wanted, Roll) + _KEYS
-        prompt = Prompt(question(wanted), hint, desk.status(), secret, f"?%{digits}")
+        prompt = Prompt(question(wanted), hint, interpreter.status(), secret, f"?%{digits}")
         try:
             text = keys.ask(prompt)
             if tidy(text).lower() in LEAVING or not (wanted or text.strip()):
                 break
             if not wanted and is_next(text):
                 return text
-            for blocks in desk.hear(text):
+            for blocks in interpreter.hear(text):
                 say(blocks)
         except Refused as refusal:
             complain("error", refusal.args)

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from tiltyard.cli.options import Command
-from tiltyard.cli.output import remark, show, show_json
+from tiltyard.cli.output import remark
 from tiltyard.errors import Refused
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def work_options(command: Command) -> Command:
 
 
 @contextmanager
-def hired(count: int | None, scheduler: str | None) -> Iterator["Workers"]:
+def started(count: int | None, scheduler: str | None) -> Iterator["Workers"]:
     """Workers whose progress shows, on a terminal, as a bar for the stage in hand."""
     from rich.console import Console
     from rich.progress import Progress
@@ -61,13 +61,6 @@ def file_option(name: str, suffix: str, help: str) -> Callable[[Command], Comman
 
 
 png_option = file_option("--png", ".png", "Also save a picture.")
-
-
-def present(result: Any, format: str) -> None:
-    if format == "json":
-        show_json(result.to_json())
-    else:
-        show(result.blocks(), format)
 
 
 def save(path: Path, data: bytes) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from tiltyard.dice.rolls import Roll, total
 
@@ -15,6 +15,7 @@ class Event:
     """Something that happened. Saves hold its kind and fields, so renaming either breaks them."""
 
     kind: ClassVar[str]
+    is_wording: ClassVar[bool] = False  # whether it is told depends on words, so `verify` skips it
     kinds: ClassVar[dict[str, type["Event"]]] = {}
 
     def __init_subclass__(cls) -> None:
@@ -53,6 +54,13 @@ class Rolled(Event):
     faces: tuple[int, ...]
     by_hand: bool = False
     outcome: str = ""  # the reading, where it is a word
+
+    @classmethod
+    def of(cls, roll: Roll, faces: tuple[int, ...], by_hand: bool, outcome: str) -> Self:
+        """Half of all events are rolls, and a frozen dataclass's own constructor is slow."""
+        rolled = object.__new__(cls)
+        vars(rolled).update(roll=roll, faces=faces, by_hand=by_hand, outcome=outcome)
+        return rolled
 
     @property
     def die(self) -> int:

@@ -4,8 +4,7 @@ import random
 from collections.abc import Sequence
 from math import trunc
 
-from tiltyard.dice.events import Event
-from tiltyard.dice.roller import R, Roller, T
+from tiltyard.dice.roller import R, Roller, T, Told
 from tiltyard.dice.rolls import Reading, Roll, total
 from tiltyard.dice.sources import thrown_by
 
@@ -34,5 +33,5 @@ class QuietRoller(Roller):
     def pick(self, who: str, what: str, options: Sequence[T]) -> T:
         return options[0 if len(options) == 1 else trunc(self.draw() * len(options))]
 
-    def tell(self, event: Event) -> None:
+    def tell(self, event: Told) -> None:
         pass

@@ -12,6 +12,7 @@ P = ParamSpec("P")
 R = TypeVar("R", bound=Hashable)
 T = TypeVar("T")
 
+Told = Event | Callable[[], Event]
 Amount = int | Callable[[int], int]
 # From the last roll's total, the amount counted, and the counter's new total.
 Teller = Callable[[int, int, int], Event]
@@ -40,7 +41,7 @@ def _heads(die: int, bonus: int) -> bool:
 class Dice(ABC):
     """All that a rule can do besides returning: roll, count and tell."""
 
-    recording = False  # rules may skip building events that nobody hears
+    recording = False  # whether anybody hears the events
 
     @abstractmethod
     def roll(self, roll: Roll, read: Reading[R]) -> R:
@@ -54,7 +55,8 @@ class Dice(ABC):
         """
 
     @abstractmethod
-    def tell(self, event: Event) -> None: ...
+    def tell(self, event: Told) -> None:
+        """Say what happened. A function is called only if somebody hears its event."""
 
     def part(self, rule: Callable[Concatenate["Dice", P], R], *args: P.args, **kw: P.kwargs) -> R:
         """Run a piece of a rule. Odds work it out once for equal arguments.
@@ -93,6 +95,8 @@ class Dice(ABC):
 class Roller(Dice):
     """Live play: takes faces from a source, and keeps the events."""
 
+    waits = False  # whether a match stops for a roll that the source lacks, in place of failing
+
     def __init__(self, source: Source, recording: bool = True) -> None:
         self.source = source
         self.recording = recording
@@ -111,7 +115,7 @@ class Roller(Dice):
         reading = read(die, bonus)
         if self.recording:
             outcome = str(reading) if isinstance(reading, str) else getattr(reading, "word", "")
-            self.events.append(Rolled(roll, faces, by_hand, outcome))
+            self.events.append(Rolled.of(roll, faces, by_hand, outcome))
         return reading
 
     def count(self, side: int, amount: Amount, tell: Teller | None = None) -> bool:
@@ -122,6 +126,9 @@ class Roller(Dice):
         limit = self.counters[side].limit
         return limit is not None and self.counts[side] >= limit
 
-    def tell(self, event: Event) -> None:
+    def tell(self, event: Told) -> None:
         if self.recording:
-            self.events.append(event)
+            self.events.append(event() if callable(event) else event)
+
+    def focus(self, *entrants: str) -> None:
+        """The next rolls are this match's or this entrant's; with none, the judge's."""

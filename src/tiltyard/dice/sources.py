@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from tiltyard.dice.rolls import Roll, Throw
 from tiltyard.errors import Refused
@@ -21,10 +22,15 @@ def thrown_by(draw: Callable[[], float]) -> Source:
     def throw(roll: Roll) -> Throw:
         number, sides, _ = roll.pool
         if number == 1:
-            return Throw((int(draw() * sides) + 1,))
+            return _showing(int(draw() * sides) + 1)
         return Throw(tuple([int(draw() * sides) + 1 for _ in range(number)]))
 
     return throw
+
+
+@lru_cache(maxsize=128)
+def _showing(face: int) -> Throw:
+    return Throw((face,))
 
 
 def read_throw(roll: Roll, entry: str) -> Throw:

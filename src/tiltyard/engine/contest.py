@@ -90,6 +90,14 @@ class Contest(ABC, Generic[S, H, State]):
         """What the story calls the pass or round that the step from here opens, if any."""
         return ""
 
+    def sheet_at(self, position: Position, side: int) -> S:
+        """A side's sheet with whatever the match has done to it so far, such as wounds."""
+        return self.sheets[side]
+
+    def sheet_after(self, end: Position, side: int) -> S:
+        """And with what lasts into a later match."""
+        return self.sheets[side]
+
     def place(self, facts: Mapping[str, str]) -> Position:
         """The position that a user describes, such as {"bout": "3"}."""
         if facts:

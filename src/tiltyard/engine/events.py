@@ -39,6 +39,8 @@ class PassBegan(Event):
 class Scored(Event):
     """How the two sides stand, told whenever it changes."""
 
+    is_wording = True
+
     names: tuple[str, str]
     scores: tuple[str, str]
 
@@ -81,3 +83,14 @@ class Posted(Event):
 @dataclass(frozen=True)
 class Crowned(Event):
     champion: str
+
+
+@dataclass(frozen=True)
+class Overruled(Event):
+    winner: str
+    loser: str
+
+
+@dataclass(frozen=True)
+class Healed(Event):
+    name: str

@@ -8,6 +8,8 @@ from typing import Any, Generic, Self
 from tiltyard.dice import Dice
 from tiltyard.engine.contest import Contest, H, S
 from tiltyard.engine.events import Admitted, TournamentOpened
+from tiltyard.engine.hooks import Hooks
+from tiltyard.engine.schedule import Id
 from tiltyard.engine.story import Wording
 from tiltyard.engine.tournament import Tournament
 from tiltyard.errors import Refused
@@ -26,12 +28,19 @@ class RuleSet(Generic[S, H]):
     stock: str = ""  # sheets of stock opponents, weakest first
     demo: Mapping[str, Any] = field(default_factory=dict)  # house rules, if the user gives none
     tournament: type[Tournament[S, H]] | None = None
+    hooks: Hooks = field(default_factory=Hooks)
     # House rules that each give another kind of contest, for the conformance suite to try.
     variants: Sequence[Mapping[str, Any]] = ({},)
 
     @property
     def name(self) -> str:
         return self.house_rules.rules
+
+    def hook(self, name: str, what: str) -> Callable[..., Any]:
+        """A hook that can't be done without. `what` names it in the refusal."""
+        if found := self.hooks.get(name):
+            return found
+        raise Refused(f"{self.name} has no {what}")
 
     def form_for(self, house: H) -> Form[S]:
         return _form(self.form, house)
@@ -47,36 +56,39 @@ class RuleSet(Generic[S, H]):
 
     def start(
         self,
-        sheets: Sequence[S],
+        sheets: Sequence[S] | Mapping[Id, S],
         house: H,
         dice: Dice,
-        places: Sequence[str | None] | None = None,
+        places: Sequence[Id | None] | None = None,
         admitted: Iterable[tuple[str, str]] = (),
     ) -> Tournament[S, H]:
-        """Open a tournament. `admitted` holds each name and slip that the GM let past."""
+        """Open a tournament. `admitted` holds each name and slip that the GM let past.
+
+        Sheets that come without ids have their names for ids.
+        """
         kind = self._tournament_type()
         if not 2 <= len(sheets) <= kind.most_entrants:
             raise Refused(f"a tournament takes 2 to {kind.most_entrants} sheets, not {len(sheets)}")
-        field = {sheet.name: sheet for sheet in sheets}
+        field = dict(sheets) if isinstance(sheets, Mapping) else {one.name: one for one in sheets}
         if len(field) < len(sheets):
             raise Refused("two entrants have the same name; give each their own")
-        dice.tell(TournamentOpened(self.title, tuple(field)))
+        dice.tell(TournamentOpened(self.title, tuple(one.name for one in field.values())))
         for name, slip in admitted:
             dice.tell(Admitted(name, slip))
         tournament = kind(rules=self, house=house, sheets=field)
         tournament.open(dice, places)
         return tournament
 
-    def load(self, data: Mapping[str, Any]) -> Tournament[S, H]:
-        """A tournament from its `model_dump(mode="json")`."""
-        tournament = self._tournament_type().model_validate({**data, "rules": self})
-        for name, sheet in tournament.sheets.items():
-            tournament.sheets[name] = replace(sheet, house=tournament.house)
+    def load(self, data: Mapping[str, Any], single: bool = False) -> Tournament[S, H]:
+        """A tournament from its `model_dump(mode="json")`. A `single` match has a plain one."""
+        tournament = self._tournament_type(single).model_validate({**data, "rules": self})
+        for entrant, sheet in tournament.sheets.items():
+            tournament.sheets[entrant] = replace(sheet, house=tournament.house)
         return tournament
 
-    def _tournament_type(self) -> type[Tournament[S, H]]:
+    def _tournament_type(self, plain: bool = False) -> type[Tournament[S, H]]:
         generic: Any = Tournament
-        return self.tournament or generic[self.sheet, self.house_rules]
+        return (not plain and self.tournament) or generic[self.sheet, self.house_rules]
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

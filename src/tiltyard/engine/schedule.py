@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, ClassVar, Literal, Self
 
 import pydantic
 
@@ -12,16 +12,19 @@ from tiltyard.dice import Dice
 from tiltyard.engine.story import Table
 from tiltyard.errors import Refused
 
-Pair = tuple[str, str]
+# An entrant's id is fixed at entry, and their name is only a label. See `Tournament.by_name`.
+Id = str
+Pair = tuple[Id, Id]
+NewId = Callable[[Id], Id]
 
 BYE = "bye"
 
 
 @dataclass
 class Fixture:
-    sides: tuple[str, str | None]  # alone, the first has a bye
+    sides: tuple[Id, Id | None]  # alone, the first has a bye
     round: str
-    winner: str | None = None
+    winner: Id | None = None
     how: str = ""
     played: bool = False  # not a bye, a forfeit or a walkover
     day: int | None = None
@@ -31,8 +34,13 @@ class Fixture:
         return self.sides[0], self.sides[1] or BYE
 
     @property
-    def loser(self) -> str | None:
+    def loser(self) -> Id | None:
         return self.winner and self.sides[self.sides[0] == self.winner]
+
+    def with_ids(self, new: NewId) -> Self:
+        first, second = self.sides
+        sides = (new(first), second and new(second))
+        return replace(self, sides=sides, winner=self.winner and new(self.winner))
 
     def row(self) -> tuple[str, str]:
         first, second = self.sides
@@ -43,20 +51,36 @@ class Fixture:
 
 @dataclass
 class Rounds(ABC):
-    places: list[str | None]  # the draw
+    has_standings: ClassVar[bool] = False  # as its `table`, posted after each round's own
+
+    places: list[Id | None]  # the draw, with whoever holds each place now
     rounds: list[list[Fixture]] = field(default_factory=list)  # those begun so far
+    substitutes: dict[Id, Id] = field(default_factory=dict)  # by those who played and left
 
     @abstractmethod
     def next_round(self) -> list[Fixture]:
         """The fixtures after a finished round; none when all is played."""
 
     @abstractmethod
-    def leader(self, withdrawn: Sequence[str] = ()) -> str:
+    def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         """The champion, once all is played."""
 
     @property
-    def names(self) -> list[str]:
-        return [name for name in self.places if name is not None]
+    def entrants(self) -> list[Id]:
+        return [one for one in self.places if one is not None]
+
+    def holder(self, entrant: Id) -> Id:
+        """Who has the place in which an entrant played."""
+        return self.substitutes.get(entrant, entrant)
+
+    def winners(self, fixtures: Sequence[Fixture]) -> list[Id | None]:
+        """Who holds the place that won each."""
+        return [one.winner and self.holder(one.winner) for one in fixtures]
+
+    def results(self) -> list[Pair]:
+        """Each decided match, as the holders of the winning and the losing place."""
+        decided = ((one.winner, one.loser) for one in self.fixtures())
+        return [(self.holder(a), self.holder(b)) for a, b in decided if a and b]
 
     def fixtures(self) -> list[Fixture]:
         return [fixture for fixtures in self.rounds for fixture in fixtures]
@@ -79,25 +103,39 @@ class Rounds(ABC):
                 return one
         raise LookupError(pair)
 
-    def remaining(self) -> list[str]:
+    def remaining(self) -> list[Id]:
         """Those who may still be champion."""
-        out = {fixture.loser for fixture in self.fixtures()}
-        return [name for name in self.names if name not in out]
+        out = {loser for _, loser in self.results()}
+        return [name for name in self.entrants if name not in out]
 
     def table(self) -> Table:
         fixtures = self.rounds[-1]
         return Table(fixtures[0].round, ("Match", "Winner"), tuple(one.row() for one in fixtures))
 
-    def after_a_round(self) -> list[Table]:
-        return [self.table()]
+    def round_table(self) -> Table:
+        """What is posted after a round."""
+        return self.table()
 
-    def rename(self, old: str, new: str) -> None:
-        """Give an entrant's place, with all its results, to a substitute."""
-        self.places = [new if name == old else name for name in self.places]
-        for one in self.fixtures():
-            first, second = one.sides
-            one.sides = (new if first == old else first, new if second == old else second)
-            one.winner = new if one.winner == old else one.winner
+    def substitute(self, old: Id, new: Id) -> None:
+        """Give a place to another. Matches that are decided keep whoever played them."""
+
+        def heir(entrant: Id) -> Id:
+            return new if entrant == old else entrant
+
+        self.places = [one and heir(one) for one in self.places]
+        self.substitutes = {one: heir(other) for one, other in self.substitutes.items()}
+        self.substitutes[old] = new
+        if self.rounds:
+            latest = self.rounds[-1]
+            self.rounds[-1] = [one if one.loser else one.with_ids(heir) for one in latest]
+
+    def with_ids(self, new: NewId) -> Self:
+        return replace(
+            self,
+            places=[one and new(one) for one in self.places],
+            rounds=[[one.with_ids(new) for one in fixtures] for fixtures in self.rounds],
+            substitutes={new(old): new(heir) for old, heir in self.substitutes.items()},
+        )
 
 
 @dataclass
@@ -107,7 +145,7 @@ class Knockout(Rounds):
     kind: Literal["knockout"] = "knockout"
 
     def next_round(self) -> list[Fixture]:
-        places = [one.winner for one in self.rounds[-1]] if self.rounds else self.places
+        places = self.winners(self.rounds[-1]) if self.rounds else self.places
         name = round_name(len(places))
         fixtures = []
         for sides in zip(places[::2], places[1::2], strict=False):
@@ -119,26 +157,23 @@ class Knockout(Rounds):
             )
         return fixtures
 
-    def leader(self, withdrawn: Sequence[str] = ()) -> str:
+    def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         return self.remaining()[0]
 
-    def branch(self) -> "Knockout":
-        """A twin that plays on by itself. It shares the decided fixtures."""
-        latest = [one if one.winner else Fixture(one.sides, one.round) for one in self.rounds[-1]]
-        return Knockout(self.places, [*self.rounds[:-1], latest])
-
-    def remaining(self) -> list[str]:
+    def remaining(self) -> list[Id]:
         if not self.rounds:
-            return self.names
-        names: list[str] = []
+            return self.entrants
+        names: list[Id] = []
         for one in self.rounds[-1]:
-            names += (one.winner,) if one.winner else one.pair
+            names += (self.holder(one.winner),) if one.winner else one.pair
         return names
 
 
 @dataclass
 class RoundRobin(Rounds):
     """All meet once. Ties go by wins among the tied, then Sonneborn-Berger, then the draw."""
+
+    has_standings = True
 
     kind: Literal["round robin"] = "round robin"
 
@@ -153,20 +188,20 @@ class RoundRobin(Rounds):
 
     def standings(self) -> list[tuple[str, int, int, int]]:
         """Each name with its wins, its wins among those level with it, and its victims' wins."""
-        results = [(one.winner, one.loser) for one in self.fixtures() if one.winner]
+        results = self.results()
         wins = Counter(winner for winner, _ in results)
-        among = Counter(winner for winner, loser in results if wins[winner] == wins[loser or ""])
+        among = Counter(winner for winner, loser in results if wins[winner] == wins[loser])
         strength: Counter[str] = Counter()
         for winner, loser in results:
-            strength[winner] += wins[loser or ""]
-        rows = [(name, wins[name], among[name], strength[name]) for name in self.names]
+            strength[winner] += wins[loser]
+        rows = [(name, wins[name], among[name], strength[name]) for name in self.entrants]
         return sorted(rows, key=lambda row: row[1:], reverse=True)
 
-    def leader(self, withdrawn: Sequence[str] = ()) -> str:
+    def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         return next(row[0] for row in self.standings() if row[0] not in withdrawn)
 
-    def remaining(self) -> list[str]:
-        return self.names
+    def remaining(self) -> list[Id]:
+        return self.entrants
 
     def table(self) -> Table:
         head = ("Name", "Place", "Wins", "Wins among the tied", "Wins of those beaten")
@@ -176,8 +211,8 @@ class RoundRobin(Rounds):
         )
         return Table("Standings", head, tuple(rows))
 
-    def after_a_round(self) -> list[Table]:
-        return [super().table(), self.table()]
+    def round_table(self) -> Table:
+        return super().table()
 
 
 @dataclass
@@ -187,14 +222,14 @@ class Gauntlet(Rounds):
     kind: Literal["gauntlet"] = "gauntlet"
 
     def next_round(self) -> list[Fixture]:
-        challenger, *opponents = self.names
+        challenger, *opponents = self.entrants
         met = len(self.rounds)
         if met == len(opponents) or (met and self.leader() != challenger):
             return []
         return [Fixture((challenger, opponents[met]), f"Challenge {met + 1} of {len(opponents)}")]
 
-    def leader(self, withdrawn: Sequence[str] = ()) -> str:
-        last = self.rounds[-1][0].winner or self.names[0]
+    def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
+        last = self.holder(self.rounds[-1][0].winner or self.entrants[0])
         return next(name for name in (last, *self.remaining()) if name not in withdrawn)
 
     def table(self) -> Table:
@@ -210,7 +245,7 @@ def round_name(places: int) -> str:
 
 
 def draw(
-    kind: str, names: Sequence[str], dice: Dice, places: Sequence[str | None] | None = None
+    kind: str, names: Mapping[Id, str], dice: Dice, places: Sequence[Id | None] | None = None
 ) -> Schedule:
     """Pair a field by lot, or in the order of `places`, where None is a bye."""
     if places is not None and sorted(filter(None, places)) != sorted(names):
@@ -218,10 +253,9 @@ def draw(
     if kind == "gauntlet":
         return Gauntlet(list(filter(None, places or names)))
     if places is None:
-        urn, places = list(names), []
+        urn, places = {name: entrant for entrant, name in names.items()}, []
         while urn:
-            places.append(drawn := dice.pick("", f"lot for place {len(places) + 1}", urn))
-            urn.remove(drawn)
+            places.append(urn.pop(dice.pick("", f"lot for place {len(places) + 1}", list(urn))))
     if kind == "round robin":
         return RoundRobin(list(filter(None, places)))
     return Knockout(_with_byes(places))

@@ -1,67 +1,81 @@
 """A tournament as plain data, which can stop for orders and go on in another process."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Generic
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar, Generic, Self
 
 import pydantic
 from pydantic import BaseModel, ConfigDict
 
-from tiltyard.dice import Dice, Roller
-from tiltyard.engine import match
-from tiltyard.engine.contest import Contest, H, Position, Question, S, judges_coin
+from tiltyard.dice import Dice
+from tiltyard.engine.contest import Contest, H, Position, S, judges_coin
 from tiltyard.engine.events import Crowned, Forfeited, Posted, RoundBegan, Withdrew
-from tiltyard.engine.schedule import Fixture, Knockout, Pair, Schedule, draw
+from tiltyard.engine.modifiers import WaitingModifier
+from tiltyard.engine.orders import MenuItem, Option, Order, Planned
+from tiltyard.engine.plan_reading import read_plan
+from tiltyard.engine.schedule import Fixture, Id, Knockout, NewId, Pair, Rounds, Schedule, draw
 from tiltyard.engine.story import Table
 from tiltyard.errors import Refused
 from tiltyard.sheets import Form
 
-Plans = Mapping[str, Mapping[str, str]]  # by name, the standing orders to follow in one match
-ChooserFor = Callable[[match.AnyContest], match.Chooser]
-Run = Callable[[match.AnyContest, match.Chooser, Roller], Position]
-
-
-MAX_ORDER = 3000
-
-
-def check_order_length(text: str) -> None:
-    if len(text) > MAX_ORDER:
-        raise Refused(f"that order is too long; the limit is {MAX_ORDER:,} characters")
-
-
-@dataclass(frozen=True)
-class Order:
-    """A player's order for one turn. As text, it reads back to the same order."""
-
-    plan: dict[str, str] = field(default_factory=dict)  # in place of these standing orders
-
-    def __str__(self) -> str:
-        return "; ".join(f"{name}: {value}" for name, value in self.plan.items())
+Plans = Mapping[Id, Mapping[str, str]]  # the standing orders to follow in one match
 
 
 class Tournament(BaseModel, Generic[S, H]):
     """By default a turn is a round. A rule set overrides what it does otherwise.
 
-    A turn goes: `obey` each name in `called`; for each of `pairs`, `begin`, play its `contest`
-    and `settle`; then `close`, which runs on to where orders are next needed.
+    `Game` drives a turn: `obey` each of `called`; for each of `pairs`, `begin`, play its
+    `contest` and `settle`; then `close`, which runs on to where orders are next needed.
     """
 
     model_config = ConfigDict(defer_build=True)
     __setattr__ = object.__setattr__  # Pydantic's own is slow, and would check nothing
     most_entrants: ClassVar[int] = 256
+    order_type: ClassVar[type[Order]] = Order
 
     rules: Annotated[Any, pydantic.Field(exclude=True, repr=False)]  # its RuleSet
     house: H
-    sheets: dict[str, S]  # as they stand now
+    sheets: dict[Id, S]  # as they stand now
     schedule: Schedule = pydantic.Field(default_factory=lambda: Knockout([]))
     pairs: list[Pair] = pydantic.Field(default_factory=list)  # this turn's, not settled yet
-    withdrawn: list[str] = pydantic.Field(default_factory=list)
-    champion: str | None = None
+    withdrawn: list[Id] = pydantic.Field(default_factory=list)  # the replaced too
+    modifiers: list[WaitingModifier] = pydantic.Field(default_factory=list)
+    champion: Id | None = None
+
+    # Ids and names
+
+    def name(self, entrant: Id) -> str:
+        return self.sheets[entrant].name
+
+    def names(self, entrants: Iterable[Id] | None = None) -> dict[Id, str]:
+        return {one: self.name(one) for one in (self.sheets if entrants is None else entrants)}
+
+    def by_name(self) -> Self:
+        """A copy to show, in which each entrant's id is their name. It shares its parts."""
+        copy = self.model_copy()
+        if self._any_renamed():
+            copy.change_ids(self.name)
+        return copy
+
+    def shown_schedule(self) -> Rounds:
+        return self.schedule.with_ids(self.name) if self._any_renamed() else self.schedule
+
+    def _any_renamed(self) -> bool:
+        return list(self.sheets) != [sheet.name for sheet in self.sheets.values()]
+
+    def change_ids(self, new: NewId) -> None:
+        """Replaces each part that holds an id, and changes none in place."""
+        self.schedule = self.schedule.with_ids(new)
+        self.pairs = [(new(first), new(second)) for first, second in self.pairs]
+        self.withdrawn = list(map(new, self.withdrawn))
+        self.modifiers = [replace(one, entrant=new(one.entrant)) for one in self.modifiers]
+        self.champion = self.champion and new(self.champion)
+        self.sheets = {new(entrant): sheet for entrant, sheet in self.sheets.items()}
 
     # Running it
 
-    def open(self, dice: Dice, places: Sequence[str | None] | None = None) -> None:
-        self.schedule = draw(self.house.field, list(self.sheets), dice, places)
+    def open(self, dice: Dice, places: Sequence[Id | None] | None = None) -> None:
+        self.schedule = draw(self.house.field, self.names(), dice, places)
         self.call(dice)
 
     def call(self, dice: Dice) -> None:
@@ -84,45 +98,46 @@ class Tournament(BaseModel, Generic[S, H]):
             for one in walkovers:
                 self.forfeits(one.pair, dice)
 
-    def obey(self, name: str, order: Order, dice: Dice) -> Mapping[str, str]:
+    def obey(self, entrant: Id, order: Order, dice: Dice) -> Mapping[str, str]:
         """Carry out an order, and return the standing orders for this turn's match."""
-        return self.sheets[name].orders | order.plan
+        return self.sheets[entrant].orders | order.plan
 
     def begin(self, pair: Pair, dice: Dice) -> bool:
         """Ready a match; false if it is forfeited and so needs no playing."""
         return not self.forfeits(pair, dice)
 
     def contest(self, pair: Pair, plans: Plans | None = None) -> Contest[S, H, Any]:
-        first, second = self.entrant(pair[0], plans or {}), self.entrant(pair[1], plans or {})
+        first, second = self.planned(pair[0], plans or {}), self.planned(pair[1], plans or {})
         contest: Contest[S, H, Any] = self.rules.contest(first, second, self.house)
         return contest
 
-    def entrant(self, name: str, plans: Plans) -> S:
-        sheet = self.sheets[name]
-        return sheet.with_orders(plans[name]) if name in plans else sheet
+    def planned(self, entrant: Id, plans: Plans) -> S:
+        sheet = self.sheets[entrant]
+        return sheet.with_orders(plans[entrant]) if entrant in plans else sheet
 
     def settle(self, pair: Pair, end: Position, dice: Dice) -> None:
         assert end.verdict
         self.record(pair, pair[end.verdict.winner], end.verdict.how, dice).played = True
 
-    def record(self, pair: Pair, winner: str, how: str, dice: Dice) -> Fixture:
+    def record(self, pair: Pair, winner: Id, how: str, dice: Dice) -> Fixture:
         fixture = self.schedule.fixture(pair)
         fixture.winner, fixture.how = winner, how
         self.pairs = [other for other in self.pairs if other != pair]
         return fixture
 
     def close(self, dice: Dice) -> None:
-        for table in self.schedule.after_a_round() if dice.recording else ():
-            dice.tell(Posted(table))
+        dice.tell(lambda: Posted(self.shown_schedule().round_table()))
+        if self.schedule.has_standings:
+            dice.tell(lambda: Posted(self.shown_schedule().table()))
         self.call(dice)
 
     def finish(self, dice: Dice) -> None:
         self.champion = self.schedule.leader(self.withdrawn)
-        dice.tell(Crowned(self.champion))
+        dice.tell(Crowned(self.name(self.champion)))
 
-    def unfit(self, name: str) -> str | None:
+    def unfit(self, entrant: Id) -> str | None:
         """Why this entrant can't take the field, as in "Aldo has withdrawn"."""
-        return "has withdrawn" if name in self.withdrawn else None
+        return "has withdrawn" if entrant in self.withdrawn else None
 
     def forfeits(self, pair: Pair, dice: Dice) -> bool:
         reasons = (self.unfit(pair[0]), self.unfit(pair[1]))
@@ -130,36 +145,39 @@ class Tournament(BaseModel, Generic[S, H]):
             return False
         # One who has left can't go through ahead of one who is only unfit.
         gone = [
-            (name in self.withdrawn) + bool(why) for name, why in zip(pair, reasons, strict=True)
+            (entrant in self.withdrawn) + bool(why)
+            for entrant, why in zip(pair, reasons, strict=True)
         ]
         side = judges_coin(dice).winner if gone[0] == gone[1] else gone.index(min(gone))
-        dice.tell(Forfeited(pair[side], pair[1 - side], reasons[1 - side] or ""))
+        winner, loser = self.name(pair[side]), self.name(pair[1 - side])
+        dice.tell(Forfeited(winner, loser, reasons[1 - side] or ""))
         how = "walkover" if pair[1 - side] in self.withdrawn else "forfeit"
         self.record(pair, pair[side], how, dice)
         return True
 
-    def withdraw(self, name: str, dice: Dice) -> None:
+    def check_remains(self, entrant: Id) -> None:
+        if entrant not in self.remaining():
+            raise Refused(f"{self.name(entrant)} is out of the tournament already")
+
+    def withdraw(self, entrant: Id, dice: Dice) -> None:
         """Take an entrant out. A match of theirs in this turn is given away at once."""
-        if name not in self.remaining():
-            raise Refused(f"{name} is out of the tournament already")
-        if len(self.remaining()) == 1:
-            raise Refused(f"{name} is the last one left, and can't withdraw")
-        self.withdrawn.append(name)
-        dice.tell(Withdrew(name))
-        for pair in [pair for pair in self.pairs if name in pair]:
+        if self.remaining() == [entrant]:
+            raise Refused(f"{self.name(entrant)} is the last one left, and can't withdraw")
+        self.withdrawn.append(entrant)
+        dice.tell(Withdrew(self.name(entrant)))
+        for pair in [pair for pair in self.pairs if entrant in pair]:
             self.forfeits(pair, dice)
 
-    def substitute(self, name: str, sheet: S) -> None:
-        """Give an entrant's place to another sheet, or to their own as corrected."""
-        new = sheet.name
-        if new != name and new in self.sheets:
-            raise Refused(f"{new} is in the tournament already; choose another name")
-        self.sheets = {
-            new if old == name else old: sheet if old == name else other
-            for old, other in self.sheets.items()
-        }
-        self.pairs = [(new if a == name else a, new if b == name else b) for a, b in self.pairs]
-        self.schedule.rename(name, new)
+    def correct(self, entrant: Id, sheet: S) -> None:
+        self.sheets[entrant] = sheet
+
+    def substitute(self, old: Id, new: Id) -> None:
+        """Give a place to another id. `correct` then gives them their own sheet."""
+        sheet, field = self.sheets[old], self.sheets.items()
+        self.sheets = {new if one == old else one: their for one, their in field} | {old: sheet}
+        self.pairs = [(new if a == old else a, new if b == old else b) for a, b in self.pairs]
+        self.schedule.substitute(old, new)
+        self.withdrawn.append(old)
 
     # Orders
 
@@ -168,29 +186,41 @@ class Tournament(BaseModel, Generic[S, H]):
         form: Form[S] = self.rules.form_for(self.house)
         return form
 
-    def called(self) -> list[str]:
+    def called(self) -> list[Id]:
         """Those who may give an order this turn."""
-        return [name for pair in self.pairs for name in pair]
+        return [entrant for pair in self.pairs for entrant in pair]
 
-    def read_order(self, name: str, text: str) -> Order:
-        """Refuse an order unless it can be obeyed as things stand."""
-        order = Order(self.form.read_orders(text))
-        sheet = self.sheets[name]
+    def read_order(self, entrant: Id, text: str) -> Order:
+        return self.check_order(entrant, self.parse_order(text))
+
+    def parse_order(self, text: str) -> Order:
+        """What words mean, whoever gives them and whenever."""
+        return Order(read_plan(self.form, text))
+
+    def check_order(self, entrant: Id, order: Order) -> Order:
+        """The order in full, unless it can't be obeyed as things stand."""
+        sheet = self.sheets[entrant]
         self.form.check_orders(sheet.with_orders(sheet.orders | order.plan))
         return order
 
-    def default_order(self, name: str) -> Order:
+    def default_order(self, entrant: Id) -> Order:
         """For an absent player: their standing orders, or else something neutral. Secret."""
         return Order()
 
-    def menu(self, name: str) -> list[Question]:
-        """A form for this turn's order. Its answers, joined with "; ", are the order's text."""
-        sheet = self.sheets[name]
+    def menu(self, entrant: Id) -> list[MenuItem]:
+        """A form for this turn's order."""
         return [
-            Question(one.name, {f"{one.name}: {word}": does for word, does in options.items()})
+            MenuItem(one.name, [_option(one.name, *both) for both in options.items()], plans=True)
             for one in self.form.orders
-            if (options := self.form.options(sheet, one))
+            if (options := self.form.options(self.sheets[entrant], one))
         ]
+
+    def order_of(self, parts: Iterable[Any]) -> Order:
+        """The order that some of the menu's options make."""
+        return Order(dict(parts))
+
+    def parts_of(self, order: Order) -> list[Hashable]:
+        return [Planned(*both) for both in order.plan.items()]
 
     # How it stands
 
@@ -203,9 +233,13 @@ class Tournament(BaseModel, Generic[S, H]):
         """What this turn is called."""
         return self.schedule.rounds[-1][0].round
 
-    def remaining(self) -> list[str]:
-        names = self.schedule.remaining()
-        return [name for name in names if name not in self.withdrawn] if self.withdrawn else names
+    def remaining(self) -> list[Id]:
+        left = self.schedule.remaining()
+        return (
+            [entrant for entrant in left if entrant not in self.withdrawn]
+            if self.withdrawn
+            else left
+        )
 
     def fixtures(self) -> list[Fixture]:
         """Every fixture so far, in order."""
@@ -213,35 +247,12 @@ class Tournament(BaseModel, Generic[S, H]):
 
     def boards(self) -> list[Table]:
         """What everyone may know of how things stand."""
-        return [self.schedule.table()]
+        return [self.shown_schedule().table()]
 
     def notices(self) -> list[Table]:
         """What players need to see for this turn's orders, such as prices."""
         return []
 
 
-def play_turn(
-    tournament: Tournament[Any, Any],
-    order_of: Callable[[str], Order],
-    chooser_for: ChooserFor,
-    dice: Roller,
-) -> None:
-    """A whole turn, with every match played to its end."""
-    orders = {name: order_of(name) for name in tournament.called()}
-    carry_out(tournament, orders, chooser_for, dice, match.run)
-
-
-def carry_out(
-    tournament: Tournament[Any, Any],
-    orders: Mapping[str, Order],
-    chooser_for: ChooserFor,
-    dice: Roller,
-    run: Run,
-) -> None:
-    """The rest of a turn, once its orders are in. `run` takes a match to its end."""
-    plans = {name: tournament.obey(name, order, dice) for name, order in orders.items()}
-    for pair in list(tournament.pairs):
-        if tournament.begin(pair, dice):
-            contest = tournament.contest(pair, plans)
-            tournament.settle(pair, run(contest, chooser_for(contest), dice), dice)
-    tournament.close(dice)
+def _option(field: str, value: str, does: str) -> Option:
+    return Option(f"{field}: {value}", value, does, Planned(field, value))

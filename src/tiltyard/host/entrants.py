@@ -6,13 +6,14 @@ from itertools import count, cycle, islice
 from typing import Any
 
 from tiltyard.api.sheets import Validation, validate_text
-from tiltyard.engine import HouseRules
+from tiltyard.engine import HouseRules, Id
 from tiltyard.engine.schedule import BYE
+from tiltyard.engine.storing import dump_sheet
 from tiltyard.errors import Refused
-from tiltyard.host import acts
-from tiltyard.host.mending import differences
-from tiltyard.host.orders import Call
-from tiltyard.host.state import State
+from tiltyard.host.corrections.sheets import differences, under_rules
+from tiltyard.host.orders.open_turn import OpenTurn
+from tiltyard.record import acts
+from tiltyard.record.state import State, new_id
 from tiltyard.text import look_up
 
 
@@ -24,7 +25,7 @@ def checked(state: State, sheets: str | Validation, lenient: bool) -> Validation
         raise Refused("those sheets were read under other rules than this tournament's")
     for sheet in sheets.sheets():
         try:
-            Call(state).check_best(sheet.orders)
+            OpenTurn(state).check_best(sheet.orders)
         except Refused as error:
             raise Refused(f"{sheet.name}: {error}") from None
     return sheets
@@ -32,7 +33,7 @@ def checked(state: State, sheets: str | Validation, lenient: bool) -> Validation
 
 def entering(state: State, sheets: str | Validation, lenient: bool) -> acts.Enter:
     found = checked(state, sheets, lenient)
-    return acts.Enter(sheets=[*map(state.sheet_json, found.sheets())], admitted=found.admitted)
+    return acts.Enter(sheets=[*map(dump_sheet, found.sheets())], admitted=found.admitted)
 
 
 def stock_sheets(state: State, which: int | Sequence[str]) -> list[Any]:
@@ -45,7 +46,7 @@ def stock_sheets(state: State, which: int | Sequence[str]) -> list[Any]:
         if not 1 <= which <= tournament.most_entrants:
             raise Refused(f"add 1 to {tournament.most_entrants} stock opponents, not {which:,}")
         which = list(islice(cycle(stock), which))
-    taken, sheets = {name.casefold() for name in tournament.sheets}, []
+    taken, sheets = {name.casefold() for name in state.ids()}, []
     unique = {one.name for one in tournament.form.fields if one.unique}
     for base in (look_up("stock opponent", name, stock) for name in which):
         names = (f"{base} {copy}" if copy > 1 else base for copy in count(1))
@@ -59,31 +60,37 @@ def stock_sheets(state: State, which: int | Sequence[str]) -> list[Any]:
 
 
 def substituting(
-    state: State, name: str, sheet: str | Validation, lenient: bool, reason: str
+    state: State, entrant: Id, sheet: str | Validation, lenient: bool, reason: str
 ) -> acts.Substitute:
     if isinstance(sheet, str) and ":" not in sheet and "\n" not in sheet.strip():
-        stand_in = state.sheet_json(stock_sheets(state, [sheet.strip()])[0])
-        return acts.Substitute(name=name, sheet=stand_in, stock=True, reason=reason)
-    found = checked(state, sheet, lenient)
-    if len(found.reports) > 1:
-        raise Refused(f"a substitute is one sheet, and that is {len(found.reports)}")
-    stand_in = state.sheet_json(found.sheets()[0])
-    return acts.Substitute(name=name, sheet=stand_in, admitted=found.admitted, reason=reason)
+        stand_in, stock, admitted = stock_sheets(state, [sheet.strip()])[0], True, []
+    else:
+        found = checked(state, sheet, lenient)
+        if len(found.reports) > 1:
+            raise Refused(f"a substitute is one sheet, and that is {len(found.reports)}")
+        stand_in, stock, admitted = found.sheets()[0], False, found.admitted
+    return acts.Substitute(
+        entrant=entrant,
+        new=new_id(stand_in.name, state.persistent.ids, state.head + 1),
+        sheet=dump_sheet(stand_in),
+        stock=stock,
+        admitted=admitted,
+        reason=reason,
+    )
 
 
 def under_new_rules(state: State, house: HouseRules) -> acts.Rules:
     old = state.tournament
     if state.turn or house.rules != state.rules:
         raise Refused("house rules change only before the draw, and within the same game")
-    act = acts.Rules(house=house.model_dump(mode="json"))
-    if old.sheets:
-        text = "\n\n".join(map(old.form.write, old.sheets.values()))
-        found = validate_text(text, house_rules=house, lenient=True)
-        act.sheets = [*map(state.sheet_json, found.sheets())]
-        act.admitted = [slip for slip in found.admitted if slip[0] not in state.stock]
+    act, form = acts.Rules(house=house.model_dump(mode="json")), old.rules.form_for(house)
+    for entrant, sheet in old.sheets.items():
+        sheet, slips = under_rules(old.form, form, sheet)
+        act.sheets.append(dump_sheet(sheet))
+        act.admitted += [(sheet.name, slip) for slip in slips if entrant not in state.game.bots]
     return act
 
 
-def places(state: State, pairings: Sequence[str | None]) -> list[str | None]:
-    byes = (None, BYE, "-") if BYE not in state.tournament.sheets else (None, "-")
-    return [None if not one or one.lower() in byes else state.entrant(one) for one in pairings]
+def places(state: State, pairings: Sequence[str | None]) -> list[Id | None]:
+    byes = (None, BYE, "-") if BYE not in state.ids() else (None, "-")
+    return [None if not one or one.lower() in byes else state.find(one) for one in pairings]

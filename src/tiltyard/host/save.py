@@ -2,23 +2,24 @@
 
 import os
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from importlib.metadata import version
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
 from tiltyard.api.sheets import Validation
 from tiltyard.engine import HouseRules
-from tiltyard.errors import Refused
-from tiltyard.host import acts
-from tiltyard.host.dice import commitment
-from tiltyard.host.hosting import Host
-from tiltyard.host.record import FORMAT
-from tiltyard.host.state import HostSettings
+from tiltyard.errors import Refused, Remedy
+from tiltyard.host.host import Host
+from tiltyard.host.migration import migrate
+from tiltyard.record import acts
+from tiltyard.record.entry import FORMAT
+from tiltyard.record.settings import HostSettings
 from tiltyard.rulesets import get as rule_set
-from tiltyard.store import Database, engines, shelf
-from tiltyard.store.shelf import Listing
+from tiltyard.store import engines, repository
+from tiltyard.store.database import Database
+from tiltyard.store.rows import Listing
 from tiltyard.text import FilePath, listing, look_up, quote, tidy
 
 MAX_TITLE = 100
@@ -29,6 +30,7 @@ class Save:
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.now: Callable[[], datetime] = lambda: datetime.now(UTC)  # for deadlines
         self._hosts: dict[int, Host] = {}
 
     def __enter__(self) -> Self:
@@ -41,7 +43,7 @@ class Save:
         self.database.close()
 
     def tournaments(self) -> list[Listing]:
-        return shelf.listings(self.database)
+        return repository.listings(self.database)
 
     def tournament(self, which: str | int | None = None) -> Host:
         """A tournament by its name or number; by default the only one."""
@@ -52,13 +54,19 @@ class Save:
             raise Refused(f"{self.database.label} holds no tournament yet")
         if which is None and len(by_name) > 1:
             names = listing(map(quote, by_name), "or")
-            raise Refused(f"the save holds several; say which with --tournament: {names}")
+            raise Refused(f"the save holds several: {names}", remedy=Remedy.NAME_TOURNAMENT)
         numbers = {str(one.id): name for name, one in by_name.items() if str(one.id) not in by_name}
         name = next(iter(by_name)) if which is None else numbers.get(str(which), str(which))
         found = by_name[look_up("tournament", name, by_name)]
         if found.format > FORMAT:
             raise Refused(f"{self.database.label} is from a newer Tiltyard; upgrade to open it")
-        return self._hosts.setdefault(found.id, Host(shelf.Shelf(self.database, found.id), found))
+        host = self._host(found)
+        if found.format < FORMAT:
+            migrate(host.repository)
+        return self._hosts.setdefault(found.id, host)
+
+    def _host(self, listing: Listing) -> Host:
+        return Host(repository.Repository(self.database, listing.id), listing, lambda: self.now())
 
     def new(
         self,
@@ -72,22 +80,14 @@ class Save:
         if len(name) > MAX_TITLE:
             raise Refused(f"{quote(name)} is too long; the limit is {MAX_TITLE} characters")
         secret = secrets.token_hex(32) if seed is None else str(seed)
-        found = acts.Found(
-            name=name,
-            rules=house.rules,
-            house=house.model_dump(mode="json"),
-            settings=settings or HostSettings(),
-            commitment=commitment(secret),
-            guessable=seed is not None,
-            tiltyard=version("tiltyard"),
-        )
+        found = acts.Found.of(name, house, settings or HostSettings(), secret, seed is not None)
         with self.database.transaction() as connection:
             self.database.lock(connection)
             if any(one.name.casefold() == name.casefold() for one in self.tournaments()):
                 raise Refused(f"there is a tournament called {name} already; choose another name")
-            id = shelf.add_tournament(connection, name, house.rules, FORMAT, secret)
-            host = Host(shelf.Shelf(self.database, id), Listing(id, name, house.rules, FORMAT))
-            host.ledger.do(found)
+            id = repository.add_tournament(connection, name, house.rules, FORMAT, secret)
+            host = self._host(Listing(id, name, house.rules, FORMAT))
+            host.log.found(found)
         return host
 
 
@@ -145,6 +145,6 @@ def _blank(target: FilePath, add: bool) -> Iterator[Database]:
         return
     with closing(Database.open(target, is_url)) as database, database.transaction() as connection:
         database.lock(connection)
-        if not add and shelf.listings(database):
-            raise Refused(f"{database.label} holds a tournament already; --add puts another there")
+        if not add and repository.listings(database):
+            raise Refused(f"{database.label} holds a tournament already", remedy=Remedy.ADD_TO_SAVE)
         yield database

@@ -1,69 +1,11 @@
-"""What to build against a given Kingdom field."""
+"""The search for the best builds, in whichever game offers it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from tiltyard.api.odds import MAX_FIELD, percent
-from tiltyard.api.sheets import rules_of, write_sheets
-from tiltyard.engine import Block, Line, Table
-from tiltyard.errors import Refused
-from tiltyard.lab.builds import MAX_SEARCHED_LANCES, Builds
-from tiltyard.lab.search import search
+from tiltyard.api.sheets import rules_of
 from tiltyard.lab.workers import Workers
-from tiltyard.rulesets.kingdom.house import House
-from tiltyard.rulesets.kingdom.joust import Joust
-from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.sheets import Sheet
-from tiltyard.solver import solve
-from tiltyard.text import plural
-
-MAX_TOP = 100
-
-
-@dataclass(frozen=True)
-class Build:
-    knight: Knight
-    win: float  # the mean chance against the field
-    against: dict[str, float]
-
-    @property
-    def sheet(self) -> str:
-        """Ready to post."""
-        return write_sheets([self.knight]).rstrip()
-
-
-@dataclass(frozen=True)
-class BestBuilds:
-    searched: int
-    lances: int
-    builds: list[Build]  # best first
-
-    def blocks(self) -> list[Block]:
-        field = self.builds[0].against
-        scope = f"{plural(self.searched, 'legal build')} with up to {plural(self.lances, 'lance')}"
-        blocks: list[Block] = [
-            Line("title", f"The best of {scope}, against {plural(len(field), 'knight')}")
-        ]
-        for build in self.builds:
-            blocks.append(Line("heading", f"{build.knight.name} wins {build.win:.2%} (exact)"))
-            blocks.append(Line("verbatim", build.sheet))
-        shown = self.builds[:5]
-        head = ("Opponent", *(build.knight.name for build in shown))
-        rows = tuple((name, *(percent(build.against[name]) for build in shown)) for name in field)
-        note = "Single jousts under best play. What Renown and ducats earn later is not counted."
-        return [*blocks, Table("Chance against each (exact)", head, rows), Line("note", note)]
-
-    def to_json(self) -> dict[str, Any]:
-        builds = [{"sheet": x.sheet, "win": x.win, "against": x.against} for x in self.builds]
-        return {"searched": self.searched, "exact": True, "builds": builds}
-
-
-def check_lances(lances: int) -> None:
-    if not 1 <= lances <= MAX_SEARCHED_LANCES:
-        raise Refused(f"can't search {lances} lances; give 1 to {MAX_SEARCHED_LANCES}")
 
 
 def best_build(
@@ -74,32 +16,11 @@ def best_build(
     fixed: Mapping[str, Any] = {},
     workers: Workers | None = None,
     **changes: Any,
-) -> BestBuilds:
+) -> Any:
     """The legal builds with the highest mean chance against the field, which keeps its orders.
 
-    Each differs from the others in stats, armour or steed and in its chance, and has its best
-    lances. `fixed` settles choices by the sheet's fields: {"Wealth": 0, "Horse": "Courier"}.
+    `fixed` settles choices by the sheet's fields: {"Wealth": 0, "Horse": "Courier"}.
     """
     rules, house = rules_of(field, changes)
-    if not isinstance(house, House):
-        raise Refused(f"only Kingdom has builds to search, and these sheets are for {rules.name}")
-    if len(field) > MAX_FIELD:
-        raise Refused(f"a field has at most {MAX_FIELD} sheets, not {len(field)}")
-    if not 1 <= top <= MAX_TOP:
-        raise Refused(f"can't list {top} builds; give a number from 1 to {MAX_TOP}")
-    check_lances(lances)
-    builds = Builds(house, fixed)
-    if len(builds.first) > lances:
-        raise Refused(f"{len(builds.first)} lances are fixed, so search with at least as many")
-    knights = [knight for knight in field if isinstance(knight, Knight)]
-    shares = np.full(len(field), 1 / len(field))
-    found = search(builds, knights, shares, lances, top, workers or Workers(1))
-    best = [
-        Build(
-            replace(knight, name=f"Build {place}"),
-            win,
-            {foe.name: solve(Joust(knight, foe, house)).win for foe in knights},
-        )
-        for place, (knight, win) in enumerate(found, 1)
-    ]
-    return BestBuilds(builds.count(lances), lances, best)
+    search = rules.hook("best_build", "builds to search")
+    return search(field, house, lances=lances, top=top, fixed=fixed, workers=workers or Workers(1))

@@ -28,7 +28,7 @@ def drawn(schedule: Knockout, names: Sequence[str], wins: Floats) -> tuple[Float
     places = [
         entrant[name]
         for fixture in schedule.rounds[-1]
-        for name in ((fixture.winner, None) if fixture.winner else fixture.sides)
+        for name in ((schedule.holder(fixture.winner), None) if fixture.winner else fixture.sides)
     ]
     reach = {}
     while len(places) > 1:
@@ -72,7 +72,7 @@ def undrawn(schedule: Knockout, wins: Floats) -> tuple[Floats, Reach]:
 
 def gauntlet(schedule: Gauntlet, names: Sequence[str], wins: Floats) -> Floats:
     """The title, from the challenge in hand, which is undecided."""
-    challenger, *opponents = map(names.index, schedule.names)
+    challenger, *opponents = map(names.index, schedule.entrants)
     title, alive = np.zeros(len(names)), 1.0
     for opponent in opponents[len(schedule.rounds) - 1 :]:
         title[opponent] = alive * (1 - wins[challenger, opponent])

@@ -30,19 +30,17 @@ def moments(records: Floats) -> Floats:
     """All that `survivors` needs of some tournaments, in a form that adds up.
 
     `records` is [tournament, entrant, (whether in the round, the chance of winning it), round].
-    Tournaments that share their early days must come as one, their mean.
     """
     flat = records.reshape(*records.shape[:2], -1)
     flat = np.pad(flat, ((0, 0), (0, 0), (0, 1)), constant_values=1)  # for the plain sums
     return np.asarray(np.einsum("nea,neb->eab", flat, flat))
 
 
-def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
+def survivors(moments: Floats) -> list[list[Estimate]]:
     """For each round of a knockout, each entrant's chance of coming through it.
 
     That is the chance of coming through the one before, times the mean exact chance of the matches
     played in it. The dice of those matches drop out, so it is much closer than a count of winners.
-    `times` counts every tournament, also where several came to `moments` as one.
     """
     rounds = moments.shape[1] // 2
     each = np.arange(rounds)
@@ -57,7 +55,7 @@ def survivors(moments: Floats, times: int) -> list[list[Estimate]]:
         variances = np.einsum("ea,eab,eb->e", slopes, moments[:, :-1, :-1], slopes)
         gains = chances * (1 - chances) / np.maximum(variances * draws, 1e-100)
         # A few matches say little of their own spread.
-        worth = draws * np.clip(gains, 1, 1 + played[:, last] * times / draws / 10)
+        worth = draws * np.clip(gains, 1, 1 + played[:, last] / 10)
         chances = _summing_to(2 ** (rounds - 1 - last), chances)
         estimates.append(list(map(Estimate.sampled, chances.tolist(), worth.tolist())))
     return estimates

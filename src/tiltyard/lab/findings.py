@@ -1,13 +1,11 @@
 """What a balance study finds, in a form that serves any game, the terminal and the page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from tiltyard.api.odds import percent
-from tiltyard.engine import Block, Line, Table
 from tiltyard.engine.contest import COIN
 from tiltyard.solver import Solution
 from tiltyard.solver.matrix import Floats, solve_game, workspace
@@ -59,64 +57,6 @@ class Findings:
 
     def never(self) -> list[tuple[str, str]]:
         return [(kind, listing(names) if names else "none") for kind, names in self.unused.items()]
-
-
-@dataclass(frozen=True)
-class Study:
-    title: str
-    findings: list[Findings]  # one, or two to compare
-    changes: dict[str, tuple[Any, Any]]  # the house rules in which those two differ
-
-    def tables(self) -> dict[str, Table]:
-        """Each measure, with a column for each set of rules."""
-        tables = {}
-        for key, first in self.findings[0].measures.items():
-            measures = [one.measures[key] for one in self.findings]
-            labels = dict.fromkeys(label for measure in measures for label in measure.values)
-            rows = tuple((label, *(one.text(label) for one in measures)) for label in labels)
-            head = ("", *(one.label for one in self.findings))
-            tables[key] = Table(f"{first.title} (exact)", head, rows)
-        return tables
-
-    def differences(self) -> list[str]:
-        """What the second rules change, in words."""
-        if len(self.findings) == 1:
-            return []
-        old, new = self.findings
-        said = [f"Choices in the mix: {len(old.mix)} before, {len(new.mix)} after."]
-        for kind in old.unused:
-            for words, before, after in (("Now", old, new), ("No longer", new, old)):
-                names = [x for x in before.unused[kind] if x not in after.unused[kind]]
-                said += [f"{words} used ({kind.lower()}): {listing(names)}."] if names else []
-        if old.coin or new.coin:
-            said.append(f"The coin decided {percent(old.coin)}, and now {percent(new.coin)}.")
-        return said
-
-    def rule_changes(self) -> Table:
-        rows = tuple((name, *(str(x) for x in both)) for name, both in self.changes.items())
-        return Table("House rules that differ", ("", *(x.label for x in self.findings)), rows)
-
-    def blocks(self) -> list[Block]:
-        blocks: list[Block] = [Line("title", self.title)]
-        for one in self.findings:
-            mix = tuple((percent(pick.share), pick.name) for pick in one.mix)
-            blocks += [Line("heading", one.label), Line("story", one.scope)]
-            blocks.append(Table("The equilibrium mix (exact)", ("Share", "Choice"), mix))
-            blocks += [Line("story", f"{kind} never used: {names}.") for kind, names in one.never()]
-        if len(self.findings) > 1:
-            blocks += [Line("heading", "What changes"), self.rule_changes()]
-            blocks += [Line("story", said) for said in self.differences()]
-        return [*blocks, Line("heading", "Figures"), *self.tables().values()]
-
-    def html(self) -> str:
-        """One page that needs no other file."""
-        from tiltyard.lab.page import page  # Matplotlib is slow to load
-
-        return page(self)
-
-    def to_json(self) -> dict[str, Any]:
-        findings = [asdict(one) | {"coin": one.coin} for one in self.findings]
-        return {"exact": True, "findings": findings, "changes": self.changes}
 
 
 def equilibrium(wins: Floats) -> dict[int, float]:

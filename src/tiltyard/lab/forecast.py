@@ -13,13 +13,13 @@ from tiltyard.api.odds import percent
 from tiltyard.api.play import check_times, some_seed
 from tiltyard.api.sheets import rules_of
 from tiltyard.dice import QuietRoller
-from tiltyard.engine import Block, Gauntlet, Knockout, Line, Pair, Position, Table
+from tiltyard.engine import Block, Clash, Gauntlet, Knockout, Line, Pair, Position, Table
+from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.schedule import round_name
 from tiltyard.lab import brackets
 from tiltyard.lab.estimates import Estimate, survivors
-from tiltyard.lab.sampling import TITLE, AnyTournament, Sampler, Start, family_size
+from tiltyard.lab.sampling import TITLE, Sampler, Start
 from tiltyard.lab.workers import Workers
-from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
 from tiltyard.solver import solve
 from tiltyard.solver.matrix import Floats
@@ -162,10 +162,10 @@ def _exact(
 ) -> dict[str, Floats] | None:
     names, schedule = list(now.sheets), now.schedule
     is_drawn = bool(start.stored or start.pairings)
-    if now.carries_over or now.champion:
+    if now.carries_over or now.champion or now.modifiers:
         return None
     if isinstance(schedule, Gauntlet) and not now.withdrawn:
-        pairs = [(schedule.names[0], name) for name in schedule.names[1:]]
+        pairs = [(schedule.entrants[0], name) for name in schedule.entrants[1:]]
         return {
             TITLE: brackets.gauntlet(
                 schedule, names, _grid(now, _solve_pairs(start, pairs, workers))
@@ -186,16 +186,17 @@ def _sampled(
     names, table = list(now.sheets), None
     if not now.carries_over and 5 * len(names) ** 2 < times * matches:  # a solve costs ten matches
         table = _solve_pairs(start, list(combinations(names, 2)), workers)
-    known = table is not None or isinstance(now, KingdomTournament)
+    kind = now.rules.contest
+    known = table is not None or (isinstance(kind, type) and issubclass(kind, Clash))
     weighs = known and isinstance(now.schedule, Knockout)
-    size = max(MATCHES_A_TASK // matches // family_size(now), 1) * family_size(now)
+    size = max(MATCHES_A_TASK // matches, 1)
     tasks = [range(at, min(at + size, times)) for at in range(0, times, size)]
-    tallies = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
+    counted = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
     if weighs:
-        through = survivors(np.sum([tally.moments for tally in tallies], axis=0), times)
+        through = survivors(np.sum([one.moments for one in counted], axis=0))
         stages = [round_name(2**left) for left in range(len(through) - 1, 0, -1)] + [TITLE]
         return dict(list(zip(stages, through, strict=True))[len(now.schedule.rounds) - 1 :])
-    counts = sum((tally.counts for tally in tallies), Counter[tuple[str, str]]())
+    counts = sum((one.counts for one in counted), Counter[tuple[str, str]]())
     begun = {fixture.round for fixture in now.fixtures()}
     stages = [
         stage

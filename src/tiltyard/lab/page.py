@@ -1,31 +1,33 @@
 """A balance study as one HTML page, with its charts inside it."""
 
 from base64 import b64encode
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 
 from tiltyard.api.odds import percent
-from tiltyard.lab.findings import Findings, Study
+from tiltyard.engine import Table
+from tiltyard.lab.findings import Findings
 from tiltyard.render import charts
 
 _MOST_IN_A_GRID = 24
 
 
-def page(study: Study) -> str:
+def page(study: object, findings: Sequence[Findings], tables: Mapping[str, Table]) -> str:
     template = files(__package__).joinpath("study.html").read_text("utf-8")
     figures = []
-    for key, table in study.tables().items():
-        labels, measure = [row[0] for row in table.rows], study.findings[0].measures[key]
+    for key, table in tables.items():
+        labels, measure = [row[0] for row in table.rows], findings[0].measures[key]
         series = {
             one.label: [one.measures[key].values.get(label, 0.0) for label in labels]
-            for one in study.findings
+            for one in findings
         }
         chart = charts.bars("", labels, series, unit=measure.unit)
         figures.append((measure, table, _inline(chart)))
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    grids = [_grid(one) for one in study.findings]
+    grids = [_grid(one) for one in findings]
     return pages.from_string(template).render(
         study=study, figures=figures, grids=grids, percent=percent
     )

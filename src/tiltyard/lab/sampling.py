@@ -7,22 +7,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tiltyard import rulesets
-from tiltyard.bots import Bot, turn_orders
+from tiltyard.bots import Bots
 from tiltyard.dice import QuietRoller, Roller
-from tiltyard.engine import Clash, Pair, Position, Tournament, Verdict, match
-from tiltyard.engine.tournament import carry_out
+from tiltyard.engine import Clash, Pair, Position, Verdict
+from tiltyard.engine.game import AnyTournament, Due, Game, Input, Settle, run
+from tiltyard.engine.match import Match, StepDue
 from tiltyard.lab.estimates import moments
-from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.solver.clash import draw_ending
 from tiltyard.solver.matrix import Floats
-
-AnyTournament = Tournament[Any, Any]
 
 TITLE = "Title"  # counted like a round
 
@@ -43,40 +41,20 @@ class Start:
             return rules.start(self.sheets, self.house, dice, self.pairings)
         return rules.load(_parsed(self.stored) | {"house": self.house})
 
-    def resume(self, dice: Roller, luck: random.Random) -> AnyTournament:
-        """The same, with any matches under way played to their end."""
-        tournament = self.tournament(dice)
+    def game(self, dice: Roller) -> Game:
+        game = Game(self.tournament(dice), bots=[sheet.name for sheet in self.sheets])
         for pair, position in self.under_way.items():
-            contest = tournament.contest(pair)
-            tournament.settle(pair, match.run(contest, Bot(contest, luck), dice, position), dice)
-        if self.under_way:
-            tournament.close(dice)
-        return tournament
+            game.plans = {}
+            game.matches[pair] = Match(game.contest(pair), pair, position, opened=True)
+        return game
 
 
 _parsed = lru_cache(maxsize=1)(json.loads)
 
 
-def family_size(tournament: AnyTournament) -> int:
-    """The most tournaments that one becomes. Kingdom's may branch at both half-finals."""
-    return 4 if isinstance(tournament, KingdomTournament) else 1
-
-
-class Tally(NamedTuple):
+class Counted(NamedTuple):
     counts: Counter[tuple[str, str]]  # how often each entrant is in each round, and takes the title
     moments: Floats  # in place of those, for a knockout whose matches have known chances
-
-
-@dataclass
-class Sample:
-    """One tournament being played. Those that branched from one another are a family."""
-
-    tournament: AnyTournament
-    family: int
-    branches: int  # the most tournaments that it may become
-    weight: float = 1.0  # its share of its family
-    # The first side's chance, in each match whose ending was drawn.
-    chances: dict[Pair, float] = field(default_factory=dict)
 
 
 @contextmanager
@@ -99,101 +77,58 @@ class Sampler:
     wins: Mapping[Pair, float] | None = None  # if they never change
 
     @_no_collecting()
-    def __call__(self, numbers: range) -> Tally:
-        samples = Batch(self, f"{self.seed} {numbers.start}").play(len(numbers))
+    def __call__(self, numbers: range) -> Counted:
+        seed = f"{self.seed} {numbers.start}"
+        dice, luck = QuietRoller(f"forecast {seed}"), random.Random(f"bots {seed}")
+        samples = [Sample(self.start.game(dice), self.wins, luck) for _ in numbers]
+        for sample in samples:
+            run(sample.game, sample.answer, dice)
         if self.weighs:
-            return Tally(Counter(), moments(_records(samples)))
+            return Counted(Counter(), moments(_records(samples)))
         counts = Counter[tuple[str, str]]()
-        for sample in samples:
-            fixtures = sample.tournament.fixtures()
+        for tournament in (sample.game.tournament for sample in samples):
+            fixtures = tournament.fixtures()
             counts.update((one.round, name) for one in fixtures for name in one.sides if name)
-            counts[TITLE, str(sample.tournament.champion)] += 1
-        return Tally(counts, np.empty(0))
+            counts[TITLE, str(tournament.champion)] += 1
+        return Counted(counts, np.empty(0))
 
 
-class Batch:
-    """Tournaments played side by side, a turn at a time."""
+class Sample:
+    """One tournament. A match's ending is drawn from its solution, where that is cheap to have."""
 
-    def __init__(self, sampler: Sampler, seed: str) -> None:
-        self.start, self.wins = sampler.start, sampler.wins
-        self.dice, self.luck = QuietRoller(f"forecast {seed}"), random.Random(f"bots {seed}")
-        self.samples: list[Sample] = []
+    def __init__(self, game: Game, wins: Mapping[Pair, float] | None, luck: random.Random) -> None:
+        self.game, self.wins, self.bots = game, wins, Bots(luck)
+        self.chances: dict[Pair, float] = {}  # the first side's, in each match that was drawn so
 
-    def play(self, times: int) -> list[Sample]:
-        while left := times - len(self.samples):
-            while left:
-                tournament = self.start.resume(self.dice, self.luck)
-                branches = min(family_size(tournament), left)
-                self.samples.append(Sample(tournament, len(self.samples), branches))
-                left -= branches
-            while playing := [one for one in self.samples if not one.tournament.champion]:
-                self.turn(playing)
-        return self.samples
+    def answer(self, due: Due) -> Input:
+        if isinstance(due, StepDue) and not due.match.opened and (end := self.draw(due.match)):
+            return Settle(due.match.pair, Position(end.state, (0, 0), 0, end))
+        return self.bots(due)
 
-    def turn(self, samples: list[Sample]) -> None:
-        """All the orders first and then all the play, which is kinder to the processor's caches."""
-        orders, bot = [], partial(Bot, luck=self.luck)
-        for sample in samples:
-            order_of = turn_orders(sample.tournament)
-            orders.append({name: order_of(name) for name in sample.tournament.called()})
-        for sample, given in zip(samples, orders, strict=True):
-            carry_out(sample.tournament, given, bot, self.dice, partial(self.run, sample))
-
-    def run(
-        self, sample: Sample, contest: match.AnyContest, choose: match.Chooser, dice: Roller
-    ) -> Position:
-        """A match's ending is drawn from its solution, where that is cheap to have."""
-        point, pair = self.luck.random(), contest.names
+    def draw(self, match: Match) -> Verdict | None:
+        pair, point = match.pair, self.bots.luck.random()
+        if any(one.entrant in pair for one in self.game.tournament.modifiers):
+            return None  # no solution counts them
         if self.wins is not None:
-            sample.chances[pair] = self.wins[pair]
-            return _ended(Verdict(int(point >= self.wins[pair]), ""))
-        if not isinstance(contest, Clash):
-            return match.run(contest, choose, dice)
-        sample.chances[pair], verdict, opposite = draw_ending(contest, point)
-        if twin := self.branch(sample):
-            twin.settle(pair, _ended(opposite), dice)
-            twin.close(dice)
-        return _ended(verdict)
-
-    def branch(self, sample: Sample) -> KingdomTournament | None:
-        """A twin, if a half-final is about to end the day.
-
-        Few knights come so far, so the title's chances are least sure there.
-        """
-        tournament = sample.tournament
-        if sample.branches == 1 or not isinstance(tournament, KingdomTournament):
+            self.chances[pair] = self.wins[pair]
+            return Verdict(int(point >= self.wins[pair]), "")
+        if not isinstance(match.contest, Clash):
             return None
-        if tournament.jousts_in_round != 2 or len(tournament.pairs) > 1:
-            return None
-        twin, its_share = tournament.branch(), sample.branches // 2
-        sample.branches, sample.weight = sample.branches - its_share, sample.weight / 2
-        self.samples.append(
-            Sample(twin, sample.family, its_share, sample.weight, {**sample.chances})
-        )
-        return twin
-
-
-def _ended(verdict: Verdict) -> Position:
-    return Position(verdict.state, (0, 0), 0, verdict)
+        self.chances[pair], verdict = draw_ending(match.contest, point)
+        return verdict
 
 
 def _records(samples: list[Sample]) -> Floats:
-    """Each family's mean record, as `moments` takes them."""
-    first = samples[0].tournament
+    """Each tournament's record, as `moments` takes them."""
+    first = samples[0].game.tournament
     places = {name: at for at, name in enumerate(first.sheets)}
-    families: dict[int, int] = {}
-    rows: list[float] = []
-    for sample in samples:
-        family = families.setdefault(sample.family, len(families))
-        for number, fixtures in enumerate(sample.tournament.schedule.rounds):
+    records = np.zeros((len(samples), len(places), 2, len(first.schedule.rounds)))
+    for record, sample in zip(records, samples, strict=True):
+        schedule = sample.game.tournament.schedule
+        for number, fixtures in enumerate(schedule.rounds):
             for one in fixtures:
                 chance = sample.chances.get(one.pair, one.winner == one.sides[0])
-                rows += family, places[one.sides[0]], number, sample.weight, chance
-                if one.sides[1]:
-                    rows += family, places[one.sides[1]], number, sample.weight, 1 - chance
-    *where, weights, chances = np.array(rows).reshape(-1, 5).T
-    family_at, entrant, round_at = np.array(where, np.int64)
-    records = np.zeros((len(families), len(places), 2, len(first.schedule.rounds)))
-    np.add.at(records, (family_at, entrant, 0, round_at), weights)
-    np.add.at(records, (family_at, entrant, 1, round_at), weights * chances.clip(0, 1))
-    return records
+                for side, its_chance in zip(one.sides, (chance, 1 - chance), strict=True):
+                    if side:
+                        record[places[schedule.holder(side)], :, number] = 1, its_chance
+    return records.clip(0, 1)

@@ -1,23 +1,79 @@
 """Balance studies: is a game broken, and does a house rule mend it?"""
 
 from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from functools import reduce
 from typing import Any
 
 from tiltyard import rulesets
+from tiltyard.api.odds import percent
 from tiltyard.api.sheets import HouseSource, house_rules
-from tiltyard.engine import HouseRules
+from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.errors import Refused
-from tiltyard.lab.best_build import check_lances
-from tiltyard.lab.builds import Builds
-from tiltyard.lab.findings import Findings, Study
-from tiltyard.lab.kingdom_study import kingdom_findings
-from tiltyard.lab.spearfall_study import even_fighter, spearfall_findings
+from tiltyard.lab.findings import Findings
 from tiltyard.lab.workers import Workers
-from tiltyard.rulesets import kingdom, spearfall
 from tiltyard.sheets import Sheet
+from tiltyard.text import listing
 
 STANDARD = "Standard rules"
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    findings: list[Findings]  # one, or two to compare
+    changes: dict[str, tuple[Any, Any]]  # the house rules in which those two differ
+
+    def tables(self) -> dict[str, Table]:
+        """Each measure, with a column for each set of rules."""
+        tables = {}
+        for key, first in self.findings[0].measures.items():
+            measures = [one.measures[key] for one in self.findings]
+            labels = dict.fromkeys(label for measure in measures for label in measure.values)
+            rows = tuple((label, *(one.text(label) for one in measures)) for label in labels)
+            head = ("", *(one.label for one in self.findings))
+            tables[key] = Table(f"{first.title} (exact)", head, rows)
+        return tables
+
+    def differences(self) -> list[str]:
+        """What the second rules change, in words."""
+        if len(self.findings) == 1:
+            return []
+        old, new = self.findings
+        said = [f"Choices in the mix: {len(old.mix)} before, {len(new.mix)} after."]
+        for kind in old.unused:
+            for words, before, after in (("Now", old, new), ("No longer", new, old)):
+                names = [x for x in before.unused[kind] if x not in after.unused[kind]]
+                said += [f"{words} used ({kind.lower()}): {listing(names)}."] if names else []
+        if old.coin or new.coin:
+            said.append(f"The coin decided {percent(old.coin)}, and now {percent(new.coin)}.")
+        return said
+
+    def rule_changes(self) -> Table:
+        rows = tuple((name, *(str(x) for x in both)) for name, both in self.changes.items())
+        return Table("House rules that differ", ("", *(x.label for x in self.findings)), rows)
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = [Line("title", self.title)]
+        for one in self.findings:
+            mix = tuple((percent(pick.share), pick.name) for pick in one.mix)
+            blocks += [Line("heading", one.label), Line("story", one.scope)]
+            blocks.append(Table("The equilibrium mix (exact)", ("Share", "Choice"), mix))
+            blocks += [Line("story", f"{kind} never used: {names}.") for kind, names in one.never()]
+        if len(self.findings) > 1:
+            blocks += [Line("heading", "What changes"), self.rule_changes()]
+            blocks += [Line("story", said) for said in self.differences()]
+        return [*blocks, Line("heading", "Figures"), *self.tables().values()]
+
+    def html(self) -> str:
+        """One page that needs no other file."""
+        from tiltyard.lab.page import page  # Matplotlib is slow to load
+
+        return page(self, self.findings, self.tables())
+
+    def to_json(self) -> dict[str, Any]:
+        findings = [asdict(one) | {"coin": one.coin} for one in self.findings]
+        return {"exact": True, "findings": findings, "changes": self.changes}
 
 
 def study(
@@ -34,32 +90,23 @@ def study(
     """
     if not 1 <= len(houses) <= 2:
         raise Refused(f"a study takes one or two sets of house rules, not {len(houses)}")
-    check_lances(lances)
+    game = rulesets.get(rules)
+    findings = game.hook("study", "balance study")
+    if fighter and not isinstance(fighter, game.sheet):
+        raise Refused(f"{fighter.name}'s sheet is not for {game.name}")
     read = {label: house_rules(rules, source) for label, source in houses.items()}
-    crew = workers or Workers(1)
-    for house in read.values():
-        if isinstance(house, kingdom.house.House):
-            Builds(house)  # so that the second rules are refused before the first are studied
-
-    def findings(label: str, house: HouseRules) -> Findings:
-        if isinstance(house, spearfall.house.House) and isinstance(
-            fighter, spearfall.fighter.Fighter | None
-        ):
-            return spearfall_findings(label, house, fighter or even_fighter(house), crew)
-        if fighter:
-            raise Refused("a fighter's study takes a Spearfall sheet and Spearfall's rules")
-        if isinstance(house, kingdom.house.House):
-            return kingdom_findings(label, house, lances, crew)
-        raise Refused(f"there are studies of kingdom and spearfall, and none of {house.rules}")
-
+    # The changed rules go first, as they are the likelier to be refused.
+    found = [
+        findings(label, house, workers or Workers(1), lances=lances, fighter=fighter)
+        for label, house in reversed(read.items())
+    ]
     first, last = next(iter(read.values())), next(reversed(read.values()))
     changes = {
         name: both
         for name in first.differences() | last.differences()
         if (both := (_value(first, name), _value(last, name)))[0] != both[1]
     }
-    title = f"Balance study: {rulesets.get(rules).title}"
-    return Study(title, [findings(label, house) for label, house in read.items()], changes)
+    return Study(f"Balance study: {game.title}", found[::-1], changes)
 
 
 def _value(house: HouseRules, dotted: str) -> Any:

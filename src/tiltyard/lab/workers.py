@@ -15,7 +15,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPo
 from contextlib import contextmanager, suppress
 from typing import Any, Self, TypeVar
 
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, missing_extra
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -121,7 +121,7 @@ def _connect(scheduler: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise Refused('a cluster needs Dask; run: pip install "tiltyard[cluster]"') from None
+        raise missing_extra("a cluster needs Dask", "cluster") from None
     try:
         return Client(scheduler, timeout=5, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:

@@ -28,11 +28,8 @@ def bracket_svg(tournament: AnyTournament, title: str) -> str:
 
 def bracket_png(tournament: AnyTournament, title: str) -> bytes:
     if others := stand_ins(tournament):
-        tournament = tournament.model_copy(deep=True)
-        for name, other in others.items():
-            tournament.schedule.rename(name, other)
-        tournament.withdrawn = [others.get(name, name) for name in tournament.withdrawn]
-        tournament.champion = others.get(tournament.champion or "", tournament.champion)
+        tournament = tournament.model_copy()
+        tournament.change_ids(lambda name: others.get(name, name))
     return _Artist(tournament, title).draw().png()
 
 
@@ -58,7 +55,7 @@ class _Artist:
             raise Refused("there is no bracket until the draw is made")
         self.tournament, self.schedule, self.title = tournament, tournament.schedule, title
         self.shapes: list[Box | Stroke | Text] = []
-        longest = max(width_of(name, WINNER) for name in self.schedule.names)
+        longest = max(width_of(name, WINNER) for name in self.schedule.entrants)
         self.card = round(min(max(longest + 22, 120), 270))
 
     def draw(self) -> Drawing:
@@ -127,7 +124,7 @@ class _Artist:
                 if ties > 1:
                     self.link(spot(level, at), spot(level + 1, at // 2), bool(done and done.winner))
                 self.match(*spot(level, at), done.sides if done else through[2 * at :][:2], done)
-            through = [one.winner for one in begun] or [None] * ties
+            through = self.schedule.winners(begun) or [None] * ties
         x, middle = spot(depth - 1, 0)
         if mirrored:
             self.crown(x, middle - 2 * PITCH + ROW, through[0])
@@ -153,7 +150,7 @@ class _Artist:
         rows = schedule.standings()
         crossed = [row[0] for row in rows] if len(rows) <= MOST_CROSSED else []
         tall = len(rows) if crossed else ceil(len(rows) / ceil(len(rows) / 64 + 1))
-        beat = {(one.winner, one.loser) for one in schedule.fixtures()} if crossed else set()
+        beat = {*schedule.results()} if crossed else set()
         wide = 36 + self.card + 48
         for place, (name, wins, *_) in enumerate(rows):
             x, y = MARGIN + place // tall * (wide + GAP), TOP + place % tall * ROW

@@ -1,6 +1,6 @@
 """A roll in words: its dice, and each modifier with its source."""
 
-from tiltyard.dice import Modifiers, Rolled, total
+from tiltyard.dice import Modifiers, Pool, Rolled, total
 from tiltyard.engine.story import itemised
 
 
@@ -26,10 +26,14 @@ def describe(rolled: Rolled, answer: Rolled | None = None) -> str:
     return f"{label}: {working}{f': {outcome}' if outcome else ''}"
 
 
+def faces_in_words(pool: Pool, faces: tuple[int, ...]) -> str:
+    return ("heads", "tails")[faces[0] - 1] if pool.keep == "coin" else " ".join(map(str, faces))
+
+
 def _dice(rolled: Rolled) -> str:
-    pool, faces = rolled.roll.pool, " ".join(map(str, rolled.faces))
+    pool, faces = rolled.roll.pool, faces_in_words(rolled.roll.pool, rolled.faces)
     if pool.keep == "coin":
-        text = "heads" if rolled.die == 1 else "tails"
+        text = faces
     elif pool.keep != "sum":
         text = f"d{pool.sides} {rolled.die} ({pool.keep} of {faces})"
     elif len(rolled.faces) > 1:

@@ -21,6 +21,8 @@ WORDING: Wording = {
     ),
     "Forfeited": Phrase("highlight", "{loser} {reason}, and forfeits to {winner}."),
     "Withdrew": Phrase("story", "{name} withdraws from the tournament."),
+    "Overruled": Phrase("highlight", "The GM overrules that: {winner} beats {loser}."),
+    "Healed": Phrase("story", "{name} is healed."),
     "Posted": lambda event: [event.table],
     "Crowned": lambda event: [
         Line("heading", "The champion"),

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from tiltyard.engine import RuleSet
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, Remedy
 from tiltyard.sheets import likeness
 from tiltyard.text import listing, look_up
 
@@ -50,5 +50,5 @@ def detect(text: str) -> AnyRuleSet:
     if not fits[best[0]]:
         raise Refused('found no sheets; write "Field: value" lines, or CSV with a header row')
     if len(best) > 1:
-        raise Refused(f"the sheets could be for {listing(best, 'or')}; say which with --rules")
+        raise Refused(f"the sheets could be for {listing(best, 'or')}", remedy=Remedy.NAME_RULES)
     return get(best[0])

@@ -1,17 +1,31 @@
 """The one reader of sheets, for every rule set."""
 
+from tiltyard.sheets.builder import Box, Builder, Section, Values
 from tiltyard.sheets.form import Draft, Field, Form, Sheet, choice, number, yes_or_no
-from tiltyard.sheets.reader import MAX_SHEETS, SheetReport, check_sheets, likeness
+from tiltyard.sheets.reader import (
+    MAX_SHEETS,
+    SheetReport,
+    check_sheets,
+    check_values,
+    draft_of,
+    likeness,
+)
 
 __all__ = [
     "MAX_SHEETS",
+    "Box",
+    "Builder",
     "Draft",
     "Field",
     "Form",
+    "Section",
     "Sheet",
     "SheetReport",
+    "Values",
     "check_sheets",
+    "check_values",
     "choice",
+    "draft_of",
     "likeness",
     "number",
     "yes_or_no",

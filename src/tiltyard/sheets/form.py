@@ -3,15 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 import pydantic
 
-from tiltyard.errors import Refused
-from tiltyard.text import fold, listing, look_up, quote, unknown, whole_number, without_brackets
+from tiltyard.errors import Message, Refused, Remedy, prefixed
+from tiltyard.text import fold, look_up, quote, tidy, whole_number, without_brackets
 
 MAX_NAME = 80
 
@@ -37,6 +36,10 @@ class Sheet:
 
     def with_orders(self, orders: Mapping[str, str]) -> Self:
         return self if orders == self.orders else self.changed(orders=dict(orders))
+
+    def healed(self, wounds: int | None = None) -> Self:
+        """The sheet less so many wounds, or less all harm that a match or a day has left."""
+        return self
 
     def public(self) -> Self:
         """The sheet as a rival may see it."""
@@ -97,7 +100,7 @@ class Draft:
     """A sheet being read: the values so far, and all that is wrong with it."""
 
     name: str
-    line: int
+    line: int  # 0 for a sheet that has no lines, such as a form's
     lenient: bool
     values: dict[str, Any] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)  # also of fields that failed
@@ -118,7 +121,7 @@ class Draft:
             self.admitted.append(cause)
             self.warn(where, f"{cause}; admitted as written")
         else:
-            self.error(where, f"{cause}; {fix}, or admit it as written with --lenient")
+            self.error(where, Message(f"{cause}; {fix}", Remedy.ADMIT_AS_WRITTEN))
 
     def readable(self, *names: str) -> bool:
         """Whether none of these fields was given a value that could not be read."""
@@ -126,7 +129,7 @@ class Draft:
 
     def _place(self, where: str | int, message: str) -> str:
         line = where if isinstance(where, int) else self.lines.get(where, self.line)
-        return f"{self.name}, line {line}: {message}"
+        return prefixed(f"{self.name}, line {line}" if line else self.name, message)
 
 
 class Form(ABC, Generic[S]):
@@ -159,6 +162,10 @@ class Form(ABC, Generic[S]):
         """What a standing order may be for this sheet."""
         return order.options
 
+    def derived(self, sheet: S) -> list[tuple[str, str]]:
+        """What follows from a sheet's numbers, to show beside them."""
+        return []
+
     def figures(self, sheet: S) -> dict[str, int]:
         """What `validate` reports beside the name."""
         return {}
@@ -186,30 +193,9 @@ class Form(ABC, Generic[S]):
     def blank(self) -> str:
         return "\n".join(f"{one.name}:" for one in self.all_fields)
 
-    def read_orders(self, text: str) -> dict[str, str]:
-        """Standing orders on one line: "Stance: Wild; Mercy no", or bare where that is clear."""
-        orders: dict[str, str] = {}
-        for clause in filter(None, map(str.strip, re.split(r"[;,\n]", text))):
-            name, value = self._read_order(clause.rstrip("."))
-            if orders.setdefault(name, value) != value:
-                raise Refused(f"{name} is given twice, as {orders[name]} and {value}; keep one")
-        return orders
-
-    def _read_order(self, clause: str) -> tuple[str, str]:
-        words = clause.replace(":", " ").replace("=", " ").split()
-        for cut in range(min(len(words), 3), 0, -1):
-            order = self.find(" ".join(words[:cut]))
-            if order and order in self.orders:
-                return order.name, order.read(" ".join(words[cut:]) or "yes")
-        fits = []
-        for order in self.orders:
-            if order.options:
-                with suppress(Refused):
-                    fits.append((order.name, order.read(clause)))
-        if len(fits) > 1:
-            ways = listing((f'"{name}: {value}"' for name, value in fits), "or")
-            raise Refused(f"{quote(clause)} could mean {ways}; write one of those")
-        if not fits:
-            known = [word for order in self.orders for word in (order.name, *order.options)]
-            raise unknown("order", clause, known)
-        return fits[0]
+    def spelt(self, orders: Mapping[str, str]) -> dict[str, str]:
+        """Standing orders by field, each in its proper spelling. Empty ones are left out."""
+        fields = {one.name: one for one in self.orders}
+        also = {alias: one.name for one in self.orders for alias in one.aliases}
+        named = {look_up("order", name, fields, also): tidy(text) for name, text in orders.items()}
+        return {name: fields[name].read(text) for name, text in named.items() if text}

@@ -23,23 +23,23 @@ _DASHED = re.compile(r"([^:]{1,40}?) ?(?:-|\u2013|\u2014) (.+)")  # as in "Name 
 _FEWEST_LOST = 4  # so many doubtful lines together are a sheet that was not understood
 
 
-class Entry(NamedTuple):
+class FieldLine(NamedTuple):
     field: Field
     value: str
     line: int
 
 
 @dataclass
-class Block:
+class SheetLines:
     """The lines of one sheet."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[FieldLine] = field(default_factory=list)
     warnings: list[tuple[int, str]] = field(default_factory=list)
     errors: list[tuple[int, str]] = field(default_factory=list)
-    misspelt: list[tuple[Entry, str]] = field(default_factory=list)  # as meant, and the message
+    misspelt: list[tuple[FieldLine, str]] = field(default_factory=list)  # as meant, and the message
     headings: set[str] = field(default_factory=set)
     prose: dict[str, int] = field(default_factory=dict)  # fields' lines that read as sentences
-    repeated: Entry | None = None  # a field's second showing, which began or ended this block
+    repeated: FieldLine | None = None  # a field's second showing, which began or ended this block
     line: int = 0  # where it stands, if no entry says
 
     def is_noise(self) -> bool:
@@ -54,11 +54,11 @@ class Block:
         """Keep a line whose label is nearly a field's, if its value would do for that field."""
         if not meant or meant is NAME or len(value) > MAX_LINE or not _reads(meant, value):
             return False
-        self.misspelt.append((Entry(meant, value, line), message))
+        self.misspelt.append((FieldLine(meant, value, line), message))
         return True
 
 
-def find_blocks(text: str, form: Form[Any]) -> list[Block]:
+def find_blocks(text: str, form: Form[Any]) -> list[SheetLines]:
     finder = _Finder(form)
     lines = enumerate(map(tidy, _LINE_END.split(text)), 1)
     for quoted, passage in passages(one for one in lines if one[1]):
@@ -78,7 +78,7 @@ class _Finder:
 
     def __init__(self, form: Form[Any]) -> None:
         self.form = form
-        self.blocks = [Block()]
+        self.blocks = [SheetLines()]
         self.headings = {fold(heading) for heading in form.headings}
         self.rank = {one.name: place for place, one in enumerate(form.all_fields)}
         self.inside = False  # no prose has come since the last field
@@ -110,7 +110,7 @@ class _Finder:
             self.listing = None
             self.take_line(number, line)
 
-    def cells(self, number: int, line: str) -> list[Entry]:
+    def cells(self, number: int, line: str) -> list[FieldLine]:
         """Inside a sheet, a line that is all numbers with their names, colons or no."""
         if not self.inside or len(line) > MAX_LINE:
             return []
@@ -125,7 +125,7 @@ class _Finder:
             return []
         cells = [(cell[1].strip(), cell[2]) for cell in found]
         entries = [
-            Entry(one, amount, number)
+            FieldLine(one, amount, number)
             for name, amount in cells
             if (one := self.form.find(name) or self.form.other(name, amount))
             and not _reads(one, "Red")  # "Team 2" is a caption
@@ -133,12 +133,12 @@ class _Finder:
         known = any(self.form.find(name) for name, _ in cells)
         return entries if known and len(entries) == len(cells) else []
 
-    def list_item(self, number: int, line: str) -> list[Entry]:
+    def list_item(self, number: int, line: str) -> list[FieldLine]:
         one, text = self.listing, unbulleted(line)
         if not one or len(line) > MAX_LINE or self.form.find(split_line(line)[0]):
             return []
         is_item = re.search("[0-9]", text) or re.match(r"[-*\u2022] |\[\*\]", line)
-        return [Entry(one, text, number)] if is_item and _reads(one, text) else []
+        return [FieldLine(one, text, number)] if is_item and _reads(one, text) else []
 
     def take_line(self, number: int, line: str) -> None:
         label, value = split_line(line) if len(line) <= MAX_LINE else (line[:80].split(":")[0], "")
@@ -158,7 +158,7 @@ class _Finder:
         elif is_sentence(value) and (one is NAME or not _reads(one, plain_value(one, value))):
             self.take_prose(number, one)
         else:
-            self.take_field(Entry(one, plain_value(one, value), number))
+            self.take_field(FieldLine(one, plain_value(one, value), number))
 
     def undashed(self, line: str) -> tuple[str, str | None]:
         """In "Attack - 1" the dash may be a minus, unless the whole sheet is written so."""
@@ -174,7 +174,7 @@ class _Finder:
             first, why = self.strays[0]
             self.lost.append((first, f"another sheet seems to begin here, but {why}"))
         if self.blocks[-1].is_noise() and not self.blocks[-1].has(NAME.name):
-            self.blocks[-1] = Block(prose=self.blocks[-1].prose)
+            self.blocks[-1] = SheetLines(prose=self.blocks[-1].prose)
         if one:
             self.blocks[-1].prose[one.name] = number
         self.inside, self.strays, self.open_line = False, [], None
@@ -183,7 +183,7 @@ class _Finder:
         block = self.blocks[-1]
         first = heading == fold(self.form.headings[0])
         if heading in block.headings or (first and self.is_complete(block)):
-            self.blocks.append(Block())
+            self.blocks.append(SheetLines())
         self.blocks[-1].headings.add(heading)
         lists = (one for one in self.form.fields if heading in map(fold, one.listed_under))
         self.listing = next(lists, None)
@@ -198,7 +198,7 @@ class _Finder:
             one, value, line = entries[-1]
             more = f"{value}; {label}" if value else label
             if len(more) <= MAX_LINE and _reads(one, more):
-                entries[-1] = Entry(one, more, line)
+                entries[-1] = FieldLine(one, more, line)
                 self.open_line = number if one.lists else None
                 return
         words = label.split()
@@ -218,7 +218,7 @@ class _Finder:
         if is_sentence(value) or not 0 < len(label.split()) <= 3 or value.startswith("//"):
             self.take_prose(number, None)
         elif self.inside and (one := self.form.other(label, value)):
-            self.take_field(Entry(one, plain_value(one, value), number))
+            self.take_field(FieldLine(one, plain_value(one, value), number))
         elif value:
             near = closest(label, self.rank, 0.65)
             fix = f"did you mean {near}?" if near else "it was passed over"
@@ -231,17 +231,17 @@ class _Finder:
         if not self.inside:
             self.strays.append((number, message))
         elif meant is NAME and self.is_complete(block):
-            self.blocks.append(Block(warnings=[(number, message)]))
+            self.blocks.append(SheetLines(warnings=[(number, message)]))
         else:
             block.warnings.append((number, message))
 
-    def take_field(self, entry: Entry) -> None:
+    def take_field(self, entry: FieldLine) -> None:
         block, name = self.blocks[-1], entry.field.name
         if entry.field is NAME:
             if block.has(name) or self.is_complete(block):
-                self.blocks.append(Block())
+                self.blocks.append(SheetLines())
         elif block.has(name) and not entry.field.repeats:
-            self.blocks.append(Block(self.wrapped_around(block, name), repeated=entry))
+            self.blocks.append(SheetLines(self.wrapped_around(block, name), repeated=entry))
             block.repeated = entry
         block = self.blocks[-1]
         block.entries.append(entry)
@@ -252,11 +252,11 @@ class _Finder:
         self.inside, self.strays = True, []
         self.open_line = entry.line if not entry.value or entry.field.lists else None
 
-    def is_complete(self, block: Block) -> bool:
+    def is_complete(self, block: SheetLines) -> bool:
         required = [one.name for one in self.form.fields if one.required]
         return len(block.entries) > 1 and all(map(block.has, required))
 
-    def wrapped_around(self, block: Block, name: str) -> list[Entry]:
+    def wrapped_around(self, block: SheetLines, name: str) -> list[FieldLine]:
         """Take back the last lines of a sheet, where they are really the first of the next."""
         ranks = [self.rank.get(entry.field.name, len(self.rank)) for entry in block.entries]
         rank, cut = self.rank.get(name, 0), len(ranks)

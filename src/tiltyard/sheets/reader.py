@@ -1,14 +1,15 @@
 """From a file's text to checked sheets, with every slip reported at once."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Generic
 
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, prefixed
 from tiltyard.sheets.form import NAME, Draft, Form, S
-from tiltyard.sheets.post import Block, Entry, find_blocks
+from tiltyard.sheets.post import FieldLine, SheetLines, find_blocks
 from tiltyard.sheets.spreadsheet import find_rows
-from tiltyard.text import listing
+from tiltyard.text import listing, tidy, unknown
 
 MAX_SHEETS = 1000
 MAX_LINES = 50_000
@@ -33,20 +34,48 @@ def check_sheets(text: str, form: Form[S], lenient: bool = False) -> list[SheetR
     return [_report(draft, form) for draft in drafts]
 
 
+def draft_of(values: Iterable[tuple[str, str]], form: Form[Any], lenient: bool) -> Draft:
+    """A draft from labels and their values, as a form's boxes or a correction give them."""
+    draft = Draft(f"{form.noun} 1", 0, lenient)
+    for label, value in values:
+        if not (field := form.find(label) or form.other(label, value)):
+            raise unknown("field", label, [one.name for one in form.all_fields])
+        earlier = draft.values.get(field.name)
+        if field.name in draft.lines and not (field.lists or field.repeats):
+            draft.error(0, f"{field.name} is given twice; keep one")
+        elif value := tidy(value):
+            _read(FieldLine(field, value, 0), draft)
+        if field.lists and earlier and draft.values[field.name] is not earlier:
+            draft.values[field.name] = earlier + draft.values[field.name]
+    return draft
+
+
+def check_values(values: Iterable[tuple[str, str]], form: Form[S]) -> SheetReport[S]:
+    """One sheet from labels and their values."""
+    draft = draft_of(values, form, lenient=False)
+    if missing := _missing(draft, form):
+        draft.error(0, f"the sheet has no {listing(missing, 'or')}")
+    return _report(draft, form)
+
+
+def _missing(draft: Draft, form: Form[Any]) -> list[str]:
+    return [one.name for one in form.fields if one.required and one.name not in draft.lines]
+
+
 def likeness(text: str, form: Form[Any]) -> int:
     """How many of the form's own fields the text uses, to tell which rules it is for."""
     used = {entry.field.name for block in _blocks(text, form) for entry in block.entries}
     return sum(one.name in used for one in (*form.fields, *form.orders))
 
 
-def _blocks(text: str, form: Form[Any]) -> list[Block]:
+def _blocks(text: str, form: Form[Any]) -> list[SheetLines]:
     if len(re.findall(r"\S[^\r\n]*", text)) > MAX_LINES:
         raise Refused(f"there are too many lines; the limit is {MAX_LINES:,}")
     rows = find_rows(text, form)
     return find_blocks(text, form) if rows is None else rows
 
 
-def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
+def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Draft:
     line = block.line or block.entries[0].line
     draft = Draft(f"{form.noun} {place}", line, lenient)
     # The name comes first, so that every message has it.
@@ -67,7 +96,7 @@ def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
     for name, number in block.prose.items():
         if name not in draft.lines and line - 1 <= number <= last + 2:
             draft.warn(number, f"this {name} line reads as prose and was passed over; shorten it")
-    if missing := [one.name for one in form.fields if one.required and one.name not in draft.lines]:
+    if missing := _missing(draft, form):
         fix = f'add "{missing[0]}: ..."'
         if block.repeated:
             one, _, number = block.repeated
@@ -76,14 +105,14 @@ def _draft(block: Block, place: int, form: Form[Any], lenient: bool) -> Draft:
     return draft
 
 
-def _read(entry: Entry, draft: Draft) -> None:
+def _read(entry: FieldLine, draft: Draft) -> None:
     name = entry.field.name
     draft.lines.setdefault(name, entry.line)
     try:
         value = entry.field.read(entry.value)
     except Refused as error:
         for cause in error.args:
-            draft.error(entry.line, f"{name}: {cause}")
+            draft.error(entry.line, prefixed(name, cause))
         return
     draft.values[name] = [*draft.values.get(name, ()), value] if entry.field.repeats else value
     if entry.field is NAME:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tiltyard.errors import Refused
 from tiltyard.sheets.form import NAME, Form
-from tiltyard.sheets.post import MAX_LINE, Block, Entry
+from tiltyard.sheets.post import MAX_LINE, FieldLine, SheetLines
 from tiltyard.text import closest, fold, quote, tidy
 
 _TITLE_ROWS = 30  # how far down the header may stand
@@ -25,7 +25,7 @@ def _from_cell(cell: str) -> str:
     return text[1:] if text.startswith("'") and text[1:2] in tuple("=@+-") else text
 
 
-def find_rows(text: str, form: Form[Any]) -> list[Block] | None:
+def find_rows(text: str, form: Form[Any]) -> list[SheetLines] | None:
     """A block for each row, or None if the text is not a table."""
     lines = io.StringIO(text, newline=None).readlines()
     for top, line in enumerate(islice(lines, _TITLE_ROWS)):
@@ -41,7 +41,7 @@ def find_rows(text: str, form: Form[Any]) -> list[Block] | None:
 
 def _rows(
     lines: list[str], above: int, delimiter: str, header: list[str], form: Form[Any]
-) -> list[Block]:
+) -> list[SheetLines]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
     blocks = []
     line = above + 1
@@ -59,13 +59,13 @@ def _rows(
     return blocks
 
 
-def _is_totals(block: Block) -> bool:
+def _is_totals(block: SheetLines) -> bool:
     names = [fold(entry.value) for entry in block.entries if entry.field is NAME]
     return any(name in ("total", "totals", "grandtotal", "sum", "average") for name in names)
 
 
-def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> Block:
-    block = Block()
+def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> SheetLines:
+    block = SheetLines()
     if any(cells[len(header) :]):
         message = "the row has more cells than the header; put quotes around a cell with a comma"
         block.errors.append((line, message))
@@ -85,6 +85,6 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> B
         elif block.has(one.name) and not one.repeats:
             block.errors.append((line, f"two columns give {one.name}; keep one"))
         else:
-            block.entries.append(Entry(one, value, line))
+            block.entries.append(FieldLine(one, value, line))
     block.line = line
     return block

@@ -4,14 +4,11 @@ from tiltyard.engine import Clash, Position
 from tiltyard.engine.match import AnyContest
 from tiltyard.solver.chain import ChainSolution
 from tiltyard.solver.clash import ClashSolution
-from tiltyard.solver.compiling import announce_compiling
 from tiltyard.solver.graph import explore
 from tiltyard.solver.induction import InductionSolution
 from tiltyard.solver.solution import ENDLESS, Decided, Solution
 
 __all__ = ["ENDLESS", "Solution", "solve"]
-
-announce_compiling()
 
 
 def solve(contest: AnyContest, position: Position | None = None) -> Solution:

@@ -8,10 +8,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from tiltyard.dice import Counter
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, Remedy
+from tiltyard.solver.compiling import compiled
 from tiltyard.solver.explorer import Count
 from tiltyard.solver.graph import Ending, Graph
 from tiltyard.solver.matrix import Floats, Ints
@@ -23,7 +23,7 @@ MAX_POSITIONS = 5e7  # held at once, at eight bytes each
 Counts = tuple[Count, ...]
 
 
-class Tally(NamedTuple):
+class StepCounts(NamedTuple):
     """What one step counts."""
 
     number: int
@@ -54,7 +54,8 @@ class ChainSolution(Solution):
         if work > MAX_WORK or room[0] * room[1] * len(entries) > MAX_POSITIONS:
             raise Refused(
                 f"exact odds are out of reach: {len(graph.nodes):,} positions at each of "
-                f"{room[0]:,} by {room[1]:,} scores or wounds; estimate them with match --times"
+                f"{room[0]:,} by {room[1]:,} scores or wounds",
+                remedy=Remedy.SAMPLE,
             )
         taken, endless = _sweep(
             np.zeros((*room, len(entries))),
@@ -87,8 +88,8 @@ class _Ways:
         self.leaves: list[float] = []  # the same, from a state to an exit
         self.leaks: list[float] = []  # each state's chance of taking any exit
         self.exits: dict[tuple[int | Ending, int], int] = {}  # by where to, and the tally
-        self.tallies: dict[Counts, Tally] = {(): Tally(0, 1.0, False)}
-        seen: dict[int, Tally] = {}  # by identity: hashing every edge's amounts is slow
+        self.tallies: dict[Counts, StepCounts] = {(): StepCounts(0, 1.0, False)}
+        seen: dict[int, StepCounts] = {}  # by identity: hashing every edge's amounts is slow
         for place, node in enumerate(graph.nodes):
             leak = 0.0
             for chance, to, counts in node.edges[0]:
@@ -107,12 +108,12 @@ class _Ways:
                 self.leaves += place, self.exits.setdefault((to, number), len(self.exits)), chance
             self.leaks.append(leak)
 
-    def _tally(self, counts: Counts) -> Tally:
+    def _tally(self, counts: Counts) -> StepCounts:
         nothing = 1.0
         for count in counts:
             nothing *= dict(count.amounts).get(0, 0.0)
         out = any(count.out for count in counts)
-        return self.tallies.setdefault(counts, Tally(len(self.tallies), nothing, out))
+        return self.tallies.setdefault(counts, StepCounts(len(self.tallies), nothing, out))
 
 
 def _array(links: list[float]) -> Floats:
@@ -137,7 +138,7 @@ def _spread(counts: Counts, room: list[int]) -> Floats:
     return rows
 
 
-@njit(cache=True)
+@compiled()
 def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
     """Fold each state's loops through later states into it, last first.
 
@@ -180,7 +181,7 @@ def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
     return moves, leaving, stuck
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _sweep(
     mass: Floats,
     entries: Ints,

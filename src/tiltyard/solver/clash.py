@@ -46,15 +46,14 @@ class ClashSolution(Solution):
         return dict(zip(self.stances, self._reached[1][side].tolist(), strict=True))
 
 
-def draw_ending(contest: AnyClash, point: float) -> tuple[float, Verdict, Verdict]:
-    """The first side's chance, and two verdicts with their last states.
+def draw_ending(contest: AnyClash, point: float) -> tuple[float, Verdict]:
+    """The first side's chance, and a verdict with its last state.
 
-    For a random point from 0 up to 1, each verdict comes as often as play gives it, and the two
-    have different winners as often as the odds allow.
+    For a random point from 0 up to 1, each verdict comes as often as play gives it.
     """
     rules, first = contest.rules, contest.postures(0)
     table, shape = blow_table(rules), shape_of(rules, contest.shape, contest.start())
-    win, drawn, opposite = draw_pair(
+    win, drawn = draw_pair(
         np.array([*first, *contest.postures(1)], np.int64),
         len(first),
         table.weights,
@@ -64,7 +63,7 @@ def draw_ending(contest: AnyClash, point: float) -> tuple[float, Verdict, Verdic
         (shape.game_of, shape.after, shape.tosses),
         point,
     )
-    return win, shape.verdicts[drawn], shape.verdicts[opposite]
+    return win, shape.verdicts[drawn]
 
 
 class Variants(NamedTuple):

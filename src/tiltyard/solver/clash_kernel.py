@@ -1,8 +1,8 @@
 """Backward induction over a clash's tables, in compiled loops."""
 
 import numpy as np
-from numba import njit
 
+from tiltyard.solver.compiling import compiled
 from tiltyard.solver.matrix import Floats, Ints, solve_game, workspace
 
 Blows = tuple[Ints, Ints, Floats]  # a BlowTable's stances, spans and chances
@@ -11,7 +11,7 @@ Paths = tuple[Ints, Ints, Floats]  # a Shape's game_of, after and tosses
 Room = tuple[Floats, Floats, Floats, Floats, Floats, Floats, Ints]
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def solve_variants(
     parts: Ints, racks: Ints, second: Ints, plans: Ints, blows: Blows, games: Games
 ) -> Floats:
@@ -33,7 +33,7 @@ def solve_variants(
     return wins
 
 
-@njit(cache=True)
+@compiled()
 def solve_pair(
     first: Ints, second: Ints, plans: Ints, blows: Blows, games: Games
 ) -> tuple[float, Floats, Floats]:
@@ -42,7 +42,7 @@ def solve_pair(
     return _induce(first, second, plans, blows, games, room), room[0], room[3]
 
 
-@njit(cache=True)
+@compiled()
 def draw_pair(
     numbers: Ints,
     held: int,
@@ -52,8 +52,8 @@ def draw_pair(
     games: Games,
     paths: Paths,
     point: float,
-) -> tuple[float, int, int]:
-    """The first side's chance, and the verdicts at a point of a wheel of them and opposite it.
+) -> tuple[float, int]:
+    """The first side's chance, and the verdict at a point of a wheel of them.
 
     The first `held` rows of `numbers` are the first side's postures, and the rest the second's.
     """
@@ -62,14 +62,13 @@ def draw_pair(
         parts[row, part] += numbers[row, number] * weights[number, part]
     win, struck, mixes = solve_pair(parts[:held], parts[held:], plans, blows, games)
     wheel = reach(struck, mixes, games[0], *paths)[0].cumsum()
-    drawn = opposite = 0
+    drawn = 0
     for end in wheel:
         drawn += end <= point * wheel[-1]
-        opposite += end <= (point + 0.5) % 1 * wheel[-1]
-    return win, drawn, opposite
+    return win, drawn
 
 
-@njit(cache=True)
+@compiled()
 def _clamped(parts: Ints, second: Ints, stances: Ints, spans: Ints) -> Ints:
     """Parts cut off where more makes no difference against this side, so that more are equal."""
     clamped, margins = np.empty_like(parts), len(spans)
@@ -83,7 +82,7 @@ def _clamped(parts: Ints, second: Ints, stances: Ints, spans: Ints) -> Ints:
     return clamped
 
 
-@njit(cache=True)
+@compiled()
 def _first_equal(rows: Ints) -> Ints:
     """For each row, the first that equals it. A hash table, several times as fast as sorting."""
     size = 1
@@ -108,7 +107,7 @@ def _first_equal(rows: Ints) -> Ints:
     return firsts
 
 
-@njit(cache=True)
+@compiled()
 def _room(ours: int, theirs: int, blows: Blows, games: Games) -> Room:
     count, kinds = len(blows[0]), blows[2].shape[1]
     table, labels = workspace(count)
@@ -123,7 +122,7 @@ def _room(ours: int, theirs: int, blows: Blows, games: Games) -> Room:
     )
 
 
-@njit(cache=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _induce(
     first: Ints, second: Ints, plans: Ints, blows: Blows, games: Games, room: Room
 ) -> float:
@@ -182,7 +181,7 @@ def _induce(
     return float(values[-1])
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def reach(
     struck: Floats, mixes: Floats, rows: Ints, game_of: Ints, after: Ints, tosses: Floats
 ) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
-from tiltyard.dice import Dice, Event, Pool, Reading, Roll, total
+from tiltyard.dice import Dice, Pool, Reading, Roll, total
 from tiltyard.dice.roller import Amount, Teller
 
 Spread = tuple[tuple[int, float], ...]  # values with their chances
@@ -168,7 +168,7 @@ class Explorer(Dice):
         self.counts += (count,)
         return count.out
 
-    def tell(self, event: Event) -> None:
+    def tell(self, event: object) -> None:
         pass
 
     def _amounts(self, amount: Amount) -> Spread:

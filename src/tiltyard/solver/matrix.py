@@ -1,8 +1,9 @@
 """The matrix game at a secret choice."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from tiltyard.solver.compiling import compiled
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -10,13 +11,13 @@ Ints = NDArray[np.int64]
 TOLERANCE = 1e-13
 
 
-@njit(cache=True)
+@compiled()
 def workspace(size: int) -> tuple[Floats, Ints]:
     """Room for `solve_game`, so that a loop of games allocates once."""
     return np.empty((size + 1, size + 1)), np.empty((2, size), np.int64)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def solve_game(
     wins: Floats, rows: int, columns: int, mixes: Floats, table: Floats, labels: Ints
 ) -> float:
@@ -45,7 +46,7 @@ def solve_game(
     return _simplex(wins, rows, columns, mixes, table, labels)
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _simplex(
     wins: Floats, rows: int, columns: int, mixes: Floats, table: Floats, labels: Ints
 ) -> float:
@@ -89,7 +90,7 @@ def _simplex(
     return float(low + (value - 1.0) * (high - low))
 
 
-@njit(cache=True, error_model="numpy", inline="always")
+@compiled(error_model="numpy", inline="always")
 def _pivot(table: Floats, rows: int, columns: int, leave: int, enter: int) -> None:
     inverse = 1.0 / table[leave, enter]
     table[leave, enter] = 1.0

@@ -1,5 +1,1 @@
-"""Where hosted tournaments are kept: one SQLite file, or a PostgreSQL database."""
-
-from tiltyard.store.database import Database, StorageError
-
-__all__ = ["Database", "StorageError"]
+"""Where tournaments are kept: one SQLite file, or a PostgreSQL database."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, Remedy
 from tiltyard.store import engines, schema
 from tiltyard.text import FilePath
 
@@ -101,6 +101,15 @@ class Database:
             finally:
                 self._thread.connection = None
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A connection whose statements all see the same moment."""
+        with self._failures(), self.engine.begin() as connection:
+            connection.exec_driver_sql(
+                "BEGIN" if self._is_file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            yield connection
+
     def lock(self, connection: Connection) -> None:
         """Hold off others who would change the schema or the list of tournaments."""
         if not self._is_file:
@@ -121,7 +130,7 @@ class Database:
             found = schema.revision_of(connection)
         known = schema.revisions()
         if found is None and not create:
-            raise Refused(f"{self.label} holds no Tiltyard save; start one with `tiltyard new`")
+            raise Refused(f"{self.label} holds no Tiltyard save", remedy=Remedy.NEW_SAVE)
         if found and found not in known:
             raise Refused(f"{self.label} is from a newer Tiltyard; upgrade to open it")
         if found != known[-1]:
@@ -132,6 +141,8 @@ class Database:
 
 def _publish(draft: Path, path: Path) -> None:
     """Give the draft its name, unless something has that name by now."""
+    if not os.path.lexists(path):  # SQLite would roll an earlier file's journal into this one
+        Path(f"{path}-journal").unlink(missing_ok=True)
     try:
         os.link(draft, path)
     except OSError:  # the name is taken, or the disk has no hard links

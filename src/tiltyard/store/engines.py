@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import URL, Engine, QueuePool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, Remedy, missing_extra
 
 APPLICATION_ID = int.from_bytes(b"Tilt")  # in the header of every save file
 PATIENCE = 30  # seconds to wait for another writer
@@ -40,7 +40,7 @@ def postgres_engine(target: str) -> Engine:
             "with %40 for an @ and %3F for a ? in the password"
         ) from None
     except ImportError:
-        raise Refused('PostgreSQL needs its driver: pip install "tiltyard[postgres]"') from None
+        raise missing_extra("PostgreSQL needs its driver", "postgres") from None
 
 
 def sqlite_engine(path: Path) -> Engine:
@@ -77,4 +77,4 @@ def check_is_save(path: Path) -> None:
         except sqlite3.DatabaseError:
             pass
     if found != APPLICATION_ID:
-        raise Refused(f"{path} is not a Tiltyard save; name one that `tiltyard new` made")
+        raise Refused(f"{path} is not a Tiltyard save", remedy=Remedy.NEW_SAVE)

@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Double,
     ForeignKey,
     Index,
     Integer,
@@ -26,6 +27,7 @@ tournaments = Table(
     Column("head", Integer, nullable=False),  # the number of its last entry
     Column("mark", Text, nullable=False),  # new with each entry: a rolled-back number comes again
     Column("version", Integer, nullable=False),  # counts entries and orders
+    Column("advanced", Double),  # the Unix time of the last turn
 )
 
 # Rows of the two tables below are only ever added.
@@ -42,7 +44,7 @@ entries = Table(
     Column("public", Text, nullable=False),  # JSON
     Column("secret", Text, nullable=False),  # JSON
     Column("state", LargeBinary, nullable=False),  # how things stood after it: JSON, by zlib
-    Index("tiltyard_entries_by_turn", "tournament", "turn", "kind"),
+    Column("checksum", BigInteger),  # CRC-32 of the seal and both texts
 )
 
 orders = Table(
@@ -53,10 +55,10 @@ orders = Table(
     Column("turn", Integer, nullable=False),
     Column("deal", Integer, nullable=False),  # changes when a turn's orders are reopened
     Column("head", Integer, nullable=False),  # the entry after which it was checked
-    Column("seat", Text, nullable=False),  # whose it is
+    Column("entrant", Text, nullable=False),
     Column("standing", Boolean, nullable=False),  # new standing orders, from this turn on
-    Column("text", Text, nullable=False),
+    Column("given", Text, nullable=False),  # JSON
     Column("salt", Text, nullable=False),
     Column("at", BigInteger, nullable=False),
-    Index("tiltyard_orders_by_turn", "tournament", "turn", "seat"),
+    Index("tiltyard_orders_by_turn", "tournament", "turn", "entrant"),
 )

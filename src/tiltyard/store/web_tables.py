@@ -37,7 +37,7 @@ links = Table(
     Column("digest", Text, nullable=False, unique=True),  # SHA-256; the link itself is not kept
     Column("role", Text, nullable=False),
     Column("tournament", ForeignKey(tournaments.c.id)),  # none for the owner of the whole save
-    Column("seat", Text),  # a player's, once admitted
+    Column("entrant", Text),  # a player's, once admitted
 )
 
 sign_ups = Table(
@@ -59,9 +59,6 @@ deadlines = Table(
     Column("minutes", Integer),
     Column("early", Boolean, nullable=False),
     Column("paused", Boolean, nullable=False),
-    Column("turn", Integer, nullable=False),  # with the stamp, what the deadline is for
-    Column("stamp", Text, nullable=False),
-    Column("undone", Boolean, nullable=False),
 )
 
 webhooks = Table(

@@ -3,30 +3,29 @@
 from tiltyard.table.entries import (
     FINISH,
     Choice,
-    Entry,
-    Errand,
     Interval,
     Modifier,
+    OrderWanted,
     Pause,
     Setup,
+    Typed,
     Wanted,
     read_entries,
 )
-from tiltyard.table.live import Live, LiveMatch
-from tiltyard.table.tournament import LiveTournament
+from tiltyard.table.live import Live, LiveMatch, LiveTournament
 
 __all__ = [
     "FINISH",
     "Choice",
-    "Entry",
-    "Errand",
     "Interval",
     "Live",
     "LiveMatch",
     "LiveTournament",
     "Modifier",
+    "OrderWanted",
     "Pause",
     "Setup",
+    "Typed",
     "Wanted",
     "read_entries",
 ]

@@ -8,19 +8,15 @@ from itertools import compress
 from typing import Any, NamedTuple, get_args
 
 from tiltyard.api.sheets import rules_of
-from tiltyard.dice import Modifiers, Roll, Roller, notation, seeded
+from tiltyard.dice import Modifiers, Roller, notation, seeded
 from tiltyard.engine import Block, Line, Table
 from tiltyard.engine.house import merge, read_setting
 from tiltyard.errors import Refused
+from tiltyard.names import Names
 from tiltyard.render import narrate
-from tiltyard.rulesets.pendragon.checks import check_roll, read_check
-from tiltyard.rulesets.pendragon.duel import Fight
-from tiltyard.rulesets.pendragon.house import EventName
-from tiltyard.rulesets.pendragon.knight import Knight
 from tiltyard.sheets import Sheet
-from tiltyard.table.entries import Setup, abbreviated
-from tiltyard.table.live import Live, LiveMatch
-from tiltyard.table.mush import read_roll_line, split_name
+from tiltyard.table.entries import Setup
+from tiltyard.table.live import LiveMatch
 from tiltyard.text import listing, quote, unknown
 
 MAX_COMMAND = 300
@@ -39,7 +35,6 @@ _OWN_HELP = (
     ("quit", "leave"),
 )
 
-_MATCHES = ("match", *get_args(EventName))
 _CHECK = re.compile(
     r"(?i)(?P<what>.*?)(?:(?: at | ?= ?| )(?P<value>[0-9]{1,3}))?"
     r"(?P<modifiers>(?: ?[=/]? ?[+-] ?[0-9]{1,3})*)"
@@ -55,14 +50,6 @@ class Check(NamedTuple):
     modifiers: Modifiers
 
 
-def with_wounds(sheet: Sheet, live: Live) -> Sheet:
-    """The sheet with the wounds that it has in this match."""
-    names, position = live.contest.names, live.position
-    if isinstance(sheet, Knight) and isinstance(position.state, Fight) and sheet.name in names:
-        return replace(sheet, wounds=position.counts[names.index(sheet.name)])
-    return sheet
-
-
 class Console:
     """Free rolls for a field of sheets. Stock opponents are always at hand."""
 
@@ -74,6 +61,8 @@ class Console:
         self._entrants = list(self.sheets)
         self.sheets |= {name: one for name, one in self.stock.items() if name not in self.sheets}
         self.you: str | None = sheets[0].name if len(sheets) == 1 else None
+        event = type(self.house).model_fields.get("event")
+        self._matches = ("match", *(get_args(event.annotation) if event else ()))
         self._luck = random.Random(None if seed is None else f"console {seed}")
 
     def new_seed(self) -> int:
@@ -85,10 +74,10 @@ class Console:
 
     def moves_on(self, text: str) -> bool:
         """Whether this is a command that has no meaning inside a match."""
-        return text.strip().partition(" ")[0].lower() in (*_MATCHES, "heal", "who", "+who")
+        return text.strip().partition(" ")[0].lower() in (*self._matches, "heal", "who", "+who")
 
     def find(self, name: str) -> str:
-        return abbreviated("character", name, self.sheets)
+        return Names("character", self.sheets).find(name, shortened=True)
 
     def is_stock(self, name: str) -> bool:
         """The second of a kind, "Notable Knight 2", is one too."""
@@ -115,7 +104,8 @@ class Console:
                 return self.roster()
             case "help" | "+help" | "?":
                 return [Table("The console", ("Type", "For"), HELP + _OWN_HELP)]
-        if read_roll_line(text):
+        pastes: Any = self.rules.hooks.get("pasted_rolls")
+        if pastes and pastes.is_roll(text):
             raise Refused("no match is under way; start one with: joust A vs B")
         raise unknown(
             "command", word, ("+check", "droll", "+sheet", "as", "who", "match", "help", "quit")
@@ -124,7 +114,7 @@ class Console:
     def match_for(self, text: str) -> LiveMatch | None:
         """The match that "match A vs B" or "duel A vs B with sharp=true" calls for."""
         word, _, rest = text.partition(" ")
-        if word.lower() not in _MATCHES:
+        if word.lower() not in self._matches:
             return None
         sides, *settings = re.split(r"(?i) with (?=\S+=)", rest, maxsplit=1)
         names = re.split(r"(?i) (?:vs?\.?|versus|against) |, ?", sides)
@@ -145,17 +135,16 @@ class Console:
 
     def take_wounds(self, live: LiveMatch) -> None:
         """Carry a match's wounds to the next. A stock opponent is a fresh knight each time."""
-        for name in live.names:
+        for side, name in enumerate(live.contest.names):
             if name in self.sheets and not self.is_stock(name):
-                hurt = with_wounds(self.sheets[name], live)
-                if isinstance(hurt, Knight) and live.contest.house.wounds_carry_over:
-                    self.sheets[name] = hurt
+                self.sheets[name] = live.contest.sheet_after(live.position, side).changed(
+                    house=self.house
+                )
 
     def heal(self, name: str) -> list[Block]:
-        knight = self.sheets[name]
-        if not isinstance(knight, Knight) or not knight.wounds:
+        if (healed := self.sheets[name].healed()) == self.sheets[name]:
             raise Refused(f"{name} is not wounded")
-        self.sheets[name] = replace(knight, wounds=0)
+        self.sheets[name] = healed
         return [Line("note", f"{name} is healed.")]
 
     def become(self, name: str) -> list[Block]:
@@ -171,7 +160,7 @@ class Console:
         name, slash, skill = found["what"].rpartition("/")
         names = [self.find(name)] if slash else []
         if not slash and " " in skill:
-            names, skill = split_name(skill, self.sheets)
+            names, skill = Names("character", self.sheets).leading(skill)
         if len(names) > 1:
             raise Refused(f"{quote(text)} could be for {listing(names, 'or')}; say which")
         if not skill.strip():
@@ -181,23 +170,15 @@ class Console:
         value = int(found["value"]) if found["value"] else None
         return Check(names[0] if names else None, skill.strip(), value, modifiers)
 
-    def roll_for(self, check: Check) -> Roll:
-        who, skill, value = check.who or self.you, check.skill, check.value
-        if value is None:
-            if not who:
-                ways = f"as NAME first, or +check NAME/{skill}, or +check {skill} at 15"
-                raise Refused(f"whose {skill}? Type {ways}")
-            knight = self.sheets[self.find(who)]
-            if not isinstance(knight, Knight):
-                raise Refused(
-                    f"only Pendragon has checks; give a value, as in +check {skill} at 15"
-                )
-            skill, value = knight.look_up(skill)
-        return check_roll(who or "", skill, value, check.modifiers)
-
     def check(self, check: Check) -> list[Block]:
-        dice = Roller(seeded(self.new_seed()))
-        dice.roll(self.roll_for(check), read_check)
+        roll = self.rules.hook("skill_check", "skill checks")
+        who, skill, dice = check.who or self.you, check.skill, Roller(seeded(self.new_seed()))
+        if check.value is None and not who:
+            ways = f"as NAME first, or +check NAME/{skill}, or +check {skill} at 15"
+            raise Refused(f"whose {skill}? Type {ways}")
+        roll(
+            dice, self.sheets[self.find(who)] if who else None, skill, check.value, check.modifiers
+        )
         return [
             replace(one, style="story") for one in narrate(dice.events, {}) if isinstance(one, Line)
         ]
@@ -214,11 +195,8 @@ class Console:
 
     def show(self, sheet: Sheet) -> list[Block]:
         """Without its standing orders, which may be secret."""
-        (_, name), *rows = self.rules.form_for(self.house).labelled(sheet.public())
-        if isinstance(sheet, Knight) and sheet.has_hit_points:
-            if "STR" in sheet.numbers and "DR" not in sheet.numbers:
-                rows.append(("DR", str(sheet.damage_dice(self.house))))
-            rows.append(("Hit points", f"{sheet.hit_points - sheet.wounds} of {sheet.hit_points}"))
+        form = self.rules.form_for(self.house)
+        (_, name), *rows = *form.labelled(sheet.public()), *form.derived(sheet)
         half = (len(rows) + 1) // 2 if len(rows) > 14 else 0
         if not half:
             return [Table(name, ("Field", "Value"), tuple(rows))]

@@ -1,7 +1,5 @@
 """What live play asks for, and what people enter."""
 
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 
@@ -9,12 +7,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from tiltyard.api.play import some_seed
 from tiltyard.dice import Roll
-from tiltyard.engine import Question
+from tiltyard.engine import MenuItem, Question
 from tiltyard.errors import Refused
-from tiltyard.text import fold, listing, look_up, quote
 
-MAX_MODIFIER = 100
-MAX_SOURCE = 60
 MAX_ENTRIES = 10_000  # in one match
 
 
@@ -47,15 +42,15 @@ class Interval(NamedTuple):
     pair: tuple[str, ...]  # who meet next; nobody at the end of a round
 
 
-class Errand(NamedTuple):
+class OrderWanted(NamedTuple):
     """An entrant's order for what happens between matches, such as a day of rest."""
 
     who: str
-    menu: list[Question]
+    menu: list[MenuItem]
     default: str
 
 
-Wanted = Choice | Roll | Pause | Interval | Errand
+Wanted = Choice | Roll | Pause | Interval | OrderWanted
 
 
 class Modifier(NamedTuple):
@@ -67,33 +62,14 @@ class Modifier(NamedTuple):
 
 
 # A text answers what is wanted. An empty one takes the default, or lets the program roll.
-Entry = str | Modifier | None
+Typed = str | Modifier | None
 FINISH = None  # the entry that leaves the rest of the match to the program
 
 
-def abbreviated(kind: str, text: str, known: Iterable[str]) -> str:
-    """The name that a text spells, or is the start of, or the start of a later word of."""
-    names = list(known)
-    with suppress(Refused):
-        return look_up(kind, text, names)
-    starts = [name for name in names if fold(name).startswith(fold(text))]
-    fits = starts or [
-        name
-        for name in names
-        for words in [name.split()]
-        if any(fold("".join(words[at:])).startswith(fold(text)) for at in range(len(words)))
-    ]
-    if not fold(text) or not fits:
-        return look_up(kind, text, names)
-    if len(fits) > 1:
-        raise Refused(f"{quote(text)} could be {listing(fits, 'or')}; say which")
-    return fits[0]
-
-
-def read_entries(text: str) -> list[Entry]:
+def read_entries(text: str) -> list[Typed]:
     """Entries from what `json.dumps` made of them."""
     try:
-        return TypeAdapter(Annotated[list[Entry], Field(max_length=MAX_ENTRIES)]).validate_json(
+        return TypeAdapter(Annotated[list[Typed], Field(max_length=MAX_ENTRIES)]).validate_json(
             text
         )
     except ValidationError:

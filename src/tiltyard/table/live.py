@@ -1,147 +1,279 @@
-"""Play that stops for people. All of it follows from the setup and the list of entries."""
+"""Play that stops for people. Each entry is an act in a record, as on the host."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Sequence
-from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
 
-from tiltyard.api.play import MatchResult, Story, bots_luck
+from tiltyard.api.play import MatchResult, TournamentResult
 from tiltyard.api.sheets import rules_of
-from tiltyard.bots import Bot
-from tiltyard.dice import COIN, DiceWanted, Event, Given, Roll, Roller, Throw, read_throw, seeded
-from tiltyard.engine import Block, Choices, Position, Table, match
-from tiltyard.engine.match import AnyContest
+from tiltyard.dice import Event, Roll, read_throw
+from tiltyard.engine import Block, Id, Position, Table
+from tiltyard.engine.game import AnyTournament, MatchDue, OrdersDue
+from tiltyard.engine.match import AnyContest, Match, StepDue, questions, scores
+from tiltyard.engine.modifiers import WaitingModifier
+from tiltyard.engine.storing import Json, dump_order, dump_sheet, load_order
 from tiltyard.errors import Refused
+from tiltyard.names import Names
+from tiltyard.record import acts, table_turn, undoing
+from tiltyard.record.log import Changeset, Log
+from tiltyard.record.settings import HostSettings
+from tiltyard.record.state import State, TableState
 from tiltyard.render import narrate
-from tiltyard.rulesets import AnyRuleSet
 from tiltyard.sheets import Sheet
+from tiltyard.store.memory import MemoryRepository
 from tiltyard.table.entries import (
     FINISH,
-    MAX_MODIFIER,
-    MAX_SOURCE,
     Choice,
-    Entry,
-    Errand,
+    Interval,
     Modifier,
+    OrderWanted,
     Pause,
     Setup,
+    Typed,
     Wanted,
-    abbreviated,
 )
 from tiltyard.text import look_up, quote, tidy
 
 if TYPE_CHECKING:
     from tiltyard.api.odds import Odds
 
-T = TypeVar("T")
-Asking = Generator[Wanted, str, T]  # yields what it wants, and is sent the answer
 
-
-class Live(ABC):
+class Live:
     """What a live match and a live tournament share."""
 
-    contest: AnyContest  # the match under way, or the last one
-    position: Position  # where its present step began
     wanted: Wanted | None  # None once play is over
-    midway: bool  # whether the present step has begun to roll
 
     def __init__(
-        self, rules: AnyRuleSet, names: Sequence[str], setup: Setup, entries: Iterable[Entry]
+        self, sheets: Sequence[Sheet], setup: Setup, terms: Mapping[str, Any], **seating: Any
     ) -> None:
-        self.rules, self.names, self.setup = rules, names, setup
-        self.bots = {look_up("entrant", name, names) for name in setup.bots}
-        self.by_hand = {look_up("entrant", name, names) for name in setup.by_hand}
-        self._replay(entries)
+        rules, house = rules_of(sheets, terms)
+        names = [sheet.name for sheet in sheets]
+        bots, by_hand = (
+            [look_up("entrant", name, names) for name in some]
+            for some in (setup.bots, setup.by_hand)
+        )
+        table = TableState(by_hand=by_hand, seed=setup.seed, pauses=setup.pauses)
+        log = Log(memory := MemoryRepository(str(setup.seed)))
+        log.found(acts.Found.of(rules.title, house, HostSettings(), memory.seed(), guessable=True))
+        self._take_up(memory)
+        self._do(acts.Seat(table=table, bots=bots, sheets=[*map(dump_sheet, sheets)], **seating))
 
-    @abstractmethod
-    def _play(self) -> Asking[None]: ...
+    @classmethod
+    def resumed(cls, record: MemoryRepository) -> Self:
+        live = object.__new__(cls)
+        live._take_up(record)
+        if not live._state.table:
+            raise Refused("that tournament was begun by post, and can't go on at the table")
+        live._do()
+        return live
 
-    @abstractmethod
-    def result(self) -> Story:
-        """The outcome with its story, once nothing more is wanted."""
-
-    def boards(self) -> list[Table]:
-        """How things stand."""
-        rows = tuple(zip(self.contest.names, self.scores(), strict=True))
-        return [Table(self.contest.title, ("Name", "Score"), rows)]
-
-    def sheet(self, name: str) -> Sheet:
-        """As it stood when the present match began."""
-        sheet: Sheet = self.contest.sheets[self.contest.names.index(name)]
-        return sheet
-
-    @property
-    def in_match(self) -> bool:
-        return isinstance(self.wanted, Choice | Roll | Pause)
+    def _take_up(self, record: MemoryRepository) -> None:
+        self.record, self._changes = record, Changeset(Log(record), record.head())
+        self._acts: dict[int, tuple[acts.Act, list[Event]]] = {}  # by entry
+        self.rules, self.house = self.tournament.rules, self.tournament.house
+        self.entries: list[Typed] = []
+        self.events: list[Event] = []
+        self._marks: list[int] = []  # how many events had been told before each entry
+        self._read: list[int] = []  # the record's entries that those lists hold
 
     # Entries
 
-    def enter(self, entry: Entry) -> None:
+    def enter(self, entry: Typed) -> None:
         """Take an entry and play on until another is wanted. A refused one changes nothing."""
-        entry, mark = self._read(entry), len(self._told())
-        self.entries.append(entry)
-        self._marks.append(mark)
-        if isinstance(entry, Modifier):
-            self.modifiers.append(entry)
-            if isinstance(self.wanted, Roll):
-                self.wanted = self._modified(self._roll)
-            return
-        self._finishing = entry is FINISH and not isinstance(self.wanted, Errand)
-        try:
-            self.wanted = self._asking.send(entry or "")
-        except StopIteration:
-            self.wanted = None
+        if self.wanted is None:
+            raise Refused("play is over; undo to go back")
+        mark = len(self._told())
+        if entry is FINISH:
+            self._do(acts.Answer(how="finish"))
+        elif isinstance(entry, str):
+            self._do(self._answer(self.wanted, tidy(entry)))
+        else:
+            self._do(self._modify(*entry))
+        self._marks[-1] = mark
 
     def undo(self) -> None:
         """Take back the last entry. The same entries again give the same dice."""
         if not self.entries:
             raise Refused("there is nothing to undo")
-        self._replay(self.entries[:-1])
+        marks = self._marks
+        self._do(acts.Undo(back_to=undoing.last_act(self._state)))
+        self._marks = marks[: len(self.entries)]
 
-    def _replay(self, entries: Iterable[Entry]) -> None:
-        self.entries: list[Entry] = []
-        self.events: list[Event] = []
-        self.modifiers: list[Modifier] = []  # entered, and not yet used
-        self._marks: list[int] = []  # how many events had been told before each entry
-        self._throw, self._luck = seeded(self.setup.seed), bots_luck(self.setup.seed)
-        self._finishing = self._begun = self.midway = False
-        self._unsettled = 0  # the last events, of a step that still awaits dice
-        self._asking = self._play()
-        self.wanted = next(self._asking, None)
-        for entry in entries:
-            self.enter(entry)
-
-    def _read(self, entry: Entry) -> Entry:
-        """The entry as it is kept."""
-        wanted = self.wanted
-        if wanted is None:
-            raise Refused("play is over; undo to go back")
-        if entry is FINISH:
-            return entry
-        if not isinstance(entry, str):
-            return self._read_modifier(*entry)
-        return self._read_answer(wanted, tidy(entry))
-
-    def _read_answer(self, wanted: Wanted, text: str) -> str:
+    def _answer(self, wanted: Wanted, text: str) -> acts.Act:
         if isinstance(wanted, Choice):
             what, options = wanted.question
-            return abbreviated(what.lower(), text, options) if text else wanted.default
-        if text and isinstance(wanted, Roll):
-            read_throw(wanted, text)
-        elif text:
+            picked = text and Names(what.lower(), options).find(text, shortened=True)
+            return acts.Answer(given=picked or wanted.default)
+        if not text:
+            return acts.Answer()
+        if isinstance(wanted, OrderWanted):
+            order = self.tournament.read_order(self._state.find(wanted.who), text)
+            return acts.Answer(given=dump_order(order))
+        if isinstance(wanted, Interval):
+            return self._ruling(text)
+        if isinstance(wanted, Pause):
             raise Refused(f"can't use {quote(text)}: no choice or die is wanted now")
-        return text
+        read_throw(wanted, text)
+        return acts.Answer(given=text)
 
-    def _read_modifier(self, who: str, amount: int, source: str) -> Modifier:
+    def _ruling(self, text: str) -> acts.Act:
+        """From "withdraw NAME", "heal NAME" or "heal all"."""
+        deed, _, whom = text.partition(" ")
+        if deed.lower() not in ("withdraw", "heal") or not whom:
+            raise Refused(f"can't use {quote(text)}; between matches, heal NAME or withdraw NAME")
+        state, everyone = self._state, text.lower() == "heal all"
+        names = self.names if everyone else [state.names().find(whom, shortened=True)]
+        if deed.lower() == "withdraw":
+            return acts.Withdraw(entrant=state.find(names[0]))
+        if not (hurt := [x for x in names if self.sheet(x).healed() != self.sheet(x)]):
+            raise Refused("nobody is wounded" if everyone else f"{names[0]} is not wounded")
+        return acts.Heal(entrants=list(map(state.find, hurt)))
+
+    def _modify(self, who: str, amount: int, source: str) -> acts.Act:
         if not self.in_match:
             raise Refused("a modifier belongs to a match; enter it once the match has begun")
-        if not 0 < abs(amount) <= MAX_MODIFIER:
-            raise Refused(f"a modifier is from -{MAX_MODIFIER} to +{MAX_MODIFIER}, and not 0")
-        if len(source) > MAX_SOURCE:
-            raise Refused(f"{quote(source)} is too long; the limit is {MAX_SOURCE} characters")
-        return Modifier(look_up("side", who, self.contest.names), amount, tidy(source) or "one-off")
+        entrant = self._state.find(look_up("side", who, self.contest.names))
+        source = tidy(source) or "one-off"
+        return acts.Modify(modifier=WaitingModifier(entrant, amount, source=source))
+
+    def _do(self, act: acts.Act | None = None) -> None:
+        """Do an act, and let the program play on if that leaves nothing for a person."""
+        changes = self._changes
+        if act:
+            changes.do(act)
+        game, table = changes.state.game, changes.state.table
+        due = next(game.pending(), None)
+        if table and due and not table_turn.wants_a_person(game, table, due):
+            changes.do(acts.Answer(how="none"))
+        self._acts |= {outcome.number: (one, outcome.events) for one, outcome, _ in changes.done}
+        changes.write()
+        self._follow_the_record()
+        self.wanted = self._wanted()
+
+    def _follow_the_record(self) -> None:
+        state, log = self._state, self._changes.log
+        if state.trail[: len(self._read)] != self._read:
+            self.entries, self.events, self._marks, self._read = [], [], [], []
+        for number in state.trail[len(self._read) :]:
+            if number not in self._acts:
+                self._acts[number] = log.whole_act(number, state), log.entry(number).events
+            act, events = self._acts[number]
+            if self._read and not act.part_of:
+                self.entries.append(self._as_typed(act))
+                self._marks.append(len(self.events))
+            self.events = self.events + events
+            self._read.append(number)
+
+    def _as_typed(self, act: acts.Act) -> Typed:
+        name = self.tournament.names().get
+        match act:
+            case acts.Answer(how="finish"):
+                return FINISH
+            case acts.Answer(given=dict() as order):
+                return str(load_order(self.tournament, order))
+            case acts.Answer(given=str() as text):
+                return text
+            case acts.Modify(modifier=one):
+                return Modifier(name(one.entrant, ""), one.amount, one.source)
+            case acts.Heal():
+                return f"heal {name(act.entrants[0]) if len(act.entrants) == 1 else 'all'}"
+            case acts.Withdraw():
+                return f"withdraw {name(act.entrant)}"
+        return ""
+
+    # What is wanted
+
+    def _wanted(self) -> Wanted | None:
+        game, name = self._state.game, self._state.name
+        due = next(game.pending(), None)
+        if isinstance(due, StepDue):
+            return self._wanted_in(due)
+        if isinstance(due, OrdersDue) and (entrant := table_turn.owing_an_order(game, due)):
+            default = replace(self.tournament.default_order(entrant), plan={})
+            return OrderWanted(name(entrant), table_turn.menu_of(game, entrant), str(default))
+        coming = due.pair if isinstance(due, MatchDue) else ()
+        return Interval(tuple(map(name, coming))) if due else None
+
+    def _wanted_in(self, due: StepDue) -> Wanted:
+        game, match, contest = self._state.game, due.match, due.match.contest
+        if match.rolling and (roll := match.rolling.wanted):
+            extra = ((one.source, one.amount) for one in game.modifiers_on(match, roll))
+            return roll._replace(modifiers=(*roll.modifiers, *extra))
+        people = table_turn.choosing(game, match)
+        for side, question in due.questions.items():
+            if side in people:
+                usual = contest.standing(match.position.state, side) or next(iter(question.options))
+                return Choice(contest.names[side], question, len(people) > 1, usual)
+        return Pause(contest.title)
 
     # How it stands
+
+    @property
+    def _state(self) -> State:
+        return self._changes.state
+
+    @property
+    def tournament(self) -> AnyTournament:
+        return self._state.tournament
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._state.ids())
+
+    @property
+    def setup(self) -> Setup:
+        state, table = self._state, self._state.table
+        assert table
+        bots, by_hand = (self._named(some) for some in (state.game.bots, table.by_hand))
+        return Setup(bots, by_hand, table.seed, table.pauses)
+
+    def _named(self, entrants: Iterable[Id]) -> tuple[str, ...]:
+        return tuple(map(self._state.name, filter(self.tournament.sheets.get, entrants)))
+
+    @property
+    def in_match(self) -> bool:
+        return isinstance(self.wanted, Choice | Roll | Pause)
+
+    @property
+    def _match(self) -> Match:
+        """The one under way, or the last."""
+        game = self._state.game
+        if not (match := next(iter(game.matches.values()), game.last)):
+            raise Refused("no match is under way")
+        return match
+
+    @property
+    def contest(self) -> AnyContest:
+        return self._match.contest
+
+    @property
+    def position(self) -> Position:
+        """Where the present step began."""
+        return self._match.position
+
+    @property
+    def midway(self) -> bool:
+        """Whether the present step has begun to roll."""
+        return bool(self._match.rolling and self._match.rolling.throws)
+
+    @property
+    def modifiers(self) -> list[Modifier]:
+        """Those that are entered, and not yet used."""
+        name, waiting = self._state.name, self.tournament.modifiers
+        return [Modifier(name(one.entrant), one.amount, one.source) for one in waiting]
+
+    def sheet(self, name: str) -> Sheet:
+        """As it stood when the present match began."""
+        sheet: Sheet = self.tournament.sheets[self._state.find(name)]
+        return sheet
+
+    def boards(self) -> list[Table]:
+        """How things stand."""
+        boards = [] if self._state.game.single else self.tournament.boards()
+        if self.in_match or not boards:
+            rows = tuple(zip(self.contest.names, self.scores(), strict=True))
+            boards.append(Table(self.contest.title, ("Name", "Score"), rows))
+        return boards
 
     def blocks(self, since: int | None = None, dice: bool = True) -> list[Block]:
         """The story so far, or only what was told from `entries[since]` on."""
@@ -155,7 +287,7 @@ class Live(ABC):
         return self.events[:-1] if waits else self.events
 
     def scores(self) -> tuple[str, str]:
-        return match.scores(self.contest, self.position)
+        return scores(self.contest, self.position)
 
     def odds(self) -> "Odds":
         """Exact chances where the present step began, so no secret choice shows in them.
@@ -164,106 +296,26 @@ class Live(ABC):
         """
         from tiltyard.api.odds import Odds
 
-        free, start = self._unbound(), self.contest.place({})
-        solved = any(free.standing(start.state, s) is None for s in match.questions(free, start))
+        free, start = table_turn.unbound(self._state.game, self._match), self.contest.place({})
+        solved = any(free.standing(start.state, side) is None for side in questions(free, start))
         return Odds(free if solved else self.contest, self.position)
 
-    def _unbound(self) -> AnyContest:
-        """The contest without the standing orders of people, whom they don't bind."""
-        a, b = (one if one.name in self.bots else one.public() for one in self.contest.sheets)
-        return self.rules.contest(a, b, self.contest.house)
-
-    # Playing
-
-    def _match(self, contest: AnyContest, position: Position | None = None) -> Asking[None]:
-        self.contest, self.position = contest, contest.place({})
-        bot = Bot(contest, self._luck, self._unbound())
-        self.position = position or (yield from self._rolling(partial(match.begin, contest)))
-        self._begun = True
-        heard = len(self.entries)
-        while not self.position.verdict:
-            choices = yield from self._choosing(bot)
-            is_pass = contest.is_pass(self.position.state)
-            if is_pass and heard == len(self.entries) and self._pauses():
-                yield Pause(contest.title)
-            self.position = yield from self._step(choices)
-            heard = len(self.entries) if is_pass else heard
-        self._finishing, self._begun, self.modifiers = False, False, []
-
-    def _pauses(self) -> bool:
-        program_rolls = self.by_hand.isdisjoint(self.contest.names)
-        return self.setup.pauses and program_rolls and not self._finishing
-
-    def _choosing(self, bot: Bot) -> Asking[Choices]:
-        contest, position = self.contest, self.position
-        asked = match.questions(contest, position)
-        people = [
-            side
-            for side, question in asked.items()
-            if contest.names[side] not in self.bots and len(question.options) > 1
-        ]
-        answers: dict[int, str] = {}
-        for side, question in asked.items():
-            if side in people and not self._finishing:
-                default = contest.standing(position.state, side) or next(iter(question.options))
-                answers[side] = yield Choice(
-                    contest.names[side], question, len(people) > 1, default
-                )
-            if not answers.get(side):
-                answers[side] = bot(position, side)
-        return answers.get(0), answers.get(1)
-
-    def _step(self, choices: Choices) -> Asking[Position]:
-        return self._rolling(lambda dice: match.advance(self.contest, self.position, choices, dice))
-
-    def _rolling(self, step: Callable[[Roller], Position]) -> Asking[Position]:
-        """Run a step again and again, each time with one more throw, until it has enough."""
-        before = self.events
-        throws: list[Throw] = []
-        while True:
-            dice = Roller(Given(throws))
-            try:
-                after = step(dice)
-            except DiceWanted as lack:
-                self._roll = roll = lack.roll
-            else:
-                self.events, self.midway, self._unsettled = before + dice.events, False, 0
-                return after
-            typed = ""
-            if self._is_by_hand(roll):
-                self.events, self.midway = before + dice.events, bool(throws)
-                self._unsettled = len(dice.events)
-                typed = yield self._modified(roll)
-            throw = read_throw(roll, typed) if typed else self._throw(roll)
-            extra = self._modified(roll).modifiers[len(roll.modifiers) :]
-            throws.append(throw._replace(modifiers=extra))
-            if extra:
-                self.modifiers = [one for one in self.modifiers if one.who != roll.who]
-
-    def _is_by_hand(self, roll: Roll) -> bool:
-        """The judge's dice are thrown by hand when both sides' are."""
-        throwers = [roll.who] if roll.who in self.contest.names else self.contest.names
-        return self.by_hand.issuperset(throwers) and not self._finishing
-
-    def _modified(self, roll: Roll) -> Roll:
-        due = [one for one in self.modifiers if one.who == roll.who and roll.pool != COIN]
-        return roll._replace(modifiers=(*roll.modifiers, *((m.source, m.amount) for m in due)))
+    def result(self) -> MatchResult | TournamentResult:
+        """The outcome with its story, once nothing more is wanted."""
+        raise NotImplementedError
 
 
 class LiveMatch(Live):
     """One contest. `entries` may be those of an earlier one, also after a trip through JSON."""
 
     def __init__(
-        self, first: Sheet, second: Sheet, setup: Setup, entries: Iterable[Entry] = (), **terms: Any
+        self, first: Sheet, second: Sheet, setup: Setup, entries: Iterable[Typed] = (), **terms: Any
     ) -> None:
-        rules, house = rules_of((first, second), terms)
         if first.name == second.name:
             raise Refused("the two sides have the same name; give each their own")
-        self.contest = rules.contest(first, second, house)
-        super().__init__(rules, self.contest.names, setup, entries)
-
-    def _play(self) -> Asking[None]:
-        return self._match(self.contest)
+        super().__init__((first, second), setup, terms, single=True)
+        for entry in entries:
+            self.enter(entry)
 
     def result(self) -> MatchResult:
         verdict, names = self.position.verdict, self.contest.names
@@ -272,3 +324,31 @@ class LiveMatch(Live):
         return MatchResult(
             self.rules, self.setup.seed, self.events, names, names[verdict.winner], verdict.how
         )
+
+
+class LiveTournament(Live):
+    """The program rolls all that happens outside the matches, such as the draw."""
+
+    def __init__(
+        self,
+        sheets: Sequence[Sheet],
+        setup: Setup,
+        entries: Iterable[Typed] = (),
+        pairings: Sequence[str | None] | None = None,
+        admitted: Iterable[tuple[str, str]] = (),
+        origin: Json | None = None,
+    ) -> None:
+        """An `origin` is a game and its events so far, in place of the draw."""
+        super().__init__(sheets, setup, {}, pairings=pairings, admitted=[*admitted], origin=origin)
+        for entry in entries:
+            self.enter(entry)
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return list(self.tournament.sheets.values())
+
+    def result(self) -> TournamentResult:
+        ended = self.tournament.by_name()
+        if not ended.champion:
+            raise Refused("the tournament is not over")
+        return TournamentResult(self.rules, self.setup.seed, self.events, ended.champion, ended)

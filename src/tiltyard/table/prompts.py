@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from tiltyard.dice import Roll, total
-from tiltyard.table.entries import Choice, Errand, Interval, Pause, Wanted
+from tiltyard.table.entries import Choice, Interval, OrderWanted, Pause, Wanted
 
 _SCREENFUL = 12  # options
 _BONUS = re.compile("[+-][0-9]+")
@@ -21,7 +21,7 @@ def question(wanted: Wanted | None) -> list[str]:
         return [*_listed(options), f"{wanted.who}, {what} ({default})?"]
     if isinstance(wanted, Roll):
         return [_call_for(wanted)]
-    if isinstance(wanted, Errand):
+    if isinstance(wanted, OrderWanted):
         rows = [_offer(one.options) for one in wanted.menu]
         default = wanted.default or "no change"
         return [*dict.fromkeys(rows), f"{wanted.who}, orders, parted by ; (Enter: {default})?"]

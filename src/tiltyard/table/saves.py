@@ -1,83 +1,60 @@
-"""A tournament at the table as a file, so that a closed terminal loses nothing.
+"""A tournament at the table in a save, like any other, so that a closed terminal loses nothing."""
 
-It holds the entries, which undo needs, and what came of them, which no later release may change.
-"""
-
-import logging
-from contextlib import suppress
+import tempfile
 from pathlib import Path
-from typing import Any, Literal
 
-import pydantic
-
-from tiltyard import rulesets
-from tiltyard.api.sheets import validate_text, write_sheets
 from tiltyard.errors import Refused
-from tiltyard.table.entries import Entry, Setup
-from tiltyard.table.tournament import LiveTournament, Standing
+from tiltyard.host import is_save, open_save
+from tiltyard.record import acts
+from tiltyard.record.entry import FORMAT
+from tiltyard.store import repository
+from tiltyard.store.database import Database
+from tiltyard.store.memory import MemoryRepository
+from tiltyard.store.repository import Repository
+from tiltyard.table import format1
+from tiltyard.table.live import LiveTournament
 from tiltyard.text import FilePath
 
 
-class _Save(pydantic.BaseModel):
-    table: Literal[1]  # the format's version
-    rules: str
-    house_rules: dict[str, Any]
-    sheets: str
-    pairings: list[str | None] | None
-    admitted: list[tuple[str, str]]
-    setup: Setup
-    origin: Standing | None  # where the entries start, if not at the opening
-    entries: list[Entry]
-    standing: Standing
-
-
 def save_table(live: LiveTournament, path: FilePath) -> None:
-    save = _Save(
-        table=1,
-        rules=live.rules.name,
-        house_rules=live.house.model_dump(mode="json"),
-        sheets=write_sheets(live.sheets),
-        pairings=None if live.pairings is None else list(live.pairings),
-        admitted=live.admitted,
-        setup=live.setup,
-        origin=live.origin,
-        entries=live.entries,
-        standing=live.standing(),
-    )
-    write_whole(save.model_dump_json(), path)
-
-
-def write_whole(text: str, path: FilePath) -> None:
-    """Replaces the file in one move, so that it is always whole."""
-    draft = Path(f"{path}.part")
+    """Adds what is new to its own save. It replaces any other file but a hosted tournament's."""
+    if is_save(path):
+        with open_save(path) as save:
+            stored = save.tournament().repository
+            with stored.locked() as (_, head):
+                rows = live.record.rows
+                if head.number <= len(rows) and stored.seal(head.number) == live.record.seal(
+                    head.number
+                ):
+                    if added := rows[head.number :]:
+                        stored.add_entries(head, added)
+                    return
+            opening = [row.kind for row in stored.entries(1, min(head.number, 2))]
+            if acts.Seat.kind not in opening or stored.advanced():
+                raise Refused(f"can't save to {path}: it holds a tournament that is played by post")
     try:
-        draft.write_text(text, "utf-8")
-        draft.replace(path)
+        with tempfile.TemporaryDirectory(prefix=".tiltyard-", dir=Path(path).parent) as folder:
+            _write(live, draft := Path(folder, "save"))
+            draft.replace(path)
     except OSError as error:
         raise Refused(f"can't save to {path}: {error.strerror}") from error
 
 
-def load_table(path: FilePath) -> LiveTournament:
-    try:
-        return _resume(_Save.model_validate_json(Path(path).read_bytes()))
-    except OSError as error:
-        raise Refused(f"can't read {path}: {error.strerror}") from error
-    except (ValueError, LookupError):
-        cause = "is damaged, from a later release, or not a save of the table command"
-        raise Refused(f"{path} {cause}") from None
-
-
-def _resume(save: _Save) -> LiveTournament:
-    with suppress(Refused):
-        read = validate_text(save.sheets, save.rules, house_rules=save.house_rules, lenient=True)
-        live = LiveTournament(
-            read.sheets(), save.setup, save.entries, save.pairings, save.admitted, save.origin
+def _write(live: LiveTournament, path: Path) -> None:
+    with Database.creating(path) as database, database.transaction() as connection:
+        name, rules, seed = live.rules.title, live.rules.name, live.record.seed()
+        stored = Repository(
+            database, repository.add_tournament(connection, name, rules, FORMAT, seed)
         )
-        if live.standing() == save.standing:
-            return live
-    logging.getLogger(__name__).info(
-        "This release would play those entries otherwise. The results stand as saved, "
-        "and undo reaches back to here."
-    )
-    sheets = rulesets.get(save.rules).load(save.standing.tournament).sheets
-    return LiveTournament(list(sheets.values()), save.setup, origin=save.standing)
+        stored.add_entries(stored.head(), live.record.rows)
+
+
+def load_table(path: FilePath) -> LiveTournament:
+    if not is_save(path):
+        return format1.load(path)
+    with open_save(path) as save:
+        stored = save.tournament().repository
+        record = MemoryRepository(stored.seed())
+        rows = stored.entries(1, stored.head().number)
+        record.rows = [(row, stored.state(row.number)) for row in rows]
+    return LiveTournament.resumed(record)

@@ -1,1 +1,1 @@
-"""The web host. `app.create_app` makes the pages, and `server.serve` runs them."""
+"""The web host. `app.create_app` makes the pages, and `server.listen` serves them."""

@@ -3,13 +3,13 @@
 from flask import Flask, request
 from werkzeug.routing import IntegerConverter
 
-from tiltyard.host.links import signing_key
-from tiltyard.web import templating
-from tiltyard.web.access import keys
-from tiltyard.web.guard import guard
-from tiltyard.web.limits import MAX_GM_FORM_BYTES
+from tiltyard.host.access.links import signing_key
+from tiltyard.web.display import templating
 from tiltyard.web.pages import gm, key, owner, player, signup, table, tools, watch
-from tiltyard.web.site import Site
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.guard import guard
+from tiltyard.web.site.limits import MAX_GM_FORM_BYTES
+from tiltyard.web.site.shared import Site
 
 
 class _Number(IntegerConverter):
@@ -28,7 +28,7 @@ def create_app(site: Site) -> Flask:
             request.max_content_length = MAX_GM_FORM_BYTES
 
     guard(app, signing_key(site.save.database), site.address)
-    templating.furnish(app)
+    templating.add_helpers(app)
     for module in (watch, signup, player, gm, owner, key, tools, table):
         app.register_blueprint(module.pages)
     return app

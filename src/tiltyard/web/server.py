@@ -1,29 +1,19 @@
-"""Running the site: Waitress for the pages, and a thread each for deadlines and webhooks."""
+"""Serving the pages, with Waitress."""
 
 import logging
 import socket
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from typing import Any
 
 import waitress
 
 from tiltyard.errors import Refused
-from tiltyard.host import Host
-from tiltyard.host.deadlines import Deadlines, timed
-from tiltyard.host.webhook import Webhook, hooked
-from tiltyard.store import Database
 from tiltyard.web.app import create_app
-from tiltyard.web.guard import LOOPBACK
-from tiltyard.web.limits import MAX_GM_FORM_BYTES
-from tiltyard.web.site import Site
+from tiltyard.web.site.guard import LOOPBACK
+from tiltyard.web.site.limits import MAX_GM_FORM_BYTES
+from tiltyard.web.site.shared import Site
 
 THREADS = 32  # most of them wait for a shared commit, when orders come in a crowd
 CONNECTIONS = 500  # Windows waits on at most 512 sockets
-TICK = 1.0  # seconds
-
-log = logging.getLogger("tiltyard.server")
 
 
 def listen(site: Site, host: str, port: int) -> Any:
@@ -52,50 +42,3 @@ def listen(site: Site, host: str, port: int) -> Any:
         max_request_body_size=2 * MAX_GM_FORM_BYTES,
         **behind_proxy,
     )
-
-
-@contextmanager
-def clockwork(site: Site, tick: float = TICK) -> Iterator[None]:
-    """Keeps deadlines and sends posts meanwhile, each in its own thread so that neither waits."""
-
-    def keep_time(host: Host) -> None:
-        Deadlines(host).keep(site.now())
-
-    def send_posts(host: Host) -> None:
-        Webhook(host, site.webhook_origin).deliver(site.now().timestamp())
-
-    stop = threading.Event()
-    threads = [
-        threading.Thread(target=_every, args=(tick, stop, site, *job), daemon=True)
-        for job in ((timed, keep_time), (hooked, send_posts))
-    ]
-    for thread in threads:
-        thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        for thread in threads:
-            thread.join(2)
-
-
-def _every(
-    tick: float,
-    stop: threading.Event,
-    site: Site,
-    which: Callable[[Database], list[int]],
-    job: Callable[[Host], None],
-) -> None:
-    told: dict[int, str] = {}  # so that a lasting fault is logged once
-    while not stop.wait(tick):
-        tournaments = []
-        with suppress(Refused):  # the database is away, which every page reports
-            tournaments = which(site.save.database)
-        for t in tournaments:
-            try:
-                job(site.save.tournament(t))
-                told.pop(t, None)
-            except Exception as error:  # one tournament's fault must not stop the others' clocks
-                if told.get(t) != repr(error):
-                    log.error("tournament %d: %s failed: %r", t, job.__name__, error)
-                told[t] = repr(error)

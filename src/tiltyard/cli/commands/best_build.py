@@ -6,7 +6,8 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
-from tiltyard.cli.work import hired, present, work_options
+from tiltyard.cli.output import present
+from tiltyard.cli.work import started, work_options
 from tiltyard.errors import Refused
 from tiltyard.text import quote
 
@@ -50,6 +51,6 @@ def best_build(
     field = reading.read(file, names).sheets()
     from tiltyard.lab.best_build import best_build
 
-    with hired(workers, scheduler) as crew:
-        best = best_build(field, lances, top=top, fixed=fixed, workers=crew)
+    with started(workers, scheduler) as pool:
+        best = best_build(field, lances, top=top, fixed=fixed, workers=pool)
     present(best, format)

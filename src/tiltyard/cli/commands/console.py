@@ -84,13 +84,13 @@ def _obey(line: str, commands: "Console", keys: Keyboard) -> str:
 
 def _keep_wounds(sheets: "list[Sheet]", path: Path) -> None:
     from tiltyard.api.sheets import write_sheets
-    from tiltyard.table.saves import write_whole
 
-    is_new = not path.exists()
+    is_new, draft = not path.exists(), Path(f"{path}.part")
     try:
-        write_whole(write_sheets(sheets), path)
-    except Refused as refusal:  # play goes on, and the next save may succeed
-        complain("warning", refusal.args)
+        draft.write_text(write_sheets(sheets), "utf-8")
+        draft.replace(path)
+    except OSError as error:  # play goes on, and the next save may succeed
+        complain("warning", [f"can't save to {path}: {error.strerror}"])
         return
     if is_new:
         remark(f"The sheets are kept with their wounds in {path}")
@@ -132,7 +132,10 @@ def table(
     if resume:
         if any((names, bots, by_hand, as_listed, save, seed is not None, *vars(reading).values())):
             raise click.UsageError("a save holds its own setup; --resume takes only the formats")
-        live, path = load_table(file), Path(file)
+        path = Path(file)
+        if not path.exists() and path.with_suffix(".save").exists():  # the manual once said .json
+            path = path.with_suffix(".save")
+        live = load_table(path)
         commands = Console(live.sheets)
     else:
         checked, path = reading.read(file, names), _new_save(file, save)
@@ -156,7 +159,7 @@ def _new_save(sheets: str, save: str | None) -> Path:
     """Never a file that is there already."""
     if save and Path(save).exists():
         raise Refused(f'{save} exists; go on with: tiltyard table --resume "{save}"')
-    return Path(save) if save else _unused(sheets, "table", ".json")
+    return Path(save) if save else _unused(sheets, "table", ".save")
 
 
 def _unused(beside: str, kind: str, suffix: str) -> Path:

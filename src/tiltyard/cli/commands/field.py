@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tiltyard.cli.commands.saves import (
+from tiltyard.cli.group import main
+from tiltyard.cli.hosting import (
+    Act,
     dice_options,
     gm_view,
     on_a_save,
+    previewed,
     publish,
     reason_option,
     report,
     rolling,
 )
-from tiltyard.cli.group import main
 from tiltyard.cli.options import Command, Reading, format_option, read_input, reading_options
 from tiltyard.cli.output import complain, show, show_json
 
@@ -91,10 +93,10 @@ def new(
         publish(view, view.post(), format)
 
 
-def _sheets(host: "Host", file: str, lenient: bool) -> "Validation":
+def _sheets(host: "Host", text: str, lenient: bool) -> "Validation":
     from tiltyard.api.sheets import validate_text
 
-    checked = validate_text(read_input(file), house_rules=host.view().house, lenient=lenient)
+    checked = validate_text(text, house_rules=host.view().house, lenient=lenient)
     complain("warning", checked.warnings)
     return checked
 
@@ -108,7 +110,7 @@ def _sheets(host: "Host", file: str, lenient: bool) -> "Validation":
 def enter(host: "Host", file: str | None, stock: str | None, lenient: bool, format: str) -> None:
     """Admit FILE's sheets or stock opponents, before the draw."""
     if file and not stock:
-        entry = host.enter(_sheets(host, file, lenient))
+        entry = host.enter(_sheets(host, read_input(file), lenient))
     elif stock and not file:
         entry = host.add_stock(int(stock[:9]) if stock.isdecimal() else [stock])
     else:
@@ -126,17 +128,17 @@ def draw(host: "Host", names: tuple[str, ...], dice: str, by_hand: bool, format:
 
     It is drawn by lot, unless NAMES list everyone: then neighbours meet, and "bye" is a bye.
     """
-    report(host, rolling(partial(host.draw, names), dice, by_hand), format)
+    report(host, rolling(host, partial(host.draw, names), dice, by_hand), format)
 
 
 @main.command()
 @on_a_save
 @click.argument("name")
 @reason_option
-@format_option()
-def withdraw(host: "Host", name: str, reason: str, format: str) -> None:
+@previewed
+def withdraw(name: str, reason: str) -> Act:
     """Take an entrant out. Their matches are given away."""
-    report(host, host.withdraw(name, reason), format)
+    return lambda host: host.withdraw(name, reason)
 
 
 @main.command()
@@ -146,14 +148,13 @@ def withdraw(host: "Host", name: str, reason: str, format: str) -> None:
 @click.option("--stock", metavar="NAME", help="A stock opponent, in place of FILE.")
 @lenient_option
 @reason_option
-@format_option()
-def substitute(
-    host: "Host", name: str, file: str, stock: str, lenient: bool, reason: str, format: str
-) -> None:
-    """Give an entrant's place to the sheet in FILE."""
+@previewed
+def substitute(name: str, file: str, stock: str, lenient: bool, reason: str) -> Act:
+    """Give a place that is still in play to the sheet in FILE."""
     if bool(file) == bool(stock):
         raise click.UsageError("give either FILE or --stock")
-    report(host, host.substitute(name, stock or _sheets(host, file, lenient), reason), format)
+    text = read_input(file) if file else ""
+    return lambda host: host.substitute(name, stock or _sheets(host, text, lenient), reason)
 
 
 @main.command()

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tiltyard.cli.commands.saves import on_a_save, tournament_option
 from tiltyard.cli.group import main
+from tiltyard.cli.hosting import on_a_save, tournament_option
 from tiltyard.cli.options import Reading, format_option, reading_options, seed_option
-from tiltyard.cli.output import remark
-from tiltyard.cli.work import hired, png_option, present, save, work_options
+from tiltyard.cli.output import present, remark
+from tiltyard.cli.work import png_option, save, started, work_options
 
 if TYPE_CHECKING:
     from tiltyard.host import Host
@@ -58,15 +58,15 @@ def forecast(
             )
         with open_save(file) as opened:
             now = opened.tournament(tournament).view(GM).prospects()
-        with hired(workers, scheduler) as crew:
+        with started(workers, scheduler) as pool:
             result = forecast_from(
-                now.tournament, times, under_way=now.under_way, seed=seed, workers=crew
+                now.tournament, times, under_way=now.under_way, seed=seed, workers=pool
             )
     else:
         sheets = reading.read(file, names).sheets()
         pairings = [sheet.name for sheet in sheets] if as_listed else None
-        with hired(workers, scheduler) as crew:
-            result = forecast(sheets, times, seed=seed, pairings=pairings, workers=crew)
+        with started(workers, scheduler) as pool:
+            result = forecast(sheets, times, seed=seed, pairings=pairings, workers=pool)
     present(result, format)
     if format != "json" and seed is None and not result.exact:
         remark(f"To see this again, add --seed {result.seed}")
@@ -86,7 +86,7 @@ def counsel(host: "Host", name: str, format: str) -> None:
     Gives what each choice adds against the next opponent and against the rest of the field. It
     uses only what everyone can see, so it can be posted.
     """
-    from tiltyard.api.counsel import counsel_in
+    from tiltyard.api.advice import counsel_in
     from tiltyard.host import GM
 
     advice = counsel_in(host.view(GM).prospects().tournament, name)

@@ -1,25 +1,16 @@
 """Commands that mend mistakes. The public record shows each, with its reason."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
-from tiltyard.cli.commands.saves import (
-    gm_view,
-    needed_reason_option,
-    on_a_save,
-    publish,
-    reason_option,
-    report,
-)
 from tiltyard.cli.group import main
-from tiltyard.cli.options import format_option, no_dice_option
+from tiltyard.cli.hosting import Act, needed_reason_option, on_a_save, previewed, reason_option
+from tiltyard.cli.options import format_option
 from tiltyard.cli.output import show, show_json
 
 if TYPE_CHECKING:
-    from tiltyard.host import Entry, Host
+    from tiltyard.host import Host
 
 played_turn_option = click.option("--turn", type=int, help="[default: the last one played]")
 
@@ -28,20 +19,19 @@ played_turn_option = click.option("--turn", type=int, help="[default: the last o
 @on_a_save
 @click.argument("turns", type=int, required=False)
 @click.option("--reopen", is_flag=True, help="Call for new orders, which get fresh dice.")
-@click.option("--last", is_flag=True, help="Only the last thing done, such as a correction.")
+@click.option("--last", is_flag=True, help="Only the last thing done, such as a whole mend.")
 @reason_option
-@format_option()
-def undo(
-    host: "Host", turns: int | None, reopen: bool, last: bool, reason: str, format: str
-) -> None:
+@previewed
+def undo(turns: int | None, reopen: bool, last: bool, reason: str) -> Act:
     """Take back the last turn, or so many TURNS.
 
     Corrections and withdrawals made since go too. The orders stay, and give the same dice again.
     """
     if last and (turns is not None or reopen):
         raise click.UsageError("--last takes neither TURNS nor --reopen")
-    turns = 1 if turns is None else turns
-    report(host, host.undo_last(reason) if last else host.undo(turns, reopen, reason), format)
+    if last:
+        return lambda host: host.undo_last(reason)
+    return lambda host: host.undo(1 if turns is None else turns, reopen, reason)
 
 
 @main.command()
@@ -49,13 +39,13 @@ def undo(
 @click.argument("name")
 @click.argument("changes", nargs=-1, required=True)
 @needed_reason_option
-@format_option()
-def correct(host: "Host", name: str, changes: tuple[str, ...], reason: str, format: str) -> None:
+@previewed
+def correct(name: str, changes: tuple[str, ...], reason: str) -> Act:
     """Correct a sheet or a purse, as it stands now.
 
     CHANGES are such as Eye=3, ducats+=50, "Lances=2x Teak" or Lances-=Spruce.
     """
-    report(host, host.correct(name, changes, reason), format)
+    return lambda host: host.correct(name, changes, reason)
 
 
 @main.command()
@@ -63,10 +53,10 @@ def correct(host: "Host", name: str, changes: tuple[str, ...], reason: str, form
 @click.argument("name")
 @click.argument("wounds", type=int, required=False)
 @needed_reason_option
-@format_option()
-def heal(host: "Host", name: str, wounds: int | None, reason: str, format: str) -> None:
+@previewed
+def heal(name: str, wounds: int | None, reason: str) -> Act:
     """Heal so many WOUNDS, or all of them, or poison."""
-    report(host, host.heal(name, reason, wounds), format)
+    return lambda host: host.heal(name, reason, wounds)
 
 
 @main.command(context_settings={"ignore_unknown_options": True})  # so that -2 is a number
@@ -76,15 +66,13 @@ def heal(host: "Host", name: str, wounds: int | None, reason: str, format: str) 
 @click.argument("amount", type=int)
 @click.option("--whole-match", is_flag=True, help="On every such roll of their next match.")
 @needed_reason_option
-@format_option()
-def modify(
-    host: "Host", name: str, roll: str, amount: int, whole_match: bool, reason: str, format: str
-) -> None:
+@previewed
+def modify(name: str, roll: str, amount: int, whole_match: bool, reason: str) -> Act:
     """Give a one-off modifier on an entrant's next ROLL.
 
     ROLL is named as in the posts, such as "to hit".
     """
-    report(host, host.modify(name, roll, amount, reason, whole_match), format)
+    return lambda host: host.modify(name, roll, amount, reason, whole_match)
 
 
 @main.command()
@@ -100,37 +88,20 @@ def rolls(host: "Host", turn: int | None, format: str) -> None:
         show([table], format)
 
 
-def _mend_a_turn(host: "Host", mend: Callable[[], "Entry"], format: str, no_dice: bool) -> None:
-    before = host.version().number
-    entry = mend()
-    view = gm_view(host)
-    publish(view, view.news_since(before, not no_dice), format, entry=entry.number)
-
-
 @main.command("correct-order")
 @on_a_save
 @click.argument("name")
 @click.argument("words", metavar="ORDER", nargs=-1, required=True)
 @played_turn_option
 @needed_reason_option
-@format_option()
-@no_dice_option
-def correct_order(
-    host: "Host",
-    name: str,
-    words: tuple[str, ...],
-    turn: int | None,
-    reason: str,
-    format: str,
-    no_dice: bool,
-) -> None:
+@previewed
+def correct_order(name: str, words: tuple[str, ...], turn: int | None, reason: str) -> Act:
     """Play a turn again with a mistyped order mended.
 
     ORDER is the whole order as it should have been. The dice stay as they were, and later turns are
     played again while their matches are the same.
     """
-    mend = partial(host.correct_order, name, " ".join(words), reason, turn)
-    _mend_a_turn(host, mend, format, no_dice)
+    return lambda host: host.correct_order(name, " ".join(words), reason, turn)
 
 
 @main.command("correct-roll")
@@ -139,16 +110,13 @@ def correct_order(
 @click.argument("faces")
 @played_turn_option
 @needed_reason_option
-@format_option()
-@no_dice_option
-def correct_roll(
-    host: "Host", number: int, faces: str, turn: int | None, reason: str, format: str, no_dice: bool
-) -> None:
+@previewed
+def correct_roll(number: int, faces: str, turn: int | None, reason: str) -> Act:
     """Play a turn again with one roll entered by hand.
 
     The other dice stay as they were. Later turns are played again while their matches are the same.
     """
-    _mend_a_turn(host, partial(host.correct_roll, number, faces, reason, turn), format, no_dice)
+    return lambda host: host.correct_roll(number, faces, reason, turn)
 
 
 @main.command("correct-result")
@@ -156,14 +124,11 @@ def correct_roll(
 @click.argument("winner")
 @click.argument("loser")
 @needed_reason_option
-@format_option()
-@no_dice_option
-def correct_result(
-    host: "Host", winner: str, loser: str, reason: str, format: str, no_dice: bool
-) -> None:
+@previewed
+def correct_result(winner: str, loser: str, reason: str) -> Act:
     """Give WINNER the match against LOSER.
 
     If it was played, its prizes move too. Later turns are played again while their matches are the
     same.
     """
-    _mend_a_turn(host, partial(host.correct_result, winner, loser, reason), format, no_dice)
+    return lambda host: host.correct_result(winner, loser, reason)

@@ -9,7 +9,7 @@ import click
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
 from tiltyard.cli.output import show, show_json
-from tiltyard.cli.work import hired, png_option, save, work_options
+from tiltyard.cli.work import png_option, save, started, work_options
 from tiltyard.text import printable
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ _SHADES = ("bold red", "red", "default", "green", "bold green")
     multiple=True,
     help="A position for a pair. Kingdom: --at bout=3 --at points=2-4 --at broken=0-1.",
 )
+@click.option("--show-orders", is_flag=True, help="Also show each side's standing orders at work.")
 @reading_options
 @png_option
 @work_options
@@ -36,6 +37,7 @@ def odds(
     file: str,
     names: tuple[str, ...],
     facts: tuple[str, ...],
+    show_orders: bool,
     reading: Reading,
     png: Path | None,
     workers: int | None,
@@ -51,9 +53,10 @@ def odds(
     result: Odds | FieldOdds
     if len(names) == 2:
         result = odds(*sheets, at=dict(fact.partition("=")[::2] for fact in facts))
+        result.shows_orders = show_orders
     else:
-        with hired(workers, scheduler) as crew:
-            result = field_odds(sheets, spread=partial(crew.map, "Solving pairs"))
+        with started(workers, scheduler) as pool:
+            result = field_odds(sheets, spread=partial(pool.map, "Solving pairs"))
     if format == "json":
         show_json(result.to_json())
     elif not (format == "text" and isinstance(result, FieldOdds) and _show_grid(result)):

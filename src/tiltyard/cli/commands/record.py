@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tiltyard.cli.commands.saves import on_a_save, publish
 from tiltyard.cli.group import main
+from tiltyard.cli.hosting import on_a_save, publish
 from tiltyard.cli.options import format_option, no_dice_option
 from tiltyard.cli.output import complain, remark, show, show_json
 from tiltyard.errors import Refused
@@ -15,7 +15,7 @@ from tiltyard.errors import Refused
 if TYPE_CHECKING:
     from tiltyard.host import Host
 
-MAX_RECORD_BYTES = 300_000_000
+MAX_RECORD_BYTES = 4_000_000_000
 
 
 @main.command()
@@ -77,7 +77,10 @@ def bracket(host: "Host", picture: Path) -> None:
 @format_option("text", "json")
 def export(host: "Host", format: str) -> None:
     """Print the public record, as JSON."""
-    show_json(host.view().export())
+    host.check()  # or half a record would be printed
+    for piece in host.view().export_text():
+        click.echo(piece, nl=False)
+    click.echo()
 
 
 @main.command()
@@ -92,11 +95,12 @@ def verify(record: str, seal: str | None, format: str) -> None:
     if host.is_save(record):
         raise Refused("that is a save; check the record that `tiltyard export` prints from it")
     try:
+        size = 0 if record == "-" else Path(record).stat().st_size
         with click.open_file(record, "rb") as file:
-            data = file.read(MAX_RECORD_BYTES + 1)
+            data = file.read() if size <= MAX_RECORD_BYTES else b""
     except OSError as error:
         raise Refused(f"can't read {record}: {error.strerror}") from None
-    if len(data) > MAX_RECORD_BYTES:
+    if max(size, len(data)) > MAX_RECORD_BYTES:
         raise Refused(f"{record} is too large: the limit is {MAX_RECORD_BYTES:,} bytes")
     found = host.verify(data, seal)
     if format == "json":

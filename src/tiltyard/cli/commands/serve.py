@@ -29,9 +29,10 @@ def serve(
     SAVE is a file or a PostgreSQL URL, and is created if there is none.
     """
     from tiltyard.host import open_save
-    from tiltyard.web.guard import Address
-    from tiltyard.web.server import clockwork, listen
-    from tiltyard.web.site import Site
+    from tiltyard.host.jobs.runner import running_jobs
+    from tiltyard.web.server import listen
+    from tiltyard.web.site.guard import Address
+    from tiltyard.web.site.shared import Site
 
     address = Address.read(url) if url else None
     origin = Address.read(webhook_origin).url if webhook_origin else None
@@ -45,7 +46,7 @@ def serve(
         if not no_link:
             click.echo(f"GM (keep it private): {site.link(site.links.for_owner(), base)}")
         remark("Press Ctrl+C to stop.")
-        with clockwork(site), suppress(KeyboardInterrupt):
+        with running_jobs(opened, origin), suppress(KeyboardInterrupt):
             server.run()
 
 
@@ -56,8 +57,8 @@ def serve(
 def gm_link(save: str, url: str | None, revoke: bool) -> None:
     """Print another GM's link for the web host of SAVE."""
     from tiltyard.host import open_save
-    from tiltyard.web.guard import Address
-    from tiltyard.web.site import Site
+    from tiltyard.web.site.guard import Address
+    from tiltyard.web.site.shared import Site
 
     address = Address.read(url or f"http://127.0.0.1:{PORT}")
     with open_save(save) as opened:

@@ -7,6 +7,8 @@ import click
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, read_input, reading_options
 from tiltyard.cli.output import show, show_json
+from tiltyard.cli.remedies import REMEDIES
+from tiltyard.errors import worded
 from tiltyard.text import plural
 
 
@@ -26,12 +28,14 @@ def validate(file: str, reading: Reading, format: str) -> None:
             f", {n:,} {name} left" for name, n in report.figures.items() if n is not None
         )
         lines.append(Line("story", f"{report.name}: {verdict}{figures}"))
-        lines += [Line("highlight", f"  error: {error}") for error in report.errors]
+        lines += [
+            Line("highlight", f"  error: {worded(error, REMEDIES)}") for error in report.errors
+        ]
         lines += [Line("note", f"warning: {warning}") for warning in report.warnings]
     found = plural(len(checked.reports), f"{checked.rules.name.title()} sheet")
     slips = f"{plural(len(checked.errors), 'error')}, {plural(len(checked.warnings), 'warning')}"
     if format == "json":
-        show_json(checked.to_json())
+        show_json(checked.to_json(REMEDIES))
     else:
         show([*lines, Line("subheading", f"{found}: {slips}")], format)
     if checked.errors:

@@ -8,7 +8,8 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.options import Reading, format_option, reading_options
-from tiltyard.cli.work import file_option, hired, present, save, work_options
+from tiltyard.cli.output import present
+from tiltyard.cli.work import file_option, save, started, work_options
 
 
 @main.command()
@@ -47,8 +48,8 @@ def study(
     if label := ", ".join((*files[-1:], *reading.settings)):
         houses[label] = reading.house(rules)
     sheet = reading.read(fighter[0], fighter[1:]).sheets()[0] if fighter else None
-    with hired(workers, scheduler) as crew:
-        result = study(rules, houses, lances=lances, fighter=sheet, workers=crew)
+    with started(workers, scheduler) as pool:
+        result = study(rules, houses, lances=lances, fighter=sheet, workers=pool)
     present(result, format)
     if out or format != "json":
         names = (Path("study.html" if n == 1 else f"study-{n}.html") for n in count(1))

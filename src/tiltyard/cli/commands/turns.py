@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tiltyard.cli.commands.saves import (
+from tiltyard.cli.group import STARTED, main
+from tiltyard.cli.hosting import (
     dice_options,
     gm_view,
     on_a_save,
@@ -17,7 +18,6 @@ from tiltyard.cli.commands.saves import (
     rolling,
     turn_option,
 )
-from tiltyard.cli.group import main
 from tiltyard.cli.options import format_option, no_dice_option, read_input
 from tiltyard.cli.output import complain, remark, show, show_json
 from tiltyard.text import listing, printable
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 @format_option()
 def status(host: "Host", format: str) -> None:
     """Show how a tournament stands, and who owes orders."""
+    host.check()
     view = gm_view(host)
     if format == "json":
         show_json(view.to_json())
@@ -151,5 +152,6 @@ def advance(
 ) -> None:
     """Resolve the next turn, and print its post."""
     stamp = host.view().stamp if by_hand and turn is None else turn
-    entry = rolling(partial(host.advance, force, stamp), dice, by_hand)
+    act = partial(host.advance, force, stamp, since=click.get_current_context().meta[STARTED])
+    entry = rolling(host, act, dice, by_hand)
     report(host, entry, format, dice=not no_dice)

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from tiltyard.engine import RuleSet
+from tiltyard.engine import Hooks, RuleSet
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import Knight
@@ -20,6 +20,14 @@ RULES = RuleSet(
     wording=WORDING,
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),
+    hooks=Hooks(
+        bot=f"{__name__}.bot.day:day_orders",
+        pair_advice=f"{__name__}.advice:against",
+        turn_advice=f"{__name__}.advice:in_tournament",
+        builder=f"{__name__}.builder:KnightBuilder",
+        best_build=f"{__name__}.builds.best:best_builds",
+        study=f"{__name__}.builds.study:findings",
+    ),
     variants=(
         {},
         {"bouts": 3, "lance_strain": "bare stat", "without_a_lance": "none left"},

@@ -28,8 +28,7 @@ def place_bets(
         pools.append(dice.total(Roll(knight.name, what, pool)))
         crowd.append((f"{knight.name}'s Renown", knight.renown))
     crowd.append(("dignitaries", house.dignitaries * (event is Happening.DIGNITARIES)))
-    if dice.recording:
-        dice.tell(BetsPlaced(knights[0].name, knights[1].name, (pools[0], pools[1]), (*crowd,)))
+    dice.tell(BetsPlaced(knights[0].name, knights[1].name, (pools[0], pools[1]), (*crowd,)))
     return Bets((pools[0], pools[1]), total((*crowd,)))
 
 

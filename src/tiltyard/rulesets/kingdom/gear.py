@@ -50,14 +50,14 @@ class Listed(NamedTuple):
     remark: str = ""  # what stood in brackets
 
 
-def shelf(house: House, kind: Kind) -> dict[str, Item]:
-    shelves = {"armour": house.armours, "steed": house.steeds, "artifact": house.artifacts}
-    return shelves.get(kind, house.woods)
+def catalogue(house: House, kind: Kind) -> dict[str, Item]:
+    kinds = {"armour": house.armours, "steed": house.steeds, "artifact": house.artifacts}
+    return kinds.get(kind, house.woods)
 
 
 def items(house: House, ware: Ware) -> list[Item]:
     """What a ware is made of: one item, or a wood and a tip."""
-    item = shelf(house, ware.kind)[ware.name]
+    item = catalogue(house, ware.kind)[ware.name]
     return [item, house.tips[ware.tip]] if ware.tip else [item]
 
 
@@ -98,7 +98,7 @@ def read_item(house: House, kind: Kind, text: str) -> Listed:
     def bare(name: str) -> str:
         return re.sub(r"(?i)^(?:an?|the) |(?:armou?r|horse|steed)\W*$|x ?1$", "", name).strip()
 
-    known = shelf(house, kind)
+    known = catalogue(house, kind)
     word = _PRICE.sub("", without_brackets(text))
     also = {bare(name): name for name in known} | {f"{name} Armor": name for name in known}
     try:

@@ -31,7 +31,7 @@ class Item(Traits):
     dwarven: bool = False
 
 
-Shelf = Annotated[dict[Name, Item], Field(max_length=100)]
+Catalogue = Annotated[dict[Name, Item], Field(max_length=100)]
 
 
 class House(HouseRules):
@@ -93,15 +93,15 @@ class House(HouseRules):
     stances: Annotated[dict[Name, Traits], Field(max_length=8)] = switch(
         _CATALOGUE["stances"], "The stances. The first is the neutral one."
     )
-    woods: Shelf = switch(
+    woods: Catalogue = switch(
         _CATALOGUE["woods"],
         "Lance woods. Any item has a price, and may have balance, build, eye, muscle, protection,"
         " endurance, seat (against unseating) and dwarven (the caravan discounts it).",
     )
-    tips: Shelf = switch(_CATALOGUE["tips"], "Lance tips.")
-    armours: Shelf = switch(_CATALOGUE["armours"], "Armours.")
-    steeds: Shelf = switch(_CATALOGUE["steeds"], "Steeds.")
-    artifacts: Shelf = switch(_CATALOGUE["artifacts"], "Magical items.")
+    tips: Catalogue = switch(_CATALOGUE["tips"], "Lance tips.")
+    armours: Catalogue = switch(_CATALOGUE["armours"], "Armours.")
+    steeds: Catalogue = switch(_CATALOGUE["steeds"], "Steeds.")
+    artifacts: Catalogue = switch(_CATALOGUE["artifacts"], "Magical items.")
 
     def purse_of(self, wealth: int) -> int:
         return self.purse + self.ducats_per_wealth * wealth

@@ -172,7 +172,7 @@ class Joust(Clash[Knight, House, Tilt]):
 
     def step(self, state: Tilt, choices: Choices, dice: Dice) -> Tilt | Verdict:
         stances = (str(choices[0]), str(choices[1]))
-        dice.tell(BoutBegan(state.bout + 1, *self.names, *stances))
+        dice.tell(lambda: BoutBegan(state.bout + 1, *self.names, *stances))
         sources = [self.sources(side, state.broken[side], stances[side]) for side in (0, 1)]
         blows = [self.strike(dice, side, sources[side], sources[1 - side]) for side in (0, 1)]
         return self.rules.judge(dice, self.shape, state, blows)

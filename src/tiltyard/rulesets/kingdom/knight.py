@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tiltyard.dice import Modifiers
 from tiltyard.rulesets.kingdom.house import House, Traits
@@ -44,6 +44,9 @@ class Knight(Sheet):
     blessings: tuple[str, ...] = ()
     poisoned: bool = False
     shared_time: bool = False
+
+    def healed(self, wounds: int | None = None) -> Self:
+        return self.changed(poisoned=False)
 
     @property
     def worn(self) -> list[str]:
@@ -148,5 +151,5 @@ def _numbers(traits: Traits, strains: bool) -> Numbers:
     return (*(getattr(traits, name) for name in Traits.model_fields), traits.muscle * strains)
 
 
-def _sources(shelf: Mapping[str, Traits], strains: bool, label: str = "{}") -> dict[str, Source]:
-    return {name: (label.format(name), _numbers(item, strains)) for name, item in shelf.items()}
+def _sources(items: Mapping[str, Traits], strains: bool, label: str = "{}") -> dict[str, Source]:
+    return {name: (label.format(name), _numbers(item, strains)) for name, item in items.items()}

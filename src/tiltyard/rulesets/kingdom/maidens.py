@@ -1,9 +1,10 @@
 """The maidens, and how they choose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tiltyard.dice import Dice, Pool, Roll
+from tiltyard.engine import Id
 from tiltyard.rulesets.kingdom.events import MaidenWavered
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
@@ -13,7 +14,7 @@ from tiltyard.rulesets.kingdom.knight import Knight
 class Maiden:
     name: str
     homeland: str
-    courting: dict[str, int] = field(default_factory=dict)  # by knight, until she next rolls
+    courting: dict[Id, int] = field(default_factory=dict)  # by knight, until she next rolls
 
 
 def invite(house: House, dice: Dice) -> list[Maiden]:
@@ -28,26 +29,28 @@ def invite(house: House, dice: Dice) -> list[Maiden]:
 
 
 def choose(
-    house: House, maiden: Maiden, suitors: Sequence[Knight], must: bool, dice: Dice
-) -> Knight | None:
+    house: House, maiden: Maiden, suitors: Mapping[Id, Knight], must: bool, dice: Dice
+) -> Id | None:
     """Her favourite, if she takes one today. If she `must`, there is no coin and no tie."""
     if not suitors or not (must or dice.heads("", f"on heads {maiden.name} chooses")):
         return None
     courting, maiden.courting = maiden.courting, {}
     while True:
         rolls = []
-        for knight in suitors:
+        for entrant, knight in suitors.items():
             renown = (
                 f"Renown (x{house.maiden_per_renown})",
                 house.maiden_per_renown * knight.renown,
             )
-            modifiers = (renown, ("courting", courting.get(knight.name, 0)))
+            modifiers = (renown, ("courting", courting.get(entrant, 0)))
             roll = Roll(knight.name, f"for {maiden.name}", Pool(1, house.maiden_die), modifiers)
             rolls.append(dice.total(roll))
         best = max(rolls)
-        suitors = [knight for knight, roll in zip(suitors, rolls, strict=True) if roll == best]
+        suitors = {
+            one: suitors[one] for one, roll in zip(suitors, rolls, strict=True) if roll == best
+        }
         if len(suitors) == 1:
-            return suitors[0]
-        dice.tell(MaidenWavered(maiden.name, tuple(knight.name for knight in suitors)))
+            return next(iter(suitors))
+        dice.tell(MaidenWavered(maiden.name, tuple(knight.name for knight in suitors.values())))
         if not must:
             return None

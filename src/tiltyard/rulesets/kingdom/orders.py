@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from tiltyard.engine import Order
-from tiltyard.engine.tournament import check_order_length
+from tiltyard.engine.orders import check_order_length
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Ware
@@ -20,6 +21,7 @@ from tiltyard.rulesets.kingdom.plan import (
     read_stance,
     read_stances,
 )
+from tiltyard.sheets import Field
 from tiltyard.text import closest, listing, look_up, quote, tidy, whole_number
 
 REST_DAY = "Rest Day"
@@ -191,3 +193,16 @@ def _read_plan(house: House, clause: str) -> list[tuple[str, str]]:
     earlier, _, last = before.strip(" ,").rpartition(",")
     others = [one for more in (earlier, after) if more.strip() for one in _read_plan(house, more)]
     return [*others, (name, read_stance(house, last))]
+
+
+def standing_orders(house: House) -> tuple[Field, ...]:
+    """The sheet's fields for them."""
+    stances = {name: gear.effects(traits) for name, traits in house.stances.items()}
+    stances[BEST] = "the best mix"
+    by_bout, ahead, behind = PLAN_FIELDS
+    return (
+        Field(by_bout, partial(read_stances, house), ("Stance",), options=stances),
+        Field(ahead, partial(read_stance, house), ("If Ahead",), options=stances),
+        Field(behind, partial(read_stance, house), ("If Behind",), options=stances),
+        Field(REST_DAY, lambda text: str(read_action(text)), ("Rest Days",)),
+    )

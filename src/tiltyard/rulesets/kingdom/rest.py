@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tiltyard.dice import Dice
+from tiltyard.engine import Id
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import market
 from tiltyard.rulesets.kingdom.events import Blessed, Courted, SharedTime, Traded, Trained, Wore
@@ -56,6 +57,7 @@ def settle_action(
 def act(
     house: House,
     event: Happening | None,
+    entrant: Id,
     knight: Knight,
     action: Action,
     maidens: list[Maiden],
@@ -64,12 +66,11 @@ def act(
     name, (deed, target) = knight.name, action
     if deed == "train" and target:
         knight = trained(house, knight, target)
-        if dice.recording:
-            dice.tell(Trained(name, target, getattr(knight, target.lower())))
+        dice.tell(Trained(name, target, getattr(knight, target.lower())))
     elif deed == "court" and target:
         courting = next(maiden.courting for maiden in maidens if maiden.name == target)
-        courting[name] = courting.get(name, 0) + house.courting
-        dice.tell(Courted(name, target, courting[name]))
+        courting[entrant] = courting.get(entrant, 0) + house.courting
+        dice.tell(Courted(name, target, courting[entrant]))
     elif deed == "share time":
         poisoned = event is Happening.POISONING
         knight = knight.changed(shared_time=True, poisoned=knight.poisoned or poisoned)
@@ -92,7 +93,7 @@ def outfit(
     for wish in _sales_first(knight, order.trades):
         for trade in market.with_trade_in(knight, wish):
             before, knight = knight, market.deal(house, event, knight, trade)
-            if dice and dice.recording:
+            if dice:
                 change = knight.ducats - before.ducats
                 dice.tell(Traded(knight.name, trade.verb, str(trade.ware), change))
     if order.lances != knight.lances[: len(order.lances)]:

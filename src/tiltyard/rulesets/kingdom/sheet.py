@@ -6,15 +6,14 @@ from functools import partial
 from itertools import groupby
 from typing import Any
 
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, Remedy
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Listed, Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import STATS, Knight
-from tiltyard.rulesets.kingdom.orders import REST_DAY, read_action
-from tiltyard.rulesets.kingdom.plan import BEST, PLAN_FIELDS, read_stance, read_stances
+from tiltyard.rulesets.kingdom.orders import standing_orders
 from tiltyard.sheets import Draft, Field, Form, number
-from tiltyard.text import fold, look_up, plural, whole_number, without_brackets
+from tiltyard.text import closest, fold, look_up, plural, quote, whole_number, without_brackets
 
 MAX_STAT = 99
 LEFTOVER = "Leftover Coinage"
@@ -36,22 +35,17 @@ class KnightForm(Form[Knight]):
             Field(LEFTOVER, _read_ducats, ("Leftover", "Ducats", "Leftover Ducats", "Coinage")),
             Field("Magical Items", _no_artifacts, ("Magic Items", "Magical Item", "Artifacts")),
         )
-        stances = {name: gear.effects(traits) for name, traits in house.stances.items()}
-        stances[BEST] = "the best mix"
-        by_bout, ahead, behind = PLAN_FIELDS
-        self.orders = (
-            Field(by_bout, partial(read_stances, house), ("Stance",), options=stances),
-            Field(ahead, partial(read_stance, house), ("If Ahead",), options=stances),
-            Field(behind, partial(read_stance, house), ("If Behind",), options=stances),
-            Field(REST_DAY, lambda text: str(read_action(text)), ("Rest Days",)),
-        )
+        self.orders = standing_orders(house)
 
     def _read_homeland(self, text: str) -> str:
+        name, known = without_brackets(text), self.house.homelands
         try:
-            return look_up("homeland", without_brackets(text), self.house.homelands)
-        except Refused as error:
-            fix = "`tiltyard house-rules` lists them, and one that is left out is drawn by lot"
-            raise Refused(str(error).replace("check the spelling", fix)) from None
+            return look_up("homeland", name, known)
+        except Refused:
+            if closest(name, known):
+                raise
+        cause = f"no homeland called {quote(name)[1:-1]}; one that is left out is drawn by lot"
+        raise Refused(cause, remedy=Remedy.LIST_HOUSE_RULES)
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = draft.values

@@ -1,14 +1,15 @@
 """The days of a Kingdom tournament. A turn is a day."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Self
+from functools import partial
+from typing import Any
 
 from pydantic import Field
 
 from tiltyard.dice import Dice
-from tiltyard.engine import Fixture, Knockout, Order, Pair, Position, Question, Table, Tournament
+from tiltyard.engine import Fixture, Id, MenuItem, NewId, Order, Pair, Position, Table, Tournament
 from tiltyard.engine.events import Posted
 from tiltyard.engine.schedule import draw
 from tiltyard.errors import Refused
@@ -25,12 +26,13 @@ from tiltyard.text import listing
 
 class KingdomTournament(Tournament[Knight, House]):
     most_entrants = 121
+    order_type = DayOrder
 
     day: int = 0
     event: Happening | None = None
     event_began: int = 0
     maidens: list[Maiden] = Field(default_factory=list)
-    bets: dict[str, Bets] = Field(default_factory=dict)  # under way, by their first knight
+    bets: dict[Id, Bets] = Field(default_factory=dict)  # under way, by their first knight
 
     @property
     def resting(self) -> bool:
@@ -40,37 +42,37 @@ class KingdomTournament(Tournament[Knight, House]):
         taken = {knight.maiden for knight in self.sheets.values()}
         return [maiden for maiden in self.maidens if maiden.name not in taken]
 
-    def change(self, name: str, **changes: Any) -> None:
-        self.sheets[name] = self.sheets[name].changed(**changes)
+    def change(self, entrant: Id, **changes: Any) -> None:
+        self.sheets[entrant] = self.sheets[entrant].changed(**changes)
 
-    def branch(self) -> Self:
-        """A twin that plays on by itself. It shares only what play never changes."""
-        assert isinstance(self.schedule, Knockout)
-        maidens = [Maiden(one.name, one.homeland, {**one.courting}) for one in self.maidens]
-        own: dict[str, Any] = {"sheets": {**self.sheets}, "withdrawn": [*self.withdrawn]}
-        own |= {"schedule": self.schedule.branch(), "pairs": [*self.pairs]}
-        own |= {"bets": {**self.bets}, "maidens": maidens}
-        return self.model_copy(update=own)
+    def change_ids(self, new: NewId) -> None:
+        self._hand_on(new)
+        super().change_ids(new)
+
+    def _hand_on(self, new: NewId) -> None:
+        self.bets = {new(first): bets for first, bets in self.bets.items()}
+        self.maidens = [
+            replace(one, courting={new(knight): bonus for knight, bonus in one.courting.items()})
+            for one in self.maidens
+        ]
 
     # The opening
 
-    def open(self, dice: Dice, places: Sequence[str | None] | None = None) -> None:
+    def open(self, dice: Dice, places: Sequence[Id | None] | None = None) -> None:
         self.draw_homelands(dice)
-        if dice.recording:
-            for knight in self.sheets.values():
-                dice.tell(boards.presented(knight))
+        for knight in self.sheets.values():
+            dice.tell(partial(boards.presented, knight))
         self.maidens = maidens.invite(self.house, dice)
-        natives = {knight.homeland: name for name, knight in self.sheets.items()}
+        natives = {knight.homeland: entrant for entrant, knight in self.sheets.items()}
         for maiden in self.maidens:
+            if native := natives.get(maiden.homeland):
+                self.change(native, maiden=maiden.name)
             dice.tell(
-                events.MaidenArrived(maiden.name, maiden.homeland, natives.get(maiden.homeland))
+                events.MaidenArrived(maiden.name, maiden.homeland, native and self.name(native))
             )
-            if maiden.homeland in natives:
-                self.change(natives[maiden.homeland], maiden=maiden.name)
-        self.schedule = draw(self.house.field, list(self.sheets), dice, places)
+        self.schedule = draw(self.house.field, self.names(), dice, places)
         self.schedule.due()
-        if dice.recording:
-            dice.tell(Posted(self.schedule.table()))
+        dice.tell(lambda: Posted(self.shown_schedule().table()))
         self.call(dice)
 
     def draw_homelands(self, dice: Dice) -> None:
@@ -78,10 +80,10 @@ class KingdomTournament(Tournament[Knight, House]):
         if len(set(taken)) < len(taken) or len(self.sheets) > len(self.house.homelands):
             raise Refused("each knight needs a homeland of their own")
         free = [homeland for homeland in self.house.homelands if homeland not in taken]
-        for name in [name for name, knight in self.sheets.items() if not knight.homeland]:
-            homeland = dice.pick(name, "homeland", free)
+        for entrant in [entrant for entrant, knight in self.sheets.items() if not knight.homeland]:
+            homeland = dice.pick(self.name(entrant), "homeland", free)
             free.remove(homeland)
-            self.change(name, homeland=homeland)
+            self.change(entrant, homeland=homeland)
 
     # The start and end of a day
 
@@ -91,8 +93,7 @@ class KingdomTournament(Tournament[Knight, House]):
             self.finish(dice)
             return
         self.day += 1
-        if dice.recording:
-            dice.tell(events.DayBegan(self.day, None if self.resting else due[0].round))
+        dice.tell(events.DayBegan(self.day, None if self.resting else due[0].round))
         if self.house.events:
             self.toss_for_event(dice)
         if not self.resting:
@@ -116,50 +117,44 @@ class KingdomTournament(Tournament[Knight, House]):
         if begins := dice.heads("", "on heads an event begins"):
             self.event = dice.pick("", "which event", HAPPENINGS)
             self.event_began = self.day
-        if self.event and dice.recording:
+        if self.event:
             tidings = events.EventBegan if begins else events.EventWentOn
             dice.tell(tidings(self.event.value, self.event.effect(self.house)))
 
     def let_maidens_choose(self, dice: Dice) -> None:
         remaining = self.remaining()
         must = len(remaining) <= self.house.maidens_all_choose_at
-        suitors = [
-            knight for knight in map(self.sheets.__getitem__, remaining) if not knight.maiden
-        ]
+        suitors = {one: self.sheets[one] for one in remaining if not self.sheets[one].maiden}
         for maiden in self.free_maidens() if suitors else ():
             if favourite := maidens.choose(self.house, maiden, suitors, must, dice):
-                suitors = [knight for knight in suitors if knight is not favourite]
-                self.change(favourite.name, maiden=maiden.name)
-                dice.tell(events.MaidenChose(maiden.name, favourite.name))
+                self.change(favourite, maiden=maiden.name)
+                dice.tell(events.MaidenChose(maiden.name, suitors.pop(favourite).name))
 
     def give_artifacts(self, dice: Dice) -> None:
-        for knight in (self.sheets[name] for name in self.pairs[0]):
-            if knight.maiden:
+        for entrant in self.pairs[0]:
+            if (knight := self.sheets[entrant]).maiden:
                 gift = dice.pick(knight.name, f"{knight.maiden}'s gift", list(self.house.artifacts))
-                self.change(knight.name, artifacts=(*knight.artifacts, gift))
-                if dice.recording:
-                    effect = gear.effects(self.house.artifacts[gift])
-                    dice.tell(events.ArtifactGiven(knight.maiden, knight.name, gift, effect))
+                self.change(entrant, artifacts=(*knight.artifacts, gift))
+                effect = gear.effects(self.house.artifacts[gift])
+                dice.tell(events.ArtifactGiven(knight.maiden, knight.name, gift, effect))
 
     def close(self, dice: Dice) -> None:
-        if dice.recording:
-            self.due(dice)  # so that the bracket shows the next round, once it is known
-            dice.tell(self.standing())
+        self.due(dice)  # so that the bracket shows the next round, once it is known
+        dice.tell(self.standing)
         self.call(dice)
 
     # Jousts
 
-    def unfit(self, name: str) -> str | None:
-        lacking = self.sheets[name].lacking
-        return super().unfit(name) or (f"has no {listing(lacking, 'or')}" if lacking else None)
+    def unfit(self, entrant: Id) -> str | None:
+        lacking = self.sheets[entrant].lacking
+        return super().unfit(entrant) or (f"has no {listing(lacking, 'or')}" if lacking else None)
 
     def begin(self, pair: Pair, dice: Dice) -> bool:
         if not super().begin(pair, dice):
             return False
         knights = (self.sheets[pair[0]], self.sheets[pair[1]])
-        if dice.recording:
-            homelands = (knights[0].homeland or "", knights[1].homeland or "")
-            dice.tell(events.JoustCalled(pair, homelands))
+        homelands = (knights[0].homeland or "", knights[1].homeland or "")
+        dice.tell(events.JoustCalled((knights[0].name, knights[1].name), homelands))
         self.bets[pair[0]] = place_bets(self.house, knights, self.jousts_in_round, self.event, dice)
         return True
 
@@ -170,12 +165,9 @@ class KingdomTournament(Tournament[Knight, House]):
         winner, loser = self.sheets[pair[side]], self.sheets[pair[1 - side]]
         paid = payment(self.house, winner, loser, pools[1 - side], crowd)
         dice.tell(paid)
-        for knight, broken in (
-            (winner, end.state.broken[side]),
-            (loser, end.state.broken[1 - side]),
-        ):
-            won = knight is winner
-            self.sheets[knight.name] = knight.changed(
+        for entrant, broken in zip(pair, end.state.broken, strict=True):
+            knight, won = self.sheets[entrant], entrant == pair[side]
+            self.sheets[entrant] = knight.changed(
                 ducats=knight.ducats + paid.ducats * won,
                 renown=paid.renown if won else knight.renown,
                 lances=knight.lances[broken:],
@@ -185,42 +177,45 @@ class KingdomTournament(Tournament[Knight, House]):
             )
         super().settle(pair, end, dice)
 
-    def record(self, pair: Pair, winner: str, how: str, dice: Dice) -> Fixture:
+    def record(self, pair: Pair, winner: Id, how: str, dice: Dice) -> Fixture:
         fixture = super().record(pair, winner, how, dice)
         fixture.day = self.day
         self.bets.pop(pair[0], None)
         self.free_maiden_of(pair[winner == pair[0]], dice)
         return fixture
 
-    def withdraw(self, name: str, dice: Dice) -> None:
-        super().withdraw(name, dice)
-        self.free_maiden_of(name, dice)
+    def withdraw(self, entrant: Id, dice: Dice) -> None:
+        super().withdraw(entrant, dice)
+        self.free_maiden_of(entrant, dice)
 
-    def free_maiden_of(self, name: str, dice: Dice) -> None:
-        if maiden := self.sheets[name].maiden:
-            self.change(name, maiden=None)
-            if dice.recording and len(self.remaining()) > 1:
-                dice.tell(events.MaidenFreed(maiden, name))
+    def free_maiden_of(self, entrant: Id, dice: Dice) -> None:
+        if maiden := self.sheets[entrant].maiden:
+            self.change(entrant, maiden=None)
+            if len(self.remaining()) > 1:
+                dice.tell(events.MaidenFreed(maiden, self.name(entrant)))
 
-    def substitute(self, name: str, sheet: Knight) -> None:
-        old = self.sheets[name]
-        others = {knight.homeland for knight in self.sheets.values() if knight is not old}
-        if sheet.homeland in others:
-            raise Refused(f"{sheet.homeland} has its knight already; choose another homeland")
+    def correct(self, entrant: Id, sheet: Knight) -> None:
+        """A homeland that is left out and a maiden's favour stay with the place."""
+        old = self.sheets[entrant]
         homeland = sheet.homeland or old.homeland
-        super().substitute(name, sheet.changed(homeland=homeland, maiden=old.maiden))
-        tables: list[dict[str, Any]] = [self.bets, *(maiden.courting for maiden in self.maidens)]
-        for by_name in tables:
-            if name in by_name:
-                by_name[sheet.name] = by_name.pop(name)
+        super().correct(entrant, sheet.changed(homeland=homeland, maiden=old.maiden))
+
+    def substitute(self, old: Id, new: Id) -> None:
+        super().substitute(old, new)
+        self.change(old, maiden=None)
+        self._hand_on(lambda knight: new if knight == old else knight)
 
     # Orders
 
-    def called(self) -> list[str]:
+    def called(self) -> list[Id]:
         return self.remaining() if self.resting and not self.champion else super().called()
 
-    def read_order(self, name: str, text: str) -> DayOrder:
-        order, knight = read_order(self.house, text), self.sheets[name]
+    def parse_order(self, text: str) -> DayOrder:
+        return read_order(self.house, text)
+
+    def check_order(self, entrant: Id, order: Order) -> DayOrder:
+        assert isinstance(order, DayOrder)
+        knight = self.sheets[entrant]
         if self.resting and order.plan:
             raise Refused(f"day {self.day} is a rest day; give an action, such as train Eye")
         if not self.resting and (order.action or order.trades):
@@ -231,18 +226,18 @@ class KingdomTournament(Tournament[Knight, House]):
         rest.outfit(self.house, self.event, knight, order)
         return order
 
-    def default_order(self, name: str) -> DayOrder:
-        knight = self.sheets[name]
+    def default_order(self, entrant: Id) -> DayOrder:
+        knight = self.sheets[entrant]
         if self.resting:
             trades = rest.cheapest_kit(self.house, self.event, knight)
-            return DayOrder(action=self.usual_action(name), trades=trades)
+            return DayOrder(action=self.usual_action(entrant), trades=trades)
         neutral = next(iter(self.house.stances))
         plan = {field: knight.orders[field] for field in PLAN_FIELDS if field in knight.orders}
         return DayOrder({STANCES: neutral} | plan)
 
-    def standing_actions(self, name: str) -> list[Action]:
+    def standing_actions(self, entrant: Id) -> list[Action]:
         """Today's actions that fit the knight's Rest Day order; all, if none does."""
-        knight = self.sheets[name]
+        knight = self.sheets[entrant]
         free = [] if knight.maiden else self.free_maidens()
         actions = rest.open_actions(knight, self.event, free)
         if REST_DAY not in knight.orders:
@@ -252,25 +247,32 @@ class KingdomTournament(Tournament[Knight, House]):
             return [rest.settle_action(wish, knight, self.event, free)]
         return [action for action in actions if action.deed == wish.deed] or actions
 
-    def usual_action(self, name: str) -> Action:
-        actions = self.standing_actions(name)
+    def usual_action(self, entrant: Id) -> Action:
+        actions = self.standing_actions(entrant)
         return rest.NEUTRAL_ACTION if rest.NEUTRAL_ACTION in actions else actions[0]
 
-    def obey(self, name: str, order: Order, dice: Dice) -> Mapping[str, str]:
+    def obey(self, entrant: Id, order: Order, dice: Dice) -> Mapping[str, str]:
         assert isinstance(order, DayOrder)
-        knight = self.sheets[name]
+        knight = self.sheets[entrant]
         if self.resting:
-            action = order.action or self.usual_action(name)
-            knight = rest.act(self.house, self.event, knight, action, self.maidens, dice)
-        self.sheets[name] = rest.outfit(self.house, self.event, knight, order, dice)
+            action = order.action or self.usual_action(entrant)
+            knight = rest.act(self.house, self.event, entrant, knight, action, self.maidens, dice)
+        self.sheets[entrant] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
         return order.plan if STANCES in order.plan else knight.orders | order.plan
 
-    def menu(self, name: str) -> list[Question]:
-        knight = self.sheets[name]
+    def menu(self, entrant: Id) -> list[MenuItem]:
+        knight = self.sheets[entrant]
         if self.resting:
             return menus.rest_day(self.house, self.event, knight, self.free_maidens())
         return menus.joust_day(self.house, knight)
+
+    def order_of(self, parts: Iterable[Any]) -> DayOrder:
+        return menus.order_of(list(parts))
+
+    def parts_of(self, order: Order) -> list[Hashable]:
+        assert isinstance(order, DayOrder)
+        return menus.parts_of(self.house, order)
 
     # How it stands
 
@@ -278,9 +280,9 @@ class KingdomTournament(Tournament[Knight, House]):
         return f"Day {self.day}: {'a day of rest' if self.resting else super().stage()}"
 
     def standing(self) -> events.DayClosed:
-        knights = tuple(boards.standing(self.sheets[name]) for name in self.remaining())
+        knights = tuple(boards.standing(self.sheets[entrant]) for entrant in self.remaining())
         free = tuple(maiden.name for maiden in self.free_maidens())
-        return events.DayClosed(self.day, self.schedule.table(), knights, free)
+        return events.DayClosed(self.day, self.shown_schedule().table(), knights, free)
 
     def boards(self) -> list[Table]:
         tables = [*super().boards(), boards.purses(self.standing().knights)]

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from tiltyard.engine import RuleSet
+from tiltyard.engine import Hooks, RuleSet
 from tiltyard.rulesets.pendragon.contests import contest_for
 from tiltyard.rulesets.pendragon.house import House
 from tiltyard.rulesets.pendragon.knight import Knight
@@ -24,6 +24,10 @@ RULES = RuleSet(
         "programme": ["archery", "joust", "melee"],
         "glory": {"archery": [40, 20, 10], "joust": [100, 50, 25], "melee": [30]},
     },
+    hooks=Hooks(
+        skill_check=f"{__name__}.checks:free_check",
+        pasted_rolls=f"{__name__}.pasted_rolls:MushRolls",
+    ),
     variants=(
         {},
         {"three_blows": True, "lances": 1, "field": "round robin"},

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tiltyard.dice import D20, Dice, Modifiers, Roll
+from tiltyard.rulesets.pendragon.knight import Knight
 
 
 class Grade(StrEnum):
@@ -110,3 +111,12 @@ def unopposed(dice: Dice, side: int, roll: Roll) -> Opposed:
     grade = grade_of(dice, roll)
     grades = (FAILURE, grade) if side else (grade, FAILURE)
     return Opposed(side if grade in PASSING else None, grades)
+
+
+def free_check(
+    dice: Dice, knight: Knight | None, skill: str, value: int | None, modifiers: Modifiers
+) -> None:
+    """Outside any contest: at a value, or else at the knight's own."""
+    if knight and value is None:
+        skill, value = knight.look_up(skill)
+    dice.roll(check_roll(knight.name if knight else "", skill, value or 0, modifiers), read_check)

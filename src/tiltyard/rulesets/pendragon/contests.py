@@ -13,17 +13,17 @@ from tiltyard.rulesets.pendragon.knight import Knight, check_entry
 AnyEvent = Contest[Knight, House, Any]
 
 
-class Forfeit(Contest[Knight, House, games.Tally]):
+class Forfeit(Contest[Knight, House, games.Score]):
     """A match to which a knight comes unconscious."""
 
-    def start(self) -> games.Tally:
-        return games.Tally()
+    def start(self) -> games.Score:
+        return games.Score()
 
-    def step(self, state: games.Tally, choices: Choices, dice: Dice) -> Verdict:
+    def step(self, state: games.Score, choices: Choices, dice: Dice) -> Verdict:
         first, second = (knight.is_unconscious(self.house) for knight in self.sheets)
         return judges_coin(dice) if first and second else Verdict(int(first), "forfeit")
 
-    def score(self, state: games.Tally, side: int, count: int) -> str:
+    def score(self, state: games.Score, side: int, count: int) -> str:
         return "unconscious" if self.sheets[side].is_unconscious(self.house) else "ready"
 
 

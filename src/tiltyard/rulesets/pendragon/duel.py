@@ -67,8 +67,7 @@ class Duel(Contest[Knight, House, Fight]):
         return weapons, "to the first knockdown" if self.to_knockdown else goal
 
     def opening(self, dice: Dice) -> Fight:
-        if dice.recording:
-            dice.tell(events.TermsCried(self.terms()))
+        dice.tell(lambda: events.TermsCried(self.terms()))
         first, second = self.sheets
         return Fight(self.start().phase, (self._salute(first, dice), self._salute(second, dice)))
 
@@ -162,7 +161,7 @@ class Duel(Contest[Knight, House, Fight]):
         armed = [side for side in SIDES if not unarmed[side]]
         rolls = [self._weapon_roll(side, above) for side in armed]
         for knight, without in zip(self.sheets, unarmed, strict=True):
-            if without and dice.recording:
+            if without:
                 dice.tell(events.Rearmed(knight.name, knight.weapon.lower()))
         if not armed:
             return Opposed(None, (FAILURE, FAILURE))
@@ -171,9 +170,9 @@ class Duel(Contest[Knight, House, Fight]):
             if any(unarmed)
             else dice.part(oppose, rolls[0], rolls[1])
         )
-        if checks.winner is None and dice.recording:
+        if checks.winner is None:
             how = "opening" if any(unarmed) else "bind" if checks.tied else "swing"
-            dice.tell(events.Missed(how, self.names[armed[0]], self.names[1 - armed[0]]))
+            dice.tell(lambda: events.Missed(how, self.names[armed[0]], self.names[1 - armed[0]]))
         return checks
 
     def _weapon_roll(self, side: int, above: int | None) -> Roll:
@@ -189,8 +188,7 @@ class Duel(Contest[Knight, House, Fight]):
             how = "cut through"
         else:
             return False
-        if dice.recording:
-            dice.tell(events.Disarmed(how, self.names[side], self.sheets[side].weapon.lower()))
+        dice.tell(lambda: events.Disarmed(how, self.names[side], self.sheets[side].weapon.lower()))
         return True
 
     def strike(
@@ -204,10 +202,9 @@ class Duel(Contest[Knight, House, Fight]):
     ) -> Blow:
         """The winner's blow, of this many dice or more on a critical."""
         critical = checks.grades[side] is CRITICAL
-        if dice.recording:
-            how = ("lance" if mounted else "weapon") + " critical" * critical
-            weapon = "lance" if mounted else self.sheets[side].weapon.lower()
-            dice.tell(events.Struck(how, self.names[side], self.names[1 - side], weapon))
+        how = ("lance" if mounted else "weapon") + " critical" * critical
+        weapon = "lance" if mounted else self.sheets[side].weapon.lower()
+        dice.tell(lambda: events.Struck(how, self.names[side], self.names[1 - side], weapon))
         number *= self.house.critical_multiplier if critical else 1
         damage = Roll(self.names[side], "damage", Pool(number, self.house.damage_die))
         shielded = checks.grades[1 - side] in PASSING
@@ -217,6 +214,12 @@ class Duel(Contest[Knight, House, Fight]):
         full = self.sheets[side].hit_points
         health = f"{full - count} of {full} hit points"
         return health if self.to_knockdown else f"{plural(state.strikes[side], 'strike')}, {health}"
+
+    def sheet_at(self, position: Position, side: int) -> Knight:
+        return self.sheets[side].changed(wounds=position.counts[side])
+
+    def sheet_after(self, end: Position, side: int) -> Knight:
+        return self.sheet_at(end, side) if self.house.wounds_carry_over else self.sheets[side]
 
     def place(self, facts: Mapping[str, str]) -> Position:
         """From strikes=2-1 and wounds=0-7."""

@@ -25,11 +25,11 @@ from tiltyard.rulesets.pendragon.positions import read_position
 from tiltyard.text import plural
 
 
-class Tally(NamedTuple):
+class Score(NamedTuple):
     won: tuple[int, int] = (0, 0)
 
 
-class Game(Contest[Knight, House, Tally]):
+class GameOfSkill(Contest[Knight, House, Score]):
     """Rounds of opposed checks until one side has won enough. A fumble loses at any score."""
 
     skill: str
@@ -42,20 +42,20 @@ class Game(Contest[Knight, House, Tally]):
         """Which wording its events get."""
         return self.skill
 
-    def start(self) -> Tally:
-        return Tally()
+    def start(self) -> Score:
+        return Score()
 
     def terms(self) -> tuple[str, ...]:
         return (self.skill, f"first to {plural(self.goal, self.unit)}")
 
-    def opening(self, dice: Dice) -> Tally:
+    def opening(self, dice: Dice) -> Score:
         dice.tell(events.TermsCried(self.terms()))
         return self.start()
 
     def heading(self, position: Position) -> str:
         return f"Round {position.passes + 1}"
 
-    def step(self, state: Tally, choices: Choices, dice: Dice) -> Tally | Verdict:
+    def step(self, state: Score, choices: Choices, dice: Dice) -> Score | Verdict:
         checks = dice.part(self.round)
         fumblers = [side for side in SIDES if checks.grades[side] is FUMBLE]
         for side in fumblers:
@@ -71,10 +71,10 @@ class Game(Contest[Knight, House, Tally]):
         a, b = (check_roll(one.name, self.skill, one.numbers[self.skill]) for one in self.sheets)
         return oppose(dice, a, b, bare=True)
 
-    def after_fumble(self, state: Tally, winner: int) -> Tally | Verdict:
+    def after_fumble(self, state: Score, winner: int) -> Score | Verdict:
         return Verdict(winner, "fumble")
 
-    def after_round(self, state: Tally, checks: Opposed, dice: Dice) -> Tally | Verdict:
+    def after_round(self, state: Score, checks: Opposed, dice: Dice) -> Score | Verdict:
         side = checks.winner
         if side is None:
             dice.tell(events.Missed(self.voice + " tie" * checks.tied, *self.names))
@@ -83,20 +83,20 @@ class Game(Contest[Knight, House, Tally]):
         dice.tell(events.RoundWon(how, self.names[side], self.names[1 - side]))
         return self.award(state, side)
 
-    def award(self, state: Tally, side: int) -> Tally | Verdict:
-        after = Tally(one_more(state.won, side))
+    def award(self, state: Score, side: int) -> Score | Verdict:
+        after = Score(one_more(state.won, side))
         return Verdict(side, self.ending, after) if after.won[side] == self.goal else after
 
-    def score(self, state: Tally, side: int, count: int) -> str:
+    def score(self, state: Score, side: int, count: int) -> str:
         return plural(state.won[side], self.unit)
 
     def place(self, facts: Mapping[str, str]) -> Position:
         """From score=2-1."""
         (score,), _ = read_position(facts, {"score": self.goal}, self.counters)
-        return Position(Tally(score), score)
+        return Position(Score(score), score)
 
 
-class Archery(Game):
+class Archery(GameOfSkill):
     title, skill, ending = "Archery", "Bow", "shooting"
 
     def __init__(self, first: Knight, second: Knight, house: House) -> None:
@@ -109,7 +109,7 @@ class ArcheryByHits(Archery):
 
     unit = "hit"
 
-    def after_round(self, state: Tally, checks: Opposed, dice: Dice) -> Tally | Verdict:
+    def after_round(self, state: Score, checks: Opposed, dice: Dice) -> Score | Verdict:
         hitters = [side for side in SIDES if checks.grades[side] in PASSING]
         won = state.won
         for side in hitters:
@@ -120,16 +120,16 @@ class ArcheryByHits(Archery):
         else:
             dice.tell(events.Missed("hits" if hitters else self.voice, *self.names))
         if max(won) < self.goal:
-            return Tally(won)
+            return Score(won)
         if won[0] == won[1]:
-            return Tally((self.goal, self.goal))
+            return Score((self.goal, self.goal))
         return Verdict(int(won[1] > won[0]), self.ending)
 
-    def score(self, state: Tally, side: int, count: int) -> str:
+    def score(self, state: Score, side: int, count: int) -> str:
         return plural(count, self.unit)
 
 
-class Falconry(Game):
+class Falconry(GameOfSkill):
     title, skill, ending = "Falconry", "Falconry", "the better catch"
 
     def __init__(self, first: Knight, second: Knight, house: House) -> None:
@@ -172,7 +172,7 @@ class LongFalconry(Falconry):
         return flushed if taken else FAILURE
 
 
-class Performance(Game):
+class Performance(GameOfSkill):
     title, unit, ending = "Performance", "piece", "the judges' favour"
 
     def __init__(self, first: Knight, second: Knight, house: House) -> None:
@@ -187,7 +187,7 @@ class Performance(Game):
     def heading(self, position: Position) -> str:
         return f"Piece {sum(position.state.won) + 1}" if self.house.pieces > 1 else ""
 
-    def after_fumble(self, state: Tally, winner: int) -> Tally | Verdict:
+    def after_fumble(self, state: Score, winner: int) -> Score | Verdict:
         """Each piece is its own contest, so a fumble loses only that."""
         result = self.award(state, winner)
         return result._replace(how="fumble") if isinstance(result, Verdict) else result

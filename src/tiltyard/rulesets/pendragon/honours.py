@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from tiltyard.engine import Gauntlet, RoundRobin, Table
+from tiltyard.engine import Gauntlet, Id, RoundRobin, Table
 from tiltyard.engine.schedule import Rounds
 from tiltyard.rulesets.pendragon.house import EventName, House
 from tiltyard.rulesets.pendragon.melee import Melee
@@ -16,18 +16,18 @@ def title(event: str) -> str:
     return "Grand melee" if event == "melee" else event.title()
 
 
-def placings(schedule: Rounds, withdrawn: Sequence[str]) -> dict[str, int]:
+def placings(schedule: Rounds, withdrawn: Sequence[Id]) -> dict[Id, int]:
     """Places in a finished event. Those who went out together share one, as does a team."""
     if isinstance(schedule, Melee):
         teams = _by_merit(schedule.lasted())
-        return {name: teams[schedule.team(name)] for name in schedule.names}
+        return {name: teams[schedule.team(name)] for name in schedule.entrants}
     if isinstance(schedule, Gauntlet):
-        return {schedule.names[0]: 2} | {schedule.leader(): 1}
+        return {schedule.entrants[0]: 2} | {schedule.leader(): 1}
     if isinstance(schedule, RoundRobin):
         ranked = sorted((row[0] for row in schedule.standings()), key=withdrawn.__contains__)
         return {name: place for place, name in enumerate(ranked, 1)}
-    wins = Counter(one.winner for one in schedule.fixtures())
-    return _by_merit({name: wins[name] for name in schedule.names})
+    wins = Counter(schedule.winners(schedule.fixtures()))
+    return _by_merit({name: wins[name] for name in schedule.entrants})
 
 
 def _by_merit(merits: Mapping[str, int]) -> dict[str, int]:

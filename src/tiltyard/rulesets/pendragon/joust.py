@@ -55,8 +55,7 @@ class Joust(Duel):
         return after
 
     def _ride(self, dice: Dice) -> Pass:
-        if dice.recording:
-            dice.tell(events.Charged(*self.names))
+        dice.tell(lambda: events.Charged(*self.names))
         checks = dice.part(oppose, *self.lance_rolls)
         winner, ending = checks.winner, ""
         broke = [grade is FUMBLE for grade in checks.grades]

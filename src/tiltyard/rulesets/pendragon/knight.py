@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Self
 
 from tiltyard.errors import Refused
 from tiltyard.rulesets.pendragon.house import House
@@ -39,6 +40,9 @@ class Knight(Sheet):
     weapon: str = "Sword"
     team: str = ""
     wounds: int = 0
+
+    def healed(self, wounds: int | None = None) -> Self:
+        return self.changed(wounds=max(self.wounds - (wounds or self.wounds), 0))
 
     def look_up(self, name: str) -> tuple[str, int]:
         """The proper name and the value of a skill or attribute, however it is spelt."""

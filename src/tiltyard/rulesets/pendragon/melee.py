@@ -1,74 +1,87 @@
 """The grand melee as a schedule: waves of duels until one team is left standing."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from tiltyard.dice import Dice
-from tiltyard.engine import Fixture, Table
+from tiltyard.engine import Fixture, Id, NewId, Table
 from tiltyard.engine.schedule import Rounds
 from tiltyard.text import fold
 
 
 @dataclass
 class Melee(Rounds):
-    teams: dict[str, str] = field(default_factory=dict)  # each fighter's
-    retired: dict[str, int] = field(default_factory=dict)  # the unfit, with the waves they lasted
-    wounds: Counter[str] = field(default_factory=Counter)  # taken in this melee
+    teams: dict[Id, str] = field(default_factory=dict)  # each fighter's
+    retired: dict[Id, int] = field(default_factory=dict)  # the unfit, with the waves they lasted
+    wounds: Counter[Id] = field(default_factory=Counter)  # taken in this melee
     kind: Literal["melee"] = "melee"
 
-    def team(self, name: str) -> str:
+    def team(self, entrant: Id) -> str:
         """As it was first spelt."""
-        return next(one for one in self.teams.values() if same_team(one, self.teams[name]))
+        return next(one for one in self.teams.values() if same_team(one, self.teams[entrant]))
 
     def next_round(self) -> list[Fixture]:
         return []  # a wave is drawn by lot, in `wave`
 
-    def wave(self, dice: Dice, unfit: Collection[str]) -> list[str]:
+    def wave(self, dice: Dice, names: Mapping[Id, str], unfit: Collection[Id]) -> list[Id]:
         """Pair the standing fighters, if two teams have any. Returns those who rest."""
-        self.retired |= {name: len(self.rounds) for name in self.remaining() if name in unfit}
+
+        def lot(what: str, fighters: list[Id]) -> Id:
+            urn = {names[one]: one for one in fighters}
+            return urn[dice.pick("", f"lot for {what}", list(urn))]
+
+        self.retired |= {
+            entrant: len(self.rounds) for entrant in self.remaining() if entrant in unfit
+        }
         waiting, fixtures = self.remaining(), []
-        teams = {name: self.team(name) for name in waiting}
-        while len({teams[name] for name in waiting}) > 1:
-            first = dice.pick("", "lot for a fighter", waiting)
-            foes = [name for name in waiting if teams[name] != teams[first]]
-            second = dice.pick("", "lot for an opponent", foes)
-            waiting = [name for name in waiting if name not in (first, second)]
+        teams = {entrant: self.team(entrant) for entrant in waiting}
+        while len({teams[entrant] for entrant in waiting}) > 1:
+            first = lot("a fighter", waiting)
+            foes = [entrant for entrant in waiting if teams[entrant] != teams[first]]
+            second = lot("an opponent", foes)
+            waiting = [entrant for entrant in waiting if entrant not in (first, second)]
             fixtures.append(Fixture((first, second), f"Wave {len(self.rounds) + 1}"))
         if not fixtures:
             return []
         self.rounds.append(fixtures)
         return waiting
 
-    def remaining(self) -> list[str]:
-        return [name for name in super().remaining() if name not in self.retired]
+    def remaining(self) -> list[Id]:
+        return [entrant for entrant in super().remaining() if entrant not in self.retired]
 
     def lasted(self) -> dict[str, int]:
         """By team: the wave in which its last fighter fell, or more than any if one stands."""
         waves = dict.fromkeys(self.remaining(), len(self.rounds) + 1) | self.retired
         for wave, fixtures in enumerate(self.rounds, 1):
             waves |= {one.loser: wave for one in fixtures if one.loser}
-        return {self.team(name): waves[name] for name in sorted(waves, key=waves.__getitem__)}
+        return {
+            self.team(entrant): waves[entrant] for entrant in sorted(waves, key=waves.__getitem__)
+        }
 
-    def leader(self, withdrawn: Sequence[str] = ()) -> str:
+    def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         """Of those left standing, the one with most wins, and then fewest wounds."""
-        wins = Counter(one.winner for one in self.fixtures())
-        standing = self.remaining() or [name for name in self.names if name not in withdrawn]
-        return min(standing, key=lambda name: (-wins[name], self.wounds[name]))
+        wins = Counter(self.winners(self.fixtures()))
+        standing = self.remaining() or [
+            entrant for entrant in self.entrants if entrant not in withdrawn
+        ]
+        return min(standing, key=lambda entrant: (-wins[entrant], self.wounds[entrant]))
 
     def table(self) -> Table:
         standing, teams = set(self.remaining()), dict[str, tuple[list[str], list[str]]]()
-        for name in self.names:
-            teams.setdefault(self.team(name), ([], []))[name not in standing].append(name)
+        for entrant in self.entrants:
+            teams.setdefault(self.team(entrant), ([], []))[entrant not in standing].append(entrant)
         rows = tuple((team, ", ".join(up), ", ".join(out)) for team, (up, out) in teams.items())
         return Table("The field", ("Team", "Standing", "Out"), rows)
 
-    def rename(self, old: str, new: str) -> None:
-        super().rename(old, new)
-        for record in (self.teams, self.retired, self.wounds):
-            if old in record:
-                record[new] = record.pop(old)  # type: ignore[assignment]
+    def with_ids(self, new: NewId) -> Self:
+        return replace(
+            super().with_ids(new),
+            teams={new(one): team for one, team in self.teams.items()},
+            retired={new(one): waves for one, waves in self.retired.items()},
+            wounds=Counter({new(one): wounds for one, wounds in self.wounds.items()}),
+        )
 
 
 def same_team(one: str, other: str) -> bool:

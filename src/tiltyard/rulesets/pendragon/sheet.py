@@ -114,6 +114,14 @@ class KnightForm(Form[Knight]):
             else:
                 draft.over_limit(name, cause, f'write "{meant}: ..."')
 
+    def derived(self, sheet: Knight) -> list[tuple[str, str]]:
+        if not sheet.has_hit_points:
+            return []
+        rows = [("Hit points", f"{sheet.hit_points - sheet.wounds} of {sheet.hit_points}")]
+        if "STR" in sheet.numbers and "DR" not in sheet.numbers:
+            rows.insert(0, ("DR", str(sheet.damage_dice(self.house))))
+        return rows
+
     def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
         words = {"Team": sheet.team, "Wounds": sheet.wounds, "Weapon": sheet.weapon}
         given = sheet.numbers | {name: value for name, value in words.items() if value}

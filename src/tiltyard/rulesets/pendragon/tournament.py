@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated, Any
 
 import pydantic
@@ -12,10 +12,12 @@ from tiltyard.engine import (
     Contest,
     Fixture,
     Gauntlet,
+    Id,
     Knockout,
+    MenuItem,
+    NewId,
     Pair,
     Position,
-    Question,
     RoundRobin,
     Table,
     Tournament,
@@ -48,8 +50,8 @@ class Tourney(Tournament[Knight, House]):
 
     schedule: AnySchedule = pydantic.Field(default_factory=lambda: Knockout([]))  # type: ignore[assignment]
     earlier: list[AnySchedule] = pydantic.Field(default_factory=list)  # the events before this
-    pairings: list[str | None] | None = None  # the GM's, in place of a draw
-    honours: dict[str, Honours] = pydantic.Field(default_factory=dict)
+    pairings: list[Id | None] | None = None  # the GM's, in place of a draw
+    honours: dict[Id, Honours] = pydantic.Field(default_factory=dict)
 
     @property
     def event(self) -> EventName:
@@ -62,7 +64,7 @@ class Tourney(Tournament[Knight, House]):
 
     # The programme
 
-    def open(self, dice: Dice, places: Sequence[str | None] | None = None) -> None:
+    def open(self, dice: Dice, places: Sequence[Id | None] | None = None) -> None:
         knights = list(self.sheets.values())
         check_entry(knights, self.house, self.house.events)
         if "melee" in self.house.events and all(
@@ -70,58 +72,63 @@ class Tourney(Tournament[Knight, House]):
         ):
             raise Refused(f"a melee needs two teams or more, and all are in {knights[0].team}")
         self.pairings = None if places is None else list(places)
-        self.honours = {name: Honours([]) for name in self.sheets}
-        for knight in knights if dice.recording else ():
-            needs = (x for event in self.house.events for x in knight.needs(self.house, event))
-            shown = tuple((name, knight.numbers[name]) for name in dict.fromkeys(needs))
-            team = knight.team if "melee" in self.house.events else ""
-            dice.tell(events.Presented(knight.name, knight.player, team, shown))
+        self.honours = {entrant: Honours([]) for entrant in self.sheets}
+        for knight in knights:
+            dice.tell(partial(self._presented, knight))
         self._open_event(dice)
 
-    def _field(self) -> list[str]:
-        return [name for name in self.sheets if name not in self.withdrawn]
+    def _presented(self, knight: Knight) -> events.Presented:
+        needs = (x for event in self.house.events for x in knight.needs(self.house, event))
+        shown = tuple((skill, knight.numbers[skill]) for skill in dict.fromkeys(needs))
+        team = knight.team if "melee" in self.house.events else ""
+        return events.Presented(knight.name, knight.player, team, shown)
+
+    def _field(self) -> list[Id]:
+        return [entrant for entrant in self.sheets if entrant not in self.withdrawn]
 
     def _open_event(self, dice: Dice) -> None:
         dice.tell(events.EventOpened(self.event, title(self.event)))
-        names, places = self._field(), self.pairings
-        if places and self.withdrawn:
-            places = [name for name in places if name in names]
+        names, places = self.names(self._field()), self.pairings
+        if places and any(one in self.withdrawn for one in places):
+            places = [entrant for entrant in places if entrant in names]
         if self.event == "melee":
-            self.schedule = Melee([*names], teams={name: self.sheets[name].team for name in names})
+            self.schedule = Melee(
+                [*names], teams={entrant: self.sheets[entrant].team for entrant in names}
+            )
         else:
             self.schedule = draw(self.house.field, names, dice, places)
         self.call(dice)
 
     def call(self, dice: Dice) -> None:
-        resting: list[str] = []
+        resting: list[Id] = []
         if isinstance(self.schedule, Melee):
-            resting = self.schedule.wave(dice, [name for name in self.sheets if self.unfit(name)])
+            unfit = [entrant for entrant in self.sheets if self.unfit(entrant)]
+            resting = self.schedule.wave(dice, self.names(), unfit)
         super().call(dice)
         if resting:
-            dice.tell(events.Rested(tuple(resting)))
+            dice.tell(events.Rested(tuple(map(self.name, resting))))
 
     def finish(self, dice: Dice) -> None:
         """End the event, and open the next or call the roll of honour."""
         winner = self.schedule.leader(self.withdrawn)
         places = placings(self.schedule, self.withdrawn)
-        for name, honours in self.honours.items():
-            honours.places.append(places.get(name))
+        for entrant, honours in self.honours.items():
+            honours.places.append(places.get(entrant))
         if isinstance(self.schedule, Melee):
             self._end_melee(self.schedule, winner, dice)
         elif len(self.house.events) > 1:
-            dice.tell(events.EventWon(title(self.event), winner))
+            dice.tell(events.EventWon(title(self.event), self.name(winner)))
         if self._goes_on():
             self.earlier.append(self.schedule)
             self._open_event(dice)
             return
         self.champion = winner if len(self.house.events) == 1 else self._ranked()[0]
-        if not dice.recording:
-            return
-        dice.tell(Posted(self._roll_of_honour()))
+        dice.tell(lambda: Posted(self._roll_of_honour()))
         if darlings := favourites(self.honours):
             cheers = self.honours[darlings[0]]
-            dice.tell(events.Favoured(tuple(darlings), cheers.criticals, cheers.successes))
-        dice.tell(Crowned(self.champion))
+            names = tuple(map(self.name, darlings))
+            dice.tell(events.Favoured(names, cheers.criticals, cheers.successes))
+        dice.tell(Crowned(self.name(self.champion)))
 
     def _goes_on(self) -> bool:
         """Whether there is another event, and a field for it."""
@@ -132,58 +139,64 @@ class Tourney(Tournament[Knight, House]):
             return False
         return len(self.earlier) + 1 < len(self.house.events) and len(self._field()) > 1
 
-    def _end_melee(self, melee: Melee, winner: str, dice: Dice) -> None:
-        dice.tell(events.FieldHeld(melee.team(winner), tuple(melee.remaining())))
+    def _end_melee(self, melee: Melee, winner: Id, dice: Dice) -> None:
+        dice.tell(events.FieldHeld(melee.team(winner), tuple(map(self.name, melee.remaining()))))
         if not self.house.wounds_carry_over:
-            for name, wounds in melee.wounds.items():
-                self._set_wounds(name, max(self.sheets[name].wounds - wounds, 0))
+            for entrant, wounds in melee.wounds.items():
+                self._set_wounds(entrant, max(self.sheets[entrant].wounds - wounds, 0))
 
     # Matches
 
     def contest(self, pair: Pair, plans: Plans | None = None) -> Contest[Knight, House, Any]:
-        first, second = (self.entrant(name, plans or {}) for name in pair)
+        first, second = (self.planned(entrant, plans or {}) for entrant in pair)
         return contest_for(first, second, _terms(self.house, self.event))
 
     def settle(self, pair: Pair, end: Position, dice: Dice) -> None:
         super().settle(pair, end, dice)
         if not isinstance(end.state, Fight):
             return
-        for name, grade, wounds in zip(pair, end.state.showmanship, end.counts, strict=True):
-            self.honours[name].criticals += grade == CRITICAL
-            self.honours[name].successes += grade == SUCCESS
+        for entrant, grade, wounds in zip(pair, end.state.showmanship, end.counts, strict=True):
+            self.honours[entrant].criticals += grade == CRITICAL
+            self.honours[entrant].successes += grade == SUCCESS
             if isinstance(self.schedule, Melee):
-                self.schedule.wounds[name] += wounds - self.sheets[name].wounds
+                self.schedule.wounds[entrant] += wounds - self.sheets[entrant].wounds
             if self.house.wounds_carry_over or self.event == "melee":
-                self._set_wounds(name, wounds)
+                self._set_wounds(entrant, wounds)
 
-    def _set_wounds(self, name: str, wounds: int) -> None:
-        if wounds != self.sheets[name].wounds:
-            self.sheets[name] = self.sheets[name].changed(wounds=wounds)
+    def _set_wounds(self, entrant: Id, wounds: int) -> None:
+        if wounds != self.sheets[entrant].wounds:
+            self.sheets[entrant] = self.sheets[entrant].changed(wounds=wounds)
 
-    def unfit(self, name: str) -> str | None:
-        unconscious = self.sheets[name].is_unconscious(self.house)
-        return super().unfit(name) or ("lies unconscious" if unconscious else None)
+    def unfit(self, entrant: Id) -> str | None:
+        unconscious = self.sheets[entrant].is_unconscious(self.house)
+        return super().unfit(entrant) or ("lies unconscious" if unconscious else None)
 
-    def substitute(self, name: str, sheet: Knight) -> None:
+    def correct(self, entrant: Id, sheet: Knight) -> None:
         check_entry([sheet], self.house, self.house.events[len(self.earlier) :])
-        super().substitute(name, sheet)
-        new = sheet.name
-        for schedule in self.earlier:
-            schedule.rename(name, new)
-        self.honours = {new if old == name else old: one for old, one in self.honours.items()}
-        self.pairings = self.pairings and [new if old == name else old for old in self.pairings]
-        if isinstance(self.schedule, Melee) and new in self.schedule.teams:
-            self.schedule.teams[new] = sheet.team
+        super().correct(entrant, sheet)
+        if isinstance(self.schedule, Melee) and entrant in self.schedule.entrants:
+            self.schedule.teams[entrant] = sheet.team
+
+    def substitute(self, old: Id, new: Id) -> None:
+        super().substitute(old, new)
+        self.honours[new] = Honours([None] * len(self.earlier))
+        self.pairings = self.pairings and [new if one == old else one for one in self.pairings]
+
+    def change_ids(self, new: NewId) -> None:
+        self.earlier = [schedule.with_ids(new) for schedule in self.earlier]
+        self.honours = {new(entrant): one for entrant, one in self.honours.items()}
+        self.pairings = self.pairings and [one and new(one) for one in self.pairings]
+        super().change_ids(new)
 
     # Orders
 
-    def called(self) -> list[str]:
+    def called(self) -> list[Id]:
         """A game of skill has no choices, and the unconscious make none."""
         fighters = super().called() if self.event in COMBATS else []
-        return [name for name in fighters if not self.unfit(name)]
+        return [entrant for entrant in fighters if not self.unfit(entrant)]
 
-    def menu(self, name: str) -> list[Question]:
-        return super().menu(name) if self.event in COMBATS else []
+    def menu(self, entrant: Id) -> list[MenuItem]:
+        return super().menu(entrant) if self.event in COMBATS else []
 
     # How it stands
 
@@ -193,7 +206,7 @@ class Tourney(Tournament[Knight, House]):
     def stage(self) -> str:
         return self._named(self.event, super().stage() if self.schedule.rounds else "Unopposed")
 
-    def remaining(self) -> list[str]:
+    def remaining(self) -> list[Id]:
         """In a programme the whole field has a part until the end."""
         return self._field() if len(self.house.events) > 1 else super().remaining()
 
@@ -211,8 +224,12 @@ class Tourney(Tournament[Knight, House]):
     def boards(self) -> list[Table]:
         boards = super().boards()
         hurt = tuple(
-            (name, f"{one.hit_points - one.wounds} of {one.hit_points}", self.unfit(name) or "")
-            for name, one in self.sheets.items()
+            (
+                one.name,
+                f"{one.hit_points - one.wounds} of {one.hit_points}",
+                self.unfit(entrant) or "",
+            )
+            for entrant, one in self.sheets.items()
             if one.wounds and one.has_hit_points
         )
         if hurt:
@@ -221,12 +238,13 @@ class Tourney(Tournament[Knight, House]):
             boards.append(self._roll_of_honour())
         return boards
 
-    def _ranked(self) -> list[str]:
-        def rank(name: str) -> Any:
-            honours = self.honours[name].rank(self.house)
-            return name != self.champion, name in self.withdrawn, honours
+    def _ranked(self) -> list[Id]:
+        def rank(entrant: Id) -> Any:
+            honours = self.honours[entrant].rank(self.house)
+            return entrant != self.champion, entrant in self.withdrawn, honours
 
         return sorted(self.honours, key=rank)
 
     def _roll_of_honour(self) -> Table:
-        return roll_of_honour({name: self.honours[name] for name in self._ranked()}, self.house)
+        ranked = {self.name(one): self.honours[one] for one in self._ranked()}
+        return roll_of_honour(ranked, self.house)

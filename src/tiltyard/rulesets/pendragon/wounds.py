@@ -82,10 +82,9 @@ class Body:
         felled = outright or not dice.part(
             succeeds, check_roll(name, skill, self.knight.numbers[skill])
         )
-        if dice.recording:
-            how = (("kept feet", "floored"), ("kept seat", "unhorsed"))[mounted][felled]
-            mark = self.fells if outright else self.size
-            dice.tell(events.Rocked(how + " outright" * outright, name, self.size, mark, out))
+        how = (("kept feet", "floored"), ("kept seat", "unhorsed"))[mounted][felled]
+        mark = self.fells if outright else self.size
+        dice.tell(lambda: events.Rocked(how + " outright" * outright, name, self.size, mark, out))
         if felled and mounted and self.house.fall_dice:
             fall = Pool(self.house.fall_dice, self.house.damage_die)
             dice.roll(Roll(name, "fall", fall), _nothing)

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from tiltyard.engine import RuleSet
+from tiltyard.engine import Hooks, RuleSet
 from tiltyard.rulesets.spearfall.fight import Fight
 from tiltyard.rulesets.spearfall.fighter import Fighter
 from tiltyard.rulesets.spearfall.house import House
@@ -18,6 +18,10 @@ RULES = RuleSet(
     wording=WORDING,
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),
+    hooks=Hooks(
+        pair_advice=f"{__name__}.advice:advise",
+        study=f"{__name__}.study:findings",
+    ),
     variants=(
         {},
         {"points_to_win": 2, "criticals_can_be_defended": True, "critical_from": 18},

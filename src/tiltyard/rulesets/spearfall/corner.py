@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from tiltyard.dice import D20, Dice, Modifiers, Pool, Reading, Roll, total
 from tiltyard.rulesets.spearfall import events
 from tiltyard.rulesets.spearfall.fighter import APPROACH, DEFENCE, Fighter
-from tiltyard.rulesets.spearfall.house import Effects, House
+from tiltyard.rulesets.spearfall.house import Approach, Effects, House
 from tiltyard.rulesets.spearfall.readings import (
     CRITICAL_FAILURE,
     CRITICAL_SUCCESS,
@@ -68,9 +68,9 @@ class Corner:
 
     def sway(self, dice: Dice, favour: int, steps: int) -> int:
         now = swayed(favour, steps)
-        if dice.recording and now != favour:
+        if now != favour:
             how = FAVOURS[now] if now else ("calmed" if steps > 0 else "cooled")
-            dice.tell(events.CrowdTurned(how, self.name, total(self.crowd.get(now, ()))))
+            dice.tell(lambda: events.CrowdTurned(how, self.name, total(self.crowd.get(now, ()))))
         return now
 
     def coach(self, dice: Dice, teammate: str, approach: str) -> Coaching:
@@ -97,10 +97,7 @@ class Corner:
             Roll(self.name, skill, pool, bonus, (("DC", dc),)), meeting(dc, CRITICAL_SUCCESS)
         )
         inspired = result == CRITICAL_SUCCESS
-        if dice.recording:
-            kept = gives.model_copy(update={"initiative": 0}) if inspired else gives
-            terms = ("advantage on initiative",) * inspired + tuple(kept.terms())
-            dice.tell(events.Approached(result, self.name, skill, terms * (result != FAILURE)))
+        dice.tell(lambda: events.Approached(result, self.name, skill, _gained(gives, result)))
         if result == FAILURE:
             return Footing(favour), False
         favour = self.sway(dice, favour, gives.raises_favour)
@@ -165,13 +162,12 @@ class Corner:
         assert blow.total is not None
         defence = defence or self.ordered_defence(footing, blow.total)
         if defence == "none":
-            dice.tell(events.Defended(defence, self.name))
+            dice.tell(lambda: events.Defended(defence, self.name))
             return Blow(blow.word)
         who, what, pool, bonus, *_ = self.defence_roll(defence, footing)
         roll = Roll(who, what, pool, bonus, (("attack", blow.total),))
         stopped = dice.roll(roll, stopping(blow.total)) == SUCCESS
-        if dice.recording:
-            dice.tell(events.Defended(defence if stopped else f"{defence} fails", self.name))
+        dice.tell(lambda: events.Defended(defence if stopped else f"{defence} fails", self.name))
         return Blow(_STOPPED[defence] if stopped else blow.word)
 
     def stays_up(self, dice: Dice, favour: int) -> bool:
@@ -182,3 +178,9 @@ class Corner:
         )
         dice.tell(events.Reeled(result, self.name))
         return result == SUCCESS
+
+
+def _gained(gives: Approach, result: str) -> tuple[str, ...]:
+    if result == CRITICAL_SUCCESS:
+        return ("advantage on initiative", *gives.model_copy(update={"initiative": 0}).terms())
+    return () if result == FAILURE else tuple(gives.terms())

@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Self
 
 from tiltyard.dice import D20, Counter, Dice, Reading, Roll
@@ -109,10 +109,11 @@ class Fight(Contest[Fighter, House, Ring]):
         for corner, choice, footing in zip(self.corners, choices, state.footings, strict=True):
             stance = choice or corner.orders[STANCE]
             footings.append(Footing(footing.favour, footing.approach, stance))
-            if dice.recording:
-                gives = str(self.house.stances[stance])
-                dice.tell(events.StanceTaken(stance, corner.name, gives))
+            dice.tell(partial(self._stance_taken, corner.name, stance))
         return Ring("initiative", (footings[0], footings[1]), state.inspired)
+
+    def _stance_taken(self, fighter: str, stance: str) -> events.StanceTaken:
+        return events.StanceTaken(stance, fighter, str(self.house.stances[stance]))
 
     def _initiative(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         (first, second), inspired = state.footings, state.inspired
@@ -129,8 +130,7 @@ class Fight(Contest[Fighter, House, Ring]):
         if winner is None:
             dice.tell(events.Tied())
             return Ring("tie", state.footings, state.inspired)
-        if dice.recording:
-            dice.tell(events.Seized(self.names[winner], self.names[1 - winner]))
+        dice.tell(lambda: events.Seized(self.names[winner], self.names[1 - winner]))
         return Ring("attack", state.footings, state.inspired, winner)
 
     # The exchange of blows
@@ -152,8 +152,7 @@ class Fight(Contest[Fighter, House, Ring]):
         self, dice: Dice, roll: Roll, read: Reading[Blow], target: Corner, theirs: Footing
     ) -> Blow:
         blow = dice.roll(roll, read)
-        if dice.recording:
-            dice.tell(events.Swung(blow.word, roll.who, target.name))
+        dice.tell(lambda: events.Swung(blow.word, roll.who, target.name))
         if blow.total is None or self.asks:
             return blow
         return dice.part(target.defend, None, theirs, blow)
@@ -166,8 +165,7 @@ class Fight(Contest[Fighter, House, Ring]):
     def _counter(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         side = 1 - state.striker
         answer = choices[side] or self.corners[side].orders[COUNTERATTACK]
-        if dice.recording:
-            dice.tell(events.Countered(answer, self.names[side], self.names[1 - side]))
+        dice.tell(lambda: events.Countered(answer, self.names[side], self.names[1 - side]))
         if answer == "yes":
             return Ring("attack", state.footings, state.inspired, side)
         return Ring("initiative", state.footings, state.inspired)

@@ -6,36 +6,21 @@ from typing import Any
 
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall.fighter import (
-    ABLEST,
-    APPROACH,
     COACH,
-    COUNTERATTACK,
-    DEFENCE,
     NOBODY,
     RALLY,
-    STANCE,
     Fighter,
     Teammate,
 )
 from tiltyard.rulesets.spearfall.house import House
-from tiltyard.sheets import Draft, Field, Form, choice, number, yes_or_no
-from tiltyard.sheets.form import MAX_NAME
-from tiltyard.sheets.lines import is_sentence
-from tiltyard.text import fold, quote, whole_number, without_brackets
+from tiltyard.rulesets.spearfall.orders import NOT_NAMES, checked_name, standing_orders
+from tiltyard.sheets import Draft, Field, Form, number
+from tiltyard.text import fold, quote, whole_number
 
 BONUS_RANGE = (-100, 100)
 MAX_AC = 200
 MAX_TEAM = 100
 
-DEFENCES = {
-    "best": "whichever is likelier to stop the hit; a parry if they are equal",
-    "dodge": "a dodge that works goes back to the approach",
-    "parry": "a parry that works goes back to initiative",
-    "none": "take every hit",
-}
-
-_NOT_NAMES = dict.fromkeys(("", "nobody", "noone", "none", "no", "na", "false"), NOBODY)
-_NOT_NAMES |= dict.fromkeys(("best", "yes", "true"), ABLEST)
 _NUMBER = r"[-+\u2212\u2013]? ?[0-9]+"
 _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
 
@@ -60,16 +45,7 @@ class FighterForm(Form[Fighter]):
                 listed_under=("Team", "Teammates"),
             ),
         )
-        approaches = {name: str(effects) for name, effects in house.approaches.items()}
-        stances = {name: str(effects) for name, effects in house.stances.items()}
-        self.orders = (
-            choice(APPROACH, approaches),
-            choice(STANCE, stances, also={f"{name} Stance": name for name in stances}),
-            choice(DEFENCE, DEFENCES, "Defense"),
-            yes_or_no(COUNTERATTACK, "strike back after a miss", "go back to initiative"),
-            Field(RALLY, _read_helper),
-            Field(COACH, _read_helper),
-        )
+        self.orders = standing_orders(house)
         skills = "|".join(map(re.escape, house.approaches))
         self._end_of_name = re.compile(rf"(?i)[,;:(]|(?: -)? (?=(?:{skills})[ :=]*{_NUMBER})|$")
 
@@ -113,9 +89,9 @@ class FighterForm(Form[Fighter]):
     def _read_teammate(self, text: str) -> Teammate | None:
         """Such as "Oda, Performance +5, Insight +3"."""
         name, *rest = (part.strip(" .") for part in self._end_of_name.split(text, maxsplit=1))
-        if not any(rest) and _NOT_NAMES.get(fold(name)) == NOBODY:
+        if not any(rest) and NOT_NAMES.get(fold(name)) == NOBODY:
             return None
-        if fold(name) in _NOT_NAMES or re.search(r"(\+| -) ?[0-9]", name):
+        if fold(name) in NOT_NAMES or re.search(r"(\+| -) ?[0-9]", name):
             raise Refused(f'{quote(name)} is no name; write as in "Oda, Performance +5"')
         skills: dict[str, int] = {}
         listed = " ".join(re.sub("[()]", " ", "".join(rest)).split())
@@ -131,19 +107,8 @@ class FighterForm(Form[Fighter]):
             if skill in skills:
                 raise Refused(f"{name} has {skill} twice; keep one")
             skills[skill] = whole_number(found[2] or found[3], *BONUS_RANGE)
-        return Teammate(_checked_name(name), skills)
+        return Teammate(checked_name(name), skills)
 
 
 def _skills(mate: Teammate) -> list[str]:
     return [f"{skill} {bonus:+}" for skill, bonus in mate.skills.items()]
-
-
-def _read_helper(text: str) -> str:
-    name = without_brackets(text).rstrip(".,;")
-    return _NOT_NAMES.get(fold(name)) or _checked_name(name)
-
-
-def _checked_name(name: str) -> str:
-    if len(name) > MAX_NAME or is_sentence(name):
-        raise Refused(f"{quote(name)} is too long for a name; the limit is {MAX_NAME} characters")
-    return name

@@ -4,9 +4,9 @@ from flask import Blueprint, flash, redirect, render_template, session, url_for
 from flask.typing import ResponseReturnValue
 
 from tiltyard.errors import Refused
-from tiltyard.web.access import keys
-from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.site import site
+from tiltyard.web.forms.reading import or_back_to, typed
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.shared import site
 
 pages = Blueprint("keys", __name__)
 

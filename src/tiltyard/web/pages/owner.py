@@ -4,11 +4,17 @@ from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from tiltyard.host import HostSettings
-from tiltyard.web.access import keys
-from tiltyard.web.forms import house_from_form, or_back_to, settings_from_form, switches, typed
-from tiltyard.web.pair import FIRST_GAME, rule_set
-from tiltyard.web.site import site
-from tiltyard.web.tournament import host_of
+from tiltyard.web.forms.pair import FIRST_GAME, rule_set
+from tiltyard.web.forms.reading import (
+    house_from_form,
+    or_back_to,
+    settings_from_form,
+    switches,
+    typed,
+)
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import host_of
 
 pages = Blueprint("owner", __name__, url_prefix="/host")
 

@@ -6,16 +6,18 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tiltyard.errors import Refused
-from tiltyard.host import Host, Viewer
-from tiltyard.host.links import Link
-from tiltyard.host.signups import SignUps
-from tiltyard.web import bracket, tournament
-from tiltyard.web.access import keys
-from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.menu import boxes, lacking, may_order_best, typed_order
+from tiltyard.host import Host, Receipt, View, Viewer
+from tiltyard.host.access.links import Link
+from tiltyard.host.access.signups import SignUps
+from tiltyard.host.orders.reading import read_standing
+from tiltyard.web.display import bracket
+from tiltyard.web.forms.order import boxes, may_order_best, typed_order
+from tiltyard.web.forms.reading import or_back_to, typed
 from tiltyard.web.pages import signup
-from tiltyard.web.site import site
-from tiltyard.web.tournament import host_of
+from tiltyard.web.site import tournament
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import host_of
 
 pages = Blueprint("player", __name__, url_prefix="/t/<number:t>/player/<number:link>")
 
@@ -27,11 +29,9 @@ def only_its_player() -> None:
     g.token, g.link = held[0] if held else abort(403)
 
 
-def _entrant(host: Host, link: Link) -> str:
-    """The player's name, if they may give orders now."""
-    if not (name := link.player_in(host.view())):
+def _entrant(view: View, link: Link) -> str:
+    if not (name := link.player_in(view)):
         raise Refused("you have no place in this tournament")
-    host.check_open_to(name)
     return name
 
 
@@ -58,7 +58,10 @@ def page(t: int, link: int) -> str:
     pair = next((pair for pair in view.tournament.pairs if name in pair), None)
     given = order and datetime.fromtimestamp(order.at, UTC)
     own = {"name": name, "order": order, "given": given, "pair": pair, "boxes": boxes(view, name)}
-    own |= {"lacking": lacking(view, name), "best": may_order_best(view, name)}
+    own |= {
+        "unfit": name in view.called and view.tournament.unfit(name),
+        "best": may_order_best(view, name),
+    }
     own |= {"ties": bracket.ties_of(view.tournament, name), "closed": _why_closed(host, name)}
     return tournament.page("player.html", t, view, here, **facts, **own)
 
@@ -66,10 +69,17 @@ def page(t: int, link: int) -> str:
 @pages.post("/order")
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
-    host, player, text, stamp = host_of(t), g.link, typed_order(), typed("stamp")
-    receipt = site().crowd(host).do(lambda: host.order(_entrant(host, player), text, stamp))
+    host, link_held, stamp = host_of(t), g.link, typed("stamp")
+    view = host.view()
+    wish = typed_order(view, _entrant(view, link_held))
+
+    def seal() -> Receipt:
+        name = _entrant(host.view(), link_held)  # again, now that nothing can change
+        return host.order(name, wish, stamp, by=Viewer(name))
+
+    receipt = site().order_queue(host).do(seal)
     if request.headers.get("HX-Request"):
-        facts = {"turn": receipt.turn, "text": receipt.order, "given": site().now()}
+        facts = {"turn": receipt.turn, "text": receipt.order, "given": site().save.now()}
         return render_template("receipt.html", **facts)
     return redirect(url_for(".page", t=t, link=link), 303)
 
@@ -78,10 +88,12 @@ def order(t: int, link: int) -> ResponseReturnValue:
 @or_back_to(page)
 def standing(t: int, link: int) -> ResponseReturnValue:
     host = host_of(t)
-    fields = host.view().tournament.form.orders
-    lines = [f"{one.name}: {typed(f'standing-{one.name}')}" for one in fields]
     with host.transaction():
-        host.set_standing_orders(_entrant(host, g.link), "\n".join([*lines, typed("more")]))
+        view = host.view()
+        name = _entrant(view, g.link)
+        picked = {one.name: typed(f"standing-{one.name}") for one in view.tournament.form.orders}
+        written = read_standing(view.tournament.form, typed("more"))
+        host.set_standing_orders(name, picked | written, by=Viewer(name))
     flash("Your standing orders are saved.")
     return redirect(url_for(".page", t=t, link=link), 303)
 

@@ -3,14 +3,14 @@
 from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
-from tiltyard.host.signups import SignUps
-from tiltyard.web.access import keys
-from tiltyard.web.builder import builder_for, built_sheet, without_line_numbers
-from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.limits import one_sheet
-from tiltyard.web.pages.tools import tally_under
-from tiltyard.web.site import site
-from tiltyard.web.tournament import host_of, page
+from tiltyard.host.access.signups import SignUps
+from tiltyard.web.forms.reading import or_back_to, typed
+from tiltyard.web.forms.sheet import boxes_for, built_sheet
+from tiltyard.web.pages.tools import left_under
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.limits import one_sheet
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import host_of, page
 
 pages = Blueprint("signup", __name__, url_prefix="/t/<number:t>/sign-up")
 
@@ -19,15 +19,14 @@ pages = Blueprint("signup", __name__, url_prefix="/t/<number:t>/sign-up")
 def form(t: int, pasted: str = "") -> str:
     host = host_of(t)
     view = host.view()
-    builder = builder_for(view.house, SignUps(host).taken(view))
+    builder = boxes_for(view.house, SignUps(host).taken(view))
     return page(
         "sign_up.html", t, view, url_for("signup.form", t=t), builder=builder, pasted=pasted
     )
 
 
 def _sign_up(t: int, text: str) -> ResponseReturnValue:
-    site().limits.sign_ups.spend()
-    token = SignUps(host_of(t)).add(one_sheet(text))
+    token = SignUps(host_of(t)).add(text)
     keys().add(token)
     return redirect(url_for("player.page", t=t, link=keys().held[token].id), 303)
 
@@ -35,16 +34,18 @@ def _sign_up(t: int, text: str) -> ResponseReturnValue:
 @pages.post("/pasted")
 @or_back_to(form)
 def pasted(t: int) -> ResponseReturnValue:
-    return _sign_up(t, typed("sheet"))
+    site().limits.sign_ups.spend()
+    return _sign_up(t, one_sheet(typed("sheet")))
 
 
 @pages.post("/built")
 @or_back_to(form)
 def built(t: int) -> ResponseReturnValue:
-    with without_line_numbers():
-        return _sign_up(t, built_sheet(host_of(t).view().tournament.form))
+    site().limits.sign_ups.spend()
+    kind = host_of(t).view().tournament.form
+    return _sign_up(t, kind.write(built_sheet(kind).sheet))  # sign-ups are stored as posted sheets
 
 
-@pages.post("/tally")
-def tally(t: int) -> str:
-    return tally_under(host_of(t).view().house)
+@pages.post("/left")
+def left(t: int) -> str:
+    return left_under(host_of(t).view().house)

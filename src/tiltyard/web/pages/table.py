@@ -12,9 +12,9 @@ from tiltyard.dice import Roll
 from tiltyard.render import FORMATS, render_parts
 from tiltyard.table import FINISH, LiveMatch, Modifier, Setup
 from tiltyard.text import look_up, whole_number
-from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.pair import FIRST_GAME, Pair, pair_page, typed_pair
-from tiltyard.web.site import site
+from tiltyard.web.forms.pair import FIRST_GAME, Pair, pair_page, typed_pair
+from tiltyard.web.forms.reading import or_back_to, typed
+from tiltyard.web.site.shared import site
 
 pages = Blueprint("table", __name__, url_prefix="/table")
 

@@ -5,18 +5,15 @@ from typing import Any, NamedTuple
 from flask import Blueprint, abort, get_template_attribute, render_template
 
 from tiltyard.api.advice import advise
-from tiltyard.api.counsel import counsel
 from tiltyard.api.odds import Odds
-from tiltyard.api.sheets import rules_of, validate_text
-from tiltyard.engine import Block, Line
+from tiltyard.api.sheets import rules_of
+from tiltyard.engine import Block, HouseRules, Line
 from tiltyard.engine.match import AnyContest
-from tiltyard.rulesets.kingdom.knight import Knight
-from tiltyard.rulesets.spearfall.fighter import Fighter
-from tiltyard.web.builder import builder_for, built_sheet, without_line_numbers
-from tiltyard.web.forms import or_back_to
-from tiltyard.web.limits import LONGEST_ADVISED, one_sheet
-from tiltyard.web.pair import FIRST_GAME, examples, pair_page, rule_set, typed_pair
-from tiltyard.web.site import site
+from tiltyard.web.forms.pair import FIRST_GAME, examples, pair_page, rule_set, typed_pair
+from tiltyard.web.forms.reading import or_back_to
+from tiltyard.web.forms.sheet import boxes_for, built_sheet
+from tiltyard.web.site.limits import LONGEST_ADVISED
+from tiltyard.web.site.shared import site
 
 pages = Blueprint("tools", __name__)
 
@@ -29,13 +26,13 @@ class Answer(NamedTuple):
 
 
 def _advice(first: Any, second: Any) -> list[Block]:
-    if isinstance(first, Knight):
-        return counsel(first, [second]).blocks()
-    if not isinstance(first, Fighter):
+    rules, house = rules_of((first, second))
+    if not rules.hooks.pair_advice:
         return []
-    if first.house.points_to_win > LONGEST_ADVISED:
+    if any(name.endswith("_to_win") and goal > LONGEST_ADVISED for name, goal in house):
         return [Line("note", f"Advice here is for fights to {LONGEST_ADVISED} points at most.")]
-    return advise(first, second).blocks()
+    blocks: list[Block] = advise(first, second).blocks()
+    return blocks
 
 
 def answer(contest: AnyContest, warnings: list[str]) -> Answer:
@@ -65,7 +62,7 @@ def build(rules: str = FIRST_GAME, **more: Any) -> str:
     game = rule_set(rules)
     house = game.house_rules.standard()
     return render_template(
-        "build.html", rules=game, form=game.form_for(house), builder=builder_for(house), **more
+        "build.html", rules=game, form=game.form_for(house), builder=boxes_for(house), **more
     )
 
 
@@ -73,17 +70,14 @@ def build(rules: str = FIRST_GAME, **more: Any) -> str:
 @or_back_to(build)
 def write_sheet(rules: str) -> str:
     game = rule_set(rules)
-    text = built_sheet(game.form_for(game.house_rules.standard()))
-    checked = validate_text(one_sheet(text), rules)
-    with without_line_numbers():
-        checked.sheets()
-    return build(rules, report=checked.reports[0], rival=examples(rules)[1])
+    report = built_sheet(game.form_for(game.house_rules.standard()))
+    return build(rules, report=report, rival=examples(rules)[1])
 
 
-@pages.post("/build/<rules>/tally")
-def tally(rules: str) -> str:
-    return tally_under(rule_set(rules).house_rules.standard())
+@pages.post("/build/<rules>/left")
+def left(rules: str) -> str:
+    return left_under(rule_set(rules).house_rules.standard())
 
 
-def tally_under(house: object) -> str:
-    return str(get_template_attribute("builder.html", "tally")(builder_for(house) or abort(404)))
+def left_under(house: HouseRules) -> str:
+    return str(get_template_attribute("builder.html", "left")(boxes_for(house) or abort(404)))

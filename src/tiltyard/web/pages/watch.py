@@ -1,6 +1,5 @@
 """The pages that everyone may see."""
 
-import json
 from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request
@@ -10,13 +9,13 @@ from tiltyard.api.odds import Odds
 from tiltyard.engine import Block, Knockout
 from tiltyard.errors import Refused
 from tiltyard.host import View
-from tiltyard.host.posts import tell
+from tiltyard.host.views.posts import tell
 from tiltyard.render import FORMATS, render
 from tiltyard.render.bracket import bracket_png, bracket_svg
-from tiltyard.web import bracket, chart
+from tiltyard.web.display import bracket, chart
 from tiltyard.web.pages.tools import answer
-from tiltyard.web.site import site
-from tiltyard.web.tournament import fragment, host_of, page, shared_pulse, watching
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import fragment, host_of, page, shared_progress, watching
 
 pages = Blueprint("watch", __name__)
 
@@ -40,7 +39,7 @@ def health() -> Response:
 @pages.get("/t/<number:t>/poll")
 def poll(t: int) -> Response:
     """Says nothing unless something has changed since the page was drawn."""
-    now = shared_pulse(t, request.args.get("news", ""), request.args.get("seen", ""))
+    now = shared_progress(t, request.args.get("news", ""), request.args.get("seen", ""))
     fresh = request.args.get("seen", now.seen) == now.seen
     response = Response(status=204) if fresh else Response(now.roll_call())
     if request.args.get("news") != now.news:
@@ -66,7 +65,7 @@ def lists(t: int) -> str:
 def _highlights(view: View) -> list[Block]:
     if view.turn < 2:
         return []
-    told = tell(view, view.turn_entry(view.turn - 1), dice=False)
+    told = tell(view, [view.turn_entry(view.turn - 1)], dice=False)
     lines = [one for one in told if getattr(one, "style", "") in ("story", "highlight")]
     results = [one for one in lines if getattr(one, "style", "") == "highlight"]
     return (lines if len(lines) <= LATEST_LINES else results or lines)[-LATEST_LINES:]
@@ -86,7 +85,11 @@ def story(t: int, turn: int | None = None) -> str:
         return render_template("story_body.html", t=t, view=view, **facts)
 
     return page(
-        "plain.html", t, view, title="The story", body=fragment(view, ("story", turn), make)
+        "plain.html",
+        t,
+        view,
+        title="The story",
+        body=fragment(view, ("story", turn, view.clock), make),
     )
 
 
@@ -153,7 +156,7 @@ def _download(content: Any, name: str, kind: str) -> Response:
 @pages.get("/t/<number:t>/record.json")
 def record(t: int) -> Response:
     view = host_of(t).view()
-    text = site().cached((view.version.mark, "record"), lambda: json.dumps(view.export()))
+    text = site().cached((view.version.mark, "record"), lambda: "".join(view.export_text()))
     return _download(text, "record.json", "application/json")
 
 

@@ -4,22 +4,24 @@ from flask import abort, request, url_for
 
 from tiltyard.errors import Refused
 from tiltyard.host import GM, Host, View
-from tiltyard.host.deadlines import Deadlines
-from tiltyard.host.signups import SignUps
+from tiltyard.host.access.signups import SignUps
+from tiltyard.host.jobs.deadlines import Deadlines
 from tiltyard.render import FORMATS, render_parts
 from tiltyard.text import plural
-from tiltyard.web.forms import pasted_or_uploaded, ticked, typed
+from tiltyard.web.forms.reading import pasted_or_uploaded, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
-from tiltyard.web.site import site
-from tiltyard.web.tournament import host_of
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import host_of
 
 
 def _post_in_formats(view: View, which: str) -> dict[str, list[str]]:
     def make() -> dict[str, list[str]]:
-        blocks = view.reminder() if which == "reminder" else view.post(int(which))
+        blocks = (
+            view.reminder() if which == "reminder" else view.post(int(which) if which else None)
+        )
         return {format: render_parts(blocks, format) for format in FORMATS}
 
-    moment = view.version if which == "reminder" else view.version.mark
+    moment = (view.version, view.clock)  # a call for orders says who is ready, and by when
     return site().cached((moment, "post", which), make)
 
 
@@ -27,7 +29,7 @@ def _post_in_formats(view: View, which: str) -> dict[str, list[str]]:
 def desk(t: int) -> str:
     host = host_of(t)
     view = host.view(GM)
-    post = _post_in_formats(host.view(), str(max(view.turn - 1, 0)))
+    post = _post_in_formats(host.view(), "")
     waiting = [] if view.turn else SignUps(host).waiting(view)
     public = site().base + url_for("signup.form", t=t)
     return gm_page("desk", t, view, post=post, waiting=waiting, public=public)
@@ -77,16 +79,21 @@ def add_stock(host: Host) -> str:
     return "The stock opponents are entered."
 
 
+def _dice(host: Host) -> list[str]:
+    """After any that are on record already."""
+    return (host.view().rolled or []) + (typed("dice").split(",") if typed("dice") else [])
+
+
 @action(desk)
 def draw(host: Host) -> str:
     places = [line.strip() for line in typed("pairings").splitlines() if line.strip()]
-    host.draw(places or None, typed("dice") or None)
+    host.draw(places or None, _dice(host))
     return "The draw is made."
 
 
 @action(desk)
 def advance(host: Host) -> str:
-    entry = host.advance(ticked("force"), typed("stamp"), typed("dice") or None)
+    entry = host.advance(ticked("force"), typed("stamp"), _dice(host))
     return f"Turn {entry.turn} is resolved."
 
 
@@ -113,7 +120,7 @@ def unseal(host: Host) -> str:
 
 @action(desk)
 def clock(host: Host) -> str:
-    deadlines, now = Deadlines(host), site().now()
+    deadlines = Deadlines(host)
     changes = {"pause": deadlines.pause, "resume": deadlines.resume, "extend": deadlines.extend}
-    (changes.get(typed("do")) or abort(400))(now)
+    (changes.get(typed("do")) or abort(400))()
     return "The clock is changed."

@@ -1,17 +1,18 @@
 """What the GM's pages share. Each form calls one use case, and goes back to its page."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tiltyard.host import Host, View
+from tiltyard.host import GM, Host, View
 from tiltyard.text import whole_number
-from tiltyard.web.access import keys
-from tiltyard.web.forms import or_back_to, typed
-from tiltyard.web.tournament import host_of, page
+from tiltyard.web.forms.reading import or_back_to, typed
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.tournament import host_of, page
 
 pages = Blueprint("gm", __name__, url_prefix="/t/<number:t>/gm")
 
@@ -28,16 +29,24 @@ def gm_page(name: str, t: int, view: View, **facts: Any) -> str:
     return page(f"gm_{name}.html", t, view, url_for(f"gm.{name}", t=t), **facts)
 
 
-def action(back: Callable[..., str]) -> Callable[[Action], Action]:
-    """Makes a function the target of a form on the page `back`."""
+def action(back: Callable[..., str], asks: bool = False) -> Callable[[Action], Action]:
+    """Makes a function the target of a form on the page `back`.
+
+    If it `asks`, an act that would discard turns or end the tournament is shown first.
+    """
 
     def register(act: Action) -> Action:
         @pages.post(f"/{act.__name__.replace('_', '-')}")
         @or_back_to(back)
         @wraps(act)
         def post(t: int) -> ResponseReturnValue:
-            flash(act(host_of(t)))
-            return redirect(url_for(f"gm.{back.__name__}", t=t), 303)
+            host, again = host_of(t), url_for(f"gm.{back.__name__}", t=t)
+            head = typed_number("confirmed") if typed("confirmed") else None
+            if asks and head is None and (preview := host.preview(act)).needs_asking:
+                return page("gm_confirm.html", t, host.view(GM), again, preview=preview)
+            with nullcontext() if head is None else host.transaction(head):
+                flash(act(host))
+            return redirect(again, 303)
 
         return act
 

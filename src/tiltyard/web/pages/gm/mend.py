@@ -5,12 +5,11 @@ import re
 from flask import request
 
 from tiltyard.engine import Line
-from tiltyard.errors import Refused
 from tiltyard.host import GM, Host, View
-from tiltyard.host.posts import tell
-from tiltyard.web.forms import ticked, typed
+from tiltyard.host.views.posts import tell
+from tiltyard.web.forms.reading import ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
-from tiltyard.web.tournament import host_of
+from tiltyard.web.site.tournament import host_of
 
 LATEST_ENTRIES = 5
 
@@ -26,21 +25,19 @@ def mend(t: int) -> str:
 def _lately(view: View) -> list[str]:
     """The opening line of each of the record's last entries, latest first."""
     entries = view.entries(max(view.version.number - LATEST_ENTRIES + 1, 1))
-    told = (tell(view, entry, dice=False) for entry in reversed(entries))
+    told = (tell(view, [entry], dice=False) for entry in reversed(entries))
     return [blocks[0].text for blocks in told if blocks and isinstance(blocks[0], Line)]
 
 
-@action(mend)
+@action(mend, asks=True)
 def undo(host: Host) -> str:
     host.undo(typed_number("turns", 1), ticked("reopen"), typed("reason"), typed("stamp"))
     return "Undone."
 
 
-@action(mend)
+@action(mend, asks=True)
 def undo_last(host: Host) -> str:
-    with host.transaction():
-        if typed("entry") != str(host.version().number):
-            raise Refused("something else has been done since; look again")
+    with host.transaction(typed_number("entry")):
         host.undo_last(typed("reason"))
     return "Undone."
 
@@ -66,19 +63,19 @@ def modify(host: Host) -> str:
     return "The modifier waits for its roll."
 
 
-@action(mend)
+@action(mend, asks=True)
 def correct_roll(host: Host) -> str:
     host.correct_roll(typed_number("number"), typed("faces"), typed("reason"), typed_number("turn"))
     return "The turn is played again with that roll."
 
 
-@action(mend)
+@action(mend, asks=True)
 def correct_order(host: Host) -> str:
     host.correct_order(typed("name"), typed("order"), typed("reason"), typed_number("turn"))
     return "The turn is played again with that order."
 
 
-@action(mend)
+@action(mend, asks=True)
 def correct_result(host: Host) -> str:
     host.correct_result(typed("winner"), typed("loser"), typed("reason"))
     return "The result is set."

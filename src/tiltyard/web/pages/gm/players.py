@@ -3,10 +3,10 @@
 from flask import g
 
 from tiltyard.host import GM, Host
-from tiltyard.web.forms import or_back_to, ticked, typed
+from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages
-from tiltyard.web.site import site
-from tiltyard.web.tournament import host_of
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import host_of
 
 
 @pages.get("/players")
@@ -29,7 +29,7 @@ def links(t: int) -> str:
     return players(t)
 
 
-@action(players)
+@action(players, asks=True)
 def withdraw(host: Host) -> str:
     host.withdraw(typed("name"), typed("reason"))
     return f"{typed('name')} is withdrawn."

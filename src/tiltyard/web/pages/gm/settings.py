@@ -1,15 +1,15 @@
 """Settings, deadlines, the webhook and handing over."""
 
 from tiltyard.host import GM, Host
-from tiltyard.host.deadlines import Deadlines
-from tiltyard.host.timetable import UNITS, Timetable, zones
-from tiltyard.host.webhook import Webhook
-from tiltyard.web import forms
-from tiltyard.web.access import keys
-from tiltyard.web.forms import ticked, typed
+from tiltyard.host.clock.timetable import UNITS, Timetable, zones
+from tiltyard.host.jobs.deadlines import Deadlines
+from tiltyard.host.jobs.webhook import Webhook
+from tiltyard.web.forms import reading as forms
+from tiltyard.web.forms.reading import ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
-from tiltyard.web.site import site
-from tiltyard.web.tournament import host_of, page
+from tiltyard.web.site.access import keys
+from tiltyard.web.site.shared import site
+from tiltyard.web.site.tournament import host_of, page
 
 
 @pages.get("/settings")
@@ -42,7 +42,7 @@ def deadlines(host: Host) -> str:
         timetable = Timetable.read(
             typed("zone"), typed("due"), typed_number("every"), typed("unit")
         )
-    Deadlines(host).set(timetable, ticked("early"), site().now())
+    Deadlines(host).set(timetable, ticked("early"))
     return f"Deadlines fall {timetable}." if timetable else "Saved, with no deadline."
 
 

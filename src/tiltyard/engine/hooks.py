@@ -1,0 +1,40 @@
+"""What a game may offer besides its rules. Game-blind code reaches a game only through these."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+# A function or class, or "module:name" for one that is loaded only when it is asked for.
+Hook = Callable[..., Any] | str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hooks:
+    """Each is optional."""
+
+    # (tournament) -> a function from an entrant's id to their Order for this turn.
+    # Without it bots give default orders. Within a match they play by the solver either way.
+    bot: Hook = None
+    # (first, second, progress=, **terms) -> advice for the first, with `blocks` and `to_json`.
+    pair_advice: Hook = None
+    # (tournament, name) -> advice for an entrant as things stand, with `blocks` and `to_json`.
+    turn_advice: Hook = None
+    # (house) -> a sheets.Builder: the boxes of a sheet, where its fields alone would not do.
+    builder: Hook = None
+    # (field, house, lances=, top=, fixed=, workers=) -> the best builds.
+    best_build: Hook = None
+    # (label, house, workers, lances=, fighter=) -> lab.findings.Findings.
+    study: Hook = None
+    # (dice, sheet or None, skill, value or None, modifiers): rolls the console's +check.
+    skill_check: Hook = None
+    # (live) -> a table.pastes.PastedRolls, which fits pasted lines to the rolls that play wants.
+    pasted_rolls: Hook = None
+
+    def get(self, name: str) -> Callable[..., Any] | None:
+        hook: Hook = getattr(self, name)
+        return _loaded(hook) if isinstance(hook, str) else hook
+
+
+_loaded: Callable[[str], Callable[..., Any]] = cache(pkgutil.resolve_name)

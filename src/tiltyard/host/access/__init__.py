@@ -1,0 +1,1 @@
+"""Who may act: private links, and sheets that wait to be admitted."""

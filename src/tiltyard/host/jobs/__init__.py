@@ -1,0 +1,1 @@
+"""What a running server does unasked: keeping deadlines and sending posts."""

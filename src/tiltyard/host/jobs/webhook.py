@@ -1,0 +1,106 @@
+"""Each turn's post goes to Discord from a queue in the save, so that play never waits for it."""
+
+import json
+import time
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from tiltyard.errors import Refused
+from tiltyard.host.host import Host
+from tiltyard.host.jobs import discord
+from tiltyard.render import render_parts
+from tiltyard.store import web_tables
+from tiltyard.store.database import Database
+from tiltyard.store.web_tables import Rows
+
+LEASE = 120  # seconds for which a sender has the queue to itself
+LONGEST_BACKOFF = 3600
+
+
+class Status(NamedTuple):
+    """All that anyone is told of a webhook."""
+
+    active: bool
+    waiting: int
+    problem: str
+
+
+def hooked(database: Database) -> list[int]:
+    """The tournaments that have a webhook."""
+    return [row.tournament for row in Rows(database, web_tables.webhooks).all() if row.address]
+
+
+class Webhook:
+    def __init__(self, host: Host, origin: str | None = None) -> None:
+        """`origin` stands in for Discord, for a mock."""
+        self.host, self.origin = host, origin
+        self.rows = Rows(host.repository.database, web_tables.webhooks)
+
+    def set(self, address: str) -> None:
+        """A greeting goes first, which shows whether the address works."""
+        discord.check_address(address, self.origin)
+        greeting = json.dumps(["The heralds will cry each turn of the tournament here."])
+        with self.host.transaction():
+            self.remove()
+            self.rows.add(
+                tournament=self.host.id,
+                address=address,
+                posted=self.host.version().number,
+                queue=greeting,
+                not_before=0,
+                failures=0,
+                problem="",
+            )
+
+    def remove(self) -> None:
+        self.rows.drop(tournament=self.host.id)
+
+    def status(self) -> Status:
+        if not (row := self.rows.first(tournament=self.host.id)):
+            return Status(False, 0, "")
+        return Status(bool(row.address), len(json.loads(row.queue)), row.problem)
+
+    def deliver(self, now: float) -> bool:
+        """Try the next message, if one is due; true if so. Of several processes, one sends it."""
+        ours = {"tournament": self.host.id}
+        row = self.rows.first(**ours)
+        if not row or not row.address or row.not_before > now:
+            return False
+        if row.queue == "[]" and row.posted == self.host.version().number:
+            return False
+        as_read = {"not_before": row.not_before, "posted": row.posted, "queue": row.queue}
+        if not self.rows.change({"not_before": now + LEASE}, **ours, **as_read):
+            return False
+        posted = self.host.version().number
+        queue = [*json.loads(row.queue), *self._messages(row.posted + 1, posted)]
+        changes: dict[str, Any] = {"posted": posted, "not_before": now}
+        if queue:
+            changes |= self._send(row.address, queue, row.failures, now)
+        self.rows.change(changes, **ours, not_before=now + LEASE)
+        return bool(queue)
+
+    def _send(self, address: str, queue: list[str], failures: int, now: float) -> dict[str, Any]:
+        began = time.monotonic()
+        try:
+            reply = discord.send(discord.check_address(address, self.origin), queue[0])
+        except Refused:
+            reply = discord.Reply("gone", problem="The stored address is not Discord's")
+        if reply.outcome == "gone":  # Discord bans those who keep calling a dead webhook
+            return {"address": None, "queue": "[]", "problem": reply.problem}
+        failures = failures + 1 if reply.outcome == "failed" else 0
+        wait = min(5 * 2 ** min(failures - 1, 20), LONGEST_BACKOFF) if failures else reply.wait
+        done = reply.outcome in ("sent", "rejected")
+        return {
+            "queue": json.dumps(queue[done:]),
+            "not_before": now + (time.monotonic() - began) + wait,
+            "failures": failures,
+            "problem": reply.problem,
+        }
+
+    def _messages(self, first: int, last: int) -> Iterator[str]:
+        view, told = self.host.view(), 0
+        for entry in view.entries(first, last):
+            if entry.kind in ("draw", "turn", "undo") and not entry.undone:
+                if (act := entry.act.part_of or entry.number) != told:  # a mend has many turns
+                    yield from render_parts(view.news(entry), "discord")
+                told = act

@@ -1,0 +1,1 @@
+"""Reading players' orders, and keeping them sealed."""

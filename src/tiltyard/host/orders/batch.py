@@ -1,0 +1,142 @@
+"""Reading pasted orders: `Name: order` lines, or private messages with their headers."""
+
+import re
+from dataclasses import dataclass
+
+from tiltyard.engine import Id
+from tiltyard.engine.orders import MAX_ORDER
+from tiltyard.errors import Refused
+from tiltyard.host.orders.open_turn import OpenTurn
+from tiltyard.host.orders.reading import MARKUP
+from tiltyard.record.acts import Given
+from tiltyard.text import fold, quote, tidy, without_brackets
+
+MAX_LINES = 2000
+MAX_ERRORS = 300
+
+_BULLETS = re.compile(r"^(?:(?:[-*>\u2022]|[0-9]+[.)]) )*@?")
+_SENDER = re.compile(
+    r"(?i)(?:from|sender|sent by|quote from): ?(.+?)(?: (?:on|to) .*[0-9].*)?"
+    r"|(.+?) (?:wrote|said)(?: on .*)?:"
+    r"|(.+?) [-\u2013\u2014] (?:(?:today|yesterday)(?: at)? |[0-9/.,-]+ )?"
+    r"[0-9]+:[0-9]{2}(?: ?[ap]m)?"
+)
+_QUOTED = re.compile(
+    r"""(?i)\[quote(?: author| name)?=["']?([^\]]+?)(?:["',;]| \w+=|(?=\]))[^\]]*\]"""
+)
+_HEADER = re.compile(r"(?i)(?:subject|sent|date|to|re|cc|bcc):|\u00ab .*\u00bb$")
+_AFTER_A_NAME = re.compile("[:\uff1a]| [-\u2013\u2014] ")
+
+
+@dataclass
+class _Written:
+    line: int
+    name: str  # "" if it is nobody's
+    text: str
+    sender: str = ""  # as a message's header gives it
+    inside: str = ""  # whose message it stands in, if that is someone else's
+
+
+def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Given], list[str]]:
+    """The good orders, and the errors. Of two orders from one player, the later counts."""
+    turn.check_in_play()
+    good, errors, reader = {}, [], _Reader(turn)
+    for one in reader.split(text):
+        try:
+            if one.inside:
+                raise Refused(
+                    f"this stands in the message from {one.inside}; if {one.name} sent it, "
+                    "enter it by itself"
+                )
+            if one.sender:
+                one.name = one.name or reader.names.find(one.sender)
+            elif not one.name:
+                typed, colon, one.text = one.text.partition(":")
+                if not colon:
+                    raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
+                one.name = reader.names.find(typed)
+            good[reader.ids[one.name]] = turn.read(reader.ids[one.name], one.text)
+        except Refused as error:
+            whose = f" ({one.name})" if one.name else ""
+            errors.append(f"line {one.line}{whose}: {'; '.join(error.args)}")
+        if len(errors) > MAX_ERRORS:
+            raise Refused(errors[0], f"over {MAX_ERRORS} lines are refused, so none was kept")
+    if not good and not errors:
+        raise Refused('found no orders; write "Name: order", one to a line')
+    return good, errors
+
+
+class _Reader:
+    def __init__(self, turn: OpenTurn) -> None:
+        self.turn, self.ids, self.names = turn, turn.state.ids(), turn.state.names()
+
+    def split(self, text: str) -> list[_Written]:
+        lines = text.splitlines()
+        if len(lines) > MAX_LINES:
+            raise Refused(f"that is {len(lines):,} lines; the limit is {MAX_LINES:,}")
+        found: list[_Written] = []
+        last = None  # the order that the next line may go on with
+        author = ""  # of the message that is being read
+        for number, raw in enumerate(lines, 1):
+            if len(raw) > MAX_ORDER:
+                raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
+            line = tidy(raw)
+            bare = _BULLETS.sub("", MARKUP.sub("", line).strip())
+            cells = tidy(raw.strip().replace("\t", ": ", 1))  # copied from a spreadsheet
+            message = last if last and last.sender else None
+            if header := self.header(line, bare):
+                found.append(last := _Written(number, self.who(header[0]), header[1], header[0]))
+                author = last.name or last.sender
+            elif named := self.named(line) or self.named(bare) or self.named(cells):
+                found.append(last := _Written(number, *named))
+            elif _HEADER.match(bare):
+                pass
+            elif not fold(bare) or bare.startswith("#"):
+                last = None if last and last.text and not message else last
+            elif self.who(bare) and not (last and self.reads(last.name, bare)):
+                if not last or last.name != self.who(bare):  # else it is their signature
+                    found.append(last := _Written(number, self.who(bare), ""))
+            elif message:
+                message.text = f"{message.text}\n{bare}".strip()
+            elif last and self.goes_on(last.name, bare):
+                last.text = f"{last.text}\n{bare}".strip()
+            else:
+                found.append(_Written(number, "", bare))
+                last = None
+            if last and author and last.name not in ("", author):
+                last.inside = author  # or a player could order for a rival
+            if "[/quote]" in line.lower() and author:
+                last, author = None, ""
+        return found
+
+    def header(self, line: str, bare: str) -> tuple[str, str] | None:
+        """Who sent the message that begins here, and its first words."""
+        if quoted := _QUOTED.match(line):
+            return quoted[1], MARKUP.sub("", line[quoted.end() :])
+        sent = _SENDER.fullmatch(bare) if len(bare) <= 200 else None
+        return (sent[sent.lastindex or 0], "") if sent else None
+
+    def who(self, typed: str) -> str:
+        fits = self.names.fitting(typed) or self.names.fitting(without_brackets(typed))
+        return fits[0] if len(fits) == 1 else ""
+
+    def named(self, line: str) -> tuple[str, str] | None:
+        """Names may hold colons and dashes themselves, so the longest that fits is taken."""
+        for mark in reversed(list(_AFTER_A_NAME.finditer(line[:200]))[:6]):
+            if name := self.who(line[: mark.start()].strip()):
+                return name, line[mark.end() :].strip()
+        return None
+
+    def goes_on(self, name: str, line: str) -> bool:
+        """Whether a line is more of this player's order, and not a misspelt name's."""
+        label, colon, _ = line.partition(":")
+        if not colon or self.turn.tournament.form.find(label) or re.match("(?i)bout ?[0-9]", label):
+            return True
+        return self.reads(name, line)
+
+    def reads(self, name: str, line: str) -> bool:
+        try:
+            self.turn.read(self.ids[name], line)
+        except Refused:
+            return False
+        return True

@@ -1,0 +1,198 @@
+"""The turn that is open: who must order what, and whether an order will do."""
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cache, cached_property
+
+from tiltyard.api.sheets import example_sheets
+from tiltyard.dice import QuietRoller
+from tiltyard.engine import Id, MenuItem, Option, Question
+from tiltyard.engine.game import Due, OrdersDue, run
+from tiltyard.engine.match import Match, Step, StepDue
+from tiltyard.engine.storing import dump_order, load_order
+from tiltyard.errors import Refused, Remedy
+from tiltyard.host.orders.reading import clean, says_as_usual
+from tiltyard.record.acts import Given
+from tiltyard.record.effects import still_rolling
+from tiltyard.record.hosted_turn import BEST, says_best
+from tiltyard.record.state import State
+from tiltyard.rulesets import AnyRuleSet
+from tiltyard.text import fold, look_up, quote
+
+AS_USUAL = "as usual"  # present, and content with their standing orders
+
+# An order in a player's words, or the parts of the options that they picked from its menu.
+Wish = str | Sequence[Hashable]
+
+
+class Stale(Refused):
+    """The order or command was meant for a turn that has passed."""
+
+
+@cache
+def best_is_solved(rules: AnyRuleSet) -> bool:
+    """Whether ordering `best` leaves a choice to the solver, as a trial match shows.
+
+    Otherwise it is a plain rule of the game, like Spearfall's best defence, and open to all.
+    """
+    plan = {
+        one.name: BEST
+        for one in rules.form_for(rules.house_rules.standard()).orders
+        if BEST in one.options
+    }
+    first, second, *_ = example_sheets(rules.name, lenient=True)
+    contest = rules.contest(first.with_orders(plan), second, first.house)
+    left_open = []
+
+    def answer(due: Due) -> Step:
+        assert isinstance(due, StepDue)
+        if 0 in due.questions:
+            left_open.append(contest.standing(due.match.position.state, 0) in (None, BEST))
+        return due.answered_by(lambda _, side: next(iter(due.questions[side].options)))
+
+    run(Match.of(contest), answer, QuietRoller(0))
+    return any(left_open)
+
+
+class OpenTurn:
+    """It only reads its state, so threads may share it."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.tournament = state.tournament
+
+    @cached_property
+    def called(self) -> dict[Id, Question | None]:
+        """The players who may order, each with their question if a match is under way."""
+        asked: dict[Id, Question | None] = {}
+        for due in self.state.game.pending() if self.state.turn else ():
+            if isinstance(due, OrdersDue):
+                asked |= dict.fromkeys(due.entrants)
+            elif isinstance(due, StepDue):
+                asked |= {due.match.pair[side]: one for side, one in due.questions.items()}
+        return {one: question for one, question in asked.items() if one not in self.state.game.bots}
+
+    def match_of(self, entrant: Id) -> set[Id]:
+        """Both sides of an entrant's match of this turn, if they have one."""
+        return {side for pair in self.tournament.pairs if entrant in pair for side in pair}
+
+    def check_stamp(self, stamp: str | int | None) -> None:
+        """A bare number names a turn, whether or not it has been undone since."""
+        if stamp is None or str(stamp) in (self.state.stamp, str(self.state.turn)):
+            return
+        turn = str(stamp).partition(".")[0]
+        if turn == str(self.state.turn):
+            raise Stale(f"that was meant for turn {turn} as it stood before an undo; look again")
+        raise Stale(
+            f"that was meant for turn {quote(turn)[1:-1]}, and this is turn {self.state.turn}"
+        )
+
+    def check_drawn(self) -> None:
+        if not self.state.turn:
+            raise Refused("the draw is not made yet", remedy=Remedy.DRAW)
+
+    def check_in_play(self) -> None:
+        self.check_drawn()
+        if champion := self.tournament.champion:
+            raise Refused(f"the tournament is over, and {self.state.name(champion)} is champion")
+
+    def check_takes_orders(self) -> None:
+        if self.state.rolling:
+            raise still_rolling(self.state)
+
+    # This turn's orders
+
+    def read(self, entrant: Id, wish: Wish) -> Given:
+        """An order as it is kept, or why it can't be obeyed."""
+        self._check_called(entrant)
+        question = self.called[entrant]
+        if not isinstance(wish, str):
+            picked = wish and (wish[0] if question else dump_order(self.tournament.order_of(wish)))
+            return self.checked(entrant, picked if isinstance(picked, str | dict) else None)
+        text = clean(wish).strip("\"'\u201c\u201d ")
+        if not text:
+            raise Refused(f'the order is empty; write one, or "{AS_USUAL}"')
+        if says_as_usual(text):
+            return None
+        if question:
+            return self.checked(entrant, self._answer(question, self._without_bout(entrant, text)))
+        return self.checked(entrant, dump_order(self.tournament.parse_order(text)))
+
+    def checked(self, entrant: Id, given: Given) -> Given:
+        """The order in full, unless it can't be obeyed as things stand."""
+        self._check_called(entrant)
+        question = self.called[entrant]
+        if not given:
+            return None
+        if question and isinstance(given, str):
+            if given == BEST and best_is_solved(self.tournament.rules):
+                self.check_best({question.what: BEST})
+                return BEST
+            return look_up(question.what.lower(), given, question.options)
+        if question or isinstance(given, str):
+            raise Refused("it was meant for another point of the match")
+        order = self.tournament.check_order(entrant, load_order(self.tournament, given))
+        self.check_best(order.plan)
+        return dump_order(order)
+
+    def in_words(self, given: Given) -> str:
+        return str(
+            load_order(self.tournament, given) if isinstance(given, dict) else given or AS_USUAL
+        )
+
+    def menu(self, entrant: Id) -> list[MenuItem]:
+        if entrant not in self.called:
+            return []
+        if not (asked := self.called[entrant]):
+            return self.tournament.menu(entrant)
+        return [MenuItem(asked.what, [Option(x, x, does, x) for x, does in asked.options.items()])]
+
+    def _check_called(self, entrant: Id) -> None:
+        self.check_in_play()
+        if entrant not in self.called:
+            raise self._not_called(entrant)
+
+    def _not_called(self, entrant: Id) -> Refused:
+        why = f"has nothing to order in turn {self.state.turn} ({self.state.stage})"
+        if entrant in self.state.game.bots:
+            why = "is a stock opponent, and needs no orders"
+        elif entrant not in self.tournament.remaining():
+            why = "is out of the tournament"
+        return Refused(f"{self.state.name(entrant)} {why}")
+
+    def _without_bout(self, entrant: Id, text: str) -> str:
+        if not (found := re.fullmatch(r"(?i)bout ?([0-9]{1,4})[:. -]+(.*)", text)):
+            return text
+        matches = self.state.game.matches.values()
+        now = next(one.position.passes + 1 for one in matches if entrant in one.pair)
+        if int(found[1]) != now:
+            raise Stale(f"that was meant for bout {found[1]}, and this is bout {now}")
+        return found[2]
+
+    def _answer(self, question: Question, text: str) -> str:
+        """It may be labelled, as in "Stance: Lion", or named in full, as in "Lion stance"."""
+        label, colon, rest = text.partition(":")
+        form = self.tournament.form
+        if colon and (
+            fold(label) == fold(question.what.split()[0]) or form.find(label) in form.orders
+        ):
+            text = rest.strip()
+        text = text.rstrip(".!")
+        text = re.sub(rf"(?i)^{re.escape(question.what)} | {re.escape(question.what)}$", "", text)
+        return BEST if fold(text) == BEST else text
+
+    def check_best(self, plan: Mapping[str, str]) -> None:
+        barred = says_best(plan) and not self.state.settings.allow_best
+        if barred and best_is_solved(self.tournament.rules):
+            raise Refused(f'the GM doesn\'t allow "{BEST}" in this tournament; choose for yourself')
+
+    # Standing orders
+
+    def checked_standing(self, entrant: Id, orders: Mapping[str, str]) -> dict[str, str]:
+        """Each in its proper spelling, unless they don't fit the sheet."""
+        if entrant in self.state.game.bots:
+            raise self._not_called(entrant)
+        read = self.tournament.form.spelt(orders)
+        self.check_best(read)
+        self.tournament.form.check_orders(self.tournament.sheets[entrant].with_orders(read))
+        return read

@@ -1,0 +1,1 @@
+"""What each viewer may see, and the posts that are made of it."""

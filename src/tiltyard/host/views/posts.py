@@ -1,0 +1,254 @@
+"""Posts, as blocks for any format. They are made from a view, and so can tell no secret."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from statistics import NormalDist
+
+from tiltyard.dice import Event, Rolled
+from tiltyard.engine import Block, HouseRules, Line, Table
+from tiltyard.engine.events import Healed
+from tiltyard.errors import Refused
+from tiltyard.host.views.asking import how_to_order
+from tiltyard.host.views.visible import Visible
+from tiltyard.host.views.wording import notes, turns_in_words
+from tiltyard.record import acts
+from tiltyard.record.entry import Entry
+from tiltyard.record.settings import HostSettings
+from tiltyard.record.state import Luck
+from tiltyard.render import narrate
+from tiltyard.render.rolls import describe
+from tiltyard.text import listing
+
+
+def post(
+    view: Visible, entries: Sequence[Entry], dice: bool, latest: bool, in_full: bool
+) -> list[Block]:
+    """The story of some entries. The latest post goes on to what is next."""
+    blocks = list(opening(view)) if entries[0].number == 1 else []
+    for _, some in groupby(entries, _told_with):
+        together = list(some)
+        if isinstance(together[0].act, acts.Mend):
+            blocks += _mend(view, together, dice, in_full)
+        else:
+            blocks += tell(view, together, dice, in_full)
+    if latest:
+        blocks += closing(view) if view.champion else call_for_orders(view)
+    seal = f"The record's seal at entry {entries[-1].number}: {entries[-1].seal}"
+    return [*blocks, Line("note", seal)]
+
+
+def _told_with(entry: Entry) -> object:
+    """Entries that tell one story in pieces, or are one act, have the same."""
+    if entry.kind in (acts.Rolling.kind, acts.Answer.kind):
+        return entry.kind, entry.undone, entry.turn
+    return entry.act.part_of or entry.number
+
+
+def _mend(view: Visible, entries: Sequence[Entry], dice: bool, in_full: bool) -> Iterator[Block]:
+    mend, *again = entries
+    assert isinstance(mend.act, acts.Mend)
+    yield from tell(view, [mend])
+    played = [one for one in again if isinstance(one.act, acts.Turn) and one.act.again == "mended"]
+    if played and not mend.undone:
+        changed = view.changed_by(mend, played[-1]) or ["Nothing else comes out otherwise."]
+        yield from (Line("highlight", line) for line in changed)
+    for number in () if mend.undone else mend.act.dropped:
+        said = notes(view.entries(number, number)[0])[0]
+        yield Line("highlight", f"This can't stand, as things have changed: {said}")
+    yield from tell(view, again, dice, in_full)
+    if not mend.undone and (lost := mend.act.lost):
+        yield Line(
+            "highlight", f"As things have changed, {turns_in_words(lost)} must be played anew."
+        )
+
+
+def tell(
+    view: Visible, entries: Sequence[Entry], dice: bool = True, in_full: bool = False
+) -> list[Block]:
+    if not entries or entries[0].kind not in (acts.Rolling.kind, acts.Answer.kind):
+        return [block for one in entries for block in _tell(view, one, one.events, dice, in_full)]
+    last = entries[-1]
+    if (
+        last.kind == acts.Rolling.kind
+        and not last.undone
+        and (view.rolled is None or last.turn != view.turn)
+    ):
+        return []  # it was rolled to its end, and that entry tells all
+    return _tell(view, last, [event for one in entries for event in one.events], dice, in_full)
+
+
+def _tell(
+    view: Visible, entry: Entry, events: list[Event], dice: bool, in_full: bool
+) -> list[Block]:
+    said = [Line("note", f"Undone: {note}" if entry.undone else note) for note in notes(entry)]
+    title = f"Turn {entry.turn} \u2013 {entry.stage}" if entry.kind == "turn" else ""
+    if entry.undone and not in_full:
+        return [Line("note", f"Undone: {title}.")] if title else [*said]
+    story = narrate([x for x in events if not isinstance(x, Healed)], view.rules.wording, dice)
+    story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
+    if entry.kind in ("turn", "draw") and story and getattr(story[-1], "style", "") == "heading":
+        story.pop()  # the next round's, which the next turn has in its own
+    if entry.undone and story:
+        story.append(Line("highlight", "All of the above was undone, and does not count."))
+    heading = [Line("heading", title + " (undone)" * entry.undone)] if title else []
+    return [*heading, *said, *story]
+
+
+def opening(view: Visible) -> Iterator[Block]:
+    yield Line("title", view.name)
+    if changed := _house_rules(view.house):
+        yield Table("House rules", ("Rule", "In force"), changed)
+    else:
+        yield Line("story", "The standard rules are in force, with no house rules.")
+    yield Line("story", settings_in_words(view.settings))
+    yield Line("subheading", "A blank sheet")
+    yield Line("verbatim", view.tournament.form.blank())
+    if secret := [one.name for one in view.tournament.form.orders]:
+        yield Line("note", f"Send standing orders ({listing(secret)}) to the GM in private.")
+    yield Line("subheading", "The dice")
+    yield Line(
+        "story",
+        "Every die comes from a seed that stays secret until the closing post. "
+        f"Its SHA-256 is {view.commitment}",
+    )
+    if view.guessable:
+        yield Line("note", "The GM chose this seed, so it may be guessed: it is no secret.")
+    yield Line("subheading", "The field")
+
+
+def _house_rules(house: HouseRules) -> tuple[tuple[str, str], ...]:
+    """A row for each switch, and one for all the numbers of an item."""
+    meanings = {one["name"]: one["meaning"] for one in house.switches()}
+    rows: dict[str, list[str]] = {}
+    for name, value in house.differences().items():
+        if name in meanings:
+            rows[name] = [f"{_plain(value)}. {meanings[name]}"]
+        else:
+            item, _, part = name.rpartition(".")
+            rows.setdefault(item, []).append(f"{part} {_plain(value)}")
+    return tuple((name, ", ".join(parts)) for name, parts in rows.items())
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def settings_in_words(settings: HostSettings) -> str:
+    pace = {
+        "match": "Each turn plays its matches to the end, on the orders given.",
+        "choice": "Matches stop for each choice, and each stop is a turn.",
+    }[settings.pace]
+    best = ' Ordering "best" is not allowed.' * (not settings.allow_best)
+    stock = " Stock opponents' sheets are not posted, but their rolls show the numbers they use."
+    return pace + best + stock * settings.hide_stock
+
+
+def call_for_orders(view: Visible) -> Iterator[Block]:
+    if not view.turn:
+        yield Line("heading", "Entries are open")
+        entrants = list(view.tournament.sheets)
+        yield Line("story", f"Entered so far: {listing(entrants)}.")
+        return
+    yield Line("heading", f"Next: turn {view.turn} \u2013 {view.stage}")
+    yield from _matches(view)
+    yield from view.tournament.notices() if view.waiting_on else ()
+    if view.ready and view.waiting_on:
+        yield Line("story", f"Orders are in from {listing(view.ready)}.")
+    yield from _owed(view, view.waiting_on, "Orders are due from")
+
+
+def _matches(view: Visible) -> Iterator[Table]:
+    if scores := view.under_way:
+        rows = tuple((" v ".join(pair), " / ".join(score)) for pair, score in scores.items())
+        yield Table("Under way", ("Match", "Score"), rows)
+    elif pairs := view.tournament.pairs:
+        yield Table("To be played", ("Match",), tuple((" v ".join(pair),) for pair in pairs))
+
+
+def _owed(view: Visible, names: Sequence[str], lead: str) -> Iterator[Block]:
+    if not names:
+        yield Line("highlight", "All orders are in." if view.called else "No orders are needed.")
+        yield from _deadline(view)
+        return
+    players = (view.tournament.sheets[name].player for name in names)
+    called = (f"{name} ({one})" if one else name for name, one in zip(names, players, strict=True))
+    yield Line("highlight", f"{lead} {listing(called)}.")
+    yield from _deadline(view)
+    yield from how_to_order(view, names)
+    yield Line("note", "Whoever is silent gets their standing orders, and is marked absent.")
+
+
+def _deadline(view: Visible) -> Iterator[Line]:
+    if view.deadline:
+        sooner = ", or sooner if all orders are in" * (
+            view.resolves_early and bool(view.waiting_on)
+        )
+        yield Line(
+            "story", f"The turn resolves on {view.deadline:%a %d %b %Y at %H:%M %Z}{sooner}."
+        )
+
+
+def reminder(view: Visible) -> list[Block]:
+    if view.champion or not view.turn:
+        raise Refused(f"there are no orders to wait for: {view.stage.lower()}")
+    heading = Line("heading", f"Reminder: turn {view.turn} \u2013 {view.stage}")
+    return [heading, *_owed(view, view.waiting_on, "The heralds still wait on")]
+
+
+def status(view: Visible) -> Iterator[Block]:
+    yield Line("title", view.name)
+    if not view.turn:
+        yield from call_for_orders(view)
+        return
+    if view.champion:
+        yield from view.boards()
+        yield Line("highlight", f"{view.champion} is champion.")
+        return
+    yield Line("heading", f"Turn {view.turn} \u2013 {view.stage}")
+    yield from view.boards()
+    yield from _matches(view) if view.under_way else ()
+    if view.ready:
+        yield Line("story", f"Orders are in from {listing(view.ready)}.")
+    yield next(_owed(view, view.waiting_on, "Waiting on"))
+    yield from _deadline(view)
+    if view.rolled is not None:
+        yield Line("highlight", "The GM has begun to roll this turn by hand.")
+
+
+def closing(view: Visible) -> Iterator[Block]:
+    yield luck_table(view.dice_thrown)
+    yield Line("subheading", "The dice")
+    yield Line("story", f"The seed was {view.seed}")
+    yield Line(
+        "story",
+        f"Its SHA-256 is {view.commitment}, as the opening post said. "
+        "Anyone can replay the exported record with: tiltyard verify RECORD",
+    )
+
+
+def rolls_table(entry: Entry) -> Table:
+    thrown = [one for one in entry.events if isinstance(one, Rolled) and one.faces]
+    rows = tuple((str(number), describe(one)) for number, one in enumerate(thrown, 1))
+    title = f"turn {entry.turn} ({entry.stage})" if entry.turn else "the draw"
+    return Table(f"The rolls of {title}", ("Roll", "Result"), rows)
+
+
+def luck_table(luck: Mapping[str, Luck]) -> Table:
+    """High dice are not always good: some games roll under a skill."""
+    shares = {
+        name: NormalDist().cdf((one.thrown - one.expected) / (one.variance**0.5 or 1))
+        for name, one in luck.items()
+    }
+    rows = tuple(
+        (
+            name,
+            f"{one.dice:,}",
+            f"{one.thrown / one.dice:.2f}",
+            f"{one.expected / one.dice:.2f}",
+            f"{min(max(shares[name], 0.01), 0.99):.0%}",
+        )
+        for name, one in sorted(luck.items(), key=lambda pair: -shares[pair[0]])
+    )
+    return Table("Luck", ("Name", "Dice", "Average", "Fair average", "Higher than"), rows)

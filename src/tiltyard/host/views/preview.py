@@ -1,0 +1,67 @@
+"""What an act would keep, change and discard, before it is done."""
+
+from dataclasses import asdict, dataclass
+
+from tiltyard.engine import Block, Line
+from tiltyard.engine.storing import Json
+from tiltyard.host.views.changes import what_changed
+from tiltyard.host.views.wording import notes, turns_in_words
+from tiltyard.record import acts
+from tiltyard.record.entry import Entry
+from tiltyard.record.log import Changeset
+
+
+@dataclass(frozen=True)
+class Preview:
+    head: int  # the last entry when it was made
+    act: str
+    kept: list[str]
+    changed: list[str]
+    discarded: list[str]
+    discarded_turns: list[int]
+    ends: bool  # the tournament, and so reveals the seed
+
+    @property
+    def needs_asking(self) -> bool:
+        return bool(self.discarded_turns) or self.ends
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = [Line("story", self.act)]
+        for title in ("kept", "changed", "discarded"):
+            blocks.append(Line("subheading", title.capitalize()))
+            blocks += [Line("story", line) for line in getattr(self, title) or ["Nothing."]]
+        ending = "This ends the tournament, and reveals the seed and the standing orders for good."
+        return blocks + [Line("highlight", ending)] * self.ends
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+
+def preview_of(changes: Changeset) -> Preview:
+    log, after = changes.log, changes.state
+    before = log.state_after(changes.head.number)
+    first, *following = map(Entry.of, changes.rows())
+    lost = list(range(max(after.turn, 1), before.turn))
+    gone = first.facts.get("undone", [])
+    old, new, kept = before, after, []
+    if isinstance(act := first.act, acts.Mend):
+        turns = [one for one in following if one.kind == "turn" and one.turn < before.turn]
+        old = log.state_after(before.turns[turns[-1].turn - 1].last)
+        new, gone = changes.state_after(turns[-1].number), act.dropped
+        if again := [one.turn for one in turns[1:]]:
+            kept.append(f"The orders and dice of {turns_in_words(again)}, played again.")
+        kept += [notes(one)[0] for one in following if one.kind != "turn"]
+    elif first.facts.get("restored"):
+        gone = gone[:1]  # the rest of the mend comes back as it was
+    went = (one for one in map(log.entry, gone) if one.kind != "turn")
+    discarded = [said for one in went for said in notes(one)[:1]]
+    shared = [at for at, span in enumerate(before.turns, 1) if span in after.turns[at - 1 : at]]
+    if shared:
+        kept.insert(0, f"{turns_in_words(shared).capitalize()}, as played.")
+    if lost:
+        discarded.insert(0, f"The results of {turns_in_words(lost)}.")
+        if not getattr(act, "reopen", False):
+            kept.append(f"The orders given for {turns_in_words(lost)}, where they still fit.")
+    ends = bool(after.tournament.champion) and not before.tournament.champion
+    said = " ".join(notes(first))
+    return Preview(changes.head.number, said, kept, what_changed(old, new), discarded, lost, ends)

@@ -1,0 +1,280 @@
+"""The one filter. Pages, posts, exports and odds see a tournament only through it.
+
+Inside, entrants are ids. Here they become names.
+"""
+
+import json
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from tiltyard.engine import Id, MenuItem, Pair, Position, Question, Table
+from tiltyard.engine.game import AnyTournament
+from tiltyard.engine.match import scores
+from tiltyard.engine.storing import Json, load_order
+from tiltyard.errors import Refused
+from tiltyard.host.clock.clock import Clock
+from tiltyard.host.corrections.modifiers import roll_names
+from tiltyard.host.orders.sealed import SealedOrders
+from tiltyard.host.views import replay
+from tiltyard.host.views.changes import what_changed
+from tiltyard.record import facts
+from tiltyard.record.entry import FORMAT, Entry, record_seal
+from tiltyard.record.log import Log
+from tiltyard.record.state import Luck
+
+
+@dataclass(frozen=True)
+class Viewer:
+    player: str | None = None  # an entrant's name
+    gm: bool = False
+
+
+SPECTATOR = Viewer()
+GM = Viewer(gm=True)
+
+
+@dataclass(frozen=True)
+class SealedOrder:
+    text: str
+    at: int  # Unix time
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """A copy of the tournament to play on, with no secret in it.
+
+    If any match is under way, this turn's orders have been obeyed and its matches begun.
+    """
+
+    tournament: AnyTournament
+    under_way: dict[Pair, Position]
+
+
+class Visible:
+    """One moment of a tournament, as one viewer may see it. It holds nothing open."""
+
+    def __init__(self, sealed: SealedOrders, name: str, viewer: Viewer) -> None:
+        self._sealed, self._turn, self._log = sealed, sealed.turn, Log(sealed.repository)
+        self._state = state = sealed.state
+        self.name, self.viewer, self.player = name, viewer, viewer.player
+        self.version = sealed.head
+        self.rules, self.house = state.tournament.rules, state.tournament.house
+        self.settings = state.settings
+        self.turn, self.stamp, self.stage = state.turn, state.stamp, state.stage
+        self.champion = state.tournament.champion and state.name(state.tournament.champion)
+        self.commitment, self.guessable = state.commitment, state.guessable
+        self.ids = state.ids()
+        self.stock = tuple(self._names(state.game.bots))
+        self.called = self._names(self._turn.called)
+        self.unsealed = state.persistent.unsealed == state.stamp
+        # If the GM has begun to roll this turn by hand, what they have typed.
+        self.rolled = state.rolling and list(state.rolling.dice)
+
+    def _names(self, entrants: Iterable[Id]) -> list[str]:
+        return list(map(self._state.name, entrants))
+
+    # What everyone sees
+
+    @cached_property
+    def hidden(self) -> tuple[str, ...]:
+        """Stock opponents whose sheets this viewer may not see. They show as blank."""
+        hides = self.settings.hide_stock and not (self.viewer.gm or self.champion)
+        return self.stock if hides else ()
+
+    @cached_property
+    def tournament(self) -> AnyTournament:
+        """By name, and for reading only. Its sheets have no standing orders."""
+        shown = _without_orders(self._state.tournament)
+        shown.sheets |= {x: self.rules.sheet(name=x, house=self.house) for x in self.hidden}
+        return shown
+
+    def boards(self) -> list[Table]:
+        return list(self._state.tournament.boards()) if self.turn else []
+
+    @property
+    def seed(self) -> str | None:
+        return self._log.store.seed() if self.champion else None
+
+    @cached_property
+    def ready(self) -> list[str]:
+        return self._names(x for x in self._turn.called if x in self._sealed.on_file.orders)
+
+    @cached_property
+    def waiting_on(self) -> list[str]:
+        return self._names(x for x in self._turn.called if x not in self._sealed.on_file.orders)
+
+    @cached_property
+    def clock(self) -> Clock:
+        return Clock.load(self._sealed.repository)
+
+    @property
+    def deadline(self) -> datetime | None:
+        """For this turn's orders, in the GM's time zone."""
+        runs = self.turn and not self.champion and not self.clock.paused
+        return self.clock.timetable.local if runs and self.clock.timetable else None
+
+    @property
+    def resolves_early(self) -> bool:
+        """Not so a turn that was undone, whose orders are all in already."""
+        return self.clock.early and not self._sealed.came_back_as_it_was
+
+    def question(self, name: str) -> Question | None:
+        """What an entrant must choose in a match under way."""
+        return self._turn.called.get(self.ids.get(name, ""))
+
+    def menu(self, name: str) -> list[MenuItem]:
+        """A form for an order. `Host.order` takes the parts of the options that are picked."""
+        return self._turn.menu(self.ids.get(name, ""))
+
+    def roll_names(self, name: str) -> list[str]:
+        """The kinds of roll that a modifier can be put on."""
+        return roll_names(self._state, self._state.find(name))
+
+    @property
+    def under_way(self) -> dict[Pair, tuple[str, str]]:
+        """The matches that have stopped for a choice, each with its score."""
+        matches = self._state.game.matches.values()
+        return {one.contest.names: scores(one.contest, one.position) for one in matches}
+
+    @property
+    def dice_thrown(self) -> dict[str, Luck]:
+        return {self._state.name(entrant): luck for entrant, luck in self._state.luck.items()}
+
+    def to_json(self) -> Json:
+        return {
+            "name": self.name,
+            **facts.summary(self._state),
+            "stamp": self.stamp,
+            "deadline": self.deadline and self.deadline.isoformat(),
+            "waiting_on": self.waiting_on,
+            "ready": self.ready,
+            "void_orders": self.problems,
+            "entrants": list(self.ids),
+            "withdrawn": self._names(self._state.tournament.withdrawn),
+            "settings": self.settings.model_dump(),
+        }
+
+    # What is secret from some
+
+    def _may_read(self, name: str) -> bool:
+        return name == self.player or (self.viewer.gm and self.unsealed) or bool(self.champion)
+
+    @cached_property
+    def orders(self) -> dict[str, SealedOrder]:
+        """This turn's orders: a player's own, or all once the GM has unsealed them."""
+        return {
+            name: SealedOrder(self._turn.in_words(json.loads(row.given)), row.at)
+            for entrant, row in self._sealed.on_file.orders.items()
+            if self._may_read(name := self._state.name(entrant))
+        }
+
+    @cached_property
+    def standing_orders(self) -> dict[str, dict[str, str]]:
+        """Shown as `orders` are, and to everyone at the end."""
+        newer = {one: json.loads(row.given) for one, row in self._sealed.on_file.standing.items()}
+        return {
+            sheet.name: newer.get(entrant, dict(sheet.orders))
+            for entrant, sheet in self._state.tournament.sheets.items()
+            if self._may_read(sheet.name)
+        }
+
+    def picked(self, name: str) -> list[Hashable]:
+        """The parts of the menu's options that a player's order has, or else their usual one."""
+        if name not in self.called or not self._may_read(name):
+            return []
+        entrant, standing = self.ids[name], self.standing_orders[name]
+        row = self._sealed.on_file.orders.get(entrant)
+        given, tournament = row and json.loads(row.given), self._state.tournament
+        if self.question(name):
+            return [given] if given else list(standing.values())
+        if given:
+            return tournament.parts_of(load_order(tournament, given))
+        sheets = tournament.sheets | {entrant: tournament.sheets[entrant].with_orders(standing)}
+        usual = tournament.model_copy(update={"sheets": sheets}).default_order(entrant)
+        return tournament.parts_of(replace(usual, plan=standing | usual.plan))
+
+    @cached_property
+    def problems(self) -> dict[str, str]:
+        """Orders that a later change made void. The cause would tell what they were."""
+        names = self._state.tournament.names()
+        return {
+            name: cause if self._may_read(name) else "it can't be obeyed as things now stand"
+            for entrant, cause in self._sealed.on_file.problems.items()
+            if (name := names.get(entrant, f"{entrant} (replaced)")) == self.player
+            or self.viewer.gm
+        }
+
+    @property
+    def may_see_odds(self) -> bool:
+        return self.viewer.gm or self.settings.show_odds or bool(self.champion)
+
+    def prospects(self) -> Prospects:
+        if not self.may_see_odds:
+            raise Refused("the GM keeps the odds hidden until the end")
+        self._turn.check_drawn()
+        game = self._log.state_after(self.version.number).game
+        under_way = {one.contest.names: one.position for one in game.matches.values()}
+        return Prospects(_without_orders(game.tournament), under_way)
+
+    # The record
+
+    def entries(self, first: int = 1, last: int | None = None) -> list[Entry]:
+        undone, head = set(self._state.persistent.undone), self.version.number
+        rows = self._log.store.entries(first, min(last or head, head))
+        return [Entry.of(row, row.number in undone) for row in rows]
+
+    def turn_entry(self, turn: int) -> Entry:
+        """The entry of a turn that stands; turn 0 is the draw."""
+        if not 0 <= turn < self.turn:
+            raise Refused(f"turn {turn} has not been played")
+        number = self._state.turns[turn - 1].last if turn else self._state.drawn
+        return self.entries(number, number)[0]
+
+    def changed_by(self, mend: Entry, last: Entry) -> list[str]:
+        """What a mend changed, as things stood after the last turn that it played again."""
+        then = self._log.state_after(mend.number - 1).turns[last.turn - 1].last
+        old, new = map(self._log.state_after, (then, last.number))
+        return what_changed(old, new, [self.ids[name] for name in self.hidden])
+
+    def replay(self, fixture: int) -> replay.Replay:
+        """A played or begun match, by its place in `tournament.fixtures()`."""
+        if fixture not in self.replays:
+            raise Refused("that match has not been played")
+        hides = any(one in self.hidden for one in self.tournament.fixtures()[fixture].sides)
+        return replay.replay(self._log, fixture, self._state.played_in[fixture], hides)
+
+    @property
+    def replays(self) -> list[int]:
+        return sorted(self._state.played_in)
+
+    def export(self) -> Json:
+        """The public record. Once there is a champion it holds the secrets too."""
+        entries = list(self._exported())
+        return self._summary() | {"entries": entries, "seal": record_seal(self._summary(), entries)}
+
+    def export_text(self) -> Iterator[str]:
+        """The same as JSON, in pieces, so that a large record is never all in memory."""
+        seal = record_seal(summary := self._summary(), self._exported())
+        yield json.dumps(summary | {"seal": seal})[:-1] + ', "entries": ['
+        for at, entry in enumerate(self._exported()):
+            yield "," * bool(at) + "\n" + json.dumps(entry, separators=(",", ":"))
+        yield "]}"
+
+    def _summary(self) -> Json:
+        summary = {"format": FORMAT, "name": self.name, **facts.summary(self._state)}
+        return summary | ({"seed": self.seed} if self.champion else {})
+
+    def _exported(self) -> Iterator[Json]:
+        undone = set(self._state.persistent.undone)
+        for number in range(1, self.version.number + 1):
+            (row,) = self._log.store.entries(number, number)
+            secret = {"secret": json.loads(row.secret)} if self.champion else {}
+            yield json.loads(row.public) | {"seal": row.seal, "undone": number in undone} | secret
+
+
+def _without_orders(tournament: AnyTournament) -> AnyTournament:
+    shown = tournament.by_name()
+    shown.sheets = {name: sheet.public() for name, sheet in shown.sheets.items()}
+    return shown

@@ -1,0 +1,122 @@
+"""What the record says of the GM's acts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from tiltyard.engine import Id
+from tiltyard.host.views.changes import in_words
+from tiltyard.record import acts
+from tiltyard.record.entry import Entry
+from tiltyard.text import listing, plural
+
+
+def notes(entry: Entry) -> list[str]:
+    said = list(_notes(entry))
+    if reason := entry.act.reason:
+        said.append(f"{said.pop() if said else ''} The reason given: {reason}".strip())
+    return said
+
+
+def turns_in_words(turns: Sequence[int]) -> str:
+    return f"turn {turns[0]}" if len(turns) == 1 else f"turns {turns[0]} to {turns[-1]}"
+
+
+def _notes(entry: Entry) -> Iterator[str]:
+    act, facts, name = entry.act, entry.facts, entry.name
+    match act:
+        case acts.Configure():
+            now = (f"{key.replace('_', ' ')} {value}".lower() for key, value in act.settings)
+            yield f"The GM's settings are now: {', '.join(now)}."
+        case acts.Rules():
+            yield "The GM changes the house rules."
+        case acts.Enter(stock=[_, *_]):
+            yield f"Stock opponents fill the field: {listing(act.stock)}."
+        case acts.Enter() | acts.Seat():
+            yield f"Entered: {listing(facts['names'])}."
+        case acts.Draw(pairings=[_, *_]):
+            yield "The GM sets the pairings."
+        case acts.Turn():
+            yield from _turn(act, entry)
+        case acts.Rolling():
+            what = f"turn {entry.turn}" if entry.turn else "the draw"
+            seen = plural(len(act.dice), "roll")
+            yield f"The GM rolls {what} by hand, and has seen {seen} of it."
+        case acts.Undo():
+            yield from _undo(act, entry)
+        case acts.Mend():
+            yield f"In turn {act.turn}, the GM {_mended(act.mended, entry)}"
+        case acts.Withdraw():
+            yield f"The GM withdraws {name(act.entrant)}."
+        case acts.Correct():
+            yield f"The GM corrects {name(act.entrant)}: {in_words(act.changes)}."
+        case acts.Heal():
+            for entrant, changes in zip(act.entrants, facts["changes"], strict=True):
+                yield f"The GM heals {name(entrant)}: {in_words(changes) or 'no harm is left'}."
+        case acts.Substitute():
+            stock = ", a stock opponent," * act.stock
+            yield f"{facts['names'][0]}{stock} takes the place of {name(act.entrant)}."
+            for admitted, slip in act.admitted:
+                yield f"By the GM's leave, {admitted} enters as written: {slip}."
+        case acts.Award():
+            yield f"The GM awards {name(act.winner)} the match against {name(act.loser)}."
+        case acts.Modify(modifier=one):
+            rolls = "each roll in their next match" if one.whole_match else "their next roll"
+            kind = f'for "{one.roll}"' if one.roll else f"({one.source})"
+            yield f"The GM gives {name(one.entrant)} {one.amount:+} on {rolls} {kind}."
+        case acts.Note():
+            yield act.text
+        case acts.Unseal():
+            yield f"The GM opens the sealed orders in turn {max(entry.turn, 1)}."
+
+
+def _mended(mended: acts.Mended, entry: Entry) -> str:
+    match mended:
+        case acts.OrderMended():
+            deed = f"retyped the orders of {entry.name(mended.entrant)}, and kept their dice"
+        case acts.RollMended(place=place):
+            roll = ", ".join(filter(None, (entry.name(place.who), place.what)))
+            deed = f"changed roll {mended.number} ({roll}) from {mended.was} to {mended.now}"
+        case acts.ResultMended():
+            deed = f"gave {entry.name(mended.winner)} the match against {entry.name(mended.loser)}"
+    return f"{deed}. The reason given: {mended.reason}"
+
+
+def _turn(act: acts.Turn, entry: Entry) -> Iterator[str]:
+    def names(entrants: Iterable[Id]) -> str:
+        return listing(map(entry.name, entrants))
+
+    if act.again == "reopened":
+        yield "This turn is played again, on reopened orders and with fresh dice."
+    elif act.fresh:
+        yield (
+            f"This turn is played again. The orders of {names(act.fresh)} changed, so their "
+            "dice and the judge's are fresh."
+        )
+    elif act.mended or act.amended:
+        yield "This turn is played again. Its orders and dice are the same, but for the following."
+    elif act.again:
+        yield "This turn is played again, on the same orders and with the same dice."
+    yield from (f"The GM {_mended(one, entry)}" for one in act.mended)
+    if act.amended:
+        yield f"The GM retyped the orders of {names(act.amended)}, and kept their dice."
+    if act.void:
+        yield f"Orders that could no longer be obeyed were set aside for {names(act.void)}."
+    if act.absent:
+        yield f"Absent, and played by default: {names(act.absent)}."
+
+
+def _undo(act: acts.Undo, entry: Entry) -> Iterator[str]:
+    turns, facts = entry.facts["turns"], entry.facts
+    if facts.get("restored"):
+        yield f"The GM takes back the mend of entry {act.back_to}, and all is as before it."
+        return
+    if not turns:
+        yield f"The GM takes back their last act, entry {act.back_to} of the record."
+        return
+    since = ", with all that was corrected or changed since" * (len(facts["undone"]) > len(turns))
+    if facts["seed_is_out"]:
+        yield "The seed and the standing orders have been revealed, and can't be made secret again."
+    yield f"The GM undoes {turns_in_words(turns)}{since}. " + (
+        "Orders are reopened, and the dice will be fresh."
+        if act.reopen
+        else "The orders stand, and unchanged they give the same dice."
+    )

@@ -1,0 +1,1 @@
+"""The one log: acts, what each does, and the sealed entries. It knows no database."""

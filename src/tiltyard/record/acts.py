@@ -1,0 +1,289 @@
+"""What can be done to a recorded tournament. An act holds all that is needed to do it again."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Any, ClassVar, Literal
+
+from pydantic import field_validator
+
+from tiltyard.engine import HouseRules, Id, Pair
+from tiltyard.engine.modifiers import WaitingModifier
+from tiltyard.engine.storing import Json
+from tiltyard.errors import Refused
+from tiltyard.record.dice import ByHand, Place, commitment
+from tiltyard.record.settings import HostSettings
+from tiltyard.record.state import Stored, TableState
+from tiltyard.text import quote, tidy
+
+# An order's fields, an answer in a match under way, or None for "as usual".
+Given = Json | str | None
+
+MAX_REASON = 500
+
+
+def needed(reason: str) -> str:
+    if not tidy(reason):
+        raise Refused("a correction needs its reason, for the public record")
+    return one_short_line(reason)
+
+
+def one_short_line(words: str) -> str:
+    if len(words) > MAX_REASON:
+        raise Refused(f"{quote(words)} is too long; the limit is {MAX_REASON} characters")
+    return tidy(words)
+
+
+class Act(Stored):
+    """Records hold an act's kind and fields, so renaming either breaks them."""
+
+    kind: ClassVar[str]
+    kinds: ClassVar[dict[str, type["Act"]]] = {}
+    secret: ClassVar[set[str]] = set()  # fields kept back until the end
+    can_undo: ClassVar[bool] = True
+
+    reason: str = ""
+    part_of: int = 0  # the entry of the act that led to this one, if any
+
+    @field_validator("reason", "text", check_fields=False)
+    @classmethod
+    def _one_short_line(cls, words: str) -> str:
+        return one_short_line(words)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.kind = cls.__name__.lower()
+        Act.kinds[cls.kind] = cls
+
+
+class Found(Act):
+    can_undo = False
+
+    name: str
+    rules: str
+    house: Json
+    settings: HostSettings
+    commitment: str
+    guessable: bool  # the GM chose the seed
+    tiltyard: str  # the version
+
+    @classmethod
+    def of(
+        cls, name: str, house: HouseRules, settings: HostSettings, seed: str, guessable: bool
+    ) -> "Found":
+        return cls(
+            name=name,
+            rules=house.rules,
+            house=house.model_dump(mode="json"),
+            settings=settings,
+            commitment=commitment(seed),
+            guessable=guessable,
+            tiltyard=_version(),
+        )
+
+
+@cache
+def _version() -> str:
+    return version("tiltyard")
+
+
+class Configure(Act):
+    can_undo = False
+
+    settings: HostSettings
+
+
+class Enter(Act):
+    secret = {"sheets"}
+
+    sheets: list[Json] = []
+    stock: list[str] = []
+    admitted: list[tuple[str, str]] = []
+
+
+class Rules(Act):
+    """New house rules before the draw, and the sheets as they read under them."""
+
+    secret = {"sheets"}
+
+    house: Json
+    sheets: list[Json] = []
+    admitted: list[tuple[str, str]] = []
+
+
+class WithDice(Act):
+    by_hand: ByHand = []
+    # In format 1 dice hung on names. These are the ones that were not the entrant's id.
+    labels: dict[Id, str] = {}
+
+
+class Draw(WithDice):
+    pairings: list[Id | None] | None = None
+
+
+class OrderMended(Stored):
+    entrant: Id
+    reason: str
+
+    @property
+    def entrants(self) -> tuple[Id, ...]:
+        return (self.entrant,)
+
+
+class RollMended(Stored):
+    number: int
+    place: Place
+    was: str
+    now: str
+    reason: str
+
+    @property
+    def entrants(self) -> tuple[Id, ...]:
+        return self.place.scope
+
+
+class ResultMended(Stored):
+    winner: Id
+    loser: Id
+    reason: str
+
+    @property
+    def entrants(self) -> tuple[Id, ...]:
+        return self.winner, self.loser
+
+
+Mended = OrderMended | RollMended | ResultMended
+
+
+class Turn(WithDice):
+    secret = {"orders", "standing", "best"}
+
+    absent: list[Id] = []
+    void: list[Id] = []  # whose accepted orders could no longer be obeyed
+    deal: int = 0
+    salts: dict[Id, str] = {}
+    overruled: list[Pair] = []  # each winner, and the loser
+    # For a turn that was played before:
+    again: Literal["", "same orders", "changed orders", "reopened", "mended"] = ""
+    fresh: list[Id] = []  # whose changed orders brought fresh dice
+    amended: list[Id] = []  # whose orders the GM retyped after an undo, keeping the dice
+    mended: list[Mended] = []  # every mend of it that still holds
+    settings: HostSettings | None = None  # those that it was first played under, if others
+
+    orders: dict[Id, Given] = {}  # bots' too, as a later bot may think otherwise
+    standing: dict[Id, dict[str, str]] = {}  # new from this turn on
+    best: list[str] = []  # each choice that was left to the solver
+
+
+class Rolling(Act):
+    """A turn or the draw, as far as the GM has rolled it by hand. It waits for the next roll."""
+
+    secret = {"turn"}
+
+    dice: list[str]
+    draw: Draw | None = None
+    turn: Turn | None = None
+
+
+class Undo(Act):
+    can_undo = False
+
+    back_to: int  # the first entry to go
+    reopen: bool = False
+
+
+class Mend(Act):
+    """Goes back to a turn. The entries that are part of it come forward again."""
+
+    can_undo = False
+
+    turn: int
+    mended: Mended
+    lost: list[int] = []  # later turns that could not be played again
+    dropped: list[int] = []  # entries besides turns that could not be done again
+
+
+class Withdraw(Act):
+    entrant: Id
+
+
+class Change(Stored):
+    """One change to a sheet. The value is read as on a sheet."""
+
+    field: str
+    how: Literal["set", "add", "take"] = "set"
+    value: str
+
+
+class Correct(Act):
+    secret = {"sheet"}
+
+    entrant: Id
+    asked: list[Change]
+    changes: list[tuple[str, str, str]]  # each field, as it was and as it is
+    sheet: Json = {}
+
+
+class Heal(Act):
+    entrants: list[Id]
+    wounds: int | None = None
+
+
+class Substitute(Act):
+    secret = {"sheet"}
+
+    entrant: Id
+    new: Id
+    sheet: Json = {}
+    stock: bool = False
+    admitted: list[tuple[str, str]] = []
+    erases: bool = False  # in format 1 a substitute was written into past matches
+
+
+class Award(Act):
+    """A match given away before it is decided."""
+
+    winner: Id
+    loser: Id
+
+
+class Modify(Act):
+    modifier: WaitingModifier
+
+
+class Seat(Act):
+    """The field sits down at a table, and the draw is made."""
+
+    secret = {"sheets", "origin"}
+
+    table: TableState
+    bots: list[Id]
+    admitted: list[tuple[str, str]] = []
+    pairings: list[Id | None] | None = None
+    single: bool = False
+    sheets: list[Json] = []
+    origin: Json | None = None  # an older table save's game and events, in place of the draw
+
+
+class Answer(Act):
+    """An entry at the table. The program then plays on until a person is wanted."""
+
+    secret = {"given", "bots"}
+
+    # "finish" leaves the rest of the match to the program, and "none" answers nothing.
+    how: Literal["answer", "finish", "none"] = "answer"
+    given: Given = None
+    bots: list[Any] = []  # each order and choice of theirs
+
+
+class Unseal(Act):
+    """The GM looks at this turn's sealed orders."""
+
+    can_undo = False
+
+
+class Note(Act):
+    """A line for the record, which changes nothing."""
+
+    can_undo = False
+
+    text: str

@@ -1,0 +1,134 @@
+"""A turn by post: the game's questions are answered from sealed orders."""
+
+import random
+from collections.abc import Mapping
+from contextlib import suppress
+
+from tiltyard.bots import Bot, turn_orders
+from tiltyard.engine import Id, Order, Pair, Question
+from tiltyard.engine.game import (
+    CloseDue,
+    Due,
+    Input,
+    Orders,
+    OrdersDue,
+    Settle,
+    VerdictDue,
+    go_on,
+    run,
+)
+from tiltyard.engine.match import Match, Step, StepDue
+from tiltyard.engine.storing import dump_order, load_order
+from tiltyard.errors import Refused
+from tiltyard.record.acts import Turn
+from tiltyard.record.dice import HostDice, derive
+from tiltyard.record.recorder import Recorder
+
+BEST = "best"
+
+
+def says_best(plan: Mapping[str, str]) -> bool:
+    return any(BEST in value.split(", ") for value in plan.values())
+
+
+class HostedTurn:
+    """Live, it writes what bots decide into the act. Otherwise it reads that from the act."""
+
+    def __init__(self, recorder: Recorder, act: Turn, dice: HostDice, live: bool) -> None:
+        self.recorder, self.act, self.dice, self.live = recorder, act, dice, live
+        self.game, self.tournament = recorder.game, recorder.game.tournament
+        self.settings = act.settings or recorder.state.settings
+        act.best = [] if live else act.best
+        self.recorded = iter(act.best)
+        self.obeyed: dict[Id, Order] = {}
+        self.stepped: set[Pair] = set()
+        self.solvers: dict[Pair, Bot] = {}
+        self.closed = False
+
+    def play(self) -> None:
+        sheets = self.tournament.sheets
+        for entrant, orders in self.act.standing.items():
+            sheets[entrant] = sheets[entrant].with_orders(orders)
+        self.game.follow_plans()
+        run(self.recorder, self.answer, self.dice)
+        self.game.follow_plans()
+        self.recorder.end_turn()
+
+    def answer(self, due: Due) -> Input | None:
+        if self.closed:
+            return None
+        if isinstance(due, StepDue):
+            return self.step(due)
+        if isinstance(due, OrdersDue):
+            self.obeyed = {entrant: self.order_of(entrant) for entrant in due.entrants}
+            return Orders(self.obeyed)
+        if isinstance(due, VerdictDue) and (verdict := due.match.position.verdict):
+            pair = due.match.pair
+            reversed_result = (pair[1 - verdict.winner], pair[verdict.winner])
+            return Settle(pair, overruled=reversed_result in self.act.overruled)
+        self.closed = isinstance(due, CloseDue)
+        return go_on(due)
+
+    def order_of(self, entrant: Id) -> Order:
+        if self.live and entrant in self.game.bots:
+            with suppress(Refused, KeyError):  # in a mend its order stands if it can
+                return self.recorded_order(entrant, self.act.orders[entrant])
+            sheets = self.tournament.sheets
+            shown = {other: sheet.public() for other, sheet in sheets.items()}
+            seen = self.tournament.model_copy(update={"sheets": shown | {entrant: sheets[entrant]}})
+            self.act.orders[entrant] = dump_order(turn_orders(seen)(entrant))
+        return self.recorded_order(entrant, self.act.orders.get(entrant))
+
+    def recorded_order(self, entrant: Id, given: object) -> Order:
+        if not isinstance(given, dict):
+            return self.tournament.default_order(entrant)
+        return self.tournament.check_order(entrant, load_order(self.tournament, given))
+
+    def step(self, due: StepDue) -> Step | None:
+        match, pair = due.match, due.match.pair
+        if not match.opened:
+            return Step(pair, {})
+        first = pair not in self.stepped
+        if first:
+            self.stepped.add(pair)
+            self.drop_plans_for_one_choice(match)
+        elif self.settings.pace == "choice" and any(
+            pair[side] not in self.game.bots for side in due.questions
+        ):
+            return None
+        asked = due.questions.items()
+        return Step(pair, {side: self.choose(match, side, one, first) for side, one in asked})
+
+    def drop_plans_for_one_choice(self, match: Match) -> None:
+        """After an order that says no more than its first choice, silence means absence."""
+        contest, state = match.contest, match.position.state
+        for side, entrant in enumerate(match.pair):
+            if self.game.plans and (order := self.obeyed.get(entrant)):
+                first = contest.standing(state, side) if contest.ask(state, side) else None
+                if all(value == first for value in order.plan.values()):
+                    del self.game.plans[entrant]
+
+    def choose(self, match: Match, side: int, question: Question, first: bool) -> str:
+        entrant = match.pair[side]
+        choice = self.act.orders.get(entrant) if first else None
+        if not isinstance(choice, str) or choice not in (*question.options, BEST):
+            choice = match.contest.standing(match.position.state, side)
+            choice = None if choice == BEST else choice  # if the GM allows it
+        may_be_best = self.settings.allow_best and says_best(match.contest.sheets[side].orders)
+        if choice == BEST or (choice is None and (may_be_best or entrant in self.game.bots)):
+            choice = self.best(match, side, question)
+        return choice or next(iter(question.options))  # the first is neutral
+
+    def best(self, match: Match, side: int, question: Question) -> str:
+        """The equilibrium: the solver is shown the public sheets alone."""
+        if not self.live:
+            if (choice := next(self.recorded, "")) not in question.options:
+                raise Refused(f"{match.contest.names[side]} has no legal choice on record")
+            return choice
+        if match.pair not in self.solvers:
+            public = self.tournament.contest(match.pair, {one: {} for one in match.pair})
+            self.dice.focus(*match.pair)
+            luck = random.Random(derive(self.dice.seed, "bot", *self.dice.prefix))
+            self.solvers[match.pair] = Bot(public, luck)
+        self.act.best.append(self.solvers[match.pair].best(match.position, side))
+        return self.act.best[-1]

@@ -1,0 +1,1 @@
+"""The bot that trains, shops and dresses a knight between jousts."""

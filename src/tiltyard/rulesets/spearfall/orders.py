@@ -1,0 +1,52 @@
+"""A fighter's standing orders, as fields of the sheet."""
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.spearfall.fighter import (
+    ABLEST,
+    APPROACH,
+    COACH,
+    COUNTERATTACK,
+    DEFENCE,
+    NOBODY,
+    RALLY,
+    STANCE,
+)
+from tiltyard.rulesets.spearfall.house import House
+from tiltyard.sheets import Field, choice, yes_or_no
+from tiltyard.sheets.form import MAX_NAME
+from tiltyard.sheets.lines import is_sentence
+from tiltyard.text import fold, quote, without_brackets
+
+DEFENCES = {
+    "best": "whichever is likelier to stop the hit; a parry if they are equal",
+    "dodge": "a dodge that works goes back to the approach",
+    "parry": "a parry that works goes back to initiative",
+    "none": "take every hit",
+}
+
+NOT_NAMES = dict.fromkeys(("", "nobody", "noone", "none", "no", "na", "false"), NOBODY)
+NOT_NAMES |= dict.fromkeys(("best", "yes", "true"), ABLEST)
+
+
+def standing_orders(house: House) -> tuple[Field, ...]:
+    approaches = {name: str(effects) for name, effects in house.approaches.items()}
+    stances = {name: str(effects) for name, effects in house.stances.items()}
+    return (
+        choice(APPROACH, approaches),
+        choice(STANCE, stances, also={f"{name} Stance": name for name in stances}),
+        choice(DEFENCE, DEFENCES, "Defense"),
+        yes_or_no(COUNTERATTACK, "strike back after a miss", "go back to initiative"),
+        Field(RALLY, _read_helper),
+        Field(COACH, _read_helper),
+    )
+
+
+def _read_helper(text: str) -> str:
+    name = without_brackets(text).rstrip(".,;")
+    return NOT_NAMES.get(fold(name)) or checked_name(name)
+
+
+def checked_name(name: str) -> str:
+    if len(name) > MAX_NAME or is_sentence(name):
+        raise Refused(f"{quote(name)} is too long for a name; the limit is {MAX_NAME} characters")
+    return name

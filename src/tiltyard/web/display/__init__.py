@@ -1,0 +1,1 @@
+"""Laying things out for a page."""

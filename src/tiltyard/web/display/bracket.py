@@ -1,0 +1,54 @@
+"""A tournament's fixtures, laid out for the page."""
+
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from tiltyard.engine import Fixture, Knockout, Tournament
+from tiltyard.engine.schedule import round_name
+
+MOST_TIES = 400  # on the page; a large round robin has thousands
+
+
+class Tie(NamedTuple):
+    sides: tuple[str | None, ...]  # None is a bye, or a place that is not won yet
+    fixture: Fixture | None = None  # None in a round to come
+    number: int = 0  # its place among the fixtures, from 1
+    now: bool = False
+
+
+class Round(NamedTuple):
+    name: str
+    ties: list[Tie]
+
+
+def _ties(tournament: Tournament[Any, Any]) -> list[Tie]:
+    return [
+        Tie(one.sides, one, number, not one.winner and one.sides in tournament.pairs)
+        for number, one in enumerate(tournament.fixtures(), 1)
+    ]
+
+
+def ties_of(tournament: Tournament[Any, Any], name: str) -> list[Tie]:
+    """An entrant's own, latest first."""
+    return [tie for tie in reversed(_ties(tournament)) if name in tie.sides]
+
+
+def rounds(tournament: Tournament[Any, Any]) -> tuple[list[Round], list[Round]]:
+    """The rounds that are drawn as a tree, and the others, latest first."""
+    by_round = groupby(_ties(tournament), lambda tie: tie.fixture.round if tie.fixture else "")
+    listed = [Round(name, list(run)) for name, run in by_round]
+    schedule = tournament.schedule
+    if not isinstance(schedule, Knockout) or not schedule.rounds:
+        return [], listed[::-1][: MOST_TIES // len(listed[-1].ties) if listed else 0]
+    earlier, tree = listed[: -len(schedule.rounds)], listed[-len(schedule.rounds) :]
+    while len(tree[-1].ties) > 1:
+        winners = (tie.fixture.winner if tie.fixture else None for tie in tree[-1].ties)
+        places = [one and schedule.holder(one) for one in winners]
+        pairs = zip(places[::2], places[1::2], strict=True)
+        tree.append(Round(round_name(len(places)), [Tie(pair) for pair in pairs]))
+    # Finished rounds of a large field would stretch the tree over many screens.
+    while len(tree[0].ties) > 8 and all(t.fixture and t.fixture.winner for t in tree[0].ties):
+        earlier.append(tree.pop(0))
+    if len(tree[0].ties) > 16:
+        return [], [tree[0], *earlier[::-1]]
+    return tree, earlier[::-1]

@@ -1,0 +1,1 @@
+"""From a form's boxes to typed values, and back."""

@@ -1,0 +1,70 @@
+"""Two sheets from a visitor and the terms of their match, for odds and for table mode."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from flask import abort, render_template
+
+from tiltyard import rulesets
+from tiltyard.api.sheets import example_sheets, validate_text, write_sheets
+from tiltyard.errors import Refused, prefixed
+from tiltyard.rulesets import AnyRuleSet
+from tiltyard.web.forms.reading import changed_switches, terms, typed
+from tiltyard.web.site.limits import one_sheet
+
+FIRST_GAME = "kingdom"  # shown until a visitor picks another
+
+
+class Checked(NamedTuple):
+    sheets: list[Any]
+    warnings: list[str]
+
+
+class Pair(NamedTuple):
+    rules: str
+    first: str
+    second: str
+    terms: dict[str, Any]
+
+    def read(self) -> Checked:
+        """Each sheet is read alone, so that a knight may meet their twin."""
+        sheets, warnings = [], []
+        for which, text in (("first", self.first), ("second", self.second)):
+            try:
+                checked = validate_text(one_sheet(text), self.rules, lenient=True, **self.terms)
+                if len(checked.reports) > 1:
+                    raise Refused(f"there are {len(checked.reports)} sheets; paste one")
+                sheets += checked.sheets()
+            except Refused as refusal:
+                raise Refused(
+                    *(prefixed(f"the {which} box", cause) for cause in refusal.args)
+                ) from None
+            warnings += checked.warnings
+        if sheets[0].name == sheets[1].name:
+            sheets[1] = replace(sheets[1], name=f"{sheets[1].name[:78]} 2")
+        return Checked(sheets, warnings)
+
+
+def rule_set(name: str) -> AnyRuleSet:
+    return rulesets.get(name) if name in rulesets.names() else abort(404)
+
+
+def typed_pair(rules: str) -> Pair:
+    offered = terms(rule_set(rules).house_rules.standard())
+    return Pair(rules, typed("first"), typed("second"), changed_switches(offered))
+
+
+@cache
+def examples(rules: str) -> list[str]:
+    return [write_sheets([one.public()]) for one in example_sheets(rules, lenient=True)[:2]]
+
+
+def pair_page(template: str, rules: str, last: Pair | None = None, **more: Any) -> str:
+    game = rule_set(rules)
+    offered = terms(game.house_rules.standard())
+    sheets = examples(rules)
+    if last:
+        sheets = [last.first, last.second]
+        offered = [one._replace(value=last.terms.get(one.name, one.value)) for one in offered]
+    return render_template(template, rules=game, terms=offered, examples=sheets, **more)
