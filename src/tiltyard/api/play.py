@@ -10,7 +10,7 @@ from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, rules_of
 from tiltyard.bots import Bots
 from tiltyard.dice import Event, Given, QuietRoller, Roller, seeded
-from tiltyard.engine import Block, Fixture, Tournament, Verdict
+from tiltyard.engine import Block, Fixture, HouseRules, Tournament, Verdict
 from tiltyard.engine.game import Game, run
 from tiltyard.engine.match import AnyContest, Match
 from tiltyard.errors import Refused
@@ -24,11 +24,12 @@ MAX_TIMES = 1_000_000
 @dataclass(frozen=True)
 class Story:
     rules: AnyRuleSet
+    house: HouseRules
     seed: int
     events: list[Event]
 
     def blocks(self, dice: bool = True) -> list[Block]:
-        return narrate(self.events, self.rules.wording, dice)
+        return narrate(self.events, self.rules.wording_for(self.house), dice)
 
     def story(self, format: str = "text", dice: bool = True) -> str:
         return render(self.blocks(dice), format)
@@ -114,7 +115,7 @@ def match(
     if given:
         given.check_all_used()
     winner = contest.names[verdict.winner]
-    return MatchResult(rules, seed, roller.events, contest.names, winner, verdict.how)
+    return MatchResult(rules, house, seed, roller.events, contest.names, winner, verdict.how)
 
 
 def series(
@@ -151,7 +152,7 @@ def play(
     tournament = rules.start(sheets, house, dice, pairings, admitted)
     run(Game(tournament), Bots(bots_luck(seed)), dice)
     assert tournament.champion
-    return TournamentResult(rules, seed, dice.events, tournament.champion, tournament)
+    return TournamentResult(rules, house, seed, dice.events, tournament.champion, tournament)
 
 
 def demo(rules: str = "kingdom", *, seed: int | None = None, **changes: Any) -> TournamentResult:

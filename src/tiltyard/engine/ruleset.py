@@ -42,6 +42,9 @@ class RuleSet(Generic[S, H]):
             return found
         raise Refused(f"{self.name} has no {what}")
 
+    def wording_for(self, house: H) -> Wording:
+        return self.wording
+
     def form_for(self, house: H) -> Form[S]:
         return _form(self.form, house)
 

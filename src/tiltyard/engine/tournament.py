@@ -179,6 +179,21 @@ class Tournament(BaseModel, Generic[S, H]):
         self.schedule.substitute(old, new)
         self.withdrawn.append(old)
 
+    # The GM's inventions
+
+    def amend(self, house: H) -> None:
+        """Go on under other house rules, unless things as they stand don't fit them."""
+        self.house = house
+        self.sheets = {one: sheet.changed(house=house) for one, sheet in self.sheets.items()}
+
+    def start_event(self, name: str, dice: Dice) -> None:
+        """Begin one of the game's events today, by its name as typed."""
+        raise Refused(f"{self.rules.name} has no events to start")
+
+    def gift(self, words: str) -> tuple[Mapping[str, Any], Mapping[str, str]]:
+        """For a prize in the GM's words: the house rules it needs, and what each field gains."""
+        raise Refused(f"{self.rules.name} has no prizes to give; correct the sheet")
+
     # Orders
 
     @property

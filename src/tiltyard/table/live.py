@@ -277,7 +277,7 @@ class Live:
 
     def blocks(self, since: int | None = None, dice: bool = True) -> list[Block]:
         """The story so far, or only what was told from `entries[since]` on."""
-        events, wording = self._told(), self.rules.wording
+        events, wording = self._told(), self.rules.wording_for(self.house)
         old = [] if since is None else events[: [*self._marks, len(events)][since]]
         return narrate(events, wording, dice)[len(narrate(old, wording, dice)) :]
 
@@ -322,7 +322,13 @@ class LiveMatch(Live):
         if not verdict:
             raise Refused("the match is not over")
         return MatchResult(
-            self.rules, self.setup.seed, self.events, names, names[verdict.winner], verdict.how
+            self.rules,
+            self.house,
+            self.setup.seed,
+            self.events,
+            names,
+            names[verdict.winner],
+            verdict.how,
         )
 
 
@@ -351,4 +357,6 @@ class LiveTournament(Live):
         ended = self.tournament.by_name()
         if not ended.champion:
             raise Refused("the tournament is not over")
-        return TournamentResult(self.rules, self.setup.seed, self.events, ended.champion, ended)
+        return TournamentResult(
+            self.rules, self.house, self.setup.seed, self.events, ended.champion, ended
+        )

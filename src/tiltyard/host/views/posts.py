@@ -84,7 +84,9 @@ def _tell(
     title = f"Turn {entry.turn} \u2013 {entry.stage}" if entry.kind == "turn" else ""
     if entry.undone and not in_full:
         return [Line("note", f"Undone: {title}.")] if title else [*said]
-    story = narrate([x for x in events if not isinstance(x, Healed)], view.rules.wording, dice)
+    story = narrate(
+        [x for x in events if not isinstance(x, Healed)], view.rules.wording_for(view.house), dice
+    )
     story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
     if entry.kind in ("turn", "draw") and story and getattr(story[-1], "style", "") == "heading":
         story.pop()  # the next round's, which the next turn has in its own

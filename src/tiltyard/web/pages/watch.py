@@ -111,7 +111,7 @@ def match(t: int, number: int) -> str:
         replay = view.replay(number - 1)
         with_odds = view.may_see_odds or bool(fixture.winner)  # they can sway no order now
         with site().limits.solving():
-            passages = chart.passages(replay, view.rules.wording, with_odds)
+            passages = chart.passages(replay, view.rules.wording_for(view.house), with_odds)
         sides = [view.tournament.sheets[name] for name in fixture.pair]
         facts = {"fixture": fixture, "sides": sides, "passages": passages}
         return render_template("match_body.html", view=view, **facts)
