@@ -41,6 +41,12 @@ class HouseRules(Settings):
     field: Literal["knockout", "round robin", "gauntlet"] = switch(
         "knockout", "How the field is paired. In a gauntlet the first entrant meets all the rest."
     )
+    third_place: bool = switch(False, "The losers of the half-finals meet before the final.")
+    dropouts: Literal["struck before half", "forfeit"] = switch(
+        "struck before half",
+        "In a round robin, one who withdraws before playing half their matches is struck from the"
+        " standings, or forfeits the rest.",
+    )
     pass_limit: int = switch(
         1000, "Passes, rounds or attacks before the judge's coin. Odds ignore it.", 1, 10_000
     )

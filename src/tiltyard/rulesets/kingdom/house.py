@@ -4,7 +4,7 @@ import tomllib
 from importlib.resources import files
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from tiltyard.engine import HouseRules, Settings, switch
 
@@ -38,6 +38,7 @@ class House(HouseRules):
     rules = "kingdom"
 
     field: Literal["knockout"] = switch("knockout", "Kingdom is always a knockout.")
+    third_place: bool = switch(False, "Kingdom has no joust for third place.")
 
     stat_points: int = switch(7, "Points to spend on the six stats.", 0, 100)
     stat_cap: int = switch(3, "The most that a stat may be on a new sheet.", 0, 100)
@@ -105,6 +106,13 @@ class House(HouseRules):
 
     def purse_of(self, wealth: int) -> int:
         return self.purse + self.ducats_per_wealth * wealth
+
+    @field_validator("third_place")
+    @classmethod
+    def _no_third_place(cls, wanted: bool) -> bool:
+        if wanted:
+            raise ValueError("Kingdom has no joust for third place")
+        return wanted
 
     @model_validator(mode="after")
     def _enough_for_the_maidens(self) -> Self:
