@@ -12,7 +12,9 @@ import pydantic
 from pydantic import BaseModel, ConfigDict
 
 from tiltyard.errors import Refused
-from tiltyard.text import closest, fold, listing, quote, unknown
+from tiltyard.text import closest, fold, listing, look_up, quote, unknown
+
+_REMOVING = ("false", "remove", "removed", "none", "no", "off")
 
 
 def switch(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
@@ -57,22 +59,33 @@ class HouseRules(Settings):
         return cls()
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """These rules with some switches changed, a table key by key. None changes nothing."""
+        """These rules with some switches changed, a table key by key. None changes nothing.
+
+        False removes an entry of a catalogue, or all of them.
+        """
         changes = {name: value for name, value in changes.items() if value is not None}
         if changes.get("event") == "joust" and "event" not in type(self).model_fields:
             del changes["event"]  # the default, and so harmless in a game that has no events
         if not changes:
             return self
+        values, names = self.model_dump(), {fold(name): name for name in type(self).model_fields}
+        for typed, change in changes.items():
+            if isinstance(getattr(self, name := names.get(fold(typed), ""), None), dict):
+                values[name], changes[typed] = _after_removals(name, values[name], change)
         try:
-            return self.model_validate(merge(self.model_dump(), changes))
+            return self.model_validate(merge(values, changes))
         except pydantic.ValidationError as error:
             raise Refused(*(self._explain(one) for one in error.errors())) from None
 
     def differences(self) -> dict[str, Any]:
-        """The switches that are not as standard, by dotted name."""
-        standard = dict(_flatten(self.standard().model_dump(mode="json")))
-        mine = _flatten(self.model_dump(mode="json"))
-        return {name: value for name, value in mine if standard.get(name, 0) != value}
+        """The switches that are not as standard, by dotted name. A removed entry is "removed"."""
+        return self.differences_from(self.standard())
+
+    def differences_from(self, other: Self) -> dict[str, Any]:
+        old, new = (one.model_dump(mode="json") for one in (other, self))
+        was = dict(_flatten(old))
+        changed = {name: now for name, now in _flatten(new) if was.get(name, now and None) != now}
+        return changed | dict.fromkeys(_removed(old, new), "removed")
 
     def switches(self) -> list[dict[str, Any]]:
         """Each switch's name, value, default and meaning."""
@@ -88,7 +101,8 @@ class HouseRules(Settings):
         for one in sorted(self.switches(), key=lambda one: isinstance(one["value"], dict)):
             lines = textwrap.wrap(one["meaning"], 78, initial_indent="# ", subsequent_indent="# ")
             if isinstance(one["value"], dict):
-                lines += [f"[{one['name']}]", *map(_toml_pair, one["value"].items())]
+                entries = one["value"] | {x: False for x in one["default"] if x not in one["value"]}
+                lines += [f"[{one['name']}]", *map(_toml_pair, entries.items())]
             else:
                 lines.append(_toml_pair((one["name"], one["value"])))
             parts.append("\n".join(lines))
@@ -160,6 +174,25 @@ def merge(old: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
             value = [word.strip() for word in value.split(",")]
         merged[key] = value
     return merged
+
+
+def _after_removals(name: str, table: dict[str, Any], change: Any) -> tuple[dict[str, Any], Any]:
+    """A catalogue without the entries that a change removes, and the rest of the change."""
+
+    def removes(value: Any) -> bool:
+        return value is False or (isinstance(value, str) and value.lower() in _REMOVING)
+
+    if not isinstance(change, Mapping):
+        return ({}, {}) if removes(change) else (table, change)
+    gone = {look_up(f"entry of {name}", key, table) for key in change if removes(change[key])}
+    kept = {key: entry for key, entry in table.items() if key not in gone}
+    return kept, {key: value for key, value in change.items() if not removes(value)}
+
+
+def _removed(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    for name, table in old.items():
+        if isinstance(table, dict):
+            yield from (f"{name}.{key}" for key in table if key not in new[name])
 
 
 def _is_typo(word: str, known: Iterable[str]) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from tiltyard.engine import HouseRules, Settings, switch
-from tiltyard.text import fold, look_up
+from tiltyard.text import fold, look_up, unknown
 
 Bonus = Annotated[int, Field(ge=-20, le=20)]
 Title = Annotated[str, StringConstraints(pattern=r"^\p{L}[\p{L} '-]{0,29}$")]
@@ -97,8 +97,14 @@ class House(HouseRules):
 
     @model_validator(mode="after")
     def _skills_fit_a_sheet(self) -> Self:
-        for name in (self.crowd_skill, *self.dodge_skills):
-            self.skill(name)
+        if "Balanced" not in self.stances:
+            raise ValueError("Balanced can't be removed: a fighter who names no stance takes it")
+        needs = {"crowd_skill": (self.crowd_skill,), "dodge_skills": self.dodge_skills}
+        for rule, skills in needs.items():
+            for name in skills:
+                if fold(name) not in map(fold, self.approaches):
+                    cause = unknown("skill", name, self.approaches)
+                    raise ValueError(f"{rule} must be among the approaches: {cause}")
         for name in self.approaches:
             if fold(name) in _SHEET_FIELDS.split():
                 raise ValueError(f"{name} is a field of the sheet; give the approach another name")
