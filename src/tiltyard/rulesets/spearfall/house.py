@@ -97,8 +97,9 @@ class House(HouseRules):
 
     @model_validator(mode="after")
     def _skills_fit_a_sheet(self) -> Self:
-        if "Balanced" not in self.stances:
-            raise ValueError("Balanced can't be removed: a fighter who names no stance takes it")
+        for usual, known in (("Perception", self.approaches), ("Balanced", self.stances)):
+            if usual not in known:
+                raise ValueError(f"{usual} can't be removed: a fighter with no orders takes it")
         needs = {"crowd_skill": (self.crowd_skill,), "dodge_skills": self.dodge_skills}
         for rule, skills in needs.items():
             for name in skills:
