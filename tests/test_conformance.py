@@ -173,7 +173,7 @@ def test_every_event_is_stored_and_told_in_every_format(name, terms):
     assert [Event.from_json(event) for event in stored] == result.events
     blocks = narrate(result.events, result.rules.wording)
     for format in FORMATS:
-        assert result.champion in " ".join(render(blocks, format).split())
+        assert result.champion in " ".join(render(blocks, format).replace("%r", " ").split())
 
 
 @every_rule_set

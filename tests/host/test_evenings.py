@@ -12,8 +12,8 @@ from tiltyard import Refused
 from tiltyard.engine import Line
 from tiltyard.host import GM, verify
 from tiltyard.record import effects
+from tiltyard.render import render_parts
 from tiltyard.render.bracket import bracket_png, stand_ins
-from tiltyard.render.formats import discord
 
 PLAYERS = ["Aldo (al_99)", "Bram (b b)", "Cora (cc)", "Dain (dd)"]
 MESSAGES = """From: al_99
@@ -180,4 +180,4 @@ def test_a_png_names_those_whom_its_font_cannot_spell(start):
 
 def test_a_discord_message_does_not_end_on_a_heading():
     blocks = [*[Line("story", "x" * 980)] * 2, Line("heading", "Day 2"), Line("story", "y" * 99)]
-    assert discord(blocks)[1] == f"## Day 2\n{'y' * 99}"
+    assert render_parts(blocks, "discord")[1] == f"## Day 2\n{'y' * 99}"

@@ -308,7 +308,7 @@ def test_long_and_hostile_names_in_posts(start):
     assert len(parts) > 3
     assert all(len(part) <= 2000 for part in parts)
     assert not any(live in part for part in parts for live in ("@everyone", "@here", "<@&"))
-    (forum,) = render_parts(blocks, "bbcode")
+    forum = "".join(render_parts(blocks, "bbcode"))
     assert forum.count("[b]") == forum.count("[/b]")
     assert "[url" not in forum
 

@@ -138,5 +138,6 @@ def test_only_a_played_turn_moves_a_deadline_and_posts_give_it(hall):
     for act in (lambda: host.correct_roll(1, "3", "cocked", 1), host.undo_last, host.undo):
         entry = act()
         assert due(host) == utc(3, 28, 19)
-        assert "on Sun 28 Mar 2027 at 20:00 BST" in render(host.view().news(entry), "text")
+        for post in (host.view().news(entry), host.view().reminder()):
+            assert "on Sun 28 Mar 2027 at 20:00 BST" in render(post, "text")
         assert host.view().resolves_early == (act != host.undo)

@@ -1,6 +1,8 @@
 """The Discord webhook, against a mock on loopback."""
 
+import io
 import json
+import re
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from web.hall import Hall, sheet_texts
 from web.test_faults import together, turns_of
+from werkzeug.formparser import parse_form_data
 
 from tiltyard import Refused
 from tiltyard.host import open_save
@@ -15,17 +18,19 @@ from tiltyard.host.jobs.deadlines import Deadlines
 from tiltyard.host.jobs.discord import check_address
 from tiltyard.host.jobs.runner import running_jobs
 from tiltyard.host.jobs.webhook import Webhook
-from tiltyard.render import render_parts
+from tiltyard.render import render
+from tiltyard.render.chat import with_file
+from tiltyard.store import web_tables
 
 PATH = "/api/webhooks/123/sEcReT-t0ken"
+CALLED = "/api/v10/webhooks/123/sEcReT-t0ken?wait=true"
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         mock = self.server
-        mock.asked.append(
-            (self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        )
+        assert re.fullmatch(r"DiscordBot \(\S+, [0-9.]+\)", self.headers["User-Agent"])
+        mock.asked.append((self.path, self.message()))
         mock.may_answer.wait(30)
         status, headers, body = mock.answers.pop(0) if mock.answers else (200, {}, "{}")
         if status == 200:
@@ -35,6 +40,16 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body.encode())
+
+    def message(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if (kind := self.headers["Content-Type"]) == "application/json":
+            return json.loads(body)
+        request = {"CONTENT_TYPE": kind, "CONTENT_LENGTH": str(len(body))}
+        _, form, files = parse_form_data(request | {"wsgi.input": io.BytesIO(body)})
+        message, file = json.loads(form["payload_json"]), files["files[0]"]
+        assert message["attachments"] == [{"id": 0, "filename": file.filename}]
+        return message | {"file": file.read().decode()}
 
     def log_message(self, *anything):
         pass
@@ -77,11 +92,11 @@ def test_each_post_arrives_whole_in_order_and_pings_nobody(hall, mock):
     hook, expected = hooked(host, mock), []
     for act in (host.draw, lambda: host.advance(force=True), host.undo):
         entry = act()
-        expected += render_parts(host.view().news(entry), "discord")
+        expected += with_file(host.view().news(entry))[0]
         drain(hook, 1000 * entry.number)
     assert mock.posted[1:] == expected and len(expected) > 3
     for path, message in mock.asked:
-        assert path == f"{PATH}?wait=true"
+        assert path == CALLED
         assert message["allowed_mentions"] == {"parse": []}
         assert 0 < len(message["content"]) <= 2000
 
@@ -129,7 +144,7 @@ def test_two_servers_send_each_message_once(two_halls, mock):
     hooks = [Webhook(hall.save.tournament(), mock.origin) for hall in two_halls] * 2
     for now in range(1000, 3000, 200):
         together(*(lambda hook=hook, now=now: hook.deliver(now) for hook in hooks))
-    assert mock.posted[1:] == render_parts(host.view().post(), "discord")
+    assert mock.posted[1:] == with_file(host.view().post())[0]
 
 
 def test_a_hanging_webhook_holds_up_nothing_and_its_address_is_never_shown(save_file, mock, caplog):
@@ -169,8 +184,51 @@ def test_a_mend_of_an_earlier_turn_is_one_post_everywhere(hall, mock):
     hook = hooked(host, mock)
     entry = host.correct_order("Hamon", "train Eye", "I misread it", turn=2)
     drain(hook)
-    assert mock.posted[1:] == render_parts(host.view().news(entry), "discord")
+    assert mock.posted[1:] == with_file(host.view().news(entry))[0]
     desk = hall.owner().get("/t/1/gm").page.select_one("#text-1").get_text()
     for post in ("".join(mock.posted), desk):
         assert "In turn 2, the GM retyped the orders of Hamon" in post
         assert (post.count("Turn 2 \u2013"), post.count("Turn 3 \u2013")) == (1, 1)
+
+
+def test_a_turn_is_a_message_or_two_with_the_whole_post_attached(hall, mock):
+    host = hall.tournament(field=8)
+    hook = hooked(host, mock)
+    host.advance(force=True)
+    drain(hook)
+    assert len(mock.posted[1:]) <= 2
+    assert mock.asked[-1][1]["file"].strip() == render(host.view().post(), "text")
+    assert not re.search("d10|Market", "".join(mock.posted))
+
+
+def test_a_forum_channel_gets_one_thread_for_all_posts(hall, mock):
+    host = hall.tournament(name="Spring Lists")
+    hook = hooked(host, mock)
+    mock.answers = [(400, {}, '{"code": 220001}'), (200, {}, '{"id": "9", "channel_id": "77"}')]
+    host.advance(force=True)
+    drain(hook)
+    (_, refused), (_, first), *later = mock.asked
+    assert first == refused | {"thread_name": "Spring Lists"}
+    assert {(path, "thread_name" in x) for path, x in later} == {(f"{CALLED}&thread_id=77", False)}
+    assert hook.status() == (True, 0, "")
+
+
+@pytest.mark.parametrize("thread", ["77", "https://discord.com/channels/5/77"])
+def test_a_thread_is_given_by_its_id_or_its_link(hall, mock, thread):
+    hook = Webhook(hall.tournament(), mock.origin)
+    with pytest.raises(Refused, match="not a Discord thread"):
+        hook.set(mock.origin + PATH, "the lists")
+    hook.set(mock.origin + PATH, thread)
+    mock.answers = [(400, {}, '{"code": 10003}')]
+    drain(hook)
+    assert mock.asked[0][0] == f"{CALLED}&thread_id=77"
+    assert "no such thread" in hook.status().problem
+
+
+def test_a_queue_of_plain_texts_is_sent(hall, mock):
+    host = hall.tournament()
+    hook = hooked(host, mock)
+    queue = web_tables.Rows(host.repository.database, web_tables.webhooks)
+    queue.change({"queue": '["one", "two"]'}, tournament=host.id)
+    drain(hook)
+    assert mock.posted == ["one", "two"]

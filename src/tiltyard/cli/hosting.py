@@ -8,6 +8,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from tiltyard.cli.options import Command, format_option, no_dice_option
 from tiltyard.cli.output import complain, present, remark, say, show, show_json
@@ -116,11 +117,24 @@ def gm_view(host: "Host") -> "View":
     return view
 
 
+def post_format(view: "View", format: str) -> str:
+    """The format that was asked for, or else the tournament's own."""
+    source = click.get_current_context().get_parameter_source("format")
+    return view.settings.dialect if source is ParameterSource.DEFAULT else format
+
+
 def publish(view: "View", blocks: "list[Block]", format: str, **more: Any) -> None:
     if format == "json":
         show_json(view.to_json() | {"post": [asdict(block) for block in blocks]} | more)
-    else:
-        show(blocks, format)
+        return
+    from tiltyard.render.chat import brief
+
+    show(blocks, format := post_format(view, format))
+    if format == "discord" and (short := brief(blocks)).rest:
+        remark(
+            f"The post is the first {plural(len(short.messages), 'message')}. For the details "
+            "as one file, use: tiltyard post SAVE --format discord --attach FILE.txt"
+        )
 
 
 def report(host: "Host", entry: "Entry", format: str, dice: bool = True) -> None:

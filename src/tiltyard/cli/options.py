@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-STORY_FORMATS = ("text", "markdown", "discord", "bbcode", "mush", "json")
+DIALECTS = ("text", "markdown", "discord", "bbcode", "smf", "phpbb", "xenforo", "wiki", "mush")
+STORY_FORMATS = (*DIALECTS, "json")
 
 
 def format_option(*formats: str) -> Callable[[Command], Command]:
     choices = click.Choice(formats or STORY_FORMATS, case_sensitive=False)
-    return click.option("--format", type=choices, default="text", help="[default: text]")
+    default = "text" if formats else "text; for a hosted post, the tournament's dialect"
+    return click.option("--format", type=choices, default="text", help=f"[default: {default}]")
 
 
 seed_option = click.option("--seed", type=int, help="The same seed gives the same dice.")

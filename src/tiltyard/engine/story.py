@@ -1,18 +1,21 @@
 """The blocks of a story, in no format yet. All their text is plain: formats escape it whole."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tiltyard.dice import Modifiers
 
 Style = Literal["title", "heading", "subheading", "story", "highlight", "note", "dice", "verbatim"]
+# For a post that must be short: how a match ended, how it went, and what few will read.
+Role = Literal["", "result", "account", "aside"]
 
 
 @dataclass(frozen=True)
 class Line:
     style: Style
     text: str
+    role: Role = field(default="", compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Table:
     title: str
     head: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+
+
+class Reference(Table):
+    """A table to look things up in, such as prices. A short post keeps it apart."""
 
 
 Block = Line | Table

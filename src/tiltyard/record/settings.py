@@ -8,6 +8,10 @@ from tiltyard.engine import Settings, switch
 from tiltyard.errors import Refused
 from tiltyard.text import look_up
 
+Dialect = Literal[
+    "text", "markdown", "discord", "bbcode", "smf", "phpbb", "xenforo", "wiki", "mush"
+]
+
 
 class HostSettings(Settings):
     """How the GM runs things. These may change at any time, and an undo leaves them be."""
@@ -18,6 +22,12 @@ class HostSettings(Settings):
     allow_best: bool = switch(True, "Players may order `best`, and have the solver choose.")
     show_odds: bool = switch(False, "Players and spectators see the odds while play goes on.")
     hide_stock: bool = switch(False, "Only the GM sees stock opponents' sheets until the end.")
+    dialect: Dialect = switch("text", "The format of posts, when no other is asked for.")
+
+    @pydantic.model_serializer(mode="wrap")
+    def _stored(self, dump: pydantic.SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A dialect is written only once it is chosen, so that older records read as they did."""
+        return {name: x for name, x in dump(self).items() if (name, x) != ("dialect", "text")}
 
     def changed(self, **changes: Any) -> "HostSettings":
         named = {look_up("setting", name, dict(self)): value for name, value in changes.items()}

@@ -65,7 +65,7 @@ webhooks = Table(
     "tiltyard_webhooks",
     metadata,
     Column("tournament", ForeignKey(tournaments.c.id), primary_key=True),
-    Column("address", Text),  # none once Discord has disowned it
+    Column("address", Text),  # with its thread, if any; none once Discord has disowned it
     Column("posted", Integer, nullable=False),  # the last entry that was queued
     Column("queue", Text, nullable=False),  # JSON: the messages still to send
     Column("not_before", Double, nullable=False),  # Unix time

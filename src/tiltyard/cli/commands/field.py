@@ -17,7 +17,14 @@ from tiltyard.cli.hosting import (
     report,
     rolling,
 )
-from tiltyard.cli.options import Command, Reading, format_option, read_input, reading_options
+from tiltyard.cli.options import (
+    DIALECTS,
+    Command,
+    Reading,
+    format_option,
+    read_input,
+    reading_options,
+)
 from tiltyard.cli.output import complain, show, show_json
 
 if TYPE_CHECKING:
@@ -38,6 +45,11 @@ def settings_options(command: Command) -> Command:
     }
     for flag, (name, meaning) in flags.items():
         command = click.option(flag, name, default=None, help=meaning)(command)
+    command = click.option(
+        "--dialect",
+        type=click.Choice(DIALECTS, case_sensitive=False),
+        help="The format of its posts, when --format is not given. [default: text]",
+    )(command)
     return click.option(
         "--pace",
         type=click.Choice(("match", "choice", "bout")),
@@ -169,7 +181,7 @@ def settings(host: "Host", format: str, **settings: Any) -> None:
         host.configure(**changes)
     now = gm_view(host).settings
     if format == "json":
-        show_json(now.model_dump())
+        show_json(dict(now))
         return
     about = type(now).model_fields
     rows = tuple((name, str(value).lower(), about[name].description or "") for name, value in now)

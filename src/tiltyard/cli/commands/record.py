@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import click
 
 from tiltyard.cli.group import main
-from tiltyard.cli.hosting import on_a_save, publish
+from tiltyard.cli.hosting import on_a_save, post_format, publish
 from tiltyard.cli.options import format_option, no_dice_option
 from tiltyard.cli.output import complain, remark, show, show_json
 from tiltyard.errors import Refused
 
 if TYPE_CHECKING:
+    from tiltyard.engine import Block
     from tiltyard.host import Host
 
 MAX_RECORD_BYTES = 4_000_000_000
@@ -24,6 +25,13 @@ MAX_RECORD_BYTES = 4_000_000_000
 @click.option("--turn", type=int, help="An earlier turn's post; 0 is the opening post.")
 @click.option("--reminder", is_flag=True, help="Who still owes orders.")
 @click.option("--luck", is_flag=True, help="How each player's dice have fallen.")
+@click.option("--parts", is_flag=True, help="A JSON list of texts, each within the host's limit.")
+@click.option(
+    "--attach",
+    metavar="FILE.txt",
+    type=click.Path(path_type=Path),
+    help="For Discord: print only the short messages, and write the file that goes with them.",
+)
 @format_option()
 @no_dice_option
 def post(
@@ -32,20 +40,56 @@ def post(
     turn: int | None,
     reminder: bool,
     luck: bool,
+    parts: bool,
+    attach: Path | None,
     format: str,
     no_dice: bool,
 ) -> None:
     """Print the last turn's post, ready to paste."""
+    from tiltyard.render.formats import joined, render_parts
+
     if everything + reminder + luck + (turn is not None) > 1:
         raise click.UsageError("give only one of --all, --turn, --reminder and --luck")
     view = host.view()
+    format = post_format(view, format)
+    if attach and format != "discord":
+        raise click.UsageError("--attach goes with --format discord")
     if reminder:
         blocks = view.reminder()
     elif luck:
         blocks = [view.luck]
     else:
         blocks = view.story(not no_dice) if everything else view.post(turn, not no_dice)
-    publish(view, blocks, format)
+    if attach and parts:
+        show_json(_with_attachment(blocks, attach))
+    elif attach:
+        click.echo(joined(_with_attachment(blocks, attach), format))
+    elif parts:
+        show_json(render_parts(blocks, "text" if format == "json" else format))
+    else:
+        publish(view, blocks, format)
+
+
+def _with_attachment(blocks: "list[Block]", file: Path) -> list[str]:
+    from tiltyard.host import is_save
+    from tiltyard.render.chat import with_file
+
+    if file.suffix.lower() != ".txt" or is_save(file):
+        raise Refused(f"{file} is no text file; give a name that ends in .txt")
+    messages, text = with_file(blocks)
+    if text:
+        _write(file, text.encode())
+    else:
+        remark("The messages hold the whole post, so there is nothing to attach.")
+    return messages
+
+
+def _write(file: Path, data: bytes) -> None:
+    try:
+        file.write_bytes(data)
+    except OSError as error:
+        raise Refused(f"can't write {file}: {error.strerror}") from None
+    remark(f"Wrote {file}")
 
 
 @main.command()
@@ -65,11 +109,7 @@ def bracket(host: "Host", picture: Path) -> None:
             complain("warning", [f"the font can't spell {name}, so it is {other}; an SVG can"])
     else:
         data = bracket_svg(view.tournament, view.name).encode()
-    try:
-        picture.write_bytes(data)
-    except OSError as error:
-        raise Refused(f"can't write {picture}: {error.strerror}") from None
-    remark(f"Wrote {picture}")
+    _write(picture, data)
 
 
 @main.command()

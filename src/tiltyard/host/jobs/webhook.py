@@ -2,19 +2,21 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from tiltyard.errors import Refused
 from tiltyard.host.host import Host
 from tiltyard.host.jobs import discord
-from tiltyard.render import render_parts
+from tiltyard.render.chat import with_file
 from tiltyard.store import web_tables
 from tiltyard.store.database import Database
 from tiltyard.store.web_tables import Rows
 
 LEASE = 120  # seconds for which a sender has the queue to itself
 LONGEST_BACKOFF = 3600
+
+Queued = str | Sequence[str]  # a message's text, or the fields of a `discord.Message`
 
 
 class Status(NamedTuple):
@@ -36,9 +38,10 @@ class Webhook:
         self.host, self.origin = host, origin
         self.rows = Rows(host.repository.database, web_tables.webhooks)
 
-    def set(self, address: str) -> None:
+    def set(self, address: str, thread: str = "") -> None:
         """A greeting goes first, which shows whether the address works."""
         discord.check_address(address, self.origin)
+        address = discord.in_thread(address, thread) if thread else address
         greeting = json.dumps(["The heralds will cry each turn of the tournament here."])
         with self.host.transaction():
             self.remove()
@@ -79,28 +82,35 @@ class Webhook:
         self.rows.change(changes, **ours, not_before=now + LEASE)
         return bool(queue)
 
-    def _send(self, address: str, queue: list[str], failures: int, now: float) -> dict[str, Any]:
+    def _send(self, address: str, queue: list[Queued], failures: int, now: float) -> dict[str, Any]:
         began = time.monotonic()
+        first = queue[0]
+        message = discord.Message(first) if isinstance(first, str) else discord.Message(*first)
         try:
-            reply = discord.send(discord.check_address(address, self.origin), queue[0])
+            discord.check_address(address, self.origin)
         except Refused:
             reply = discord.Reply("gone", problem="The stored address is not Discord's")
+        else:
+            reply = discord.send(address, message, self.host.view().name)
         if reply.outcome == "gone":  # Discord bans those who keep calling a dead webhook
             return {"address": None, "queue": "[]", "problem": reply.problem}
         failures = failures + 1 if reply.outcome == "failed" else 0
         wait = min(5 * 2 ** min(failures - 1, 20), LONGEST_BACKOFF) if failures else reply.wait
         done = reply.outcome in ("sent", "rejected")
         return {
+            "address": discord.in_thread(address, reply.thread) if reply.thread else address,
             "queue": json.dumps(queue[done:]),
             "not_before": now + (time.monotonic() - began) + wait,
             "failures": failures,
             "problem": reply.problem,
         }
 
-    def _messages(self, first: int, last: int) -> Iterator[str]:
+    def _messages(self, first: int, last: int) -> Iterator[Queued]:
         view, told = self.host.view(), 0
         for entry in view.entries(first, last):
             if entry.kind in ("draw", "turn", "undo") and not entry.undone:
                 if (act := entry.act.part_of or entry.number) != told:  # a mend has many turns
-                    yield from render_parts(view.news(entry), "discord")
+                    (*messages, final), file = with_file(view.news(entry))
+                    yield from messages
+                    yield discord.Message(final, f"turn-{entry.turn}.txt", file) if file else final
                 told = act

@@ -7,6 +7,7 @@ from statistics import NormalDist
 from tiltyard.dice import Event, Rolled
 from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.engine.events import Healed
+from tiltyard.engine.story import Reference
 from tiltyard.errors import Refused
 from tiltyard.host.views.asking import how_to_order
 from tiltyard.host.views.visible import Visible
@@ -16,6 +17,7 @@ from tiltyard.record.entry import Entry
 from tiltyard.record.settings import HostSettings
 from tiltyard.record.state import Luck
 from tiltyard.render import narrate
+from tiltyard.render.roles import narrate_with_roles
 from tiltyard.render.rolls import describe
 from tiltyard.text import listing
 
@@ -84,7 +86,7 @@ def _tell(
     title = f"Turn {entry.turn} \u2013 {entry.stage}" if entry.kind == "turn" else ""
     if entry.undone and not in_full:
         return [Line("note", f"Undone: {title}.")] if title else [*said]
-    story = narrate(
+    story = (narrate if in_full else narrate_with_roles)(
         [x for x in events if not isinstance(x, Healed)], view.rules.wording_for(view.house), dice
     )
     story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
@@ -155,7 +157,8 @@ def call_for_orders(view: Visible) -> Iterator[Block]:
         return
     yield Line("heading", f"Next: turn {view.turn} \u2013 {view.stage}")
     yield from _matches(view)
-    yield from view.tournament.notices() if view.waiting_on else ()
+    for notice in view.tournament.notices() if view.waiting_on else ():
+        yield Reference(notice.title, notice.head, notice.rows)
     if view.ready and view.waiting_on:
         yield Line("story", f"Orders are in from {listing(view.ready)}.")
     yield from _owed(view, view.waiting_on, "Orders are due from")

@@ -14,22 +14,23 @@ from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
 
-def _post_in_formats(view: View, which: str) -> dict[str, list[str]]:
+def _post_in_formats(view: View, which: str, formats: tuple[str, ...]) -> dict[str, list[str]]:
     def make() -> dict[str, list[str]]:
         blocks = (
             view.reminder() if which == "reminder" else view.post(int(which) if which else None)
         )
-        return {format: render_parts(blocks, format) for format in FORMATS}
+        return {format: render_parts(blocks, format) for format in formats}
 
     moment = (view.version, view.clock)  # a call for orders says who is ready, and by when
-    return site().cached((moment, "post", which), make)
+    return site().cached((moment, "post", which, formats), make)
 
 
 @pages.get("")
 def desk(t: int) -> str:
     host = host_of(t)
     view = host.view(GM)
-    post = _post_in_formats(host.view(), "")
+    own = view.settings.dialect
+    post = _post_in_formats(host.view(), "", (*FORMATS,) if own == "text" else (own,))
     waiting = [] if view.turn else SignUps(host).waiting(view)
     public = site().base + url_for("signup.form", t=t)
     return gm_page("desk", t, view, post=post, waiting=waiting, public=public)
@@ -45,9 +46,8 @@ def posts(t: int) -> str:
     which = request.args.get("which", next(iter(choices)))
     if which not in choices:
         abort(404)
-    return gm_page(
-        "posts", t, view, choices=choices, which=which, post=_post_in_formats(view, which)
-    )
+    post = _post_in_formats(view, which, (*FORMATS,))
+    return gm_page("posts", t, view, choices=choices, which=which, post=post)
 
 
 @action(desk)

@@ -52,7 +52,7 @@ def webhook(host: Host) -> str:
     if typed("do") == "remove":
         hook.remove()
         return "The webhook is removed."
-    hook.set(typed("address"))
+    hook.set(typed("address"), typed("thread"))
     return "The webhook is saved, and a greeting is on its way."
 
 
