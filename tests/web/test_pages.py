@@ -267,6 +267,9 @@ def test_the_posts_to_copy_are_those_of_the_command(hall, save_file):
     for format in ("bbcode", "markdown", "mush"):
         copied = gm.page.select_one(f"#{format}-1").get_text()
         assert copied.strip() == cli("post", save_file, "--format", format).stdout.strip()
+    gm.get("/t/1/gm/settings").send("/configure", dialect="smf")
+    own = gm.get("/t/1/gm").page.select_one("#smf-1").get_text()
+    assert own.strip() == cli("post", save_file).stdout.strip()
     reminder = gm.get("/t/1/gm/posts?which=reminder").page.select_one("#text-1").get_text()
     assert reminder.strip() == render(host.view().reminder(), "text")
     assert gm.get("/t/1/bracket.png").response.data.startswith(b"\x89PNG")
