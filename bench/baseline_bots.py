@@ -7,13 +7,11 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import market, rest
 from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.solver import solve
 
 WORTH_BUYING = 0.005  # the least gain in winning chance
-BARGAINS = (Happening.DWARVES, Happening.ZYRTEC)
 
 
 def day_order(tournament: KingdomTournament, name: str) -> DayOrder:
@@ -21,7 +19,11 @@ def day_order(tournament: KingdomTournament, name: str) -> DayOrder:
     if not tournament.resting:
         return DayOrder(wear=bot.choose_what_to_wear())
     action = bot.choose_action()
-    if bot.rides_next or bot.knight.lacking or tournament.event in BARGAINS:
+    if (
+        bot.rides_next
+        or bot.knight.lacking
+        or market.has_bargains(tournament.house, tournament.event)
+    ):
         bot.shop()
     return DayOrder(action=action, trades=tuple(bot.trades), lances=bot.knight.lances)
 
@@ -76,7 +78,9 @@ class GreedyBot:
         # Courting and the crowd bring ducats, which count only if there are jousts to spend on.
         if action.deed == "court":
             return 0.03 * min(later, 2) * (len(self.tournament.remaining()) <= 16) * now
-        spoiled = knight.shared_time or self.tournament.event is Happening.POISONING
+        spoiled = (
+            knight.shared_time or "share time" in self.house.happening(self.tournament.event).after
+        )
         return 0.0 if spoiled or not self.rides_next else 0.04 * min(later, 2) * now
 
     def shop(self) -> None:

@@ -182,7 +182,7 @@ def test_every_kind_of_event_has_words_that_fit_it(name):
     from string import Formatter
 
     from tiltyard.engine import Phrase
-    from tiltyard.render.wording import WORDING
+    from tiltyard.engine.wording import WORDING
 
     wording = {**WORDING, **rulesets.get(name).wording}
     kinds = {

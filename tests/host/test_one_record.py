@@ -279,7 +279,7 @@ def test_new_wording_does_not_condemn_a_record(start, rules, monkeypatch):
     monkeypatch.setattr(contest, "score", lambda *_: "doing well")
     monkeypatch.setattr("tiltyard.engine.schedule.round_name", lambda places: f"Last {places}")
     monkeypatch.setattr("tiltyard.engine.Fixture.row", lambda self: ("a match", "someone"))
-    monkeypatch.setattr("tiltyard.rulesets.kingdom.market.Happening.effect", lambda *_: "things")
+    monkeypatch.setattr("tiltyard.rulesets.kingdom.happenings.effect", lambda *_: "things")
     assert verify(record).replayed
 
 

@@ -14,7 +14,7 @@ from tiltyard.rulesets.kingdom.bets import payment, place_bets
 from tiltyard.rulesets.kingdom.gear import read_ware
 from tiltyard.rulesets.kingdom.joust import Tilt
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import Happening, prices
+from tiltyard.rulesets.kingdom.market import prices
 
 
 def field(size, **changes):
@@ -103,7 +103,7 @@ def test_the_betting_example_of_the_post():
         (4, {}, None, "4d10", 4),
         (1, {}, None, "11d10", 11),
         (1, {"bets_start_at_3d10": True}, None, "4d10", 11),
-        (4, {}, Happening.DIGNITARIES, "4d10", 8),
+        (4, {}, "Foreign Dignitaries", "4d10", 8),
     ],
 )
 def test_bets_and_crowd_by_round(jousts, house, event, pool, crowd):
@@ -203,17 +203,17 @@ def test_an_event_lasts_three_days_unless_replaced_or_restarted(tosses, events):
     for event in events:
         tournament.day += 1
         tournament.toss_for_event(dice)
-        assert tournament.event == (None if event is None else list(Happening)[event])
+        assert tournament.event == (None if event is None else list(HOUSE.day_events)[event])
 
 
 @pytest.mark.parametrize(
     ("event", "expected"),
     [
         (None, [200, 150, 300, 1200, 200, None]),
-        (Happening.DWARVES, [180, 150, 240, 960, 200, None]),
-        (Happening.ELVES, [180, 150, 300, 1200, 200, None]),
-        (Happening.STAMPEDE, [200, 150, 300, 1200, 400, None]),
-        (Happening.ZYRTEC, [200, 150, 300, 1200, 200, 600]),
+        ("Dwarven Caravan", [180, 150, 240, 960, 200, None]),
+        ("Elven Woodcharmers", [180, 150, 300, 1200, 200, None]),
+        ("Equine Stampede", [200, 150, 300, 1200, 400, None]),
+        ("Zyrtec Has Come", [200, 150, 300, 1200, 200, 600]),
     ],
 )
 def test_prices_by_event(event, expected):
@@ -223,8 +223,8 @@ def test_prices_by_event(event, expected):
 
 def test_dwarves_discount_the_tip_and_elves_the_wood():
     lance = read_ware(HOUSE, "Tunian Oak with Iron Tip").ware
-    assert prices(HOUSE, Happening.DWARVES)[lance] == 290
-    assert prices(HOUSE, Happening.ELVES)[lance] == 250
+    assert prices(HOUSE, "Dwarven Caravan")[lance] == 290
+    assert prices(HOUSE, "Elven Woodcharmers")[lance] == 250
 
 
 def test_training_is_permanent_and_has_no_cap():
@@ -235,7 +235,7 @@ def test_training_is_permanent_and_has_no_cap():
 
 
 def test_courting_and_blessings_add_up_but_shared_time_and_poison_do_not():
-    tournament, dice = resting(Happening.POISONING)
+    tournament, dice = resting("Alcohol Poisoning")
     for text in ("court Ursula", "attend services", "share time") * 2:
         after = order(tournament, given("3") if "attend" in text else dice, text)
     assert [maiden.courting for maiden in tournament.maidens] == [{}, {"E": 8}]
@@ -247,9 +247,9 @@ def test_only_the_poisoning_poisons():
 
 
 def test_a_murder_blocks_all_but_training_and_trade():
-    tournament, dice = resting(Happening.MURDER, ducats=100)
+    tournament, dice = resting("Murder Most Foul", ducats=100)
     for text in ("court Oriel", "share time", "attend services"):
-        with pytest.raises(Refused, match="murderer"):
+        with pytest.raises(Refused, match="during Murder Most Foul; train instead"):
             tournament.read_order("E", text)
     after = order(tournament, dice, "train Muscle; buy Teak")
     assert (after.muscle, len(after.lances)) == (1, 2)
@@ -265,7 +265,7 @@ def test_courting_needs_a_free_maiden_and_a_knight_with_none():
 
 
 def test_items_sell_at_half_their_list_price_whatever_the_event():
-    tournament, dice = resting(Happening.STAMPEDE, lances=["Teak/Iron"], steed="Champion")
+    tournament, dice = resting("Equine Stampede", lances=["Teak/Iron"], steed="Champion")
     after = order(tournament, dice, "sell Champion; sell Teak with iron tip")
     assert (after.ducats, after.lacking) == (375 + 75, ["lance", "steed"])
 
@@ -339,7 +339,7 @@ def test_a_withdrawal_gives_a_walkover_that_takes_no_day():
 
 
 def test_a_murder_leaves_only_training_on_the_menu_and_overrides_a_rest_day_order():
-    tournament, _ = resting(Happening.MURDER, orders={"Rest Day": "share time"})
+    tournament, _ = resting("Murder Most Foul", orders={"Rest Day": "share time"})
     assert [text.split()[0] for text in tournament.menu("E")[0].options] == ["train"] * 4
     assert str(tournament.default_order("E")) == "train Balance"
     tournament.event = None
@@ -391,7 +391,7 @@ def test_who_is_called_and_what_they_are_shown_goes_by_the_day():
     assert (tournament.called(), tournament.notices()) == (list("ABCD"), [])
     assert tournament.menu("A")[0].what == "Bout 1"
     end_day(tournament, dice)
-    tournament.event, tournament.event_began = Happening.STAMPEDE, 2
+    tournament.event, tournament.event_began = "Equine Stampede", 2
     assert tournament.called() == list("ACEFGH")
     boards = {table.title: table.rows for table in tournament.boards()}
     assert boards["Event"][0][2] == "day 4"
@@ -417,7 +417,7 @@ def test_a_sale_pays_for_another_of_what_is_owned_and_the_story_gives_both_price
     ]
 
 
-@pytest.mark.parametrize(("event", "poison"), [(None, 0), (Happening.POISONING, 1)])
+@pytest.mark.parametrize(("event", "poison"), [(None, 0), ("Alcohol Poisoning", 1)])
 def test_poison_is_told_only_when_it_strikes(event, poison):
     tournament, dice = resting(event)
     order(tournament, dice, "share time")

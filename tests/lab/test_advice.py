@@ -6,7 +6,6 @@ from knights import HOUSE, knight, random_field, resting
 import tiltyard
 from tiltyard import counsel, counsel_in
 from tiltyard.rulesets.kingdom import rest
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import read_order
 
 
@@ -36,8 +35,8 @@ def test_advice_follows_the_day():
         assert advice.suggestion and advice.field is None
         return {option.order for option in advice.actions + advice.purchases}
 
-    assert "buy Hunter's Ring" in orders(Happening.ZYRTEC) - orders(None)
-    assert "attend services" in orders(None) - orders(Happening.MURDER)
+    assert "buy Hunter's Ring" in orders("Zyrtec Has Come") - orders(None)
+    assert "attend services" in orders(None) - orders("Murder Most Foul")
 
 
 def test_no_advice_for_a_knight_who_is_out():

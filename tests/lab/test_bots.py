@@ -13,7 +13,6 @@ from tiltyard.rulesets.kingdom import RULES
 from tiltyard.rulesets.kingdom.bot.chance_table import ChanceTable, chance_table, chances
 from tiltyard.rulesets.kingdom.bot.outlook import Road, road
 from tiltyard.rulesets.kingdom.bot.shopping import offers_under
-from tiltyard.rulesets.kingdom.market import Happening
 
 
 def weighed(first, second, scales=None):
@@ -82,7 +81,7 @@ def test_bots_give_legal_orders_and_read_no_others(seed, changes):
     assert told(dice, "Traded") and not told(dice, "Forfeited")
 
 
-@pytest.mark.parametrize("event", [None, *Happening])
+@pytest.mark.parametrize("event", [None, *HOUSE.day_events])
 def test_a_bot_that_has_sold_everything_is_fit_to_ride_again(event):
     tournament = resting(
         knight("A", (), armour=None, steed=None, ducats=290), knight("B"), event=event

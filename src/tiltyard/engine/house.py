@@ -6,19 +6,33 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from typing import Any, ClassVar, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 import pydantic
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from tiltyard.engine.lines import Script
+from tiltyard.engine.story import Wording
 from tiltyard.errors import Refused
-from tiltyard.text import closest, fold, listing, look_up, quote, unknown
+from tiltyard.text import closest, fold, listing, look_up, quote, tidy, unknown
 
 _REMOVING = ("false", "remove", "removed", "none", "no", "off")
 
 
 def switch(default: Any, meaning: str, low: int | None = None, high: int | None = None) -> Any:
     return pydantic.Field(default, description=meaning, ge=low, le=high)
+
+
+def as_list(value: Any) -> Any:
+    """One needs no brackets."""
+    return [value] if isinstance(value, str) else value
+
+
+Sentence = Annotated[
+    str, pydantic.AfterValidator(tidy), pydantic.Field(min_length=1, max_length=500)
+]
+Words = Annotated[tuple[Sentence, ...], pydantic.Field(max_length=50), BeforeValidator(as_list)]
+_PROSE = ("lines", "more_lines", "words")  # in which a comma parts nothing
 
 
 class Settings(BaseModel):
@@ -39,6 +53,7 @@ class Settings(BaseModel):
 
 class HouseRules(Settings):
     rules: ClassVar[str]  # the rule set's name
+    wording: ClassVar[Wording] = {}  # the rule set's, which it hands over itself
 
     field: Literal["knockout", "round robin", "gauntlet"] = switch(
         "knockout", "How the field is paired. In a gauntlet the first entrant meets all the rest."
@@ -52,6 +67,22 @@ class HouseRules(Settings):
     pass_limit: int = switch(
         1000, "Passes, rounds or attacks before the judge's coin. Odds ignore it.", 1, 10_000
     )
+    lines: dict[str, Words] = switch(
+        {}, "The herald's lines that you replace, each with one wording or a list of them."
+    )
+    more_lines: dict[str, Words] = switch({}, "Wordings that take turns with the herald's own.")
+
+    @pydantic.field_validator("lines", "more_lines")
+    @classmethod
+    def _can_be_said(cls, lines: dict[str, Words]) -> dict[str, Words]:
+        for name, templates in lines.items():
+            for template in templates:
+                cls.script().check(cls.script().find(name), template)
+        return {cls.script().find(name): said for name, said in lines.items() if said}
+
+    @classmethod
+    def script(cls) -> Script:
+        return Script(cls.rules, cls.wording)
 
     @classmethod
     @cache
@@ -70,7 +101,9 @@ class HouseRules(Settings):
             return self
         values, names = self.model_dump(), {fold(name): name for name in type(self).model_fields}
         for typed, change in changes.items():
-            if isinstance(getattr(self, name := names.get(fold(typed), ""), None), dict):
+            if (name := names.get(fold(typed), "")) in _PROSE and isinstance(change, Mapping):
+                change = dict(_flatten(dict(change)))  # Struck.hit is one name
+            if isinstance(getattr(self, name, None), dict):
                 values[name], changes[typed] = _after_removals(name, values[name], change)
         try:
             return self.model_validate(merge(values, changes))
@@ -98,11 +131,13 @@ class HouseRules(Settings):
     def to_toml(self) -> str:
         """A house-rules file that gives these rules, with each switch explained."""
         parts = []
-        for one in sorted(self.switches(), key=lambda one: isinstance(one["value"], dict)):
+        for one in sorted(self.switches(), key=_place):
             lines = textwrap.wrap(one["meaning"], 78, initial_indent="# ", subsequent_indent="# ")
             if isinstance(one["value"], dict):
                 entries = one["value"] | {x: False for x in one["default"] if x not in one["value"]}
-                lines += [f"[{one['name']}]", *map(_toml_pair, entries.items())]
+                lines.append(f"[{one['name']}]")
+                lines += (_toml_pair(x, one["default"].get(x[0])) for x in entries.items())
+                lines += self.script().listed() if one["name"] == "lines" else ()
             else:
                 lines.append(_toml_pair((one["name"], one["value"])))
             parts.append("\n".join(lines))
@@ -122,7 +157,7 @@ class HouseRules(Settings):
         return self
 
     def _explain(self, error: Any) -> str:
-        *tables, last = [str(part) for part in error["loc"]] or [""]
+        *tables, last = [str(part) for part in error["loc"] if part != "[key]"] or [""]
         name = ".".join([*tables, last])
         if error["type"] == "extra_forbidden":
             known: Any = self.model_dump()
@@ -130,7 +165,7 @@ class HouseRules(Settings):
                 known = known.get(table) or next(iter(known.values()), {})
             return str(unknown("house rule", name, (".".join([*tables, key]) for key in known)))
         cause = error["msg"].replace("Input should", "should").removeprefix("Value error, ")
-        if not name:
+        if not name or (name in _PROSE and error["type"] == "value_error"):
             return f"house rules: {cause}"
         if error["type"] == "missing":
             return f"house rule {name} is missing; a new entry needs it"
@@ -161,7 +196,7 @@ def read_setting(text: str) -> dict[str, Any]:
     return dict(value)
 
 
-def merge(old: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def merge(old: dict[str, Any], changes: Mapping[str, Any], prose: bool = False) -> dict[str, Any]:
     spellings = {fold(key): key for key in old}
     merged = dict(old)
     for typed, value in changes.items():
@@ -169,9 +204,9 @@ def merge(old: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, Mapping) and key not in old and _is_typo(key, old):
             raise unknown("entry", key, old)  # or it would be added, and change nothing
         if isinstance(value, Mapping) and isinstance(old.get(key), dict):
-            value = merge(old[key], value)
+            value = merge(old[key], value, key in _PROSE)
         elif isinstance(value, str) and isinstance(old.get(key), tuple | list):
-            value = [word.strip() for word in value.split(",")]
+            value = [value] if prose or key in _PROSE else [x.strip() for x in value.split(",")]
         merged[key] = value
     return merged
 
@@ -209,16 +244,23 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
             yield prefix + key, value
 
 
+def _place(switch: dict[str, Any]) -> tuple[bool, bool]:
+    """TOML wants tables after plain values. The long list of lines comes last."""
+    return isinstance(switch["value"], dict), switch["name"] in _PROSE
+
+
 def _help(info: Any) -> str:
     if get_origin(info.annotation) is Literal:
         return f"{info.description} ({listing(map(json.dumps, get_args(info.annotation)), 'or')})"
     return str(info.description)
 
 
-def _toml_pair(pair: tuple[str, Any]) -> str:
+def _toml_pair(pair: tuple[str, Any], standard: Any = None) -> str:
     key, value = pair
-    if isinstance(value, dict):  # an item's zeros say nothing
-        text = ", ".join(_toml_pair(inner) for inner in value.items() if inner[1])
+    if isinstance(value, dict):  # an item's zeros say nothing, unless they are a change
+        was = standard or {}
+        said = ((name, part) for name, part in value.items() if part or was.get(name))
+        text = ", ".join(_toml_pair(inner, was.get(inner[0])) for inner in said)
         text = f"{{ {text} }}" if text else "{}"
     else:
         text = json.dumps(value, ensure_ascii=False)

@@ -32,6 +32,9 @@ class RuleSet(Generic[S, H]):
     # House rules that each give another kind of contest, for the conformance suite to try.
     variants: Sequence[Mapping[str, Any]] = ({},)
 
+    def __post_init__(self) -> None:
+        self.house_rules.wording = self.wording
+
     @property
     def name(self) -> str:
         return self.house_rules.rules
@@ -43,7 +46,9 @@ class RuleSet(Generic[S, H]):
         raise Refused(f"{self.name} has no {what}")
 
     def wording_for(self, house: H) -> Wording:
-        return self.wording
+        if not (house.lines or house.more_lines):
+            return self.wording
+        return house.script().with_lines(house.lines, house.more_lines)
 
     def form_for(self, house: H) -> Form[S]:
         return _form(self.form, house)

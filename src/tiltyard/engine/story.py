@@ -44,6 +44,11 @@ class Phrase:
 Wording = Mapping[str, Phrase | Callable[[Any], Iterable[Block | Phrase]]]
 
 
+def literally(text: str) -> str:
+    """A template that gives just this text."""
+    return text.replace("{", "{{").replace("}", "}}")
+
+
 def itemised(modifiers: Modifiers, first: str = "") -> str:
     """Such as "Eye 2 + Lion 1 - poison 1", after `first` if there is one."""
     terms = "".join(

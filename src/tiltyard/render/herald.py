@@ -7,8 +7,9 @@ from typing import Any
 from tiltyard.dice import Event, Rolled
 from tiltyard.engine import Block, Line, Phrase, Wording
 from tiltyard.engine.events import MatchBegan, PassBegan
+from tiltyard.engine.wording import WORDING
 from tiltyard.render.rolls import describe
-from tiltyard.render.wording import WORDING
+from tiltyard.text import listing
 
 
 def narrate(events: Sequence[Event], wording: Wording, dice: bool = True) -> list[Block]:
@@ -28,12 +29,18 @@ def _headed_once(events: Iterable[Event]) -> Iterator[Event]:
         yield event
 
 
+class _Several(tuple[Any, ...]):
+    def __format__(self, layout: str) -> str:
+        return listing(map(str, self))
+
+
 class _Attributes:
     def __init__(self, event: Event) -> None:
         self.event = event
 
     def __getitem__(self, name: str) -> Any:
-        return getattr(self.event, name)
+        value = getattr(self.event, name)
+        return _Several(value) if type(value) is tuple else "" if value is None else value
 
 
 class _Herald:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,12 @@ from tiltyard.api.odds import percent
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, Line, Table
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom import market, rest
+from tiltyard.rulesets.kingdom import happenings, market, rest
 from tiltyard.rulesets.kingdom.bot.day import day_orders
 from tiltyard.rulesets.kingdom.bot.outlook import bracket_of, road
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
@@ -88,7 +88,7 @@ def counsel(
         raise Refused(f"this advice is for Kingdom knights, not for {rules.name} sheets")
     if not foes:
         raise Refused(f"name an opponent for {knight.name}")
-    return _counsel(house, None, knight, foes, others)
+    return _counsel(house, None, None, knight, foes, others)
 
 
 def against(knight: Sheet, foe: Sheet, progress: object = None, **changes: Any) -> Counsel:
@@ -106,7 +106,10 @@ def in_tournament(tournament: KingdomTournament, name: str) -> Counsel:
     remaining = tournament.remaining()
     way = road(bracket_of(tournament), remaining.index(name))
     foes, others = ([sheets[remaining[at]] for at in some] for some in (way.foes, way.others))
-    advice = _counsel(tournament.house, tournament.event, sheets[name], foes, others)
+    house, in_joust = tournament.house, tournament.joust_event
+    advice = _counsel(house, tournament.event, in_joust, sheets[name], foes, others)
+    if happenings.in_joust(house, in_joust, sheets[name]) != sheets[name]:
+        advice.notes.append(f"{in_joust} is counted, though it may be over before a joust.")
     if tournament.modifiers:
         advice.notes.append("The GM's one-off modifiers are not counted.")
     if tournament.resting:
@@ -116,12 +119,14 @@ def in_tournament(tournament: KingdomTournament, name: str) -> Counsel:
 
 def _counsel(
     house: House,
-    event: Happening | None,
+    event: str | None,
+    in_joust: str | None,  # the event that jousts are weighed under
     knight: Knight,
     foes: Sequence[Any],
     others: Sequence[Any],
 ) -> Counsel:
     def armed(knight: Knight) -> Knight:
+        knight = happenings.in_joust(house, in_joust, knight)
         return knight.public().changed(lances=knight.lances or (market.middling_lance(house),))
 
     rivals = [armed(rival) for rival in (*foes, *others)]
@@ -139,12 +144,16 @@ def _counsel(
         cost = knight.ducats - after[0].ducats
         return Option(str(order), cost, foe - now[0], field - now[1] if others else None)
 
+    after, barred = partial(happenings.after, house, event, knight), house.happening(event).bars
     actions = [
-        option(Action("train", stat), rest.trained(house, knight, stat)) for stat in JOUSTING_STATS
+        option(Action("train", stat), rest.trained(house, after("train"), stat))
+        for stat in JOUSTING_STATS
+        if "train" not in barred
     ]
     notes = []
-    if Action("attend services") in rest.open_actions(knight, event, []):
-        blessed = (replace(knight, blessings=(*knight.blessings, x)) for x in JOUSTING_STATS)
+    if "attend services" not in barred:
+        devout = after("attend services")
+        blessed = (replace(devout, blessings=(*knight.blessings, x)) for x in JOUSTING_STATS)
         actions.append(option(Action("attend services"), *blessed))
         notes.append("Training lasts. A blessing serves one joust, and is the mean of the four.")
     purchases = [
@@ -171,7 +180,7 @@ def _total(option: Option) -> tuple[float, int]:
 
 
 def _purchases(
-    house: House, event: Happening | None, knight: Knight
+    house: House, event: str | None, knight: Knight
 ) -> Iterator[list[tuple[DayOrder, Knight]]]:
     """For each ware, the orders that buy it and what they leave. A lance may go last or first."""
     for ware in market.prices(house, event):

@@ -7,7 +7,6 @@ from tiltyard.dice import Dice, Pool, Roll, total
 from tiltyard.rulesets.kingdom.events import BetsPlaced, Paid
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
-from tiltyard.rulesets.kingdom.market import Happening
 
 
 class Bets(NamedTuple):
@@ -16,7 +15,7 @@ class Bets(NamedTuple):
 
 
 def place_bets(
-    house: House, knights: tuple[Knight, Knight], jousts: int, event: Happening | None, dice: Dice
+    house: House, knights: tuple[Knight, Knight], jousts: int, event: str | None, dice: Dice
 ) -> Bets:
     """`jousts` is how many places the round has for one: 1 in the final, 2 in the half-finals."""
     base = {1: house.final_crowd, 2: house.half_final_crowd}.get(jousts, house.crowd)
@@ -27,7 +26,8 @@ def place_bets(
         pool = Pool(base_dice + knight.renown, house.bet_die)
         pools.append(dice.total(Roll(knight.name, what, pool)))
         crowd.append((f"{knight.name}'s Renown", knight.renown))
-    crowd.append(("dignitaries", house.dignitaries * (event is Happening.DIGNITARIES)))
+    emptiest = min(1 - total((*crowd,)), 0)  # an event never drives the last one away
+    crowd.append((event or "event", max(house.amount(house.happening(event).crowd), emptiest)))
     dice.tell(BetsPlaced(knights[0].name, knights[1].name, (pools[0], pools[1]), (*crowd,)))
     return Bets((pools[0], pools[1]), total((*crowd,)))
 

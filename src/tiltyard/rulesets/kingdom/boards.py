@@ -10,7 +10,7 @@ from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import STATS, Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import Happening, prices
+from tiltyard.rulesets.kingdom.market import prices
 
 
 def lance_names(knight: Knight) -> tuple[str, ...]:
@@ -56,7 +56,7 @@ def maidens(maidens: Iterable[Maiden], knights: Iterable[Knight]) -> Table:
     return Table("Maidens", ("Maiden", "Favours"), rows)
 
 
-def market(house: House, event: Happening | None) -> list[Table]:
+def market(house: House, event: str | None) -> list[Table]:
     today = prices(house, event)
     wood = next(iter(house.woods))
     tips = tuple(

@@ -44,10 +44,7 @@ class DayBegan(Event):
 class EventBegan(Event):
     event: str
     effect: str
-
-    @property
-    def phrase(self) -> str:
-        return f"EventBegan.{self.event}"
+    words: tuple[str, ...] = ()  # kept here, since the catalogue may change later
 
 
 @dataclass(frozen=True)
@@ -59,6 +56,13 @@ class EventWentOn(Event):
 @dataclass(frozen=True)
 class EventEnded(Event):
     event: str
+
+
+@dataclass(frozen=True)
+class Affected(Event):
+    knight: str
+    event: str
+    effect: str
 
 
 @dataclass(frozen=True)

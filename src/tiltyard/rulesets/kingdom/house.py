@@ -1,37 +1,27 @@
 """Kingdom's switches, numbers and catalogue."""
 
 import tomllib
+from collections.abc import Mapping
+from functools import cached_property
 from importlib.resources import files
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from tiltyard.engine import HouseRules, Settings, switch
+from tiltyard.engine import HouseRules, switch
+from tiltyard.engine.house import as_list, merge
+from tiltyard.rulesets.kingdom.entries import Happening, Item, Name, Traits
+from tiltyard.text import fold
 
-_CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
+__all__ = ["CATALOGUE", "House", "Item", "Traits"]
 
-Bonus = Annotated[int, Field(ge=-100, le=100)]
-Name = Annotated[str, Field(pattern=r"^\w[\w '-]{0,39}$")]  # so that it can stand in an order
-
-
-class Traits(Settings):
-    """What something adds to a rider."""
-
-    balance: Bonus = 0
-    build: Bonus = 0
-    eye: Bonus = 0
-    muscle: Bonus = 0
-    protection: Bonus = 0
-    endurance: Bonus = 0
-    seat: Bonus = 0  # against the unseating roll
-
-
-class Item(Traits):
-    price: int = Field(ge=0, le=1_000_000)
-    dwarven: bool = False
-
+CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
 
 Catalogue = Annotated[dict[Name, Item], Field(max_length=100)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(as_list)]
+
+
+_NO_EVENT = Happening.model_construct()
 
 
 class House(HouseRules):
@@ -82,27 +72,57 @@ class House(HouseRules):
     resale_percent: int = switch(50, "What an item sells for, of its list price.", 0, 100)
 
     events: bool = switch(True, "Toss for an event each day.")
-    event_days: int = switch(3, "The most days that an event lasts.", 1, 100)
+    event_days: int = switch(3, "The most days that an event lasts, unless it has its own.", 1, 100)
     poison: int = switch(1, "Eye and Balance lost to Alcohol Poisoning.", 0, 10)
     dwarven_discount: int = switch(20, "Per cent off items marked dwarven.", 0, 100)
     elven_discount: int = switch(20, "Per cent off woods.", 0, 100)
     stampede_multiplier: int = switch(2, "A stampede multiplies steeds' prices by this.", 1, 100)
     dignitaries: int = switch(4, "What Foreign Dignitaries add to the crowd.", 0, 100)
 
-    homelands: tuple[Name, ...] = switch(_CATALOGUE["homelands"], "One knight from each at most.")
-    maiden_names: tuple[Name, ...] = switch(_CATALOGUE["maiden_names"], "What maidens are called.")
+    homelands: tuple[Name, ...] = switch(CATALOGUE["homelands"], "One knight from each at most.")
+    maiden_names: tuple[Name, ...] = switch(CATALOGUE["maiden_names"], "What maidens are called.")
+    named_maidens: Names = switch((), "The first maidens' full names, in the order they come.")
     stances: Annotated[dict[Name, Traits], Field(max_length=8)] = switch(
-        _CATALOGUE["stances"], "The stances. The first is the neutral one."
+        CATALOGUE["stances"], "The stances. The first is the neutral one."
     )
     woods: Catalogue = switch(
-        _CATALOGUE["woods"],
+        CATALOGUE["woods"],
         "Lance woods. Any item has a price, and may have balance, build, eye, muscle, protection,"
         " endurance, seat (against unseating) and dwarven (the caravan discounts it).",
     )
-    tips: Catalogue = switch(_CATALOGUE["tips"], "Lance tips.")
-    armours: Catalogue = switch(_CATALOGUE["armours"], "Armours.")
-    steeds: Catalogue = switch(_CATALOGUE["steeds"], "Steeds.")
-    artifacts: Catalogue = switch(_CATALOGUE["artifacts"], "Magical items.")
+    tips: Catalogue = switch(CATALOGUE["tips"], "Lance tips.")
+    armours: Catalogue = switch(CATALOGUE["armours"], "Armours.")
+    steeds: Catalogue = switch(CATALOGUE["steeds"], "Steeds.")
+    artifacts: Catalogue = switch(
+        CATALOGUE["artifacts"], "Magical items. A one_off is neither for sale nor a maiden's gift."
+    )
+    day_events: Annotated[dict[Name, Happening], Field(max_length=100)] = switch(
+        CATALOGUE["day_events"],
+        "Events. Any may have an item's modifiers and poisons (for all, or after some actions),"
+        " bars (actions), percent_off and times_price (by kind of ware), on_sale, crowd, days,"
+        " gm_only (never drawn by lot) and words.",
+    )
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """`events` is a switch, so a table under that name can only mean `day_events`."""
+        if isinstance(table := changes.get("events"), Mapping):
+            changes = merge({**changes, "events": None}, {"day_events": table})
+        return super().changed(changes)
+
+    @cached_property
+    def event_lots(self) -> tuple[str, ...]:
+        """The events that a day's toss may begin."""
+        return tuple(x for x, one in self.day_events.items() if self.events and not one.gm_only)
+
+    def happening(self, event: str | None) -> Happening:
+        return self.day_events[event] if event else _NO_EVENT
+
+    def amount(self, given: int | str) -> int:
+        """An event's number, for which it may name a house rule."""
+        return given if isinstance(given, int) else int(getattr(self, given))
+
+    def common_artifacts(self) -> list[str]:
+        return [name for name, item in self.artifacts.items() if not item.one_off]
 
     def purse_of(self, wealth: int) -> int:
         return self.purse + self.ducats_per_wealth * wealth
@@ -119,4 +139,18 @@ class House(HouseRules):
         for name, names in (("homelands", self.homelands), ("maiden_names", self.maiden_names)):
             if len(set(names)) < max(len(names), self.maidens, 1):
                 raise ValueError(f"{name} needs a different name for each maiden, and none twice")
+        if len(set(map(fold, self.named_maidens))) < len(self.named_maidens):
+            raise ValueError("named_maidens gives a name twice")
+        if (named := len(self.named_maidens)) > self.maidens:
+            raise ValueError(f"{named} maidens are named and {self.maidens} come; raise maidens")
+        return self
+
+    @model_validator(mode="after")
+    def _fit_to_ride_with(self) -> Self:
+        for name in ("stances", "woods", "armours", "steeds"):
+            if not getattr(self, name):
+                raise ValueError(f"nobody can joust without {name}; keep or add at least one")
+        for catalogue in (self.woods, self.tips, self.armours, self.steeds):
+            for name in (name for name, item in catalogue.items() if item.one_off):
+                raise ValueError(f"{name} is no magical item, so it can't be a one_off")
         return self

@@ -40,13 +40,15 @@ class Knight(Sheet):
     artifacts: tuple[str, ...] = ()
     left_off: tuple[str, ...] = ()
     maiden: str | None = None
-    # These three wait for the next joust that is really ridden.
+    # These wait for the next joust that is really ridden.
     blessings: tuple[str, ...] = ()
     poisoned: bool = False
     shared_time: bool = False
+    conditions: tuple[tuple[str, tuple[int, ...]], ...] = ()  # events, and their Traits' numbers
 
     def healed(self, wounds: int | None = None) -> Self:
-        return self.changed(poisoned=False)
+        boons = tuple(one for one in self.conditions if max(one[1]) > 0)
+        return self.changed(poisoned=False, conditions=boons)
 
     @property
     def worn(self) -> list[str]:
@@ -83,7 +85,7 @@ class Armoury:
     """Everything that adds to a rider, as numbers, under one set of house rules."""
 
     def __init__(self, house: House) -> None:
-        strains = house.lance_strain != "bare stat"
+        strains = self.strains = house.lance_strain != "bare stat"
         self.stances = _sources(house.stances, strains)
         self.woods = _sources(house.woods, strains)
         self.tips = _sources(house.tips, house.lance_strain == "total", "{} Tip")
@@ -110,6 +112,8 @@ class Armoury:
             sources += [self.blessings[stat] for stat in knight.blessings]
         if knight.poisoned:
             sources.append(self.poison)
+        for event, numbers in knight.conditions:
+            sources.append((event, _with_strain(numbers, self.strains)))
         return sources
 
     def lance(self, lance: Lance) -> list[Source]:
@@ -148,7 +152,11 @@ def rider(sources: Sources, whose: str = "") -> Rider:
 
 
 def _numbers(traits: Traits, strains: bool) -> Numbers:
-    return (*(getattr(traits, name) for name in Traits.model_fields), traits.muscle * strains)
+    return _with_strain(traits.numbers, strains)
+
+
+def _with_strain(numbers: Numbers, strains: bool) -> Numbers:
+    return (*numbers, numbers[JOUSTING_STATS.index("Muscle")] * strains)
 
 
 def _sources(items: Mapping[str, Traits], strains: bool, label: str = "{}") -> dict[str, Source]:

@@ -18,13 +18,14 @@ class Maiden:
 
 
 def invite(house: House, dice: Dice) -> list[Maiden]:
-    homelands, names = list(house.homelands), list(house.maiden_names)
+    homelands, named = list(house.homelands), list(house.named_maidens)
+    names = [lady for name in house.maiden_names if (lady := f"Lady {name}") not in named]
     maidens = []
     for number in range(1, house.maidens + 1):
         homeland = dice.pick("", f"homeland of maiden {number}", homelands)
-        name = names.pop(homelands.index(homeland) % len(names))
+        name = named.pop(0) if named else names.pop(homelands.index(homeland) % len(names))
         homelands.remove(homeland)
-        maidens.append(Maiden(f"Lady {name}", homeland))
+        maidens.append(Maiden(name, homeland))
     return maidens
 
 

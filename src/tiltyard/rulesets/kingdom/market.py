@@ -1,6 +1,5 @@
-"""The events of the day, and what they do to buying and selling."""
+"""Buying and selling, at the prices of the day's event."""
 
-from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
 
@@ -15,60 +14,43 @@ from tiltyard.text import listing
 T = TypeVar("T")
 
 
-class Happening(StrEnum):
-    """The seven events."""
-
-    POISONING = "Alcohol Poisoning"
-    DWARVES = "Dwarven Caravan"
-    ELVES = "Elven Woodcharmers"
-    STAMPEDE = "Equine Stampede"
-    DIGNITARIES = "Foreign Dignitaries"
-    MURDER = "Murder Most Foul"
-    ZYRTEC = "Zyrtec Has Come"
-
-    def effect(self, house: House) -> str:
-        return {
-            self.POISONING: f"time with the crowd costs {house.poison} Eye and Balance next joust",
-            self.DWARVES: f"tips and metal armour are {house.dwarven_discount}% off",
-            self.ELVES: f"lance woods are {house.elven_discount}% off",
-            self.STAMPEDE: f"steeds cost {house.stampede_multiplier} times their price",
-            self.DIGNITARIES: f"the crowd is {house.dignitaries} larger",
-            self.MURDER: "no courting, time with the crowd or services",
-            self.ZYRTEC: "magical items are for sale",
-        }[self]
-
-
-HAPPENINGS = tuple(Happening)
-
-
 def _percent(amount: int, percent: int) -> int:
     return (amount * percent + 50) // 100
 
 
 @lru_cache(maxsize=64)
-def prices(house: House, event: Happening | None) -> dict[Ware, int]:
+def prices(house: House, event: str | None) -> dict[Ware, int]:
     """All that is for sale today."""
 
-    def today(item: Item, elven: bool = False) -> int:
-        if elven and event is Happening.ELVES:
-            return _percent(item.price, 100 - house.elven_discount)
-        if item.dwarven and event is Happening.DWARVES:
-            return _percent(item.price, 100 - house.dwarven_discount)
-        return item.price
+    happening = house.happening(event)
 
-    tips = {None: 0} | {name: today(tip) for name, tip in house.tips.items()}
-    stampede = house.stampede_multiplier if event is Happening.STAMPEDE else 1
-    artifacts = house.artifacts if event is Happening.ZYRTEC else {}
+    def today(wares: str, item: Item) -> int:
+        price, kinds = item.price, (wares, "dwarven") if item.dwarven else (wares,)
+        for kind in kinds:
+            price *= house.amount(happening.times_price.get(kind, 1))
+        for kind in kinds:
+            price = _percent(price, 100 - house.amount(happening.percent_off.get(kind, 0)))
+        return price
+
+    tips = {None: 0} | {name: today("tips", tip) for name, tip in house.tips.items()}
+    artifacts = house.common_artifacts() if "artifacts" in happening.on_sale else ()
     return {
         **{
-            Ware("lance", name, tip): today(wood, elven=True) + extra
+            Ware("lance", name, tip): today("woods", wood) + extra
             for name, wood in house.woods.items()
             for tip, extra in tips.items()
         },
-        **{Ware("armour", name): today(item) for name, item in house.armours.items()},
-        **{Ware("steed", name): today(item) * stampede for name, item in house.steeds.items()},
-        **{Ware("artifact", name): today(item) for name, item in artifacts.items()},
+        **{Ware("armour", name): today("armours", item) for name, item in house.armours.items()},
+        **{Ware("steed", name): today("steeds", item) for name, item in house.steeds.items()},
+        **{Ware("artifact", name): today("artifacts", house.artifacts[name]) for name in artifacts},
     }
+
+
+def has_bargains(house: House, event: str | None) -> bool:
+    """Whether it is a day to buy gear that lasts, as lances' wood doesn't."""
+    happening = house.happening(event)
+    off = happening.percent_off.items()
+    return bool(happening.on_sale) or any(x != "woods" and house.amount(n) >= 0 for x, n in off)
 
 
 def middling_lance(house: House) -> Lance:
@@ -105,14 +87,16 @@ def with_trade_in(knight: Knight, trade: Trade) -> list[Trade]:
     return [Trade("sell", Ware(kind, old)), trade] if old else [trade]
 
 
-def deal(house: House, event: Happening | None, knight: Knight, trade: Trade) -> Knight:
+def deal(house: House, event: str | None, knight: Knight, trade: Trade) -> Knight:
     """The knight after one trade, the trade-in made already."""
     verb, ware = trade
     if verb == "sell":
         return _sell(house, knight, ware)
     price = prices(house, event).get(ware)
     if price is None:
-        raise Refused(f"{ware} is sold only while Zyrtec is here")
+        fairs = [name for name in house.day_events if ware in prices(house, name)]
+        when = f"sold only during {listing(fairs, 'or')}" if fairs else "not for sale"
+        raise Refused(f"{ware} is {when}")
     if price > knight.ducats:
         raise Refused(
             f"{ware} costs {price:,} ducats and {knight.name} would have {knight.ducats:,}; "

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from tiltyard.engine import MenuItem, Option, Planned
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom import gear, market, rest
+from tiltyard.rulesets.kingdom import gear, happenings, market, rest
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight, Lance
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
 from tiltyard.rulesets.kingdom.plan import STANCES, WHEN_AHEAD, WHEN_BEHIND
 
@@ -70,19 +69,19 @@ def joust_day(house: House, knight: Knight) -> list[MenuItem]:
     return menu + _gear(house, knight)
 
 
-def rest_day(
-    house: House, event: Happening | None, knight: Knight, free: list[Maiden]
-) -> list[MenuItem]:
-    poison = f"; but {event.effect(house)}" if event is Happening.POISONING else ""
+def rest_day(house: House, event: str | None, knight: Knight, free: list[Maiden]) -> list[MenuItem]:
+    happening = house.happening(event)
     effects = {
         "court": f"+{house.courting} on her next choice",
-        "share time": f"{house.sharing_multiplier} times the next joust's winnings{poison}",
+        "share time": f"{house.sharing_multiplier} times the next joust's winnings",
         "attend services": f"+{house.blessing} to a random stat for the next joust",
     }
 
     def doing(action: Action) -> Option:
         does = effects.get(action.deed)
         does = does or f"+{house.training} for good: {STAT_EFFECTS[action.target or '']}"
+        if action.deed in happening.after and (words := happenings.modifiers(house, happening)):
+            does += f"; and from {event}, {words} next joust"
         return Option(str(action), str(action), does, action)
 
     def trading(trade: Trade, does: str) -> Option:
@@ -99,8 +98,9 @@ def rest_day(
         for ware, price in market.prices(house, event).items()
         if price <= means and (ware.kind == "lance" or ware not in owned)
     ]
+    actions = list(map(doing, rest.open_actions(house, event, knight, free)))
     return [
-        MenuItem("Action", list(map(doing, rest.open_actions(knight, event, free)))),
+        *([MenuItem("Action", actions)] if actions else []),
         MenuItem("Sell", sales, "nothing"),
         *(MenuItem(f"Buy {box + 1}", purchases, "nothing") for box in range(_PURCHASES)),
         *_gear(house, knight),

@@ -1,16 +1,24 @@
 """What a knight does between jousts: the day's action, trade, and readying their gear."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from tiltyard.dice import Dice
 from tiltyard.engine import Id
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom import market
-from tiltyard.rulesets.kingdom.events import Blessed, Courted, SharedTime, Traded, Trained, Wore
+from tiltyard.rulesets.kingdom import happenings, market
+from tiltyard.rulesets.kingdom.events import (
+    Affected,
+    Blessed,
+    Courted,
+    SharedTime,
+    Traded,
+    Trained,
+    Wore,
+)
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
 from tiltyard.text import listing, look_up
 
@@ -21,20 +29,23 @@ TRAINING = [Action("train", stat) for stat in JOUSTING_STATS]
 SHARING, SERVICES = Action("share time"), Action("attend services")
 
 
-def open_actions(knight: Knight, event: Happening | None, free: list[Maiden]) -> list[Action]:
-    if event is Happening.MURDER:
-        return [*TRAINING]
+def open_actions(
+    house: House, event: str | None, knight: Knight, free: list[Maiden]
+) -> list[Action]:
     courting = [Action("court", maiden.name) for maiden in free if not knight.maiden]
-    return [*TRAINING, *courting, SHARING, SERVICES]
+    actions, barred = [*TRAINING, *courting, SHARING, SERVICES], house.happening(event).bars
+    return [action for action in actions if action.deed not in barred] if barred else actions
 
 
 def settle_action(
-    action: Action, knight: Knight, event: Happening | None, free: list[Maiden]
+    house: House, event: str | None, knight: Knight, action: Action, free: list[Maiden]
 ) -> Action:
     """The action in full and as properly spelt, or why it can't be done today."""
     deed, target = action
-    if deed != "train" and event is Happening.MURDER:
-        raise Refused(f"nobody may {deed} while the guards hunt the murderer; train instead")
+    if deed in house.happening(event).bars:
+        deeds = dict.fromkeys(one.deed for one in open_actions(house, event, knight, free))
+        fix = f"{listing(deeds, 'or')} instead" if deeds else "there is only trade today"
+        raise Refused(f"nobody may {deed} during {event}; {fix}")
     if deed == "train" and not target:
         raise Refused(f"say what to train: {listing(JOUSTING_STATS, 'or')}")
     if deed != "court":
@@ -45,25 +56,32 @@ def settle_action(
     names = [maiden.name for maiden in free]
     if not target and len(free) > 1:
         raise Refused(f"say whom to court: {listing(names, 'or')}")
-    also = {
-        spelling: maiden.name
+    spellings = [
+        (spelling, maiden.name)
         for maiden in free
-        for name in (maiden.name, maiden.name.removeprefix("Lady "))
-        for spelling in (name, f"{name} of {maiden.homeland}", maiden.homeland)
-    }
+        for name in {maiden.name, maiden.name.split(maxsplit=1)[-1], *maiden.name.split()}
+        for spelling in (name, f"{name} of {maiden.homeland}")
+    ] + [(maiden.homeland, maiden.name) for maiden in free]
+    uses = Counter(spelling for spelling, _ in set(spellings))
+    also = {spelling: name for spelling, name in spellings if uses[spelling] == 1}
     return Action(deed, look_up("free maiden", target or names[0], names, also))
 
 
 def act(
     house: House,
-    event: Happening | None,
+    event: str | None,
     entrant: Id,
     knight: Knight,
     action: Action,
     maidens: list[Maiden],
     dice: Dice,
 ) -> Knight:
-    name, (deed, target) = knight.name, action
+    name, (deed, target), happening = knight.name, action, house.happening(event)
+    affected = deed in happening.after
+    # The words for time with the crowd tell of plain poison themselves.
+    poisoned = (
+        affected and deed == "share time" and happening.poisons and not any(happening.numbers)
+    )
     if deed == "train" and target:
         knight = trained(house, knight, target)
         dice.tell(Trained(name, target, getattr(knight, target.lower())))
@@ -72,14 +90,15 @@ def act(
         courting[entrant] = courting.get(entrant, 0) + house.courting
         dice.tell(Courted(name, target, courting[entrant]))
     elif deed == "share time":
-        poisoned = event is Happening.POISONING
-        knight = knight.changed(shared_time=True, poisoned=knight.poisoned or poisoned)
+        knight = knight.changed(shared_time=True)
         dice.tell(SharedTime(name, house.sharing_multiplier, house.poison * poisoned))
     else:
         stat = dice.pick(name, "blessing", JOUSTING_STATS)
         knight = knight.changed(blessings=(*knight.blessings, stat))
         dice.tell(Blessed(name, stat, house.blessing))
-    return knight
+    if event and affected and not poisoned and (words := happenings.modifiers(house, happening)):
+        dice.tell(Affected(name, event, words))
+    return happenings.after(house, event, knight, deed)
 
 
 def trained(house: House, knight: Knight, stat: str) -> Knight:
@@ -87,7 +106,7 @@ def trained(house: House, knight: Knight, stat: str) -> Knight:
 
 
 def outfit(
-    house: House, event: Happening | None, knight: Knight, order: DayOrder, dice: Dice | None = None
+    house: House, event: str | None, knight: Knight, order: DayOrder, dice: Dice | None = None
 ) -> Knight:
     """The knight after the order's trades and changes of gear. With `dice`, those are told."""
     for wish in _sales_first(knight, order.trades):
@@ -122,7 +141,7 @@ def _sales_first(knight: Knight, trades: tuple[Trade, ...]) -> Sequence[Trade]:
     return sorted(trades, key=lambda x: x.verb == "buy" or not market.owns(knight, x.ware))
 
 
-def cheapest_kit(house: House, event: Happening | None, knight: Knight) -> tuple[Trade, ...]:
+def cheapest_kit(house: House, event: str | None, knight: Knight) -> tuple[Trade, ...]:
     """The cheapest of whatever the knight lacks to ride, as far as the purse goes."""
     prices = market.prices(house, event)
     trades, ducats = [], knight.ducats

@@ -12,13 +12,23 @@ from tiltyard.dice import Dice
 from tiltyard.engine import Fixture, Id, MenuItem, NewId, Order, Pair, Position, Table, Tournament
 from tiltyard.engine.events import Posted
 from tiltyard.engine.schedule import draw
+from tiltyard.engine.tournament import Plans
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom import boards, events, gear, maidens, menus, rest
+from tiltyard.names import Names
+from tiltyard.rulesets.kingdom import (
+    boards,
+    events,
+    gear,
+    happenings,
+    inventions,
+    maidens,
+    menus,
+    rest,
+)
 from tiltyard.rulesets.kingdom.bets import Bets, payment, place_bets
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import HAPPENINGS, Happening
 from tiltyard.rulesets.kingdom.orders import REST_DAY, Action, DayOrder, read_action, read_order
 from tiltyard.rulesets.kingdom.plan import PLAN_FIELDS, STANCES
 from tiltyard.text import listing
@@ -29,7 +39,7 @@ class KingdomTournament(Tournament[Knight, House]):
     order_type = DayOrder
 
     day: int = 0
-    event: Happening | None = None
+    event: str | None = None
     event_began: int = 0
     maidens: list[Maiden] = Field(default_factory=list)
     bets: dict[Id, Bets] = Field(default_factory=dict)  # under way, by their first knight
@@ -94,8 +104,7 @@ class KingdomTournament(Tournament[Knight, House]):
             return
         self.day += 1
         dice.tell(events.DayBegan(self.day, None if self.resting else due[0].round))
-        if self.house.events:
-            self.toss_for_event(dice)
+        self.toss_for_event(dice)
         if not self.resting:
             self.pairs = self.next_jousts(due)
             self.let_maidens_choose(dice)
@@ -111,15 +120,28 @@ class KingdomTournament(Tournament[Knight, House]):
         return [fixture.pair for fixture in due[: 1 if alone else self.house.jousts_a_day]]
 
     def toss_for_event(self, dice: Dice) -> None:
-        if self.event and self.day - self.event_began >= self.house.event_days:
+        house = self.house
+        if self.event and self.day > self.last_day_of(self.event):
             dice.tell(events.EventEnded(self.event))
             self.event = None
-        if begins := dice.heads("", "on heads an event begins"):
-            self.event = dice.pick("", "which event", HAPPENINGS)
-            self.event_began = self.day
-        if self.event:
-            tidings = events.EventBegan if begins else events.EventWentOn
-            dice.tell(tidings(self.event.value, self.event.effect(self.house)))
+        if house.event_lots and dice.heads("", "on heads an event begins"):
+            self.begin_event(dice.pick("", "which event", house.event_lots), dice)
+        elif event := self.event:
+            dice.tell(lambda: events.EventWentOn(event, happenings.effect(house, event)))
+
+    def begin_event(self, event: str, dice: Dice) -> None:
+        self.event, self.event_began = event, self.day
+        house, words = self.house, self.house.happening(event).words
+        dice.tell(lambda: events.EventBegan(event, happenings.effect(house, event), words))
+
+    def last_day_of(self, event: str) -> int:
+        return self.event_began + happenings.days(self.house, event) - 1
+
+    @property
+    def joust_event(self) -> str | None:
+        """Today's event, unless it must be over before anyone rides."""
+        over = self.event and self.resting and self.last_day_of(self.event) <= self.day
+        return None if over else self.event
 
     def let_maidens_choose(self, dice: Dice) -> None:
         remaining = self.remaining()
@@ -131,9 +153,10 @@ class KingdomTournament(Tournament[Knight, House]):
                 dice.tell(events.MaidenChose(maiden.name, suitors.pop(favourite).name))
 
     def give_artifacts(self, dice: Dice) -> None:
-        for entrant in self.pairs[0]:
+        gifts = self.house.common_artifacts()
+        for entrant in self.pairs[0] if gifts else ():
             if (knight := self.sheets[entrant]).maiden:
-                gift = dice.pick(knight.name, f"{knight.maiden}'s gift", list(self.house.artifacts))
+                gift = dice.pick(knight.name, f"{knight.maiden}'s gift", gifts)
                 self.change(entrant, artifacts=(*knight.artifacts, gift))
                 effect = gear.effects(self.house.artifacts[gift])
                 dice.tell(events.ArtifactGiven(knight.maiden, knight.name, gift, effect))
@@ -148,6 +171,9 @@ class KingdomTournament(Tournament[Knight, House]):
     def unfit(self, entrant: Id) -> str | None:
         lacking = self.sheets[entrant].lacking
         return super().unfit(entrant) or (f"has no {listing(lacking, 'or')}" if lacking else None)
+
+    def planned(self, entrant: Id, plans: Plans) -> Knight:
+        return happenings.in_joust(self.house, self.joust_event, super().planned(entrant, plans))
 
     def begin(self, pair: Pair, dice: Dice) -> bool:
         if not super().begin(pair, dice):
@@ -174,6 +200,7 @@ class KingdomTournament(Tournament[Knight, House]):
                 blessings=(),
                 poisoned=False,
                 shared_time=False,
+                conditions=(),
             )
         super().settle(pair, end, dice)
 
@@ -205,6 +232,24 @@ class KingdomTournament(Tournament[Knight, House]):
         self.change(old, maiden=None)
         self._hand_on(lambda knight: new if knight == old else knight)
 
+    # The GM's inventions
+
+    def amend(self, house: House) -> None:
+        misfits = inventions.misfits(self.house, house, self.sheets.values(), bool(self.bets))
+        if causes := list(misfits):
+            raise Refused(*causes)
+        super().amend(house)
+        if self.event not in house.day_events:
+            self.event = None
+
+    def start_event(self, name: str, dice: Dice) -> None:
+        if not self.day or self.champion:
+            raise Refused("an event can begin only between the draw and the end of the final")
+        self.begin_event(Names("event", self.house.day_events).find(name), dice)
+
+    def gift(self, words: str) -> inventions.Gift:
+        return inventions.gift(self.house, words)
+
     # Orders
 
     def called(self) -> list[Id]:
@@ -221,7 +266,9 @@ class KingdomTournament(Tournament[Knight, House]):
         if not self.resting and (order.action or order.trades):
             raise Refused(f"day {self.day} is a joust day; actions and trade wait for a rest day")
         if order.action:
-            action = rest.settle_action(order.action, knight, self.event, self.free_maidens())
+            action = rest.settle_action(
+                self.house, self.event, knight, order.action, self.free_maidens()
+            )
             order = replace(order, action=action)
         rest.outfit(self.house, self.event, knight, order)
         return order
@@ -239,23 +286,28 @@ class KingdomTournament(Tournament[Knight, House]):
         """Today's actions that fit the knight's Rest Day order; all, if none does."""
         knight = self.sheets[entrant]
         free = [] if knight.maiden else self.free_maidens()
-        actions = rest.open_actions(knight, self.event, free)
+        actions = rest.open_actions(self.house, self.event, knight, free)
         if REST_DAY not in knight.orders:
             return actions
         wish = read_action(knight.orders[REST_DAY])
         with suppress(Refused):
-            return [rest.settle_action(wish, knight, self.event, free)]
+            return [rest.settle_action(self.house, self.event, knight, wish, free)]
         return [action for action in actions if action.deed == wish.deed] or actions
 
-    def usual_action(self, entrant: Id) -> Action:
+    def usual_action(self, entrant: Id) -> Action | None:
         actions = self.standing_actions(entrant)
-        return rest.NEUTRAL_ACTION if rest.NEUTRAL_ACTION in actions else actions[0]
+        return rest.NEUTRAL_ACTION if rest.NEUTRAL_ACTION in actions else next(iter(actions), None)
+
+    def action_of(self, entrant: Id, order: DayOrder) -> Action | None:
+        """The GM may have begun an event that bars an action since it was ordered."""
+        if order.action and order.action.deed not in self.house.happening(self.event).bars:
+            return order.action
+        return self.usual_action(entrant)
 
     def obey(self, entrant: Id, order: Order, dice: Dice) -> Mapping[str, str]:
         assert isinstance(order, DayOrder)
         knight = self.sheets[entrant]
-        if self.resting:
-            action = order.action or self.usual_action(entrant)
+        if self.resting and (action := self.action_of(entrant, order)):
             knight = rest.act(self.house, self.event, entrant, knight, action, self.maidens, dice)
         self.sheets[entrant] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
@@ -288,8 +340,8 @@ class KingdomTournament(Tournament[Knight, House]):
         tables = [*super().boards(), boards.purses(self.standing().knights)]
         tables += [boards.maidens(self.maidens, self.sheets.values())] if self.maidens else []
         if self.event and not self.champion:
-            last = self.event_began + self.house.event_days - 1
-            row = (self.event.value, self.event.effect(self.house), f"day {last}")
+            last = max(self.last_day_of(self.event), self.day)
+            row = (self.event, happenings.effect(self.house, self.event), f"day {last}")
             tables.append(Table("Event", ("Event", "Effect", "Lasts at most to"), (row,)))
         return tables + self.notices()
 

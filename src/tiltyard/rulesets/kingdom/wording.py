@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from tiltyard.dice import total
 from tiltyard.engine import Block, Line, Phrase, Wording
-from tiltyard.engine.story import itemised
+from tiltyard.engine.story import itemised, literally
 from tiltyard.rulesets.kingdom import boards, events
+from tiltyard.rulesets.kingdom.house import CATALOGUE
 from tiltyard.rulesets.kingdom.knight import STATS
 from tiltyard.text import listing, plural
 
@@ -70,8 +71,11 @@ def day_closed(event: events.DayClosed) -> Iterator[Block]:
         yield Line("note", f"{count} without a favourite: {listing(event.free_maidens)}.")
 
 
-def _event(*tidings: str) -> Phrase:
-    return Phrase("highlight", *(f"{one} ({{event}}: {{effect}}.)" for one in tidings))
+def event_began(event: events.EventBegan) -> Iterator[Phrase]:
+    # Older records hold no words.
+    words = event.words or CATALOGUE["day_events"].get(event.event, {}).get("words", ())
+    tidings = [literally(one) + " ({event}: {effect}.)" for one in words]
+    yield Phrase("highlight", *(tidings or ["{event} begins: {effect}."]))
 
 
 WORDING: Wording = {
@@ -92,34 +96,8 @@ WORDING: Wording = {
         "highlight",
         "{maiden} of {homeland} knows the colours of home at once: {knight} has her favour.",
     ),
-    "EventBegan.Alcohol Poisoning": _event(
-        "Something is wrong with the ale, and half the camp has turned green.",
-        "A bad cask has been broached in the tavern tent.",
-    ),
-    "EventBegan.Dwarven Caravan": _event(
-        "Anvils ring at dawn: the dwarves have unhitched their wagons by the gate.",
-        "Dwarven smiths roll in, carts groaning with steel.",
-    ),
-    "EventBegan.Elven Woodcharmers": _event(
-        "Elves have pitched green tents by the river, and are singing timber straight.",
-        "Woodcharmers step out of the forest with shafts on their shoulders.",
-    ),
-    "EventBegan.Equine Stampede": _event(
-        "A lantern falls in the stables and the horses bolt. The dealers rub their hands.",
-        "The paddock fence is down, and sound horses are suddenly scarce.",
-    ),
-    "EventBegan.Foreign Dignitaries": _event(
-        "Strange banners on the road: an embassy has come to watch, with all its household.",
-        "Lords from over the sea fill the stands, and they like a wager.",
-    ),
-    "EventBegan.Murder Most Foul": _event(
-        "A lord is found dead behind the pavilions. The guards close every gate.",
-        "Murder! The watch bars the gallery, the chapel and the taverns.",
-    ),
-    "EventBegan.Zyrtec Has Come": _event(
-        "A tent that was not there last night is open for business. Zyrtec is here.",
-        "Violet smoke over the fairground: the enchanter Zyrtec has set out his wares.",
-    ),
+    "EventBegan": event_began,
+    "Affected": Phrase("note", "{event} leaves {knight} with {effect} for the next joust."),
     "EventWentOn": Phrase("note", "{event} goes on: {effect}."),
     "EventEnded": Phrase("note", "{event} is over."),
     "MaidenChose": Phrase(

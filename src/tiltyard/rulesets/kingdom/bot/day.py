@@ -7,7 +7,7 @@ from math import exp, inf
 
 from tiltyard.dice import Roll, Roller, Throw
 from tiltyard.engine import Id
-from tiltyard.rulesets.kingdom import bets
+from tiltyard.rulesets.kingdom import bets, happenings, market
 from tiltyard.rulesets.kingdom.bot.chance_table import chance_table
 from tiltyard.rulesets.kingdom.bot.outlook import bracket_of, prospect
 from tiltyard.rulesets.kingdom.bot.planning import BLESSINGS, DRILLS, IDLE, choose, plan_rest
@@ -15,12 +15,10 @@ from tiltyard.rulesets.kingdom.bot.shopping import basket, offers_under
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder
 from tiltyard.rulesets.kingdom.rest import SERVICES, SHARING, TRAINING
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 
-BARGAINS = (Happening.DWARVES, Happening.ZYRTEC)
 # Money has no exact worth. These were set by letting bots with other values play each other.
 # Worth is counted in the logarithm of the title's chance.
 RICHES = 2.6  # the worth of any sum, for each later joust that would be lost
@@ -40,7 +38,9 @@ class DayBots:
         self.chances, self.offers = chance_table(self.house), offers_under(self.house)
         self.entrants, self.bracket = tournament.remaining(), bracket_of(tournament)
         self.knights = list(map(tournament.sheets.__getitem__, self.entrants))
-        self.kits = self.offers.kits(self.knights)
+        under = partial(happenings.in_joust, self.house, tournament.joust_event)
+        self.kits = self.offers.kits(map(under, self.knights))
+        self.bargains = market.has_bargains(self.house, self.event)
 
     def dress(self, entrant: Id) -> DayOrder:
         knight = self.knights[place := self.entrants.index(entrant)]
@@ -56,17 +56,17 @@ class DayBots:
         """
         place, foes, _, later = seen = prospect(self.bracket, self.entrants.index(entrant))
         knight, foe, rides = self.knights[place], self.knights[foes[0]], entrant in riders
-        bargain = self.event in BARGAINS and knight.ducats >= FORTUNE / 3
+        bargain = self.bargains and knight.ducats >= FORTUNE / 3
         actions = self.tournament.standing_actions(entrant)
         # A ducat is dearer with more jousts to spend it on, and before the opponent is known.
         thrift = THRIFT * (min(later, 2) + (0 if rides else 4))
         lances, gear = self.offers.stalls(self.event, knight)
         their_lances, their_gear = self.offers.stalls(self.event, foe)
-        taken, gains, poison, losing = self.chances.run(
+        taken, gains, aftermath, losing = self.chances.run(
             plan_rest,
             self.kits,
             seen,
-            self.offers.days,
+            self.offers.days(self.offers.aftermath(self.event, knight)),
             _drills(actions),
             (
                 (lances.table, gear.table, knight.ducats),
@@ -75,16 +75,21 @@ class DayBots:
             (rides or bargain or bool(knight.lacking), rides),
             thrift,
         )
-        outings = self.outings(entrant, foe, later, rides, poison, losing) if later else ()
-        action, most = actions[0], -inf
+        outings = self.outings(entrant, foe, later, rides, losing) if later else ()
+        action, most, followed = (
+            next(iter(actions), None),
+            -inf,
+            self.house.happening(self.event).after,
+        )
         for one, worth in (*zip(WEIGHED, gains, strict=True), *outings):
-            if worth > most and one in actions:
-                action, most = one, worth
+            net = worth + aftermath if one.deed in followed else worth
+            if net > most and one in actions:
+                action, most = one, net
         trades, rack = basket(lances, gear, taken.tolist())
         return DayOrder({}, action, trades, () if rack == knight.lances else rack)
 
     def outings(
-        self, entrant: Id, foe: Knight, later: int, rides: bool, poison: float, losing: float
+        self, entrant: Id, foe: Knight, later: int, rides: bool, losing: float
     ) -> Iterator[tuple[Action, float]]:
         """The worth of the crowd and of each maiden: ducats can mend a later joust's chance."""
         house, knight = self.house, self.tournament.sheets[entrant]
@@ -95,8 +100,7 @@ class DayBots:
             return later * losing * RICHES * more
 
         if rides and not knight.shared_time:
-            poisons = self.event is Happening.POISONING and not knight.poisoned
-            yield SHARING, riches(house.sharing_multiplier) + poison * poisons
+            yield SHARING, riches(house.sharing_multiplier)
         # Her favour settles ties and swells winnings, until all who are left have one.
         if later > 1:
             favour = (later - 1) * (FAVOUR + riches(house.maiden_multiplier))
@@ -123,7 +127,7 @@ def day_orders(tournament: KingdomTournament) -> Callable[[Id], DayOrder]:
 
 def _drills(actions: list[Action]) -> tuple[int, int]:
     """The range of the offers' `days` that these actions allow: no drill, one, or all."""
-    if actions[0].deed != "train":
+    if not actions or actions[0].deed != "train":
         return IDLE, DRILLS
     first = DRILLS + TRAINING.index(actions[0])
     return (first, first + 1) if len(actions) == 1 else (DRILLS, BLESSINGS)

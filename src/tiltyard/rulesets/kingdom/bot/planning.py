@@ -17,7 +17,7 @@ from tiltyard.solver.matrix import Floats, Ints
 # such a row, and then the stall that makes it.
 COST, TRADES, STALL = KIT, KIT + 1, KIT + 2
 # What a day may add to a kit is a table of offers too, with these places.
-IDLE, DRILLS, BLESSINGS, POISON = 0, 1, 5, 9
+IDLE, DRILLS, BLESSINGS, AFTERMATH = 0, 1, 5, 9
 
 HOPE = 0.02  # added to every chance, so that a hopeless joust doesn't outweigh all the rest
 FUSS = 0.015  # the least that a trade must be worth
@@ -39,7 +39,7 @@ def plan_rest(
     thrift: float,
 ) -> tuple[Ints, tuple[float, ...], float, float]:
     """The offer to take from each stall; with those, the worth of each drill and of a blessing;
-    the worth of poison; and the chance of losing a later joust.
+    the worth of what the event adds to an action; and the chance of losing a later joust.
 
     `markets` are the knight's and the next foe's, and `errands` says which of them goes shopping.
     The knight shops as after the best of the `days` in the range `drills`. `thrift` is what a
@@ -63,8 +63,8 @@ def plan_rest(
         return float(now[day] - now[IDLE] + later * (then[day] - then[IDLE]))
 
     trained = (lasting(DRILLS), lasting(DRILLS + 1), lasting(DRILLS + 2), lasting(DRILLS + 3))
-    blessed = now[BLESSINGS:POISON].mean() - now[IDLE]
-    return taken, (*trained, blessed), now[POISON] - now[IDLE], max(1 - exp(then[IDLE]), 0.0)
+    blessed = now[BLESSINGS:AFTERMATH].mean() - now[IDLE]
+    return taken, (*trained, blessed), now[AFTERMATH] - now[IDLE], max(1 - exp(then[IDLE]), 0.0)
 
 
 @compiled()

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tiltyard.rulesets.kingdom import market, rest
+from tiltyard.rulesets.kingdom import happenings, market, rest
 from tiltyard.rulesets.kingdom.bot.chance_table import SPARE
-from tiltyard.rulesets.kingdom.bot.planning import BLESSINGS, COST, DRILLS, POISON, STALL, TRADES
+from tiltyard.rulesets.kingdom.bot.planning import AFTERMATH, BLESSINGS, COST, DRILLS, STALL, TRADES
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import lists
@@ -24,7 +24,6 @@ from tiltyard.rulesets.kingdom.knight import (
     armoury,
     summed,
 )
-from tiltyard.rulesets.kingdom.market import Happening
 from tiltyard.rulesets.kingdom.orders import DayOrder, Trade
 from tiltyard.solver.clash_tables import blow_table
 from tiltyard.solver.matrix import Ints
@@ -91,14 +90,13 @@ class Offers:
         self.weights = np.pad(blow_table(lists(house)).weights, ((0, 1), (0, STALL - SPARE)))
         self.weights[-1, SPARE] = 1
         usual = market.prices(house, None)
-        self.price_changers = {x for x in Happening if market.prices(house, x) != usual}
+        self.price_changers = {x for x in house.day_events if market.prices(house, x) != usual}
         self.middling = market.middling_lance(house)
         drilled = (rest.trained(house, Knight(name=""), stat) for stat in JOUSTING_STATS)
-        days = [NOTHING] * (POISON + 1)
+        days = [NOTHING] * AFTERMATH
         days[DRILLS:BLESSINGS] = [summed(self.armoury.body(knight)) for knight in drilled]
-        days[BLESSINGS:POISON] = [numbers for _, numbers in self.armoury.blessings.values()]
-        days[POISON] = self.armoury.poison[1]
-        self.days = self._table(map(Offer, days))
+        days[BLESSINGS:AFTERMATH] = [numbers for _, numbers in self.armoury.blessings.values()]
+        self.days = lru_cache(128)(lambda aftermath: self._table(map(Offer, [*days, aftermath])))
         self.lances = lru_cache(MOST_WARES // len(usual))(self._lance_stall)
         self.gear = lru_cache(4096)(self._gear_stalls)
         self.purchases = lru_cache(16)(self._lance_purchases)
@@ -112,12 +110,19 @@ class Offers:
         rows = np.array(numbers, np.int64).reshape(-1, len(self.weights))
         return np.asarray(rows.dot(self.weights))
 
-    def stalls(self, event: Happening | None, knight: Knight) -> tuple[Lances, Gear]:
+    def aftermath(self, event: str | None, knight: Knight) -> Numbers:
+        """What the event would add to this knight after an action that it follows."""
+        if not (deeds := self.house.happening(event).after):
+            return NOTHING
+        after = happenings.after(self.house, event, knight, deeds[0])
+        return tuple(map(sub, summed(self.armoury.body(after)), summed(self.armoury.body(knight))))
+
+    def stalls(self, event: str | None, knight: Knight) -> tuple[Lances, Gear]:
         event = event if event in self.price_changers else None
         gear = self.gear(event, knight.armour, knight.steed, knight.artifacts, knight.left_off)
         return self.lances(event, knight.lances), gear
 
-    def _lance_stall(self, event: Happening | None, old: Rack) -> Lances:
+    def _lance_stall(self, event: str | None, old: Rack) -> Lances:
         """Keep some lances, or buy one to ride with, alone or before a spare."""
         tables, ways, now = [], [], summed(self._in_hand(old))
         thinned = [(kept, 0) for kept in (old, old[:1], old[1:], old[1:] + old[:1]) if kept]
@@ -135,7 +140,7 @@ class Offers:
             ways.append((sales, kept, purchases))
         return Lances(np.concatenate(tables), ways)
 
-    def _lance_purchases(self, event: Happening | None, number: int) -> LancePurchases:
+    def _lance_purchases(self, event: str | None, number: int) -> LancePurchases:
         if not number:
             return LancePurchases(self._table([Offer()]), [((), ())])
         offers, purchases = [], []
@@ -152,7 +157,7 @@ class Offers:
 
     def _gear_stalls(
         self,
-        event: Happening | None,
+        event: str | None,
         armour: str | None,
         steed: str | None,
         artifacts: Names,

@@ -1,6 +1,6 @@
 """Words for the events that all rule sets share. A rule set's own wording comes first."""
 
-from tiltyard.engine import Line, Phrase, Wording
+from tiltyard.engine.story import Line, Phrase, Wording
 
 WORDING: Wording = {
     "TournamentOpened": lambda event: [
