@@ -22,7 +22,7 @@ def test_every_line_takes_all_its_placeholders_and_stays_text(name):
     result = tiltyard.demo(name, seed=3)
     blocks = story(result, lines=lines)
     assert f"{result.champion} <b>{{mine}}" in [x.text for x in blocks if isinstance(x, Line)]
-    assert "<b>{mine}" not in render(blocks, "html")
+    assert "<b>{mine}" not in render(blocks, "markdown")
 
 
 def test_a_general_line_covers_its_kinds_and_added_ones_take_turns():

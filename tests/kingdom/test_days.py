@@ -285,7 +285,7 @@ def test_lances_can_be_put_in_order():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("buy Hunter's Ring", "only while Zyrtec"),
+        ("buy Hunter's Ring", "only during Zyrtec"),
         ("buy 2 Teak", "costs 100 ducats and E would have 50"),
         ("buy Iron Tip", "no wood"),
         ("sell Teak", "has no Teak Lance to sell"),

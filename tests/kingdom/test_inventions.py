@@ -72,7 +72,7 @@ def test_modifiers_after_an_action_count_once_and_for_one_joust():
 @pytest.mark.parametrize(
     ("event", "deed"),
     [
-        ({"eye": 5, "after": "attend services"}, "attend services"),
+        ({"balance": 5, "after": "attend services"}, "attend services"),
         ({"bars": ["train", "share time"]}, "attend services"),
         ({"bars": ["train", "share time", "attend services"]}, None),
     ],

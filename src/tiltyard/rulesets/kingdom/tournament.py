@@ -298,16 +298,10 @@ class KingdomTournament(Tournament[Knight, House]):
         actions = self.standing_actions(entrant)
         return rest.NEUTRAL_ACTION if rest.NEUTRAL_ACTION in actions else next(iter(actions), None)
 
-    def action_of(self, entrant: Id, order: DayOrder) -> Action | None:
-        """The GM may have begun an event that bars an action since it was ordered."""
-        if order.action and order.action.deed not in self.house.happening(self.event).bars:
-            return order.action
-        return self.usual_action(entrant)
-
     def obey(self, entrant: Id, order: Order, dice: Dice) -> Mapping[str, str]:
         assert isinstance(order, DayOrder)
         knight = self.sheets[entrant]
-        if self.resting and (action := self.action_of(entrant, order)):
+        if self.resting and (action := order.action or self.usual_action(entrant)):
             knight = rest.act(self.house, self.event, entrant, knight, action, self.maidens, dice)
         self.sheets[entrant] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
