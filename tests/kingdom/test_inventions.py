@@ -49,7 +49,10 @@ def test_mud_is_in_the_odds_for_two_days():
     dry = RULES.contest(knight("A", eye=2), knight("B"), HOUSE)
     assert solve(tournament.contest(("A", "B"))).win == solve(muddy).win != solve(dry).win
     assert in_tournament(tournament, "A").next == pytest.approx(solve(muddy).win)
-    assert narrate(dice.events, RULES.wording)[-1].text == "Mud begins: -1 Balance for all."
+    assert (
+        narrate(dice.events, RULES.wording)[-1].text
+        == "Mud begins: -1 Balance for all, 2 days at most."
+    )
     ride(tournament, dice)
     assert (tournament.event, tournament.planned("C", {}).conditions) == ("Mud", ())
     ride(tournament, dice)
@@ -174,6 +177,7 @@ def test_an_amendment_strands_nothing(changes, cause):
     [
         ("1,200 ducats", {"Ducats": "1200"}),
         ("Teak lance with an iron tip", {"Lances": "Teak Lance with Iron Tip"}),
+        ("Teak lance (5 Endurance, +1 Balance)", {"Lances": "Teak Lance"}),
         ("two Spruce", {"Lances": "Spruce Lance x2"}),
         ("a champion horse", {"Horse": "Champion"}),
         ("Hunter's Ring (+3 Eye)", {"Magical Items": "Hunter's Ring"}),
@@ -194,7 +198,13 @@ def test_a_prize_from_the_catalogue(words, gains):
 def test_a_one_off_item(words):
     item = {"eye": 1, "balance": -1, "price": 0, "one_off": True}
     expected = {"artifacts": {"Lucky Spur": item}}, {"Magical Items": "Lucky Spur"}
-    assert begun()[0].gift(words) == expected
+    tournament, _ = begun(rest=True)
+    assert tournament.gift(words) == expected
+    tournament.amend(tournament.house.changed(expected[0]))
+    assert tournament.gift(words) == ({}, expected[1])
+    tournament.change("C", artifacts=("Lucky Spur",))
+    with pytest.raises(Refused, match="no dealer"):
+        tournament.read_order("C", "sell Lucky Spur")
 
 
 @pytest.mark.parametrize("words", ["Spur: +1 Luck", "Teak: +1 Eye", "a pony", "0 ducats", ""])

@@ -6,7 +6,7 @@ from itertools import groupby
 from tiltyard.rulesets.kingdom.entries import DEEDS, WARES, Happening, Traits
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
-from tiltyard.text import listing
+from tiltyard.text import listing, plural
 
 
 def days(house: House, event: str) -> int:
@@ -34,7 +34,9 @@ def _affected(event: str, happening: Happening, knight: Knight) -> Knight:
 
 
 def effect(house: House, event: str) -> str:
-    return "; ".join(_effects(house, house.happening(event))) or "nothing changes in the lists"
+    happening = house.happening(event)
+    does = "; ".join(_effects(house, happening)) or "nothing changes in the lists"
+    return f"{does}, {plural(happening.days, 'day')} at most" if happening.days else does
 
 
 def _effects(house: House, happening: Happening) -> Iterator[str]:

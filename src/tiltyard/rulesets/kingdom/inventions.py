@@ -10,7 +10,7 @@ from tiltyard.rulesets.kingdom.entries import Traits
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.orders import standing_orders
-from tiltyard.text import fold, look_up, quote, tidy, whole_number
+from tiltyard.text import look_up, quote, tidy, whole_number
 
 Gift = tuple[dict[str, Any], dict[str, str]]  # as `Tournament.gift` gives it
 
@@ -22,7 +22,7 @@ _SPENT = {
 }
 _FIELDS = {"lance": "Lances", "armour": "Armor", "steed": "Horse", "artifact": "Magical Items"}
 _DUCATS = re.compile(r"(?i)\+?([0-9][0-9,]*) ?(?:ducats?|d|gold|coins?)?\.?")
-_ONE_OFF = re.compile(r"([^:(]+?) ?(?:[:(,]|\bwith\b| (?=[+-]))(.*[+-] ?[0-9].*?)\)?\.?")
+_ONE_OFF = re.compile(r"([^:(]+?) ?(?:[:(,]|\bwith\b| (?=[+-]))(.*(?<![x0-9])[0-9].*?)\)?\.?")
 _BONUS = re.compile(r"(?i)([+-]? ?[0-9]+) ?(?:to |vs\.? )?(\D+)|(\D+?):? ?([+-]? ?[0-9]+)")
 _SEAT = dict.fromkeys(("unseating", "unseating roll", "against unseating"), "Seat")
 
@@ -56,25 +56,31 @@ def gift(house: House, words: str) -> Gift:
     words = re.sub("[\u2212\u2013]", "-", tidy(words[:500]))
     if found := _DUCATS.fullmatch(words):
         return {}, {"Ducats": str(whole_number(found[1], 1, 1_000_000))}
-    if found := _ONE_OFF.fullmatch(words):
-        return _one_off(house, found[1], found[2])
+    if (found := _ONE_OFF.fullmatch(words)) and not _is_ware(house, found[1]):
+        return _one_off(found[1], found[2])
+    if found and "(" not in words:  # a ware's own numbers may follow it
+        words = re.sub(r"(?::|,? (?=[+-][0-9]))(.*[A-Za-z].*)", r" (\1)", words, count=1)
+    hint = 'give ducats, a ware, or an item with a new name, such as "Lucky Spur: +1 Eye"'
     try:
-        ware, number, _ = gear.read_ware(house, words)
+        ware, number, _ = listed = gear.read_ware(house, words)
     except Refused as error:
-        hint = 'give ducats, a ware, or a new item such as "Lucky Spur: +1 Eye"'
         raise Refused(*error.args, hint) from None
+    if any(gear.false_claims(house, listed)):
+        raise Refused(f"{ware} gives {gear.effects(*gear.items(house, ware))}", hint)
     if number > 1 and ware.kind != "lance":
         raise Refused(f"a knight has use for only one {ware}")
     return {}, {_FIELDS[ware.kind]: f"{ware} x{number}" if number > 1 else str(ware)}
 
 
-def _one_off(house: House, name: str, bonuses: str) -> Gift:
+def _is_ware(house: House, name: str) -> bool:
+    try:
+        return bool(gear.read_ware(house, name))
+    except Refused:
+        return False
+
+
+def _one_off(name: str, bonuses: str) -> Gift:
     name, traits = re.sub(r"(?i)^(?:an?|the) ", "", name).replace("\u2019", "'"), _traits(bonuses)
-    for known, item in house.artifacts.items():
-        if fold(known) == fold(name) and item.numbers == traits.numbers:
-            return {}, {_FIELDS["artifact"]: known}
-    if fold(name) in map(fold, (*house.woods, *house.armours, *house.steeds, *house.artifacts)):
-        raise Refused(f"the catalogue has a {name}; give it by its name alone, or use a new name")
     if not re.fullmatch(r"\w[\w '-]{0,39}", name):
         raise Refused(f"{quote(name)} can't name an item; use up to 40 letters and spaces")
     entry = traits.model_dump(exclude_defaults=True) | {"price": 0, "one_off": True}

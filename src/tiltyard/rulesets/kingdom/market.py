@@ -64,6 +64,10 @@ def resale(house: House, ware: Ware) -> int:
     return _percent(gear.list_price(house, ware), house.resale_percent)
 
 
+def can_be_sold(house: House, ware: Ware) -> bool:
+    return ware.kind != "artifact" or not house.artifacts[ware.name].one_off
+
+
 def belongings(knight: Knight) -> list[Ware]:
     wares = [Ware("lance", *lance) for lance in knight.lances]
     wares += [Ware("armour", knight.armour)] if knight.armour else []
@@ -119,6 +123,8 @@ def _sell(house: House, knight: Knight, ware: Ware) -> Knight:
     if not owns(knight, ware):
         owned = listing(map(str, belongings(knight)))
         raise Refused(f"{knight.name} has no {ware} to sell, only {owned}")
+    if not can_be_sold(house, ware):
+        raise Refused(f"{ware} is a prize, and no dealer takes it; leave it off instead")
     ducats = knight.ducats + resale(house, ware)
     match ware.kind:
         case "lance":

@@ -87,7 +87,7 @@ def rest_day(house: House, event: str | None, knight: Knight, free: list[Maiden]
     def trading(trade: Trade, does: str) -> Option:
         return Option(f"{trade.verb} {trade.ware}", str(trade.ware), does, trade)
 
-    owned = market.belongings(knight)
+    owned = [ware for ware in market.belongings(knight) if market.can_be_sold(house, ware)]
     sales = [
         trading(Trade("sell", ware), f"brings {market.resale(house, ware):,} ducats")
         for ware in dict.fromkeys(owned)

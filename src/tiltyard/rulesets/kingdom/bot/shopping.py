@@ -184,7 +184,7 @@ class Offers:
             missed = artifacts.count(name) == 1 and name not in left_off
             adds = tuple(-number * missed for number in numbers.artifacts[name][1])
             sold = Offer(adds, -market.resale(house, ware), (Trade("sell", ware),))
-            stalls.append([Offer(), sold])
+            stalls.append([Offer(), sold] if market.can_be_sold(house, ware) else [Offer()])
         offers = [offer for stall in stalls for offer in stall]
         table = self._table(offers)
         table[:, STALL] = [at for at, stall in enumerate(stalls, 1) for _ in stall]
