@@ -148,7 +148,9 @@ def test_named_maidens_come_in_order_and_can_be_courted():
     assert [one.name for one in tournament.maidens][:2] == names
     for name in tournament.sheets:
         tournament.change(name, maiden=None)
-    assert str(tournament.read_order("C", "court ragnell")) == "court Dame Ragnell"
+    for words in ("court ragnell", "spend time with Dame Ragnell"):
+        assert str(tournament.read_order("C", words)) == "court Dame Ragnell"
+    assert str(tournament.read_order("C", "spend time with the crowd")) == "share time"
     with pytest.raises(Refused):
         tournament.read_order("C", "court Dame")
 

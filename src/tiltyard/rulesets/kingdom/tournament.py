@@ -256,7 +256,7 @@ class KingdomTournament(Tournament[Knight, House]):
         return self.remaining() if self.resting and not self.champion else super().called()
 
     def parse_order(self, text: str) -> DayOrder:
-        return read_order(self.house, text)
+        return read_order(self.house, maidens.with_courting_plain(self.house, text))
 
     def check_order(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)
