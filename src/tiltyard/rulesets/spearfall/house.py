@@ -1,10 +1,12 @@
 """Spearfall's approaches and stances, and every number that a GM may change."""
 
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from tiltyard.engine import HouseRules, Settings, switch
+from tiltyard.errors import Refused
 from tiltyard.text import fold, look_up, unknown
 
 Bonus = Annotated[int, Field(ge=-20, le=20)]
@@ -91,15 +93,19 @@ class House(HouseRules):
         "Each stance and what it gives: initiative, ac, hit, enemy_initiative, dodge_advantage.",
     )
 
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        new = super().changed(changes)
+        gone = {*self.approaches, *self.stances} - {*new.approaches, *new.stances}
+        for usual in sorted(gone & {"Perception", "Balanced"}):
+            raise Refused(f"{usual} can't be removed: a fighter with no orders takes it")
+        return new
+
     def skill(self, name: str) -> str:
         """A skill's proper spelling."""
         return look_up("skill", name, self.approaches)
 
     @model_validator(mode="after")
     def _skills_fit_a_sheet(self) -> Self:
-        for usual, known in (("Perception", self.approaches), ("Balanced", self.stances)):
-            if usual not in known:
-                raise ValueError(f"{usual} can't be removed: a fighter with no orders takes it")
         needs = {"crowd_skill": (self.crowd_skill,), "dodge_skills": self.dodge_skills}
         for rule, skills in needs.items():
             for name in skills:
