@@ -6,7 +6,7 @@ from typing import Any
 
 from tiltyard.engine import Id, Order, Position, Tournament
 from tiltyard.engine.game import Due, Input, Orders, OrdersDue, go_on
-from tiltyard.engine.match import AnyContest, StepDue
+from tiltyard.engine.match import AnyContest, StepDue, questions
 
 
 class Bot:
@@ -20,19 +20,22 @@ class Bot:
         self.solution: Any = None
 
     def __call__(self, position: Position, side: int) -> str:
-        ordered = self.contest.standing(position.state, side)
+        ordered = self.contest.ordered(position.state, side)
         return self.best(position, side) if ordered is None else ordered
 
     def best(self, position: Position, side: int) -> str:
         from tiltyard.solver import solve  # play on standing orders needs no numeric library
 
         try:
-            mix = self.solution.mix(position.state, side) if self.solution else None
+            mix = self.solution.mix_at(position, side) if self.solution else None
         except KeyError:  # someone has strayed from their standing orders
             mix = None
-        if mix is None:
+        if not mix:
             self.solution = solve(self.known, position)
-            mix = self.solution.mix(position.state, side)
+            mix = self.solution.mix_at(position, side)
+        if not mix:  # there is only one answer
+            only = questions(self.known, position)[side].options
+            return self.known.ordered(position.state, side) or next(iter(only))
         return str(self.luck.choices(list(mix), list(mix.values()))[0])
 
 

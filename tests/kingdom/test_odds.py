@@ -8,8 +8,7 @@ from knights import HOUSE, knight, random_field
 import tiltyard
 from tiltyard.rulesets.kingdom import Joust
 from tiltyard.solver import solve
-from tiltyard.solver.graph import explore
-from tiltyard.solver.induction import InductionSolution
+from tiltyard.solver.best import BestPlay
 
 POST = DATA / "kingdom_post.txt"
 
@@ -40,14 +39,14 @@ def test_the_known_odds(file):
 def test_the_tables_agree_with_exploring_the_live_rules(house, changes):
     first, second = random_field(2, len(str(house)))
     joust = Joust(first, replace(second, **changes), HOUSE.changed({"bouts": 3} | house))
-    explored = InductionSolution(explore(joust, joust.start()))
-    assert solve(joust).win == pytest.approx(explored.win, abs=1e-10)
+    explored = BestPlay(joust, joust.place({})).win_at(joust.place({}))
+    assert solve(joust).win == pytest.approx(explored, abs=1e-10)
 
 
 def test_the_endings_agree_with_exploring_the_live_rules():
     first, second = (replace(one, orders={"Stances": "Lion, Boar"}) for one in random_field(2, 3))
     joust = Joust(first, second, HOUSE)
-    explored = InductionSolution(explore(joust, joust.start())).endings()
+    explored = BestPlay(joust, joust.place({})).endings(joust.place({}))
     tabled = {ending: chance for ending, chance in solve(joust).endings().items() if chance}
     assert tabled == pytest.approx(explored)
 

@@ -13,7 +13,7 @@ from tiltyard.engine import Block, Line, Position, Table
 from tiltyard.engine.match import AnyContest, questions
 from tiltyard.errors import Refused
 from tiltyard.sheets import Sheet
-from tiltyard.solver import ENDLESS, solve
+from tiltyard.solver import ENDLESS, option_wins, solve
 
 MAX_FIELD = 256
 
@@ -57,9 +57,17 @@ class Odds:
         position = self._position or self._contest.place({})
         asked = questions(self._contest, position)
         first, second = (
-            self._solution.mix(position.state, side) if side in asked else {} for side in (0, 1)
+            self._solution.mix_at(position, side) if side in asked else {} for side in (0, 1)
         )
         return first, second
+
+    def options(self, side: int = 0) -> dict[str, float]:
+        """The side's chance of winning after each answer that it may give now, if it is asked.
+
+        From then on, and in a secret choice now, each side plays by its orders, or else best.
+        """
+        position = self._position or self._contest.place({})
+        return option_wins(self._contest, position, side, self._solution)
 
     @property
     def _shown_mixes(self) -> tuple[dict[str, float], dict[str, float]]:

@@ -1,5 +1,6 @@
 """A contest between two sides, written as a pure step function."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from typing import Any, Generic, NamedTuple, Self, TypeVar
@@ -49,6 +50,8 @@ class Contest(ABC, Generic[S, H, State]):
 
     title = "Match"
     counters = (Counter(), Counter())
+    free = (False, False)  # whether each side chooses freely, whatever `standing` gives
+    keeps_solution = False  # true where best play is slow, and set by the sheets and house alone
 
     def __init__(self, first: S, second: S, house: H) -> None:
         self.sheets = (first, second)
@@ -73,6 +76,36 @@ class Contest(ABC, Generic[S, H, State]):
     def standing(self, state: State, side: int) -> str | None:
         """The answer that the side's standing orders give, or None to play as well as can be."""
         return None
+
+    def freed(self, *sides: int) -> Self:
+        """This contest, with these sides bound by no default orders. Give it `public` sheets."""
+        contest = copy.copy(self)
+        contest.free = (self.free[0] or 0 in sides, self.free[1] or 1 in sides)
+        return contest
+
+    def ordered(self, state: State, side: int) -> str | None:
+        """The answer that binds the side, if any."""
+        return None if self.free[side] else self.standing(state, side)
+
+    def is_same(self, other: "Contest[Any, Any, Any]") -> bool:
+        """Whether a solution of one serves the other."""
+        ours, theirs = ((type(x), x.names, x.free, x.sheets, x.house) for x in (self, other))
+        return ours == theirs
+
+    def hubs(self, state: State) -> tuple[State, ...]:
+        """The few states that play keeps coming round to from here, until it leaves them all.
+
+        With `likeness`, it lets best play be solved for a large contest. Play enters at a hub,
+        and between two hubs no state comes twice, except one that asks nothing and repeats.
+        """
+        return (state,)
+
+    def likeness(self, state: State) -> Hashable:
+        """Equal for states that have the same choices and chances on the way to their own hubs.
+
+        Whatever leaves the hubs, or counts, must lead from both to states that play the same.
+        """
+        return state
 
     def on_orders(self) -> Self:
         """This contest for odds. It may play on through what standing orders answer, unasked."""

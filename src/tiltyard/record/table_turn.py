@@ -74,10 +74,22 @@ class TableDice(Roller):
 
 def unbound(game: Game, match: Match) -> AnyContest:
     """The contest without the standing orders of people, whom they don't bind."""
-    both = zip(match.pair, match.contest.sheets, strict=True)
-    first, second = (sheet if entrant in game.bots else sheet.public() for entrant, sheet in both)
+    people = [side for side, entrant in enumerate(match.pair) if entrant not in game.bots]
+    return without_orders(game, match, *people, *unordered_bots(game, match))
+
+
+def without_orders(game: Game, match: Match, *sides: int) -> AnyContest:
+    """The contest in which these sides choose freely."""
+    sheets = enumerate(match.contest.sheets)
+    first, second = (sheet.public() if side in sides else sheet for side, sheet in sheets)
     contest: AnyContest = game.tournament.rules.contest(first, second, match.contest.house)
-    return contest
+    return contest.freed(*sides)
+
+
+def unordered_bots(game: Game, match: Match) -> list[int]:
+    """A bot with no standing orders plays its best against a person."""
+    bots = [side for side, entrant in enumerate(match.pair) if entrant in game.bots]
+    return bots if len(bots) == 1 and not match.contest.sheets[bots[0]].orders else []
 
 
 def menu_of(game: Game, entrant: Id) -> list[MenuItem]:
@@ -128,6 +140,7 @@ class TableTurn:
         self.unused = act.how != "none"  # whether the person's entry is still to be used
         self.finishing = self.waiting = False
         self.bot: Bot | None = None
+        self.plays_best: list[int] = []  # the sides for which it has no orders
 
     def play(self) -> None:
         state = self.recorder.state
@@ -186,11 +199,18 @@ class TableTurn:
         return tournament.check_order(entrant, load_order(tournament, given))
 
     def choose(self, due: StepDue, side: int) -> str:
-        match = due.match
+        return _legal(self.decided(lambda: self.bots_choice(due.match, side)), due, side)
+
+    def bots_choice(self, match: Match, side: int) -> str:
         if not self.bot or self.bot.contest is not match.contest:
             self.bot = Bot(match.contest, self.luck, unbound(self.game, match))
-        bot = self.bot
-        return _legal(self.decided(lambda: bot(match.position, side)), due, side)
+            self.plays_best = unordered_bots(self.game, match)
+        if side in self.plays_best:
+            try:
+                return self.bot.best(match.position, side)
+            except Refused:  # too large to solve, so the game's default orders must do
+                self.plays_best = []
+        return self.bot(match.position, side)
 
     def decided(self, decide: Callable[[], Any]) -> Any:
         if not self.live:

@@ -12,15 +12,13 @@ import numpy as np
 from tiltyard.dice import Counter
 from tiltyard.errors import Refused, Remedy
 from tiltyard.solver.compiling import compiled
-from tiltyard.solver.explorer import Count
+from tiltyard.solver.counting import Counts, chance_of_nothing, room_left, spread
 from tiltyard.solver.graph import Ending, Graph
 from tiltyard.solver.matrix import Floats, Ints
 from tiltyard.solver.solution import ENDLESS, Endings, Solution
 
 MAX_WORK = 3e9  # multiplications: a few seconds
 MAX_POSITIONS = 5e7  # held at once, at eight bytes each
-
-Counts = tuple[Count, ...]
 
 
 class StepCounts(NamedTuple):
@@ -35,17 +33,14 @@ class ChainSolution(Solution):
     def __init__(
         self, graph: Graph, counters: tuple[Counter, Counter], counts: tuple[int, int]
     ) -> None:
-        room = [
-            1 if counter.limit is None else max(counter.limit - count, 1)
-            for counter, count in zip(counters, counts, strict=True)
-        ]
+        room = room_left(counters, counts)
         ways = _Ways(graph)
         entries = {0: 0}  # the states that play comes back to after a count
         exits = [
             (entries.setdefault(to, len(entries)) if isinstance(to, int) else -1, tally)
             for to, tally in ways.exits
         ]
-        spreads = np.array([_spread(counted, room) for counted in ways.tallies])
+        spreads = np.array([spread(counted, room) for counted in ways.tallies])
         reach = np.where(spreads > 0, np.arange(max(room)) + 1, 0).max(axis=2)
         moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
 
@@ -53,7 +48,7 @@ class ChainSolution(Solution):
         work = room[0] * room[1] * (len(moves) + len(ways.leaves) + len(exits) + int(spreading))
         if work > MAX_WORK or room[0] * room[1] * len(entries) > MAX_POSITIONS:
             raise Refused(
-                f"exact odds are out of reach: {len(graph.nodes):,} positions at each of "
+                f"exact odds are out of reach: {len(graph):,} positions at each of "
                 f"{room[0]:,} by {room[1]:,} scores or wounds",
                 remedy=Remedy.SAMPLE,
             )
@@ -90,9 +85,9 @@ class _Ways:
         self.exits: dict[tuple[int | Ending, int], int] = {}  # by where to, and the tally
         self.tallies: dict[Counts, StepCounts] = {(): StepCounts(0, 1.0, False)}
         seen: dict[int, StepCounts] = {}  # by identity: hashing every edge's amounts is slow
-        for place, node in enumerate(graph.nodes):
+        for place, edges in enumerate(graph):
             leak = 0.0
-            for chance, to, counts in node.edges[0]:
+            for chance, to, counts in edges:
                 goes_on = type(to) is int
                 if goes_on and not counts:
                     self.stays += place, to, chance  # type: ignore[arg-type]
@@ -109,33 +104,13 @@ class _Ways:
             self.leaks.append(leak)
 
     def _tally(self, counts: Counts) -> StepCounts:
-        nothing = 1.0
-        for count in counts:
-            nothing *= dict(count.amounts).get(0, 0.0)
+        nothing = chance_of_nothing(counts)
         out = any(count.out for count in counts)
         return self.tallies.setdefault(counts, StepCounts(len(self.tallies), nothing, out))
 
 
 def _array(links: list[float]) -> Floats:
     return np.array(links, np.float64).reshape(-1, 3)
-
-
-def _spread(counts: Counts, room: list[int]) -> Floats:
-    """For each side, the chance of adding each amount to its counter.
-
-    For a side that is counted out, the running sum of its row is the chance of that with so
-    much room left.
-    """
-    width = max(room)
-    rows = np.zeros((2, width))
-    rows[:, 0] = 1.0
-    for side, amounts, out in counts:
-        added = [0.0] * (max(amounts)[0] + 1)
-        for amount, chance in amounts:
-            added[amount] = chance
-        after = np.convolve(rows[side], added[:width])[:width]
-        rows[side] = rows[side] - after if out else after
-    return rows
 
 
 @compiled()

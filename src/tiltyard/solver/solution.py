@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from tiltyard.engine import Verdict
+from tiltyard.engine import Position, Verdict
 
 ENDLESS = "endless"  # how play that can never end is listed; each side gets half
 
@@ -20,6 +20,10 @@ class Solution(ABC):
     def mix(self, state: Any, side: int) -> dict[str, float]:
         """How often the side should give each answer there; empty if nothing is left to it."""
         return {}
+
+    def mix_at(self, position: Position, side: int) -> dict[str, float]:
+        """The same, for any contest: in some it depends on the counters too."""
+        return self.mix(position.state, side)
 
 
 class Decided(Solution):

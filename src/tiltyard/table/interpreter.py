@@ -27,6 +27,7 @@ _HELP = (
     ("+2 [NAME:] [why]", "a modifier on that side's next roll"),
     ("undo, u, Ctrl-Z", "take back the last entry"),
     ("odds, %", "the exact winning chance"),
+    ("worth", "the winning chance after each option of this choice"),
     ("board", "how things stand"),
     ("finish", "let the program play the rest of this match"),
     ("quit, Ctrl-C", "leave"),
@@ -87,6 +88,8 @@ class Interpreter:
                 return self._undo()
             case "odds" | "%", "":
                 return self._odds()
+            case "worth" | "options", "":
+                return self._worth()
             case "help" | "?", "":
                 return self._help()
             case "board", "":
@@ -189,6 +192,16 @@ class Interpreter:
         note = f", not counting {listing(leaves_out, 'or')}" if leaves_out else ""
         chances = f"{first} {percent(odds.win)}, {second} {percent(1 - odds.win)}"
         return [Line("highlight", f"{chances} (exact{note})")]
+
+    def _worth(self) -> list[Block]:
+        from tiltyard.api.odds import percent
+
+        wins, wanted = self.live.options(), self.live.wanted
+        assert isinstance(wanted, Choice)
+        rows = tuple((one, percent(wins[one])) for one in sorted(wins, key=lambda x: -wins[x]))
+        note = ", not counting modifiers" * bool(self.live.modifiers)
+        title = f"{wanted.who}'s chance after each option, if both play best (exact{note})"
+        return [Table(title, (wanted.question.what, "Chance"), rows)]
 
     def _help(self) -> list[Block]:
         rows = [*_HELP, *(_GM_HELP if isinstance(self.live, LiveTournament) else ())]

@@ -9,7 +9,7 @@ from tiltyard.api.sheets import rules_of
 from tiltyard.dice import Event, Roll, read_throw
 from tiltyard.engine import Block, Id, Position, Table
 from tiltyard.engine.game import AnyTournament, MatchDue, OrdersDue
-from tiltyard.engine.match import AnyContest, Match, StepDue, questions, scores
+from tiltyard.engine.match import AnyContest, Match, StepDue, scores
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import Json, dump_order, dump_sheet, load_order
 from tiltyard.errors import Refused
@@ -296,9 +296,22 @@ class Live:
         """
         from tiltyard.api.odds import Odds
 
-        free, start = table_turn.unbound(self._state.game, self._match), self.contest.place({})
-        solved = any(free.standing(start.state, side) is None for side in questions(free, start))
-        return Odds(free if solved else self.contest, self.position)
+        try:
+            return Odds(table_turn.unbound(self._state.game, self._match), self.position)
+        except Refused:
+            return Odds(self.contest, self.position)
+
+    def options(self) -> dict[str, float]:
+        """The chance of winning after each answer to the choice that is wanted.
+
+        Both sides are taken to play best, so neither a secret choice nor an order shows in it.
+        """
+        from tiltyard.api.odds import Odds
+
+        if not isinstance(self.wanted, Choice):
+            raise Refused("no choice is wanted now")
+        free = table_turn.without_orders(self._state.game, self._match, 0, 1)
+        return Odds(free, self.position).options(free.names.index(self.wanted.who))
 
     def result(self) -> MatchResult | TournamentResult:
         """The outcome with its story, once nothing more is wanted."""

@@ -1,6 +1,6 @@
 """The duel on foot."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Literal, NamedTuple
 
 from tiltyard.dice import Dice, Modifiers, Pool, Roll
@@ -24,6 +24,10 @@ from tiltyard.rulesets.pendragon.wounds import Blow, Body
 from tiltyard.text import plural
 
 SIDES = (0, 1)
+
+# What each standing order answers. "best" leaves it to the solver.
+_BLOWS = {"yes": "pull", "no": "full", "best": None}
+_AT_A_KNOCKDOWN = {"yes": "mercy", "no": "press", "best": None}
 
 
 class Fight(NamedTuple):
@@ -49,6 +53,7 @@ def one_more(score: tuple[int, int], side: int) -> tuple[int, int]:
 
 class Duel(Contest[Knight, House, Fight]):
     title = "Duel"
+    keeps_solution = True
 
     def __init__(self, first: Knight, second: Knight, house: House) -> None:
         super().__init__(first, second, house)
@@ -91,11 +96,14 @@ class Duel(Contest[Knight, House, Fight]):
             )
         return None
 
-    def standing(self, state: Fight, side: int) -> str:
+    def standing(self, state: Fight, side: int) -> str | None:
         orders = self.sheets[side].orders
         if state.phase == "squaring up":
-            return "pull" if orders.get(PULL_BLOWS) == "yes" else "full"
-        return "press" if orders.get(MERCY) == "no" else "mercy"
+            return _BLOWS[orders.get(PULL_BLOWS, "no")]
+        return _AT_A_KNOCKDOWN[orders.get(MERCY, "yes")]
+
+    def likeness(self, state: Fight) -> Hashable:
+        return state._replace(showmanship=("", ""))
 
     def is_pass(self, state: Fight) -> bool:
         return state.phase in ("mounted", "on foot")

@@ -1,6 +1,8 @@
 """One side of a fight: each roll that its fighter and team make, with every modifier named."""
 
+from collections.abc import Hashable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from tiltyard.dice import D20, Dice, Modifiers, Pool, Reading, Roll, total
 from tiltyard.rulesets.spearfall import events
@@ -39,6 +41,15 @@ def _chance(pool: Pool, bonus: int, read: Reading[str]) -> float:
     return 1 - failing * (failing if pool == ADVANTAGE else 20) / 400
 
 
+class Numbers(NamedTuple):
+    """All that a footing comes to in the exchange of blows, without the names of its sources."""
+
+    initiative: Pool
+    lead: int  # on initiative, with what is taken from the enemy's
+    attack: Hashable
+    guard: Hashable
+
+
 class Corner:
     def __init__(self, fighter: Fighter, house: House) -> None:
         self.fighter, self.name, self.house = fighter, fighter.name, house
@@ -54,6 +65,7 @@ class Corner:
         self.initiative_roll = cache(self._initiative_roll)
         self.attack = cache(self._attack)
         self.defence_roll = cache(self._defence_roll)
+        self.numbers = cache(self._numbers)
 
     # Before blows are struck
 
@@ -169,6 +181,20 @@ class Corner:
         stopped = dice.roll(roll, stopping(blow.total)) == SUCCESS
         dice.tell(lambda: events.Defended(defence if stopped else f"{defence} fails", self.name))
         return Blow(_STOPPED[defence] if stopped else blow.word)
+
+    def _numbers(self, footing: Footing, inspired: bool) -> Numbers:
+        """Read off the rolls themselves, as they are made against the fighter's own double."""
+        initiative = self.initiative_roll(footing, inspired, footing)
+        hindrance = sum(gives.enemy_initiative for _, gives in self.effects(footing))
+        attack, _ = self.attack(footing, self, footing)
+        rolls = (attack, self.defence_roll("dodge", footing), self.defence_roll("parry", footing))
+        swing, dodge, parry = ((*roll.pool, total(roll.modifiers)) for roll in rolls)
+        return Numbers(
+            initiative.pool,
+            total(initiative.modifiers) - 2 * hindrance,  # the double's, and what the enemy loses
+            (footing.favour, *swing),
+            (footing.favour, total(attack.against), *dodge, *parry),
+        )
 
     def stays_up(self, dice: Dice, favour: int) -> bool:
         dc = self.house.knockout_dc

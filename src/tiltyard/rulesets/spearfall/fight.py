@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cache, partial
 from typing import Self
 
@@ -18,6 +18,7 @@ from tiltyard.rulesets.spearfall.fighter import (
     Fighter,
 )
 from tiltyard.rulesets.spearfall.house import House
+from tiltyard.rulesets.spearfall.likeness import hubs, likeness
 from tiltyard.rulesets.spearfall.questions import ordered, question
 from tiltyard.rulesets.spearfall.readings import CRITICAL_HIT, DODGED, MISS, PARRIED
 from tiltyard.rulesets.spearfall.state import (
@@ -41,6 +42,7 @@ def _afresh(phase: Phase, first: int, second: int) -> Ring:
 
 class Fight(Contest[Fighter, House, Ring]):
     title = "Fight"
+    keeps_solution = True
 
     def __init__(self, first: Fighter, second: Fighter, house: House) -> None:
         super().__init__(first, second, house)
@@ -52,6 +54,8 @@ class Fight(Contest[Fighter, House, Ring]):
 
     def on_orders(self) -> Self:
         """A position for each attack total would make the odds several times slower."""
+        if any(self.free) or self.sheets[0].plays_best or self.sheets[1].plays_best:
+            return self
         fight = copy.copy(self)
         fight.asks = False
         return fight
@@ -59,8 +63,14 @@ class Fight(Contest[Fighter, House, Ring]):
     def ask(self, state: Ring, side: int) -> Question | None:
         return question(self.corners[side], state, side) if self.asks else None
 
-    def standing(self, state: Ring, side: int) -> str:
-        return ordered(self.corners[side], state, side)
+    def standing(self, state: Ring, side: int) -> str | None:
+        return None if self.sheets[side].plays_best else ordered(self.corners[side], state, side)
+
+    def hubs(self, state: Ring) -> tuple[Ring, ...]:
+        return hubs(state)
+
+    def likeness(self, state: Ring) -> Hashable:
+        return likeness(self.corners, state)
 
     def start(self) -> Ring:
         return _afresh(self.first_phase, NEUTRAL, NEUTRAL)
@@ -87,14 +97,14 @@ class Fight(Contest[Fighter, House, Ring]):
     def _crowd(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         favours = [footing.favour for footing in state.footings]
         for side, corner in enumerate(self.corners):
-            if (teammate := choices[side] or self.standing(state, side)) != NOBODY:
+            if (teammate := choices[side] or ordered(corner, state, side)) != NOBODY:
                 favours[side] = dice.part(corner.rally, teammate, favours[side])
         return _afresh("coaching", *favours)
 
     def _coaching(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         coaching = [Coaching(), Coaching()]
         for side, corner in enumerate(self.corners):
-            if (lesson := choices[side] or self.standing(state, side)) != NOBODY:
+            if (lesson := choices[side] or ordered(corner, state, side)) != NOBODY:
                 coaching[side] = dice.part(corner.coach, *lesson.split(": "))
         return Ring("approach", state.footings, coaching=(coaching[0], coaching[1]))
 

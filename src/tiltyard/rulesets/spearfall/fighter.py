@@ -7,7 +7,7 @@ from tiltyard.sheets import Sheet
 from tiltyard.text import look_up
 
 APPROACH, STANCE, DEFENCE, COUNTERATTACK = "Approach", "Stance", "Defence", "Counterattack"
-RALLY, COACH = "Rally", "Coach"
+RALLY, COACH, TACTICS = "Rally", "Coach", "Tactics"
 NOBODY, ABLEST = "nobody", "best"  # what Rally and Coach may name in place of a teammate
 
 DEFAULT_ORDERS = {
@@ -45,9 +45,14 @@ class Fighter(Sheet):
         team = {mate.name: mate for mate in self.team}
         return team[look_up("teammate", name, team)]
 
+    @property
+    def plays_best(self) -> bool:
+        """Whether every choice is left to the solver, whatever the other orders say."""
+        return self.orders.get(TACTICS) == "best"
+
     def full_orders(self, crowd_skill: str) -> dict[str, str]:
         """All six standing orders, with the defaults filled in and teammates properly named."""
-        orders = DEFAULT_ORDERS | self.orders
+        orders = {name: self.orders.get(name, usual) for name, usual in DEFAULT_ORDERS.items()}
         for job, skill in ((RALLY, crowd_skill), (COACH, orders[APPROACH])):
             if orders[job] == NOBODY:
                 continue

@@ -10,6 +10,7 @@ from tiltyard.rulesets.spearfall.fighter import (
     NOBODY,
     RALLY,
     STANCE,
+    TACTICS,
 )
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.sheets import Field, choice, yes_or_no
@@ -22,6 +23,11 @@ DEFENCES = {
     "dodge": "a dodge that works goes back to the approach",
     "parry": "a parry that works goes back to initiative",
     "none": "take every hit",
+}
+
+PLAYS = {
+    "orders": "follow the other standing orders",
+    "best": "make every choice as well as it can be made, in place of the other orders",
 }
 
 NOT_NAMES = dict.fromkeys(("", "nobody", "noone", "none", "no", "na", "false"), NOBODY)
@@ -38,6 +44,7 @@ def standing_orders(house: House) -> tuple[Field, ...]:
         yes_or_no(COUNTERATTACK, "strike back after a miss", "go back to initiative"),
         Field(RALLY, _read_helper),
         Field(COACH, _read_helper),
+        choice(TACTICS, PLAYS, "Tactic", also={"standing orders": "orders", "best play": "best"}),
     )
 
 

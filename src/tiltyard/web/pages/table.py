@@ -1,5 +1,6 @@
 """Table mode. A match lives in its signed address, so it needs no storage and survives a reload."""
 
+from contextlib import suppress
 from typing import Any
 
 from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
@@ -9,6 +10,7 @@ from itsdangerous import BadData, URLSafeSerializer
 from tiltyard.api.play import some_seed
 from tiltyard.api.sheets import write_sheets
 from tiltyard.dice import Roll
+from tiltyard.errors import Refused
 from tiltyard.render import FORMATS, render_parts
 from tiltyard.table import FINISH, LiveMatch, Modifier, Setup
 from tiltyard.text import look_up, whole_number
@@ -86,11 +88,13 @@ def begin(rules: str) -> ResponseReturnValue:
 def play(match: str) -> str:
     with site().limits.solving():
         _, live = _load(match)
-        win = live.odds().win
+        win, worth = live.odds().win, {}
+        with suppress(Refused):  # no choice is wanted, or best play is out of reach
+            worth = live.options()
     blocks = live.blocks()
     post = {} if live.wanted else {format: render_parts(blocks, format) for format in FORMATS}
     facts = {"win": win, "keys": _keys(live.wanted), "blocks": blocks, "post": post}
-    return render_template("table.html", match=match, live=live, **facts)
+    return render_template("table.html", match=match, live=live, worth=worth, **facts)
 
 
 @pages.post("/match/<match>")
