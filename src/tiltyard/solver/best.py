@@ -31,18 +31,25 @@ class BestPlay:
     def __init__(self, contest: AnyContest, position: Position) -> None:
         self.contest = contest
         start = contest.place({})
-        self.lowest = (min(start.counts[0], position.counts[0]), min(start.counts[1], position.counts[1]))
+        self.lowest = (
+            min(start.counts[0], position.counts[0]),
+            min(start.counts[1], position.counts[1]),
+        )
         room = room_left(contest.counters, self.lowest)
         self.pieces = pieces = Pieces(contest, [start.state, position.state], room)
         # Each exit's place, and its node's, or else -1 less the winner.
         self.exits = np.array(
-            [(at, to if isinstance(to, int) else -1 - to[0]) for (to, _), at in pieces.exits.items()],
+            [
+                (at, to if isinstance(to, int) else -1 - to[0])
+                for (to, _), at in pieces.exits.items()
+            ],
             np.int64,
         ).reshape(-1, 2)
         spreads = [spread(counts, room) for _, counts in pieces.exits]
         self.spreads = np.array(spreads).reshape(-1, 2, max(room))
         self.values = np.zeros((*room, pieces.size))
         self._solve()
+        self._place_of = lru_cache(maxsize=20_000)(pieces.place_of)
         self.mixes = lru_cache(maxsize=20_000)(self._mixes)
 
     def _solve(self) -> None:
@@ -70,7 +77,7 @@ class BestPlay:
         return True
 
     def win_at(self, position: Position) -> float:
-        place = self.pieces.place_of(position.state)
+        place = self._place_of(position.state)
         if place is None:
             return self.mixes(position.state, position.counts)[0]
         return 0.5 + float(self.values[(*self._cell(position.counts), place)])
@@ -82,7 +89,7 @@ class BestPlay:
         contest, position = self.contest, Position(state, counts)
         options = open_options(contest, state, 0), open_options(contest, state, 1)
         rows, columns = map(len, options)
-        dice = explorer_for(contest)
+        dice = explorer_for(contest, self.pieces.parts)
         wins = [win_after(contest, position, both, dice, self.win_at) for both in product(*options)]
         mixes = np.empty((2, size := max(rows, columns)))
         table = np.array(wins).reshape(rows, columns)
@@ -107,11 +114,11 @@ class BestPlay:
     def _reach_hubs(self, position: Position, chance: float, mass: Floats, ends: Endings) -> None:
         if position.verdict:
             ends[position.verdict[:2]] += chance
-        elif (place := self.pieces.place_of(position.state)) is not None:
+        elif (place := self._place_of(position.state)) is not None:
             mass[(*self._cell(position.counts), place)] += chance
         else:
             _, options, mixes = self.mixes(position.state, position.counts)
-            dice = explorer_for(self.contest)
+            dice = explorer_for(self.contest, self.pieces.parts)
             answers = (zip(options[side], mixes[side], strict=False) for side in (0, 1))
             onward = [
                 (ours * theirs * share, after)

@@ -15,9 +15,9 @@ Options = tuple[str | None, ...]
 Graph = list[list[Edge]]  # each state's edges; the start is at 0
 
 
-def explorer_for(contest: AnyContest) -> Explorer:
+def explorer_for(contest: AnyContest, parts: dict[Any, Any] | None = None) -> Explorer:
     first, second = contest.counters
-    return Explorer((first.limit is not None, second.limit is not None))
+    return Explorer((first.limit is not None, second.limit is not None), parts)
 
 
 def explore(contest: AnyContest, start: Any) -> Graph | None:

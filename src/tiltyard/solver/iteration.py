@@ -4,6 +4,8 @@ A round chooses the best play at every node, and then follows those choices for 
 which cost far less than choosing does.
 """
 
+from typing import Any
+
 import numpy as np
 
 from tiltyard.solver.compiling import compiled
@@ -14,6 +16,8 @@ from tiltyard.solver.pieces import Arrays
 # prefers an equal option that only puts off the end.
 DISCOUNT = 1 - 1e-11
 BOLD_ROUNDS = 30  # following choices far can go in circles, so after these it is done ever less
+
+_signed: Any = np.int64  # compiled code's `int` leaves an unsigned number unsigned
 
 
 @compiled(error_model="numpy")
@@ -42,7 +46,7 @@ def settle(arrays: Arrays, values: Floats, tolerance: float, most_sweeps: int) -
 def choose(arrays: Arrays, values: Floats, weights: Floats) -> float:
     """Play each node's piece best, and write each link's chance. Returns the largest change."""
     nodes, steps, games, cell_starts, chances, targets, link_starts, links, _ = arrays
-    widest = np.int64(games[:, 1:3].max())
+    widest = _signed(games[:, 1:3].max())
     wins, mixes = np.empty((widest, widest)), np.empty((2, widest))
     table, labels = workspace(widest)
     shares = np.empty(len(cell_starts))  # how often each pair of options is played
@@ -64,10 +68,10 @@ def choose(arrays: Arrays, values: Floats, weights: Floats) -> float:
                 if secret:
                     wins[(cell - first) // columns, (cell - first) % columns] = win
                 elif sign * win > best:
-                    best, pick = sign * win, np.int64(cell)
+                    best, pick = sign * win, _signed(cell)
             value, picked[game] = sign * best, pick
             if secret:
-                value = solve_game(wins, np.int64(rows), np.int64(columns), mixes, table, labels)
+                value = solve_game(wins, _signed(rows), _signed(columns), mixes, table, labels)
                 for row in range(rows):
                     for column in range(columns):
                         shares[first + row * columns + column] = mixes[0, row] * mixes[1, column]
@@ -76,7 +80,7 @@ def choose(arrays: Arrays, values: Floats, weights: Floats) -> float:
         values[nodes[node, 0]] = DISCOUNT * value
 
         flow[place] = 1.0
-        for step in range(np.int64(nodes[node, 4]) - 1, np.int64(nodes[node, 3]) - 1, -1):
+        for step in range(_signed(nodes[node, 4]) - 1, _signed(nodes[node, 3]) - 1, -1):
             game = steps[step]
             arriving, flow[games[game, 0]] = flow[games[game, 0]], 0.0
             pick = picked[game]

@@ -12,8 +12,10 @@ def following(
     contest: AnyContest, position: Position, choices: Choices, dice: Explorer
 ) -> Iterator[tuple[float, Position]]:
     """Each position that the step may lead to, with its chance."""
+    unchanged = ((1.0, position.counts),)
     for chance, result, counts in dice.paths(contest.step, position.state, choices, dice):
-        for share, after in totals(counts, position.counts, contest.counters):
+        ways = totals(counts, position.counts, contest.counters) if counts else unchanged
+        for share, after in ways:
             if type(result) is Verdict:
                 yield chance * share, Position(None, after, verdict=result)
             else:

@@ -55,6 +55,7 @@ class Pieces:
         self.size = SLOTS
         self.first_hubs: dict[tuple[Hashable, ...], int] = {}  # by the likenesses of all
         self.exits: dict[tuple[int | Ending, Counts], int] = {}
+        self.parts: dict[Any, Any] = {}  # of rules, as the explorer worked them out
         self.arrays = _Builder(self).build(starts)
 
     def place_of(self, state: Any) -> int | None:
@@ -67,7 +68,7 @@ class Pieces:
 class _Builder:
     def __init__(self, pieces: Pieces) -> None:
         self.pieces, self.contest = pieces, pieces.contest
-        self.dice: Explorer = explorer_for(self.contest)
+        self.dice: Explorer = explorer_for(self.contest, pieces.parts)
         self.waiting: list[tuple[int, tuple[Any, ...], tuple[Hashable, ...]]] = []
         self.places: dict[Any, int] = {}  # of the hubs that have been met
         self.known: dict[Hashable, _Piece] = {}

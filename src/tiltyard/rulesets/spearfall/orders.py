@@ -44,7 +44,7 @@ def standing_orders(house: House) -> tuple[Field, ...]:
         yes_or_no(COUNTERATTACK, "strike back after a miss", "go back to initiative"),
         Field(RALLY, _read_helper),
         Field(COACH, _read_helper),
-        choice(TACTICS, PLAYS, "Tactic", also={"standing orders": "orders", "best play": "best"}),
+        Field(TACTICS, choice(TACTICS, PLAYS, also={"best play": "best"}).read),
     )
 
 
