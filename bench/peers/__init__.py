@@ -8,7 +8,7 @@ from functools import partial
 
 import tiltyard
 from bench import fields
-from bench.peers import kingdom, pendragon, spearfall
+from bench.peers import best_play, kingdom, pendragon, spearfall
 
 WARM_UP = 60  # pairs; enough to meet each count of lances
 
@@ -45,7 +45,21 @@ RACES = (
         12,
         1e-4,
     ),
+    (
+        "Spearfall, small, best play",
+        "OpenSpiel",
+        best_play.open_spiel,
+        fields.spearfall,
+        {},
+        {},
+        4,
+        1e-6,
+    ),
 )
+
+
+def win(first, second, **terms):
+    return tiltyard.odds(first, second, **terms).win
 
 
 def timed(solve, pairs):
@@ -64,10 +78,7 @@ def main():
         f"{'Mean CPU time for a pair':28}{'ours':>10}  {'peer':>20}{'ratio':>8}  largest difference"
     )
     for work, peer, model, make, options, terms, count, tolerance in RACES:
-
-        def ours(first, second, terms=terms):
-            return tiltyard.odds(first, second, **terms).win
-
+        ours = best_play.ours if model is best_play.open_spiel else partial(win, **terms)
         theirs, warm_up = partial(model, **terms), pairs_of(make, WARM_UP, 0, **options)
         timed(ours, warm_up)
         timed(theirs, warm_up[: max(count // 8, 1)])
@@ -81,3 +92,5 @@ def main():
         )
         if apart > tolerance:
             raise SystemExit(f"{peer} gives other answers")
+    mean, longest = best_play.whole_fights(pairs_of(fields.spearfall, 4, 1))
+    print(f"{'Spearfall, whole, best play':28}{mean:8.2f} s  (the longest took {longest:.2f} s)")

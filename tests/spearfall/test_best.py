@@ -113,6 +113,14 @@ def test_best_overrides_the_other_orders():
     assert wins[0] == pytest.approx(wins[1])
 
 
+@pytest.mark.long
+def test_advice_against_best_play_gives_the_equilibrium():
+    fighters = pair("Tactics: best", "Tactics: best", points_to_win=1)
+    advice = tiltyard.advise(*fighters)
+    assert advice.current.win < advice.best_play == pytest.approx(0.5)
+    assert "50.0%" in advice.story()
+
+
 def test_a_fight_too_long_to_solve_is_refused_and_a_bot_plays_it_by_default_orders():
     with pytest.raises(Refused, match="out of reach"):
         tiltyard.odds(*pair("Tactics: best", "Tactics: best", points_to_win=100))

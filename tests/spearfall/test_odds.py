@@ -85,6 +85,7 @@ def test_advice_gives_each_pairs_odds_and_orders_that_no_single_change_beats():
     assert advice.pairs["Insight"]["Wild"] == tiltyard.odds(*edited).win
     assert advice.current.win == tiltyard.odds(fighter, opponent).win
     best = advice.best
+    assert advice.best_play > best.win
     assert (best.orders["Rally"], best.orders["Defence"]) == ("nobody", "best")
     assert best.win == chance_with(fighter, opponent, best.orders)
     assert all(max(wins.values()) <= best.win + 1e-9 for wins in advice.choices.values())

@@ -100,6 +100,17 @@ def test_the_chance_at_the_start_is_the_odds_and_at_the_end_is_certain(rules):
     assert live.odds().win == (live.result().winner == a.name)
 
 
+def test_what_options_are_worth_shows_no_choice_and_no_orders():
+    a, b, *_ = field("kingdom")
+    seen = [
+        LiveMatch(a.with_orders({"Stances": one}), b, Setup(bots, seed=1), entries).options()
+        for one in ("Lion", "Boar")
+        for bots, entries in (((), [one]), ((a.name,), []))
+    ]
+    assert seen[1:] == seen[:1] * 3
+    assert max(seen[0].values()) == pytest.approx(odds(b.public(), a.public()).win)
+
+
 def test_nothing_shows_a_pending_secret_choice():
     a, b, *_ = field("kingdom")
     seen = []

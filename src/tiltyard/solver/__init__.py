@@ -15,9 +15,9 @@ from tiltyard.solver.solution import ENDLESS, Decided, Solution
 
 __all__ = ["ENDLESS", "Solution", "option_wins", "solve"]
 
-MOST_KEPT = 2e7  # values, at eight bytes each: some two dozen fights of a few seconds
+MOST_KEPT = 2e7  # values, at eight bytes each: enough for every pair in a small field
 
-_kept: deque[BestPlay] = deque(maxlen=256)
+_kept: deque[BestPlay] = deque(maxlen=64)
 
 
 def solve(contest: AnyContest, position: Position | None = None) -> Solution:

@@ -49,8 +49,8 @@ class BestPlay:
         self.spreads = np.array(spreads).reshape(-1, 2, max(room))
         self.values = np.zeros((*room, pieces.size))
         self._solve()
-        self._place_of = lru_cache(maxsize=20_000)(pieces.place_of)
-        self.mixes = lru_cache(maxsize=20_000)(self._mixes)
+        self._place_of = lru_cache(maxsize=8192)(pieces.place_of)
+        self.mixes = lru_cache(maxsize=8192)(self._mixes)
 
     def _solve(self) -> None:
         arrays = self.pieces.arrays

@@ -24,19 +24,21 @@ _signed: Any = np.int64  # compiled code's `int` leaves an unsigned number unsig
 def settle(arrays: Arrays, values: Floats, tolerance: float, most_sweeps: int) -> bool:
     """Bring the nodes' values to those of best play, given the exits'. False if it takes long."""
     weights = np.empty(len(arrays.links))
-    rounds, patience = 0, most_sweeps // (2 * BOLD_ROUNDS)
+    rounds, patience, finest = 0, most_sweeps // (2 * BOLD_ROUNDS), tolerance
     while most_sweeps > 0:
         gain = choose(arrays, values, weights)
         for place in np.flatnonzero(endless(arrays, weights, len(values))):
             gain, values[place] = max(gain, abs(values[place])), 0.0
-        if gain <= tolerance:
+        if gain <= finest:
             return True
         rounds, most_sweeps = rounds + 1, most_sweeps - 10
         if rounds > BOLD_ROUNDS:
             patience //= 2
-        enough = max(gain * min(max(gain, 1e-3), 0.03), tolerance / 4)
-        for _ in range(patience):
+        enough = max(gain * min(max(gain, 1e-3), 0.03), finest / 4)
+        for sweep in range(patience):
             most_sweeps -= 1
+            # Where values creep, a small change leaves them further from the truth.
+            finest = min(finest, max(tolerance * 50 / (sweep + 1), 1e-14))
             if _follow(arrays, values, weights) <= enough:
                 break
     return False

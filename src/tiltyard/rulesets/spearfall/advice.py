@@ -1,6 +1,7 @@
 """Advice for a Spearfall fighter: which standing orders do best against a given opponent."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from tiltyard.api.odds import odds, percent
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, Line, Table
+from tiltyard.errors import Refused
 from tiltyard.render import render
 from tiltyard.rulesets.spearfall.fighter import (
     ABLEST,
@@ -18,6 +20,7 @@ from tiltyard.rulesets.spearfall.fighter import (
     NOBODY,
     RALLY,
     STANCE,
+    TACTICS,
     Fighter,
 )
 from tiltyard.rulesets.spearfall.house import House
@@ -51,10 +54,19 @@ class Advice:
     best: Plan  # no other approach and stance, and no change to one other order, does better
     pairs: dict[str, dict[str, float]]  # by approach, then stance; other orders as in `current`
     choices: dict[str, dict[str, float]]  # by order, then answer; other orders as in `best`
+    best_play: float | None  # with every choice left to the solver, unless that is out of reach
 
     def blocks(self) -> list[Block]:
         current, best = self.current, self.best
-        verdict = f"As the sheet stands, {self.fighter} wins {percent(current.win)} of fights."
+        heading = Line("heading", f"Advice for {self.fighter} against {self.opponent}")
+        freely = []
+        if self.best_play is not None:
+            order = f"{TACTICS}: best, which weighs each choice afresh"
+            freely = [Line("highlight", f"With {order}, the chance is {percent(self.best_play)}.")]
+        verdict = f"On the sheet's orders, {self.fighter} wins {percent(current.win)} of fights."
+        if not self.pairs:
+            verdict += f" {self.opponent} plays best, so no other fixed orders were tried."
+            return [heading, Line("highlight", verdict), *freely]
         if best.orders == current.orders:
             verdict += " No change tried does better."
         else:
@@ -70,8 +82,9 @@ class Advice:
         )
         advised = f"{best.orders[APPROACH]}, {best.orders[STANCE]}"
         return [
-            Line("heading", f"Advice for {self.fighter} against {self.opponent}"),
+            heading,
             Line("highlight", verdict),
+            *freely,
             Table(
                 "Each approach and stance, with the sheet's other orders (exact)",
                 (APPROACH, *stances),
@@ -105,8 +118,13 @@ def advise(
 ) -> Advice:
     """Climbs from the sheet's orders until no change helps. `progress` is called at each try."""
     _, house = rules_of((fighter, opponent), terms)
+    fighter, best_play = fighter.on_fixed_orders(), None
+    with suppress(Refused):
+        best_play = chance_with(fighter, opponent, {TACTICS: "best"}, **terms)
     trials = _Trials(fighter, opponent, house, terms, progress)
     current = trials.plan(fighter.orders)
+    if opponent.plays_best:  # each try would need a best reply of its own
+        return Advice(fighter.name, opponent.name, current, current, {}, {}, best_play)
     pairs = trials.pairs(current)
     best = _better(current, pairs)
     while True:
@@ -124,7 +142,7 @@ def advise(
         order: {plan.orders[order]: plan.win for plan in trials.answers(best, order)}
         for order in _OTHER_ORDERS
     }
-    return Advice(fighter.name, opponent.name, current, best, grid, choices)
+    return Advice(fighter.name, opponent.name, current, best, grid, choices, best_play)
 
 
 def _better(plan: Plan, others: list[Plan]) -> Plan:

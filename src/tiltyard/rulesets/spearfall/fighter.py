@@ -1,6 +1,7 @@
 """A fighter, the team in their corner, and their standing orders."""
 
 from dataclasses import dataclass, field
+from typing import Self
 
 from tiltyard.errors import Refused
 from tiltyard.sheets import Sheet
@@ -49,6 +50,9 @@ class Fighter(Sheet):
     def plays_best(self) -> bool:
         """Whether every choice is left to the solver, whatever the other orders say."""
         return self.orders.get(TACTICS) == "best"
+
+    def on_fixed_orders(self) -> Self:
+        return self.with_orders({name: x for name, x in self.orders.items() if name != TACTICS})
 
     def full_orders(self, crowd_skill: str) -> dict[str, str]:
         """All six standing orders, with the defaults filled in and teammates properly named."""

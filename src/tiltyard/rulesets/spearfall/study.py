@@ -33,7 +33,7 @@ def _wins(pairs: list[tuple[Fighter, Fighter]]) -> list[float]:
 def findings(
     label: str, house: House, workers: Workers, lances: int, fighter: Fighter | None
 ) -> Findings:
-    fighter = fighter or even_fighter(house)
+    fighter = (fighter or even_fighter(house)).on_fixed_orders()
     choices = list(product(house.approaches, house.stances))
     twins = [
         replace(fighter, house=house, orders=fighter.orders | {APPROACH: approach, STANCE: stance})
