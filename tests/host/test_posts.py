@@ -26,7 +26,7 @@ def test_a_tournament_remembers_its_dialect(tmp_path):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_discord_leads_with_the_results_in_a_message_or_two_and_loses_nothing(start, rules):
-    host = start(sheets(8, rules))
+    host = start(sheets(16 if rules == "kingdom" else 8, rules))
     for _ in range(2):
         entry = host.advance(force=True)
         wording = host.view().rules.wording

@@ -7,8 +7,9 @@ from typing import Any, Literal
 from tiltyard.dice import Modifiers
 
 Style = Literal["title", "heading", "subheading", "story", "highlight", "note", "dice", "verbatim"]
-# For a post that must be short: how a match ended, how it went, and what few will read.
-Role = Literal["", "result", "account", "aside"]
+# For a post that must be short: how a match ended, how it went, how things stand, and what
+# few will read.
+Role = Literal["", "result", "account", "standings", "aside"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Table:
 
 class Reference(Table):
     """A table to look things up in, such as prices. A short post keeps it apart."""
+
+
+class Standings(Table):
+    """How things stand after a turn. A short post keeps it apart if it must."""
 
 
 Block = Line | Table

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tiltyard.engine import Block, Line
-from tiltyard.engine.story import Reference, Role
+from tiltyard.engine import Block, Line, Table
+from tiltyard.engine.story import Reference, Role, Standings
 from tiltyard.render.layout import HEADINGS, styled
 from tiltyard.render.markdown import discord
 from tiltyard.render.splitting import Format
@@ -14,7 +14,13 @@ from tiltyard.render.terminal import terminal_text
 DISCORD = Format(discord, 2000, lambda text: len(text.encode("utf-16-le", "replace")) // 2, "\n")
 
 # What is kept apart, and in how many messages the rest must then fit. The first that does is used.
-_CUTS: tuple[tuple[set[Role], int], ...] = ((set(), 1), ({"aside"}, 2), ({"aside", "account"}, 2))
+_CUTS: tuple[tuple[set[Role], int], ...] = (
+    (set(), 1),
+    ({"aside"}, 2),
+    ({"aside", "account"}, 2),
+    ({"aside", "account", "standings"}, 2),
+)
+_TABLES: dict[type[Table], Role] = {Reference: "aside", Standings: "standings"}
 
 
 class Brief(NamedTuple):
@@ -25,7 +31,7 @@ class Brief(NamedTuple):
 def brief(blocks: Iterable[Block], pointer: str = "The details follow.") -> Brief:
     """`pointer` tells readers where the rest is, if there is any."""
     blocks = list(blocks)
-    for apart, most in _CUTS:
+    for apart, most in _CUTS if any(map(_role, blocks)) else _CUTS[:1]:
         rest = list(_kept_apart(blocks, apart))
         ending = [Line("dice", pointer)] if rest else []  # in small print
         messages = DISCORD.posts([*_results_first(blocks, apart), *ending])
@@ -43,7 +49,7 @@ def with_file(blocks: Sequence[Block]) -> tuple[list[str], str]:
 def _role(block: Block) -> Role:
     if isinstance(block, Line):
         return block.role
-    return "aside" if isinstance(block, Reference) else ""
+    return _TABLES.get(type(block), "")
 
 
 def _results_first(blocks: Sequence[Block], apart: set[Role]) -> list[Block]:

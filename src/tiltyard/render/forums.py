@@ -41,7 +41,7 @@ def _unparsed(tag: str, live: re.Pattern[str]) -> Escape:
     own_end = re.compile(rf"(?<=\[)(?=/{tag})", re.IGNORECASE)
 
     def word(found: re.Match[str]) -> str:
-        if not live.search(found[0]):
+        if not live.search(found.string, *found.span()):
             return found[0]
         return "".join(f"[{tag}]{piece}[/{tag}]" for piece in own_end.split(found[0]))
 

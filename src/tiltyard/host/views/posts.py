@@ -7,7 +7,7 @@ from statistics import NormalDist
 from tiltyard.dice import Event, Rolled
 from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.engine.events import Healed
-from tiltyard.engine.story import Reference
+from tiltyard.engine.story import Reference, Standings
 from tiltyard.errors import Refused
 from tiltyard.host.views.asking import how_to_order
 from tiltyard.host.views.visible import Visible
@@ -92,6 +92,8 @@ def _tell(
     story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
     if entry.kind in ("turn", "draw") and story and getattr(story[-1], "style", "") == "heading":
         story.pop()  # the next round's, which the next turn has in its own
+    if entry.kind == "turn" and not in_full:
+        story = [Standings(x.title, x.head, x.rows) if isinstance(x, Table) else x for x in story]
     if entry.undone and story:
         story.append(Line("highlight", "All of the above was undone, and does not count."))
     heading = [Line("heading", title + " (undone)" * entry.undone)] if title else []
