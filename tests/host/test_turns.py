@@ -135,12 +135,11 @@ def test_a_form_from_before_an_undo_is_refused(start):
 @pytest.mark.parametrize(
     ("name", "order", "cause"),
     [
-        ("Aldo", "Loin", "did you mean Lion"),
+        ("Aldo", "Lian Lion Wolf", "no stance"),
         ("Aldo", "train Eye", "joust day"),
         ("Aldo", " ", "empty"),
         ("Aldo", "Lion " * 1000, "too long"),
         ("Aldo", "best", "doesn't allow"),
-        ("Edda", "Lion", "nothing to order in turn 1"),
         ("Adlo", "Lion", "did you mean Aldo"),
     ],
 )

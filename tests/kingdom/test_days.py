@@ -292,11 +292,11 @@ def test_lances_can_be_put_in_order():
         ("lances: Teak", "has no Teak Lance"),
         ("wear Hunter's Ring", "doesn't own"),
         ("train Eye; share time", "one action"),
-        ("train Renown", "no stat to train called Renown"),
+        ("train Renown", "trains Balance, Build, Eye or Muscle"),
         ("train", "say what to train"),
         ("court", "say whom"),
         ("Lion", "rest day"),
-        ("trian Eye", "did you mean train"),
+        ("juggle Eye", "Eye"),
     ],
 )
 def test_orders_that_cannot_be_obeyed(text, message):

@@ -7,6 +7,8 @@ from knights import HOUSE, knight, random_field
 
 import tiltyard
 from tiltyard.rulesets.kingdom import Joust
+from tiltyard.rulesets.kingdom.joust import Tilt
+from tiltyard.rulesets.kingdom.orders import read_order
 from tiltyard.solver import solve
 from tiltyard.solver.best import BestPlay
 
@@ -41,6 +43,40 @@ def test_the_tables_agree_with_exploring_the_live_rules(house, changes):
     joust = Joust(first, replace(second, **changes), HOUSE.changed({"bouts": 3} | house))
     explored = BestPlay(joust, joust.place({})).win_at(joust.place({}))
     assert solve(joust).win == pytest.approx(explored, abs=1e-10)
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "Lion until I score, then Eagle",
+        "Boar. Eagle if on my last lance. best if he is on his last lance",
+        "Lion. Eagle if ahead by 2 or more. Boar in bout 3 if level",
+    ],
+)
+def test_the_tables_follow_a_rich_plan_as_the_live_rules_do(plan):
+    house = HOUSE.changed({"bouts": 3})
+    first = knight("Aldo", ("Teak", "Teak"), muscle=3, orders=read_order(house, plan).plan)
+    second = knight("Bram", ("Teak", "Teak"), muscle=3, orders={"Stances": "Lion"})
+    joust = Joust(first, second, house)
+    explored = InductionSolution(explore(joust, joust.start()))
+    assert solve(joust).win == pytest.approx(explored.win, abs=1e-10)
+    assert solve(Joust(second, first, house)).win == pytest.approx(1 - explored.win, abs=1e-10)
+    plain = replace(first, orders={"Stances": plan[:4]})
+    assert solve(Joust(plain, second, house)).win != pytest.approx(explored.win, abs=1e-6)
+
+
+def test_a_rich_plan_answers_by_the_state_of_the_joust():
+    text = "Lion. Eagle if he has scored. Boar if on my last lance. Lance if behind by 3 or more"
+    second = knight("Bram", ("Teak", "Teak"), orders=read_order(HOUSE, text).plan)
+    joust = Joust(knight("Aldo", ("Teak", "Teak")), second, HOUSE)
+    states = [
+        Tilt(2),
+        Tilt(2, 0, (0, 0), (True, True)),
+        Tilt(2, 0, (0, 1)),
+        Tilt(2, 4),
+        Tilt(2, -4),
+    ]
+    assert [joust.standing(one, 1) for one in states] == ["Lion", "Eagle", "Boar", "Lance", "Lion"]
 
 
 def test_the_endings_agree_with_exploring_the_live_rules():

@@ -60,8 +60,8 @@ def test_an_order_reads_as_meant_and_its_text_reads_back(text, proper):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Loin", "did you mean Lion"),
-        ("buy Teek", "did you mean Teak"),
+        ("Egal", "did you mean Eagle"),
+        ("buy Ebony", "nothing called that"),
         ("buy 999 Teak", "from 1 to 40"),
         ("Lion " * 6, "6 stances for 5 bouts"),
         ("bout 2: Lion", "every bout from 1"),

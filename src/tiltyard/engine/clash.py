@@ -36,7 +36,7 @@ class ClashRules(ABC):
         """Which of the side's postures it is in."""
 
     @abstractmethod
-    def situation(self, state: Any, side: int) -> int:
+    def situation(self, shape: Any, state: Any, side: int) -> int:
         """Which entry of the side's plan applies."""
 
 
@@ -51,3 +51,7 @@ class Clash(Contest[S, H, State]):
     @abstractmethod
     def plan(self, side: int) -> Sequence[int]:
         """For each situation, the place of the ordered stance, or -1 for the best."""
+
+    def tabled(self, state: State) -> State:
+        """A state of play as `judge` has it for this shape, without what no plan asks about."""
+        return state

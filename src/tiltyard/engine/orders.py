@@ -2,11 +2,15 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
+
+import pydantic
 
 from tiltyard.errors import Refused
 
 MAX_ORDER = 3000
+
+Unstored = Annotated[Any, pydantic.Field(exclude=True)]  # what only the reading of an order needs
 
 
 def check_order_length(text: str) -> None:
@@ -19,9 +23,27 @@ class Order:
     """Saves hold its fields. As text, for a receipt, it reads back to the same order."""
 
     plan: dict[str, str] = field(default_factory=dict)  # in place of these standing orders
+    slips: Unstored = field(default=(), compare=False, kw_only=True)  # for the receipt, in words
 
     def __str__(self) -> str:
         return "; ".join(f"{name}: {value}" for name, value in self.plan.items())
+
+    @property
+    def is_for_a_match(self) -> bool:
+        """Otherwise it is for a turn between matches."""
+        return True
+
+    def for_sheet(self, sheet: Any) -> Self:
+        """With what only its giver's sheet can settle, such as which horse is "my horse"."""
+        return self
+
+    def as_standing(self) -> dict[str, str]:
+        """The standing orders that ask for the same."""
+        return self.plan
+
+    def meaning(self, sheet: Any) -> dict[str, Any]:
+        """What it asks for, as JSON."""
+        return {"plan": self.plan}
 
 
 class Planned(NamedTuple):

@@ -206,11 +206,11 @@ class Tournament(BaseModel, Generic[S, H]):
         return [entrant for pair in self.pairs for entrant in pair]
 
     def read_order(self, entrant: Id, text: str) -> Order:
-        return self.check_order(entrant, self.parse_order(text))
+        return self.check_order(entrant, self.parse_order(text).for_sheet(self.sheets[entrant]))
 
     def parse_order(self, text: str) -> Order:
         """What words mean, whoever gives them and whenever."""
-        return Order(read_plan(self.form, text))
+        return read_plan(self.form, text)
 
     def check_order(self, entrant: Id, order: Order) -> Order:
         """The order in full, unless it can't be obeyed as things stand."""

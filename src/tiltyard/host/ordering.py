@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from tiltyard.engine import Id
+from tiltyard.engine import Id, Order
+from tiltyard.engine.storing import Json, load_order
 from tiltyard.errors import Refused
 from tiltyard.host.base import HostBase, Stamp
 from tiltyard.host.orders.batch import read_batch
-from tiltyard.host.orders.open_turn import Wish
+from tiltyard.host.orders.open_turn import Reading, Wish
 from tiltyard.host.orders.reading import read_standing
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views.visible import GM, Viewer
-from tiltyard.record.acts import Given
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,51 @@ class Receipt:
     turn: int
     order: str  # as it was understood
     replaced: bool
+    slips: tuple[str, ...] = ()  # misspelt words, and what each was read as
+    ahead: bool = False  # it waits for the player's next turn of its kind
+
+
+@dataclass(frozen=True)
+class DryRun:
+    receipt: Receipt
+    meaning: Json  # in the game's own terms
 
 
 class OrderCases(HostBase):
     def order(
-        self, name: str, text: Wish, stamp: Stamp = None, mistyped: bool = False, by: Viewer = GM
+        self,
+        name: str,
+        text: Wish,
+        stamp: Stamp = None,
+        mistyped: bool = False,
+        by: Viewer = GM,
+        ahead: bool = False,
     ) -> Receipt:
         """Enter or change an order: words, or the parts of options from its menu.
 
-        One that the GM had `mistyped` keeps the dice of the one that it mends.
+        One that the GM had `mistyped` keeps the dice of the one that it mends. One that is given
+        `ahead`, or by a player who owes none now, waits for their next turn that can take it.
         """
         with self._taking_orders(stamp) as sealed:
             entrant = _ordering_for(sealed, name, by)
-            given = {entrant: sealed.turn.read(entrant, text)}
+            given = {entrant: sealed.turn.reading(entrant, text, ahead)}
             return _file(sealed, given, mistyped and by.gm)[0]
+
+    def dry_run(
+        self, name: str, text: Wish, stamp: Stamp = None, by: Viewer = GM, ahead: bool = False
+    ) -> DryRun:
+        """What an order would mean, or why it would be refused. Nothing is entered."""
+        sealed = self._sealed(self.version())
+        turn = sealed.turn
+        turn.check_stamp(stamp)
+        turn.check_takes_orders()
+        entrant = _ordering_for(sealed, name, by)
+        read = turn.reading(entrant, text, ahead)
+        meaning: Json = {"answer": read.given} if read.given else {"as_usual": True}
+        if isinstance(read.given, dict):
+            order = load_order(turn.tournament, read.given)
+            meaning = order.meaning(turn.tournament.sheets[entrant])
+        return DryRun(_receipt(sealed, entrant, read, replaced=False), meaning)
 
     def orders(self, text: str, stamp: Stamp = None) -> tuple[list[Receipt], list[str]]:
         """Enter pasted `Name: order` lines. The good are kept; the rest come back as errors."""
@@ -48,11 +79,15 @@ class OrderCases(HostBase):
         """Replace all of a player's standing orders, from this turn on: in words, or by field."""
         with self._taking_orders() as sealed:
             entrant, turn = _ordering_for(sealed, name, by), sealed.turn
-            asked = read_standing(turn.tournament.form, text) if isinstance(text, str) else text
-            orders = turn.checked_standing(entrant, asked)
+            asked = (
+                read_standing(turn.tournament, text) if isinstance(text, str) else Order({**text})
+            )
+            orders = turn.checked_standing(entrant, asked.plan)
             (replaced,) = sealed.file({entrant: orders}, standing=True, mistyped=False)
             words = "; ".join(map(": ".join, orders.items())) or "none"
-            return Receipt(sealed.state.name(entrant), max(sealed.state.turn, 1), words, replaced)
+            return Receipt(
+                sealed.state.name(entrant), max(sealed.state.turn, 1), words, replaced, asked.slips
+            )
 
     def check_open_to(self, name: str) -> None:
         """Refuse if this player may not change their own orders now."""
@@ -81,9 +116,17 @@ def _ordering_for(sealed: SealedOrders, name: str, by: Viewer) -> Id:
     return entrant
 
 
-def _file(sealed: SealedOrders, given: Mapping[Id, Given], mistyped: bool = False) -> list[Receipt]:
-    replaced = sealed.file(given, standing=False, mistyped=mistyped)
-    return [
-        Receipt(sealed.state.name(entrant), sealed.state.turn, sealed.turn.in_words(order), again)
-        for (entrant, order), again in zip(given.items(), replaced, strict=True)
-    ]
+def _file(
+    sealed: SealedOrders, read: Mapping[Id, Reading], mistyped: bool = False
+) -> list[Receipt]:
+    replaced: dict[Id, bool] = {}
+    for ahead in (False, True):
+        if given := {entrant: one.given for entrant, one in read.items() if one.ahead == ahead}:
+            replaced |= zip(given, sealed.file(given, False, mistyped, ahead), strict=True)
+            sealed.head = sealed.head._replace(version=sealed.head.version + len(given))
+    return [_receipt(sealed, entrant, one, replaced[entrant]) for entrant, one in read.items()]
+
+
+def _receipt(sealed: SealedOrders, entrant: Id, read: Reading, replaced: bool) -> Receipt:
+    name, words = sealed.state.name(entrant), sealed.turn.in_words(read.given)
+    return Receipt(name, sealed.state.turn, words, replaced, read.slips, read.ahead)

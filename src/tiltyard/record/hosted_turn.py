@@ -1,6 +1,7 @@
 """A turn by post: the game's questions are answered from sealed orders."""
 
 import random
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -28,7 +29,7 @@ BEST = "best"
 
 
 def says_best(plan: Mapping[str, str]) -> bool:
-    return any(BEST in value.split(", ") for value in plan.values())
+    return any(BEST in re.split(", but |, | if ", value) for value in plan.values())
 
 
 class HostedTurn:

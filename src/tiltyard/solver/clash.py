@@ -18,8 +18,8 @@ AnyClash = Clash[Any, Any, Any]
 
 class ClashSolution(Solution):
     def __init__(self, contest: AnyClash, start: Any) -> None:
-        self.stances = contest.rules.stances
-        self.shape = shape_of(contest.rules, contest.shape, start)
+        self.stances, self.tabled = contest.rules.stances, contest.tabled
+        self.shape = shape_of(contest.rules, contest.shape, contest.tabled(start))
         table, first = blow_table(contest.rules), contest.postures(0)
         parts = np.array([*first, *contest.postures(1)], np.int64).dot(table.weights)
         self.win, self.struck, self.mixes = solve_pair(
@@ -38,7 +38,8 @@ class ClashSolution(Solution):
         return dict(endings)
 
     def mix(self, state: Any, side: int) -> dict[str, float]:
-        shares = self.mixes[self.shape.game_of[self.shape.places[state]], side].tolist()
+        game = self.shape.game_of[self.shape.places[self.tabled(state)]]
+        shares = self.mixes[game, side].tolist()
         return dict(zip(self.stances, shares, strict=True))
 
     def uses(self, side: int) -> dict[str, float]:
@@ -96,4 +97,5 @@ def _plans(contest: AnyClash) -> Ints:
 
 @lru_cache(maxsize=256)
 def _array(rows: tuple[Sequence[int], ...]) -> Ints:
-    return np.array(rows, np.int64)
+    size = max(map(len, rows))
+    return np.array([[*row, *[-1] * (size - len(row))] for row in rows], np.int64)

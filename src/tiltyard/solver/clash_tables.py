@@ -90,7 +90,9 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
 
     visit(start)
     payoffs = [sum(chance * (1 - end.winner) for end, chance in one) for one in endings]
-    games, game_of = _merged(rules, dict(zip(places, rows, strict=True)), payoffs, len(blows))
+    games, game_of = _merged(
+        rules, shape, dict(zip(places, rows, strict=True)), payoffs, len(blows)
+    )
     after = np.array(rows, np.int64).reshape(-1, len(blows), len(blows))
     after = np.where(after < 0, ~after, after + len(endings))
     every = dict.fromkeys(end for one in endings for end, _ in one)
@@ -101,7 +103,11 @@ def shape_of(rules: ClashRules, shape: Hashable, start: Any) -> Shape:
 
 
 def _merged(
-    rules: ClashRules, states: dict[Any, list[int]], payoffs: list[float], blows: int
+    rules: ClashRules,
+    shape: Hashable,
+    states: dict[Any, list[int]],
+    payoffs: list[float],
+    blows: int,
 ) -> tuple[Games, list[int]]:
     """States that differ only in what can no longer matter are one game."""
     lots: dict[tuple[tuple[int, ...], tuple[float, ...]], int] = {}
@@ -113,7 +119,7 @@ def _merged(
         postures = (rules.posture(state, 0), rules.posture(state, 1))
         won = tuple(payoffs[~to] if to < 0 else 0.0 for to in row)
         lot = lots.setdefault((postures, won), len(lots))
-        head = (*postures, rules.situation(state, 0), rules.situation(state, 1), lot)
+        head = (*postures, *(rules.situation(shape, state, side) for side in (0, 1)), lot)
         onward = tuple((*divmod(at, blows), game_of[to]) for at, to in enumerate(row) if to >= 0)
         game_of.append(games.setdefault((head, onward), len(games)))
         if len(rows) < len(games):

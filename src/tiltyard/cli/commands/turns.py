@@ -39,6 +39,15 @@ def status(host: "Host", format: str) -> None:
         show(view.status(), format)
 
 
+def _in_words(receipt: "Receipt", when: str, tell_replaced: bool = True) -> str:
+    notes = [
+        *receipt.slips,
+        *["in place of their earlier order"] * (receipt.replaced and tell_replaced),
+    ]
+    said = f" ({'; '.join(notes)})" if notes else ""
+    return printable(f"{when}, {receipt.name}: {receipt.order}{said}")
+
+
 def _acknowledge(
     host: "Host", receipts: Sequence["Receipt"], format: str, errors: Sequence[str] = ()
 ) -> None:
@@ -48,8 +57,7 @@ def _acknowledge(
         show_json({"turn": view.turn, "waiting_on": view.waiting_on} | taken)
         return
     for one in receipts:
-        instead = " (in place of their earlier order)" * one.replaced
-        click.echo(printable(f"Turn {one.turn}, {one.name}: {one.order}{instead}"))
+        click.echo(_in_words(one, "Next turn" if one.ahead else f"Turn {one.turn}"))
     if view.turn:
         remark(f"Waiting on {listing(view.waiting_on)}." if view.waiting_on else "All are in.")
 
@@ -60,16 +68,34 @@ def _acknowledge(
 @click.argument("words", metavar="ORDER", nargs=-1, required=True)
 @turn_option
 @click.option("--mistyped", is_flag=True, help="After an undo: mend your slip, and keep the dice.")
+@click.option("--ahead", is_flag=True, help="Keep it for their next turn that can take it.")
+@click.option("--dry-run", is_flag=True, help="Say what it would mean, and enter nothing.")
 @format_option("text", "json")
 def order(
-    host: "Host", name: str, words: tuple[str, ...], turn: int | None, mistyped: bool, format: str
+    host: "Host",
+    name: str,
+    words: tuple[str, ...],
+    turn: int | None,
+    mistyped: bool,
+    ahead: bool,
+    dry_run: bool,
+    format: str,
 ) -> None:
     """Enter or change a player's order for this turn.
 
     Such as "Eagle, Eagle, Lion; Lion when behind", "train Eye; buy 2 Teak", "Stance: Wild", or
-    "as usual" for their standing orders.
+    "as usual" for their standing orders. From a player who owes none now, it is kept for their
+    next turn.
     """
-    _acknowledge(host, [host.order(name, " ".join(words), turn, mistyped)], format)
+    text = " ".join(words)
+    if not dry_run:
+        _acknowledge(host, [host.order(name, text, turn, mistyped, ahead=ahead)], format)
+        return
+    tried = host.dry_run(name, text, turn, ahead=ahead)
+    if format == "json":
+        show_json(asdict(tried.receipt) | tried.meaning)
+    else:
+        click.echo(_in_words(tried.receipt, "Not entered"))
 
 
 @main.command()
@@ -106,7 +132,7 @@ def standing(host: "Host", name: str, words: tuple[str, ...], format: str) -> No
     if format == "json":
         show_json(asdict(receipt))
     else:
-        click.echo(printable(f"From turn {receipt.turn} on, {receipt.name}: {receipt.order}"))
+        click.echo(_in_words(receipt, f"From turn {receipt.turn} on", tell_replaced=False))
 
 
 @main.command()

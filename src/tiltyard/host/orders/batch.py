@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from tiltyard.engine import Id
 from tiltyard.engine.orders import MAX_ORDER
+from tiltyard.engine.reading.markup import MARKUP
 from tiltyard.errors import Refused
-from tiltyard.host.orders.open_turn import OpenTurn
-from tiltyard.host.orders.reading import MARKUP
-from tiltyard.record.acts import Given
+from tiltyard.host.orders.open_turn import OpenTurn, Reading
 from tiltyard.text import fold, quote, tidy, without_brackets
 
 MAX_LINES = 2000
@@ -24,6 +23,12 @@ _SENDER = re.compile(
 _QUOTED = re.compile(
     r"""(?i)\[quote(?: author| name)?=["']?([^\]]+?)(?:["',;]| \w+=|(?=\]))[^\]]*\]"""
 )
+_QUOTE_TAG = re.compile(r"(?i)\[(/?)quote\b[^\[\]]{0,200}\]")
+_LABEL = re.compile(
+    r"(?i)[0-9]|(?:bout|round|pass|[br] ?[0-9]|if|when|ahead|behind|level|tied|otherwise|else|rest"
+    r"|default|first|last|final|action|train|buy|sell|purchase|shop|court|edit|p\.?s|order|plan|day"
+    r"|lance|wear|today)(?:s|ing)?\b|[br][0-9]"
+)
 _HEADER = re.compile(r"(?i)(?:subject|sent|date|to|re|cc|bcc):|\u00ab .*\u00bb$")
 _AFTER_A_NAME = re.compile("[:\uff1a]| [-\u2013\u2014] ")
 
@@ -37,7 +42,7 @@ class _Written:
     inside: str = ""  # whose message it stands in, if that is someone else's
 
 
-def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Given], list[str]]:
+def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Reading], list[str]]:
     """The good orders, and the errors. Of two orders from one player, the later counts."""
     turn.check_in_play()
     good, errors, reader = {}, [], _Reader(turn)
@@ -55,8 +60,10 @@ def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Given], list[str]]:
                 if not colon:
                     raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
                 one.name = reader.names.find(typed)
-            good[reader.ids[one.name]] = turn.read(reader.ids[one.name], one.text)
+            good[reader.ids[one.name]] = turn.reading(reader.ids[one.name], one.text)
         except Refused as error:
+            if not one.inside:  # their last word is unclear, so an earlier one may not stand
+                good.pop(reader.ids.get(one.name, ""), None)
             whose = f" ({one.name})" if one.name else ""
             errors.append(f"line {one.line}{whose}: {'; '.join(error.args)}")
         if len(errors) > MAX_ERRORS:
@@ -77,6 +84,8 @@ class _Reader:
         found: list[_Written] = []
         last = None  # the order that the next line may go on with
         author = ""  # of the message that is being read
+        quoting = 0  # how many quotes are open within that message
+        wrapped = False  # whether the message is itself a quote, as the GM pasted it
         for number, raw in enumerate(lines, 1):
             if len(raw) > MAX_ORDER:
                 raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
@@ -84,30 +93,53 @@ class _Reader:
             bare = _BULLETS.sub("", MARKUP.sub("", line).strip())
             cells = tidy(raw.strip().replace("\t", ": ", 1))  # copied from a spreadsheet
             message = last if last and last.sender else None
-            if header := self.header(line, bare):
+            depth = sum(-1 if tag[1] else 1 for tag in _QUOTE_TAG.finditer(line))
+            opens = _QUOTE_TAG.match(line)
+            quotes = (opens and not opens[1]) or (line.startswith(">") and last and last.name)
+            if (
+                last
+                and (quoting or quotes)
+                and (author or not last.text or not self.is_a_post(line))
+            ):
+                last.text = f"{last.text}\n{line}".strip()  # the reader passes over what it quotes
+                quoting = max(quoting + depth, -wrapped)
+            elif header := self.header(line, bare):
                 found.append(last := _Written(number, self.who(header[0]), header[1], header[0]))
-                author = last.name or last.sender
+                author, wrapped = last.name or last.sender, bool(opens)
+                quoting = depth - wrapped
             elif named := self.named(line) or self.named(bare) or self.named(cells):
                 found.append(last := _Written(number, *named))
+                quoting = max(depth, -wrapped)
+            elif last and depth:
+                last.text = f"{last.text}\n{line}".strip()
+                quoting = max(depth, -wrapped)
             elif _HEADER.match(bare):
                 pass
             elif not fold(bare) or bare.startswith("#"):
+                if message and message.text:
+                    message.text += "\n"
                 last = None if last and last.text and not message else last
             elif self.who(bare) and not (last and self.reads(last.name, bare)):
                 if not last or last.name != self.who(bare):  # else it is their signature
                     found.append(last := _Written(number, self.who(bare), ""))
             elif message:
-                message.text = f"{message.text}\n{bare}".strip()
+                message.text = f"{message.text}\n{line}".strip()
             elif last and self.goes_on(last.name, bare):
-                last.text = f"{last.text}\n{bare}".strip()
+                last.text = f"{last.text}\n{line}".strip()
             else:
                 found.append(_Written(number, "", bare))
                 last = None
             if last and author and last.name not in ("", author):
                 last.inside = author  # or a player could order for a rival
-            if "[/quote]" in line.lower() and author:
-                last, author = None, ""
+            if quoting < 0:
+                if last and (tags := list(_QUOTE_TAG.finditer(last.text))):
+                    last.text = last.text[: tags[-1].start()]
+                last, author, quoting, wrapped = None, "", 0, False
         return found
+
+    def is_a_post(self, line: str) -> bool:
+        """Whether a quoted line is a whole "Name: order" that the GM copied."""
+        return line.startswith(">") and bool(self.named(_BULLETS.sub("", line)))
 
     def header(self, line: str, bare: str) -> tuple[str, str] | None:
         """Who sent the message that begins here, and its first words."""
@@ -130,13 +162,13 @@ class _Reader:
     def goes_on(self, name: str, line: str) -> bool:
         """Whether a line is more of this player's order, and not a misspelt name's."""
         label, colon, _ = line.partition(":")
-        if not colon or self.turn.tournament.form.find(label) or re.match("(?i)bout ?[0-9]", label):
+        if not colon or self.turn.tournament.form.find(label) or len(label.split()) > 3:
             return True
-        return self.reads(name, line)
+        return bool(_LABEL.match(label))
 
     def reads(self, name: str, line: str) -> bool:
         try:
-            self.turn.read(self.ids[name], line)
+            self.turn.reading(self.ids[name], line)
         except Refused:
             return False
         return True

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from tiltyard.api.sheets import example_sheets
 from tiltyard.dice import QuietRoller
-from tiltyard.engine import Id, MenuItem, Option, Question
+from tiltyard.engine import Id, MenuItem, Option, Order, Question
 from tiltyard.engine.game import Due, OrdersDue, run
 from tiltyard.engine.match import Match, Step, StepDue
+from tiltyard.engine.reading.markup import own_words
 from tiltyard.engine.storing import dump_order, load_order
 from tiltyard.errors import Refused, Remedy
-from tiltyard.host.orders.reading import clean, says_as_usual
+from tiltyard.host.orders.reading import read_answer, says_as_usual
 from tiltyard.record.acts import Given
 from tiltyard.record.effects import still_rolling
 from tiltyard.record.hosted_turn import BEST, says_best
@@ -23,6 +25,12 @@ AS_USUAL = "as usual"  # present, and content with their standing orders
 
 # An order in a player's words, or the parts of the options that they picked from its menu.
 Wish = str | Sequence[Hashable]
+
+
+class Reading(NamedTuple):
+    given: Given
+    slips: tuple[str, ...] = ()
+    ahead: bool = False  # it is for the player's next turn of its kind, and not for this one
 
 
 class Stale(Refused):
@@ -60,6 +68,7 @@ class OpenTurn:
     def __init__(self, state: State) -> None:
         self.state = state
         self.tournament = state.tournament
+        self.earlier: dict[int, OpenTurn] = {}  # past turns as they opened, once looked up
 
     @cached_property
     def called(self) -> dict[Id, Question | None]:
@@ -105,18 +114,52 @@ class OpenTurn:
     def read(self, entrant: Id, wish: Wish) -> Given:
         """An order as it is kept, or why it can't be obeyed."""
         self._check_called(entrant)
-        question = self.called[entrant]
+        return self.reading(entrant, wish).given
+
+    def reading(self, entrant: Id, wish: Wish, ahead: bool = False) -> Reading:
+        """Words from one who owes no order in this turn are taken as ordered `ahead`."""
+        self.check_in_play()
+        question = self.called.get(entrant)
         if not isinstance(wish, str):
+            self._check_called(entrant)
             picked = wish and (wish[0] if question else dump_order(self.tournament.order_of(wish)))
-            return self.checked(entrant, picked if isinstance(picked, str | dict) else None)
-        text = clean(wish).strip("\"'\u201c\u201d ")
-        if not text:
+            return Reading(
+                self.checked(entrant, picked if isinstance(picked, str | dict) else None)
+            )
+        if not (text := own_words(wish).strip("\"'\u201c\u201d ")):
             raise Refused(f'the order is empty; write one, or "{AS_USUAL}"')
+        if ahead or entrant not in self.called:
+            return self._reading_ahead(entrant, text)
         if says_as_usual(text):
-            return None
+            return Reading(None)
         if question:
-            return self.checked(entrant, self._answer(question, self._without_bout(entrant, text)))
-        return self.checked(entrant, dump_order(self.tournament.parse_order(text)))
+            answer, slips = self._answer(question, self._without_bout(entrant, text))
+            return Reading(self.checked(entrant, answer), slips)
+        order = self._parsed(entrant, text)
+        return Reading(self.checked(entrant, dump_order(order)), order.slips)
+
+    def _parsed(self, entrant: Id, text: str) -> Order:
+        return self.tournament.parse_order(text).for_sheet(self.tournament.sheets[entrant])
+
+    def _reading_ahead(self, entrant: Id, text: str) -> Reading:
+        """Prices and the like may change, so it is checked in full when its turn comes."""
+        if entrant in self.state.game.bots or entrant not in self.tournament.remaining():
+            raise self._not_called(entrant)
+        order = Order() if says_as_usual(text) else self._parsed(entrant, text)
+        if order.plan and not order.is_for_a_match:
+            raise Refused("that holds orders for two turns; give each by itself")
+        self.check_best(order.plan)
+        sheet = self.tournament.sheets[entrant]
+        self.tournament.form.check_orders(sheet.with_orders(sheet.orders | order.plan))
+        return Reading(dump_order(order) or None, order.slips, ahead=True)
+
+    def is_for_a_match(self, given: Given) -> bool:
+        return not isinstance(given, dict) or load_order(self.tournament, given).is_for_a_match
+
+    def calls_for(self, entrant: Id, for_a_match: bool) -> bool:
+        """Whether this turn takes a whole order of that kind from an entrant."""
+        called = entrant in self.called and not self.called[entrant]
+        return called and bool(self.match_of(entrant)) == for_a_match
 
     def checked(self, entrant: Id, given: Given) -> Given:
         """The order in full, unless it can't be obeyed as things stand."""
@@ -169,7 +212,7 @@ class OpenTurn:
             raise Stale(f"that was meant for bout {found[1]}, and this is bout {now}")
         return found[2]
 
-    def _answer(self, question: Question, text: str) -> str:
+    def _answer(self, question: Question, text: str) -> tuple[str, tuple[str, ...]]:
         """It may be labelled, as in "Stance: Lion", or named in full, as in "Lion stance"."""
         label, colon, rest = text.partition(":")
         form = self.tournament.form
@@ -177,9 +220,7 @@ class OpenTurn:
             fold(label) == fold(question.what.split()[0]) or form.find(label) in form.orders
         ):
             text = rest.strip()
-        text = text.rstrip(".!")
-        text = re.sub(rf"(?i)^{re.escape(question.what)} | {re.escape(question.what)}$", "", text)
-        return BEST if fold(text) == BEST else text
+        return (BEST, ()) if fold(text) == BEST else read_answer(question, text)
 
     def check_best(self, plan: Mapping[str, str]) -> None:
         barred = says_best(plan) and not self.state.settings.allow_best

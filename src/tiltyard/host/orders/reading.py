@@ -1,53 +1,58 @@
-"""A player's words, before the game reads them."""
+"""A player's words, where the host reads them and not the game."""
 
 import re
-from contextlib import suppress
-from typing import Any
 
-from tiltyard.engine.orders import check_order_length
-from tiltyard.engine.plan_reading import read_plan
-from tiltyard.errors import Refused
-from tiltyard.sheets import Form
-from tiltyard.text import fold, tidy
+from tiltyard.engine import Order, Question
+from tiltyard.engine.game import AnyTournament
+from tiltyard.engine.reading.markup import own_words
+from tiltyard.engine.reading.remarks import versions, without_remarks
+from tiltyard.engine.reading.words import OTHER, Unplaced, Vocabulary, slips
+from tiltyard.text import fold
 
-_AS_USUAL = {"asusual", "usual", "standingorders", "standing", "default", "ready", "pass"}
-MARKUP = re.compile(r"(?i)\[/?(?:b|i|u|quote|spoiler|color|size)(?:[= ][^\]]*)?\]|\*\*|__|`")
-_COURTESY = re.compile(
-    r"(?im)(?:^|(?<=[.!,;] ))(?:hi|hello|hey|greetings|thanks|thank you|thx|cheers|good luck)"
-    r"(?: (?:gm|there|all|again))?(?:[.!,]+|$)|,? ?\b(?:please|pls)\b"
+_AS_USUAL = re.compile(
+    r"(?:hi|hello|hey)?(?:just)?(?:use|follow|goby)?(?:my|the)?"
+    r"(?:(?:same)?asusual|usual|standing(?:orders?)?|defaults?|ready|pass)"
+    r"(?:please|pls)?(?:thanks|thankyou|thx|cheers)?"
 )
 
 
-def clean(text: str) -> str:
-    check_order_length(text)
-    lines = (tidy(_COURTESY.sub("", tidy(line))) for line in MARKUP.sub("", text).splitlines())
-    return "\n".join(filter(None, lines))
-
-
 def says_as_usual(text: str) -> bool:
-    return fold(text) in _AS_USUAL
+    return bool(_AS_USUAL.fullmatch(fold(text)))
 
 
-def read_standing(form: Form[Any], text: str) -> dict[str, str]:
-    """A whole set of standing orders: `Field: value`, parted by semicolons or lines."""
-    orders: dict[str, str] = {}
-    text = clean(text)
-    for clause in re.split(r"[;\n]", "" if fold(text) == "none" else text):
+def read_answer(question: Question, text: str) -> tuple[str, tuple[str, ...]]:
+    """The one option that a message names, and any slips. If it names none, the text as it is."""
+    options = {option: ("OPTION", option) for option in question.options}
+    if fold(text) in map(fold, options):
+        return text, ()
+    labels = dict.fromkeys((question.what.split()[0], "stance", "bout", "ride"), ("FILLER", None))
+    tokens = Vocabulary(labels, options, slips={"OPTION"}).tokens(text)
+    try:
+        said = versions(without_remarks(tokens, {"OPTION"}), {"OPTION"})
+        words = said[-1][1] if said else []
+        named = {one.value for one in words if one.kind == "OPTION"}
+        unsure = {"NOT", "NO", "IF", "UNLESS", "UNTIL", "VAGUE", "NUM", "ORD", "INSTEAD", "OR"}
+        if len(named) > 1 or any(one.kind in unsure for one in words):
+            raise Unplaced.of([x for x in words if x.kind != OTHER], "give one answer, for now")
+    except Unplaced as error:
+        raise error.refusal(text, ()) from None
+    return named.pop() if named else text.rstrip(".!"), slips(text, words)
+
+
+def read_standing(tournament: AnyTournament, text: str) -> Order:
+    """A whole set of standing orders: `Field: value`, or in any words that an order takes."""
+    text = own_words(text)
+    if fold(text) in ("", "none"):
+        return Order()
+    form, plan, words = tournament.form, {}, []
+    for clause in re.split(r"(?<=[;\n])", text):
         label, colon, value = clause.partition(":")
         field = form.find(label) if colon else None
-        if not field or field not in form.orders:
-            orders |= _unlabelled(form, clause)
-        elif value.strip():
-            orders[field.name] = field.read(value.strip())
-    return orders
-
-
-def _unlabelled(form: Form[Any], clause: str) -> dict[str, str]:
-    """Words that would do for several fields mean the first, as "Lion, Boar" does."""
-    try:
-        return read_plan(form, clause)
-    except Refused:
-        for first in form.orders[:1]:
-            with suppress(Refused):
-                return {first.name: first.read(clause.strip())}
-        raise
+        if field in form.orders and not fold(value):
+            continue
+        if field and field in form.orders and not field.options:
+            plan[field.name] = field.read(value.strip("; \n"))
+        else:
+            words.append(clause)
+    order = tournament.parse_order("".join(words)) if fold("".join(words)) else Order()
+    return Order(order.as_standing() | plan, slips=order.slips)

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from tiltyard.record.dice import derive
 from tiltyard.record.log import Log
 from tiltyard.store.repository import Repository
 from tiltyard.store.rows import Head, OrderRow
+
+# An order that is given ahead is filed as standing, so that later turns find it, under this deal.
+AHEAD = -1
 
 
 class Attempt(NamedTuple):
@@ -67,6 +70,7 @@ class SealedOrders:
 
     def _latest(self) -> list[OrderRow]:
         state, rows = self.state, self.repository.orders(self.head, max(self.state.turn, 1))
+        rows = [*self._due_from_ahead(rows), *(row for row in rows if row.deal != AHEAD)]
         latest = {(x.entrant, x.standing): x for x in rows if x.standing or x.deal == state.deal}
         if seen := self.seen:  # it may have been played on orders that the GM had mended
             for entrant in seen.then.called.keys() & seen.act.orders.keys():
@@ -77,6 +81,40 @@ class SealedOrders:
                     )
         # Standing orders of earlier turns are on the sheets by now.
         return [row for row in latest.values() if row.turn >= state.turn]
+
+    def _due_from_ahead(self, rows: list[OrderRow]) -> Iterator[OrderRow]:
+        """As orders for this turn. They go with the others if its orders are reopened."""
+        earlier = [row for row in rows if row.turn < self.state.turn]
+        for (entrant, for_a_match), row in self._unspent(earlier, self.turn.called).items():
+            if self.turn.calls_for(entrant, for_a_match):
+                yield row._replace(standing=False, turn=self.state.turn, deal=0)
+
+    def ahead(self, entrant: Id) -> list[OrderRow]:
+        """An entrant's orders that still wait for their turn."""
+        rows = self.repository.orders(self.head, max(self.state.turn, 1))
+        return [
+            row
+            for (_, for_a_match), row in self._unspent(rows, [entrant]).items()
+            if row.turn == self.state.turn or not self.turn.calls_for(entrant, for_a_match)
+        ]
+
+    def _unspent(
+        self, rows: list[OrderRow], entrants: Container[Id]
+    ) -> dict[tuple[Id, bool], OrderRow]:
+        """The latest of each kind that was given ahead, unless a past turn has taken it."""
+        found: dict[tuple[Id, bool], OrderRow] = {}
+        for row in (row for row in rows if row.deal == AHEAD and row.entrant in entrants):
+            key = (row.entrant, self.turn.is_for_a_match(json.loads(row.given)))
+            turns = range(row.turn + 1, self.state.turn)
+            if not any(self._as_it_opened(turn).calls_for(*key) for turn in turns):
+                found[key] = row
+        return found
+
+    def _as_it_opened(self, turn: int) -> OpenTurn:
+        if turn not in self.turn.earlier:
+            before = self.state.turns[turn - 1].first - 1
+            self.turn.earlier[turn] = OpenTurn(Log(self.repository).state_after(before))
+        return self.turn.earlier[turn]
 
     def _checked_again(self, row: OrderRow) -> OrderRow:
         if row.entrant not in self.state.tournament.sheets:
@@ -106,15 +144,18 @@ class SealedOrders:
             return False
         return all(row.head < self.seen.entry for row in self.on_file.orders.values())
 
-    def file(self, given: Mapping[Id, Given], standing: bool, mistyped: bool) -> list[bool]:
+    def file(
+        self, given: Mapping[Id, Given], standing: bool, mistyped: bool, ahead: bool = False
+    ) -> list[bool]:
         """Says of each whether it replaces another, whose dice it keeps if that was `mistyped`."""
         state, rows, replaces = self.state, [], []
         turn, now = max(state.turn, 1), int(time.time())
+        standing, deal = (True, AHEAD) if ahead else (standing, state.deal)
         for entrant, order in given.items():
             earlier = [
                 row
                 for row in self.repository.orders_of(entrant, self.head, turn)
-                if (row.standing, row.deal) == (standing, state.deal)
+                if (row.standing, row.deal) == (standing, deal)
             ]
             same = [row.salt for row in earlier if mistyped or json.loads(row.given) == order]
             if same or mistyped:
@@ -125,8 +166,12 @@ class SealedOrders:
             else:
                 salt = secrets.token_hex(8)
             text = json.dumps(order)
-            rows.append(OrderRow(entrant, standing, text, salt, turn, state.deal, state.head, now))
-            replaces.append(bool(earlier))
+            rows.append(OrderRow(entrant, standing, text, salt, turn, deal, state.head, now))
+            if ahead:
+                kinds = {self.turn.is_for_a_match(json.loads(x.given)) for x in self.ahead(entrant)}
+                replaces.append(self.turn.is_for_a_match(order) in kinds)
+            else:
+                replaces.append(bool(earlier))
         self.repository.add_orders(self.head, rows)
         return replaces
 

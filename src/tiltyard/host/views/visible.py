@@ -170,6 +170,11 @@ class Visible:
             if self._may_read(name := self._state.name(entrant))
         }
 
+    def orders_ahead(self, name: str) -> list[str]:
+        """A player's orders that wait for a later turn. Shown as `orders` are."""
+        rows = self._sealed.ahead(self.ids[name]) if self._may_read(name) else []
+        return [self._turn.in_words(json.loads(row.given)) for row in rows]
+
     @cached_property
     def standing_orders(self) -> dict[str, dict[str, str]]:
         """Shown as `orders` are, and to everyone at the end."""

@@ -12,7 +12,15 @@ from tiltyard.rulesets.kingdom.events import BoutBegan, Struck
 from tiltyard.rulesets.kingdom.gear import effects
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight, Numbers, Rider, Sources, armoury, rider, summed
-from tiltyard.rulesets.kingdom.plan import PLAN_FIELDS, plan_of, situation
+from tiltyard.rulesets.kingdom.plan import (
+    BEST,
+    PLAN_FIELDS,
+    Fact,
+    Plan,
+    plan_in,
+    plan_of,
+    situation,
+)
 from tiltyard.text import look_up, plural, quote, whole_number
 
 UNSEATING, POINTS, LANCES, MAIDEN = "unseating", "points", "lances", "maiden"
@@ -25,11 +33,15 @@ class Tilt(NamedTuple):
     bout: int = 0  # bouts ridden
     lead: int = 0  # the first knight's points less the second's
     broken: tuple[int, int] = (0, 0)
+    scored: tuple[bool, bool] = (False, False)  # whether each has any points
 
 
 class Shape(NamedTuple):
     lances: tuple[int, int]
     favoured: int | None  # the side with a maiden, if the other has none
+    # Plans that ask more than the bout and who leads. Each has tables of its own.
+    plans: tuple[Plan | None, Plan | None] = (None, None)
+    minds_scoring: bool = False  # if not, `scored` is left as it is, and the tables stay small
 
 
 class Blow(NamedTuple):
@@ -67,6 +79,7 @@ class Lists(ClashRules):
             "Stance", {name: effects(it) for name, it in house.stances.items()}
         )
         self.best = plan_of(house, None, None, None)  # the plan of one who gives no orders
+        self.direct = (*range(len(self.stances)), -1)  # where the situation is the stance itself
         self.aim_die, self.guard_die = Pool(1, house.aim_die), Pool(1, house.guard_die)
         self.unseating_die = Pool(1, house.unseating_die)
         self.spans = (
@@ -102,7 +115,10 @@ class Lists(ClashRules):
         first, second = blows
         lead = state.lead + self.points(first) - self.points(second)
         broken = (state.broken[0] + first.broke, state.broken[1] + second.broke)
-        after = Tilt(state.bout + 1, lead, broken)
+        scored = state.scored
+        if shape.minds_scoring:
+            scored = (scored[0] or self.points(first) > 0, scored[1] or self.points(second) > 0)
+        after = Tilt(state.bout + 1, lead, broken, scored)
         none_left = (broken[0] == shape.lances[0], broken[1] == shape.lances[1])
         if first.unseats != second.unseats:
             return Verdict(int(second.unseats), UNSEATING, after)
@@ -136,8 +152,19 @@ class Lists(ClashRules):
     def posture(self, state: Tilt, side: int) -> int:
         return state.broken[side]
 
-    def situation(self, state: Tilt, side: int) -> int:
-        return situation(state.bout, -state.lead if side else state.lead)
+    def situation(self, shape: Shape, state: Tilt, side: int) -> int:
+        lead = -state.lead if side else state.lead
+        if not (plan := shape.plans[side]):
+            return situation(state.bout, lead)
+        facts = []
+        for one in (0, 1):
+            last = shape.lances[one] - state.broken[one] == 1
+            facts += [
+                Fact("last lance", one != side, last),
+                Fact("broken", one != side, state.broken[one] > 0),
+                Fact("scored", one != side, state.scored[one]),
+            ]
+        return [*self.stances, BEST].index(plan.stance(state.bout + 1, lead, facts))
 
 
 @lru_cache(maxsize=16)
@@ -159,6 +186,12 @@ class Joust(Clash[Knight, House, Tilt]):
         lances = (min(len(first.lances), enough), min(len(second.lances), enough))
         favoured = None if bool(first.maiden) == bool(second.maiden) else int(not first.maiden)
         self.shape = Shape(lances, favoured)
+        if first.orders or second.orders:
+            ours, theirs = plan_in(first.orders), plan_in(second.orders)
+            if (ours.cases or theirs.cases) and not (ours.is_plain and theirs.is_plain):
+                plans = (None if ours.is_plain else ours, None if theirs.is_plain else theirs)
+                facts = {fact.what for case in ours.cases + theirs.cases for fact in case.facts}
+                self.shape = Shape(lances, favoured, plans, "scored" in facts)
 
     def start(self) -> Tilt:
         return Tilt()
@@ -167,7 +200,7 @@ class Joust(Clash[Knight, House, Tilt]):
         return self.rules.question
 
     def standing(self, state: Tilt, side: int) -> str | None:
-        place = self.plan(side)[self.rules.situation(state, side)]
+        place = self.plan(side)[self.rules.situation(self.shape, state, side)]
         return None if place < 0 else list(self.rules.stances)[place]
 
     def step(self, state: Tilt, choices: Choices, dice: Dice) -> Tilt | Verdict:
@@ -175,7 +208,12 @@ class Joust(Clash[Knight, House, Tilt]):
         dice.tell(lambda: BoutBegan(state.bout + 1, *self.names, *stances))
         sources = [self.sources(side, state.broken[side], stances[side]) for side in (0, 1)]
         blows = [self.strike(dice, side, sources[side], sources[1 - side]) for side in (0, 1)]
-        return self.rules.judge(dice, self.shape, state, blows)
+        # In play it is always kept, since plans are secret and may change between bouts.
+        shape = Shape(self.shape.lances, self.shape.favoured, minds_scoring=True)
+        return self.rules.judge(dice, shape, state, blows)
+
+    def tabled(self, state: Tilt) -> Tilt:
+        return state if self.shape.minds_scoring else Tilt(*state[:3])
 
     def strike(self, dice: Dice, side: int, ours: Sources, theirs: Sources) -> Blow:
         who, foe = self.names[side], self.names[1 - side]
@@ -202,6 +240,8 @@ class Joust(Clash[Knight, House, Tilt]):
         return [summed(body + armoury.lance(one)) for one in knight.lances[: self.house.bouts]]
 
     def plan(self, side: int) -> tuple[int, ...]:
+        if self.shape.plans[side]:
+            return self.rules.direct
         orders = self.sheets[side].orders
         return plan_of(self.house, *map(orders.get, PLAN_FIELDS)) if orders else self.rules.best
 
@@ -223,7 +263,9 @@ class Joust(Clash[Knight, House, Tilt]):
                     f"{name} can't have {plural(points[side], 'point')} and "
                     f"{plural(broken[side], 'broken lance')} before bout {bout + 1}"
                 )
-        return Position(Tilt(bout, points[0] - points[1], broken), points, bout)
+        return Position(
+            Tilt(bout, points[0] - points[1], broken, (points[0] > 0, points[1] > 0)), points, bout
+        )
 
 
 def _both(text: str) -> tuple[int, int]:

@@ -70,17 +70,19 @@ def page(t: int, link: int) -> str:
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
     host, link_held, stamp = host_of(t), g.link, typed("stamp")
-    view = host.view()
+    view, ahead = host.view(), bool(typed("ahead"))
     wish = typed_order(view, _entrant(view, link_held))
 
     def seal() -> Receipt:
         name = _entrant(host.view(), link_held)  # again, now that nothing can change
-        return host.order(name, wish, stamp, by=Viewer(name))
+        return host.order(name, wish, stamp, by=Viewer(name), ahead=ahead)
 
     receipt = site().order_queue(host).do(seal)
     if request.headers.get("HX-Request"):
         facts = {"turn": receipt.turn, "text": receipt.order, "given": site().save.now()}
-        return render_template("receipt.html", **facts)
+        return render_template("receipt.html", slips=receipt.slips, ahead=receipt.ahead, **facts)
+    for slip in receipt.slips:
+        flash(f"The herald {slip}.")
     return redirect(url_for(".page", t=t, link=link), 303)
 
 
@@ -92,7 +94,7 @@ def standing(t: int, link: int) -> ResponseReturnValue:
         view = host.view()
         name = _entrant(view, g.link)
         picked = {one.name: typed(f"standing-{one.name}") for one in view.tournament.form.orders}
-        written = read_standing(view.tournament.form, typed("more"))
+        written = read_standing(view.tournament, typed("more")).plan
         host.set_standing_orders(name, picked | written, by=Viewer(name))
     flash("Your standing orders are saved.")
     return redirect(url_for(".page", t=t, link=link), 303)

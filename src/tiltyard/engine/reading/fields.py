@@ -1,0 +1,234 @@
+"""Orders that choose among the options of a sheet's order fields, in a player's own words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any
+
+from tiltyard.engine.orders import Order
+from tiltyard.engine.reading.grammar import phrases
+from tiltyard.engine.reading.markup import own_words
+from tiltyard.engine.reading.remarks import versions, without_remarks
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    Meaning,
+    Token,
+    Unplaced,
+    Vocabulary,
+    kinds,
+    slips,
+    split,
+    word_list,
+)
+from tiltyard.errors import Refused
+from tiltyard.sheets import Field, Form
+from tiltyard.text import listing, unknown
+
+_ANCHORS = {"FIELD", "OPTION"}
+_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW", "PLUS", "LABEL"}
+_NEGATIONS = {"NOT", "NO", "NOBODY", "INSTEAD"}
+_ANSWERS = {"YES", "NO", "NOT", "NOBODY"}
+_YES_OR_NO = {"yes", "no"}
+
+
+def read_fields(form: Form[Any], text: str) -> Order:
+    text = own_words(text)
+    tokens = _vocabulary(form).tokens(text)
+    plan: dict[str, str] = {}
+    try:
+        tokens = without_remarks(tokens, _ANCHORS)
+        for afresh, words in versions(tokens, _ANCHORS):
+            new = _plan(form, text, words)
+            if afresh and plan.keys() - new.keys():
+                raise Unplaced.of(words, "what does it replace? Write the changed order in full")
+            plan |= new
+    except Unplaced as error:
+        named = [x for x in tokens if x.kind in _ANCHORS and not error.start <= x.start < error.end]
+        raise error.refusal(text, (text[x.start : x.end] for x in named)) from None
+    if not plan:
+        raise unknown("order", text, [x for one in form.orders for x in (one.name, *one.options)])
+    return Order(plan, slips=slips(text, tokens))
+
+
+@lru_cache(maxsize=16)
+def _vocabulary(form: Form[Any]) -> Vocabulary:
+    options: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    names: dict[str, Meaning] = {}
+    for field in form.orders:
+        for name in (field.name, *field.aliases):
+            names |= dict.fromkeys(_forms(name), ("FIELD", field.name))
+        for option in field.options.keys() - _YES_OR_NO - {"none"}:
+            for word in _forms(option):
+                options[word].append((field.name, option))
+    named = {word: ("OPTION", tuple(sorted(set(fits)))) for word, fits in options.items()}
+    words = word_list(__package__, "fields")
+    return Vocabulary(words, named, names, slips=_ANCHORS)
+
+
+def _forms(name: str) -> Iterator[str]:
+    """A word as it may be inflected: "rallies", "dodging", "counter" or "merciful"."""
+    word = name.lower()
+    yield word
+    stems = {
+        word.removesuffix("e"),
+        word.removesuffix("ce") + "d" if word.endswith("nce") else word,
+    }
+    if word.startswith("counter") and (rest := word.removeprefix("counter")):
+        yield f"counter {rest}"
+        stems.add("counter")
+    for stem in stems:
+        yield from (stem + ending for ending in ("", "ing", "es", "ly"))
+    if word.endswith("y"):
+        yield from (word[:-1] + ending for ending in ("ies", "iful"))
+
+
+def _plan(form: Form[Any], text: str, tokens: Sequence[Token]) -> dict[str, str]:
+    fields = {one.name: one for one in form.orders}
+    plan: dict[str, str] = {}
+    waiting: list[Token] = []  # fields that were named with no value, as in "wild stance"
+    for rule, words in phrases(__package__, "fields", _ready(fields, text, tokens)):
+        if rule == "answer":
+            raise Unplaced.of(words, "which order does it answer?")
+        field = next((fields[x.value] for x in words if x.kind == "FIELD"), None)
+        for name, value in _values(fields, field, words) if rule != "link" else ():
+            if not value:
+                waiting += [one for one in words if one.kind == "FIELD"]
+            elif plan.setdefault(name, value) != value:
+                raise Refused(f"{name} is given twice, as {plan[name]} and {value}; keep one")
+    if unanswered := [one for one in waiting if one.value not in plan]:
+        options = fields[unanswered[0].value].options
+        raise Unplaced.of(unanswered[:1], f"choose {listing(options, 'or')}" if options else "who?")
+    return plan
+
+
+def _values(
+    fields: dict[str, Field], field: Field | None, words: Sequence[Token]
+) -> Iterator[tuple[str, str]]:
+    found, last = kinds(words), words[-1]
+    negations = sum(one.kind in _NEGATIONS for one in words)
+    if negations > 1:
+        raise Unplaced.of(words, "say yes or no")
+    if last.kind == "OPTION":
+        fits = [one for one in last.value if field and one[0] == field.name]
+        if field and not fits and not field.options and last.said == "best":
+            yield field.name, field.read(last.said)
+            return
+        if field and not fits:
+            yield from _values(fields, field, words[: -2 if "IS" in found else -1])
+            negations = 0
+        if len(fits := fits or last.value) > 1:
+            ways = listing((f'"{name}: {value}"' for name, value in fits), "or")
+            raise Refused(f'"{last.said}" could mean {ways}; write one of those')
+        yield (fits[0][0], "") if negations and field else fits[0] if not negations else ("", "")
+    elif field and last.kind == "NAME":
+        yield field.name, field.read("no" if negations else last.value)
+    elif field and (field.options.keys() == _YES_OR_NO or (not field.options and found & _ANSWERS)):
+        yield field.name, "" if last.kind == "IS" else field.read("no" if negations else "yes")
+    elif field:
+        yield field.name, "none" if negations and "none" in field.options else ""
+
+
+def _ready(fields: dict[str, Field], text: str, tokens: Sequence[Token]) -> list[Token]:
+    """The tokens that matter, with people's names picked out."""
+    kept: list[Token] = []
+    for sentence in split(tokens, {"STOP", "LINE", "SEMI", "QUERY"}):
+        if not kinds(sentence) & _ANCHORS:
+            if kinds(sentence) & {"ELSE", "UNLESS"} or _is_a_lone_label(sentence):
+                raise Unplaced.of(sentence, "it names no order")
+            if not (kept and kept[-1].kind == "IS"):
+                continue
+        _check_is_definite(fields, sentence)
+        clauses = split(_with_labels(sentence), _LINKS)
+        for clause in clauses:
+            words = _with_names(fields, text, clause)
+            others = [one for one in words if one.kind == OTHER]
+            if not kinds(words) & _ANCHORS and others:
+                if len(others) == 1 and len(clause) <= 2 and clause[-1].kind != "COLON":
+                    raise Unplaced.of(others, "it is no order")
+                words = words[-1:] if words[-1].kind in _LINKS else []
+            for at, one in enumerate(words[1:], 1):
+                if one.kind == OTHER and words[at - 1].kind == "IS":
+                    options = fields[words[at - 2].value].options
+                    raise unknown(words[at - 2].value.lower(), text[one.start : one.end], options)
+            kept += _answers([x for x in words if x.kind not in ("FILLER", OTHER, "WHEN", "TIMES")])
+    return kept
+
+
+def _is_a_lone_label(sentence: Sequence[Token]) -> bool:
+    return (
+        [one.kind for one in sentence[:2]] == [OTHER, "COLON"]
+        and len(sentence) > 2
+        and (bool(kinds(sentence) & _ANSWERS))
+    )
+
+
+def _check_is_definite(fields: dict[str, Field], sentence: Sequence[Token]) -> None:
+    """Only a yes-or-no order may say when, as "counter when he misses" does."""
+    for at, one in enumerate(sentence):
+        if one.kind in ("IF", "WHEN", "UNLESS", "UNTIL", "ELSE"):
+            rest = split(sentence[at:], _LINKS)[0]
+            if one.kind in ("IF", "WHEN") and kinds(rest[1:]) <= {"FILLER"} | _LINKS:
+                sentence[at] = one._replace(kind="WHEN")  # type: ignore[index]
+            else:
+                raise Unplaced.of(rest, "this game's orders hold for the whole match")
+
+
+def _with_labels(sentence: Sequence[Token]) -> list[Token]:
+    """A colon or a dash after a field's name leads to its value."""
+    marked = list(sentence)
+    for at, one in enumerate(sentence[:-1]):
+        if one.kind in ("COLON", "DASH", "ARROW") and at and sentence[at - 1].kind == "FIELD":
+            marked[at] = one._replace(kind="IS")
+        elif one.kind == "OR" and kinds(sentence[:at]) & _NEGATIONS:
+            marked[at] = one._replace(kind="NOT")
+    return marked
+
+
+def _answers(words: list[Token]) -> list[Token]:
+    """In "mercy no", the answer follows the field."""
+    ends = [one for one in words if one.kind not in _LINKS]
+    marked: list[Token] = []
+    for at, one in enumerate(words):
+        follows = marked and marked[-1].kind == "FIELD" and one.kind in _ANSWERS
+        if follows and ends[-1].kind in _ANSWERS and ends[0].kind not in _ANSWERS:
+            marked.append(one._replace(kind="IS"))
+        if not (one.kind == "FIELD" and at and words[at - 1][:2] == one[:2]):
+            marked.append(one)
+    return marked
+
+
+def _with_names(fields: dict[str, Field], text: str, clause: Sequence[Token]) -> list[Token]:
+    """A field with no options takes a name: after it, or before it as in "Oda rallies"."""
+    words = list(clause)
+    for at, one in enumerate(clause):
+        if one.kind != "FIELD" or fields[one.value].options:
+            continue
+        before, after = _run(text, words[:at][::-1])[::-1], _run(text, words[at + 1 :])
+        labelled = at + 1 < len(words) and words[at + 1].kind == "IS"
+        if name := after if labelled or not before else before:
+            said = text[name[0].start : name[-1].end]
+            for part in name:
+                words[words.index(part)] = part._replace(kind="FILLER")
+            words[at] = one._replace(meant=said, kind="NAMED")
+    spread = []
+    for one in words:
+        if one.kind == "NAMED":
+            spread += [one._replace(kind="FIELD"), one._replace(kind="NAME", value=one.meant)]
+        elif not (one.kind == "IS" and spread and spread[-1].kind == "NAME"):
+            spread.append(one)
+    return spread
+
+
+def _run(text: str, tokens: Sequence[Token]) -> list[Token]:
+    """The nearest unknown words, short of any that matter."""
+    run: list[Token] = []
+    for one in tokens:
+        titled = one.kind == "FILLER" and one.said in ("sir", "ser", "dame", "lord")
+        if one.kind == OTHER or titled:
+            if run and text[run[0].start].isupper() and not text[one.start].isupper():
+                break
+            run.append(one)
+        elif run or one.kind not in ("FILLER", "IS"):
+            break
+    return run

@@ -1,0 +1,42 @@
+"""A message's own words: without its markup, and without what it quotes or strikes out."""
+
+import html
+import re
+
+from tiltyard.engine.orders import check_order_length
+from tiltyard.errors import Refused
+from tiltyard.text import fold, tidy
+
+_TAGS = "b|i|u|em|strong|spoiler|ispoiler|colou?r|size|font|center|left|right|code|pre|tt|url|ooc"
+_TAGS += "|hide|indent|h[1-6]|span|sub|sup|td|th|ic"
+_ARGUMENT = r"(?:[= ][^\[\]<>\n]{0,200})?"
+MARKUP = re.compile(rf"(?i)[\[<]/?(?:{_TAGS}){_ARGUMENT}[\]>]|\*\*|__|`|\|\|")
+_BREAKS = re.compile(rf"(?i)[\[<]/?(?:\*|li|list|ul|ol|br ?/?|hr|p|tr|table){_ARGUMENT}[\]>]")
+_NOT_OWN = re.compile(rf"(?i)[\[<](/?)(?:quote|blockquote|s|strike|del){_ARGUMENT}[\]>]|~~")
+_QUOTED_LINE = re.compile(r"(?m)^[ \t]*>(?:>> (?s:.*)|.*)")  # on Discord, >>> quotes all after it
+_ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+|(?<!\S):[a-z_]{2,30}:(?!\S)")
+
+
+def own_words(text: str) -> str:
+    check_order_length(text)
+    text = "\n".join(html.unescape(text).splitlines())
+    own = _QUOTED_LINE.sub("", MARKUP.sub("", _without_others(text)))
+    own = _ADDRESSES.sub(" ", _BREAKS.sub("\n", own))
+    if not fold(own) and (_NOT_OWN.search(text) or _QUOTED_LINE.search(text)):
+        raise Refused("all of that is quoted or struck out; write the order outside the quote")
+    return "\n".join(map(tidy, own.split("\n"))).strip()
+
+
+def _without_others(text: str) -> str:
+    kept, depth, struck, start = [], 0, False, 0
+    for mark in _NOT_OWN.finditer(text):
+        if not depth and not struck:
+            kept.append(text[start : mark.start()])
+        if mark[0] == "~~":
+            struck ^= not depth
+        elif (depth := depth + (-1 if mark[1] else 1)) < 0:
+            break
+        start = mark.end()
+    if depth or struck:
+        raise Refused("a quote or a strike-out lacks one of its ends, so whose words are whose?")
+    return " ".join([*kept, text[start:]])

@@ -1,0 +1,107 @@
+"""Setting aside what a message says besides its order: reasons, memories and headings."""
+
+from collections.abc import Sequence, Set
+
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+)
+
+_CONDITIONS = {"IF", "UNLESS", "UNTIL"}
+_OWN_VOICE = {"i", "ill", "im", "me", "my"}
+
+
+def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
+    """`anchors` are the kinds of token that name something to do."""
+    kept: list[Token] = []
+    for sentence in split(_without_dates(tokens), SENTENCE_ENDS):
+        if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
+            raise Unplaced.of(sentence, "it is a question, not an order")
+        if sentence[-1].kind == "QUERY":
+            sentence = sentence[-1:]
+        kept += _orders_in(sentence, anchors)
+    return _with_corrections(kept, anchors)
+
+
+def _without_dates(tokens: Sequence[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for token in tokens:
+        if token.kind == "NUM" and kept and kept[-1].kind == "DAY":
+            kept[-1] = kept[-1]._replace(kind="FILLER")
+        else:
+            kept.append(token)
+    return [one._replace(kind="FILLER") if one.kind == "DAY" else one for one in kept]
+
+
+def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
+    kept: list[Token] = []
+    listing = False  # whether a remark that named something may be going on with more
+    for clause in split(sentence, CLAUSE_ENDS | {"BECAUSE", "AND"}):
+        found, end = kinds(clause), clause[-1]
+        reason = bool(kept) and kept[-1].kind == "BECAUSE"
+        if reason:
+            kept[-1] = kept[-1]._replace(kind="COMMA")
+        said = next((at for at, one in enumerate(clause) if one.kind == "REMARK"), None)
+        if said is not None and "let me know" not in clause[said].said and found & _CONDITIONS:
+            raise Unplaced.of(clause, "an order can't depend on that")
+        if listing and said is None and found & anchors and clause[0].said not in _OWN_VOICE:
+            if not found <= anchors | CLAUSE_ENDS | {"AND"}:
+                raise Unplaced.of(clause, "is it a remark or the order? Give it its own sentence")
+        elif said is None and not reason:
+            kept += clause
+            listing = False
+            continue
+        elif said is not None and not reason and kinds(clause[:said]) & anchors:
+            _check_is_whole(clause[:said], clause, kept, anchors)
+        listing = (listing or bool(found & anchors)) and end.kind in ("COMMA", "AND")
+        listing |= end.kind == "COLON" and not found & anchors and said is not None
+        kept += [one for one in clause[:-1] if one.kind == "FIX"]
+        kept += [end] if end.kind in CLAUSE_ENDS | {"BECAUSE"} else []
+    return [one._replace(kind="COMMA") if one.kind == "BECAUSE" else one for one in kept]
+
+
+def _check_is_whole(
+    subject: Sequence[Token], clause: Sequence[Token], earlier: Sequence[Token], anchors: Set[str]
+) -> None:
+    """In "Lion, Boar like last time", what is named before the remark may well be ordered."""
+    in_a_list = len(earlier) > 1 and earlier[-2].kind in anchors
+    in_a_list = in_a_list and earlier[-1].kind in ("COMMA", "AND")
+    last = max(at for at, one in enumerate(subject) if one.kind in anchors)
+    runs_on = any(one.said not in ("is", "are", "has", "really") for one in subject[last + 1 :])
+    if in_a_list or runs_on:
+        raise Unplaced.of(clause, "is it a remark or the order? Give it its own sentence")
+
+
+def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
+    """A "no" that stands alone corrects, and so may a "sorry" in the middle of an order."""
+    marked = list(tokens)
+    for at, one in enumerate(tokens[:-1]):
+        if one.kind == "NO" and tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"}:
+            if not at or tokens[at - 1].kind in (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}:
+                marked[at] = one._replace(kind="FIX")
+        elif one.said == "sorry" and anchors & kinds(tokens[at + 1 : at + 3]):
+            marked[at] = one._replace(kind="FIX")
+    return marked
+
+
+def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[bool, list[Token]]]:
+    """The order and each correction to it, with whether that takes back all before it."""
+    found: list[tuple[bool, list[Token]]] = []
+    afresh, last = False, None
+    for run in split(tokens, {"FIX"}):
+        words = [one for one in run if one.kind != "FIX"]
+        if kinds(words) & anchors:
+            found.append((afresh, words))
+            afresh, last = False, None
+        elif found and kinds(words) & {"NUM", "ORD", "IF"}:
+            raise Unplaced.of(words, "write the changed order in full")
+        if run[-1].kind == "FIX":
+            afresh, last = afresh or run[-1].value == "all", run[-1]
+    if found and last and (afresh or last.said in ("no", "wait no", "no wait", "changed my mind")):
+        raise Unplaced.of([last], "it takes the order back, and gives no other")
+    return found

@@ -1,0 +1,232 @@
+"""Text as tokens, by a vocabulary that is data. A slip with one near match is read, and noted."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from tiltyard.errors import Refused
+from tiltyard.text import fold, quote
+
+Meaning = tuple[str, Any]  # a kind of token, and its value
+
+OTHER = "OTHER"  # a word that the vocabulary lacks
+SENTENCE_ENDS = frozenset({"STOP", "LINE", "SEMI", "QUERY"})
+CLAUSE_ENDS = SENTENCE_ENDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE", "BUT", "SO"}
+
+_PIECE = re.compile(
+    r"(?P<label>(?<![^\s(#])[0-9]{1,2}[.)](?=[ ]*[^\W\d]|[ ]+[0-9+]))"
+    r"|(?P<ordinal>[0-9]{1,2}(?:st|nd|rd|th)\b)"
+    r"|(?P<number>[0-9]{1,3}(?:,[0-9]{3})\b|[0-9]{1,9})"
+    r"|(?P<word>[^\W\d_]+(?:['\u2019][^\W\d_]+)?)"
+    r"|(?P<mark>\n\n+|[-=]+>|\.{2,}|[<>]=|(?<=\bw)/o?|[-\n.!?;,:=/|>()\[\]+&<\u00d7"
+    r"\u2013\u2014\u2026\u2192\u21d2\u27a1\u2022\u00b7\uff0c\uff1a]|\*(?= ?[0-9]))",
+    re.IGNORECASE,
+)
+_MARKS = {
+    "STOP": ".!",
+    "LINE": "\n",
+    "SEMI": ";",
+    "QUERY": "?",
+    "COMMA": ",/|\u2022\u00b7\u2026\uff0c",
+    "COLON": ":=\uff1a",
+    "DASH": "-\u2013\u2014",
+    "ARROW": ">\u2192\u21d2\u27a1",
+    "OPEN": "([",
+    "CLOSE": ")]",
+    "PLUS": "+",
+    "AND": "&",
+    "TIMES": "\u00d7*",
+    "VAGUE": "<",
+}
+_MARK_KINDS = {mark: kind for kind, marks in _MARKS.items() for mark in marks}
+_ENDINGS = {"ll": ["will"], "t": ["not"], "d": ["would"], "s": [], "m": [], "re": [], "ve": []}
+_STEMS = {"can": "can", "won": "will", "ain": "is"}
+
+
+class Token(NamedTuple):
+    kind: str
+    value: Any
+    start: int
+    end: int
+    said: str  # its words, folded
+    before: str = ""  # the word before it
+    meant: str = ""  # if it was a slip, the word that it was read as
+
+
+@cache
+def word_list(package: str, name: str) -> dict[str, Meaning]:
+    """A TOML file of phrases by kind. A key may give a value too, as in "NUM:2"."""
+    listed = tomllib.loads(files(package).joinpath(f"{name}.toml").read_text("utf-8"))
+    meanings: dict[str, Meaning] = {}
+    for key, phrases in listed.items():
+        kind, _, value = key.partition(":")
+        meaning = (kind, int(value) if value.isdigit() else value or None)
+        meanings |= {phrase.strip(): meaning for phrase in phrases.split(",")}
+    return meanings
+
+
+def _pieces(text: str) -> Iterator[Token]:
+    """Words, numbers and marks. A word has no kind yet."""
+    label = 0
+    for found in _PIECE.finditer(text):
+        said, (start, end) = found[0].lower(), found.span()
+        opens_line = text[max(start - 1, 0) : start] in ("", "\n")
+        if found.lastgroup == "label":
+            number = int(said[:-1])
+            after_label = text[max(start - 2, 0) : start] in (": ", ". ") and number == 1
+            if opens_line or after_label or (label and number == label + 1):
+                yield Token("LABEL", label := number, start, end, said)
+            else:
+                yield Token("NUM", number, start, end - 1, said[:-1])
+                yield Token(_MARK_KINDS[said[-1]], None, end - 1, end, said[-1])
+        elif found.lastgroup == "ordinal":
+            yield Token("ORD", int(said[:-2]), start, end, said)
+        elif found.lastgroup == "number":
+            yield Token("NUM", int(said.replace(",", "")), start, end, said)
+        elif found.lastgroup == "word":
+            stem, _, ending = said.replace("\u2019", "'").partition("'")
+            stem = _STEMS.get(stem, stem[:-1]) if ending == "t" else stem
+            words = [stem, *_ENDINGS[ending]] if ending in _ENDINGS else [stem + ending]
+            yield from (Token("", None, start, end, fold(word)) for word in words)
+        elif text[start - 1 : start].lower() == "w" and said == "/o":
+            yield Token("", None, start, end, "without")
+        elif not _is_decoration(text, found, opens_line):
+            kind = "COMMA" if said.startswith("..") else _MARK_KINDS[said[-1]]
+            kind = "STOP" if said.startswith("\n\n") else "VAGUE" if said[0] == "<" else kind
+            yield Token("ATLEAST" if said == ">=" else kind, None, start, end, said)
+
+
+def _is_decoration(text: str, mark: re.Match[str], opens_line: bool) -> bool:
+    """A bullet, or the stroke of "w/"."""
+    if opens_line and mark[0] in "-*\u2022\u2013":
+        return True
+    return mark[0] == "/" and text[max(mark.start() - 2, 0) : mark.start()].lower().strip() == "w"
+
+
+class Vocabulary:
+    def __init__(
+        self, *lists: Mapping[str, Meaning], slips: Iterable[str] = (), also: Iterable[str] = ()
+    ) -> None:
+        """Later lists win. Words of the kinds in `slips` may be misspelt, and those in `also`."""
+        self.phrases: dict[tuple[str, ...], Meaning] = {}
+        self.near: dict[str, set[str]] = defaultdict(set)
+        for listed in (word_list(__package__, "words"), *lists):
+            for phrase, meaning in listed.items():
+                words = tuple(one.said for one in _pieces(phrase) if one.kind != "DASH")
+                self.phrases[words] = meaning
+        self.openings = {words[:n] for words in self.phrases for n in range(1, len(words) + 1)}
+        self.known = {word for words in self.phrases for word in words}
+        kinds = set(slips)
+        own = (words for words, (kind, _) in self.phrases.items() if kind in kinds)
+        for word in {*also, *(word for words in own for word in words if len(word) > 3)}:
+            for shorter in _less_a_letter(word):
+                self.near[shorter].add(word)
+
+    def tokens(self, text: str) -> list[Token]:
+        pieces = [self._spelt(one) for one in _pieces(text)]
+        tokens: list[Token] = []
+        at = 0
+        while at < len(pieces):
+            end, meaning = self._longest(pieces, at)
+            first, phrase = pieces[at], pieces[at:end]
+            kind, value = meaning or (first.kind or OTHER, first.value)
+            said = " ".join(one.said for one in phrase)
+            meant = said.title() if meaning and any(one.meant for one in phrase) else ""
+            before = pieces[at - 1].said if at else ""
+            tokens.append(Token(kind, value, first.start, phrase[-1].end, said, before, meant))
+            at = end
+        return [
+            _unless_in_prose(tokens, n) for n in range(len(tokens)) if not _is_hyphen(tokens, n)
+        ]
+
+    def _longest(self, pieces: Sequence[Token], start: int) -> tuple[int, Meaning | None]:
+        best: tuple[int, Meaning | None] = (start + 1, None)
+        words: tuple[str, ...] = ()
+        for at in range(start, len(pieces)):
+            if words and pieces[at].said == "-" and pieces[at].start == pieces[at - 1].end:
+                continue
+            if (words := (*words, pieces[at].said)) not in self.openings and (
+                words := (*words[:-1], words[-1].removesuffix("s"))
+            ) not in self.openings:
+                break
+            if words in self.phrases:
+                best = (at + 1, self.phrases[words])
+        return best
+
+    def _spelt(self, piece: Token) -> Token:
+        word = piece.said
+        if piece.kind or not 2 < len(word) < 40 or self.known & {word, word.removesuffix("s")}:
+            return piece
+        near = {one for key in _less_a_letter(word) for one in self.near.get(key, ())}
+        near = {one for one in near if _one_slip(word, one)}
+        return piece._replace(said=min(near), meant=word) if len(near) == 1 else piece
+
+
+def _less_a_letter(word: str) -> set[str]:
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
+
+
+def _one_slip(typed: str, word: str) -> bool:
+    """Two letters swapped; or one wrong, lost or added, but not the first."""
+    at = next((at for at, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
+    if at is None:
+        return True
+    a, b = typed[at:], word[at:]
+    return a[1::-1] + a[2:] == b or (at > 0 and (a[1:] in (b, b[1:]) or a == b[1:]))
+
+
+def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a dash only joins two words, as in "iron-tipped"."""
+    if tokens[at].said != "-" or not 0 < at < len(tokens) - 1:
+        return False
+    last, after = tokens[at - 1], tokens[at + 1]
+    return last.end + 1 == after.start and not kinds((last, after)) & {"NUM", "ORD"}
+
+
+def _unless_in_prose(tokens: Sequence[Token], at: int) -> Token:
+    """Between other unknown words, a near match is more likely a word in its own right."""
+    around = [one.kind for one in tokens[max(at - 1, 0) : at + 2]]
+    if tokens[at].meant and around.count(OTHER) == 2:
+        return tokens[at]._replace(kind=OTHER, meant="")
+    return tokens[at]
+
+
+def slips(text: str, tokens: Iterable[Token]) -> tuple[str, ...]:
+    notes = (f"read {quote(text[x.start : x.end])} as {x.meant}" for x in tokens if x.meant)
+    return tuple(dict.fromkeys(notes))
+
+
+def split(tokens: Iterable[Token], ends: Iterable[str]) -> list[list[Token]]:
+    """Runs of tokens, each with the mark that ends it."""
+    runs: list[list[Token]] = [[]]
+    for token in tokens:
+        runs[-1].append(token)
+        if token.kind in ends:
+            runs.append([])
+    return [run for run in runs if run]
+
+
+def kinds(tokens: Iterable[Token]) -> set[str]:
+    return {one.kind for one in tokens}
+
+
+class Unplaced(Exception):
+    """Words that matter and have no place in the order."""
+
+    def __init__(self, start: int, end: int, why: str = "") -> None:
+        self.start, self.end, self.why = start, end, why
+
+    @classmethod
+    def of(cls, tokens: Sequence[Token], why: str = "") -> "Unplaced":
+        return cls(tokens[0].start, tokens[-1].end, why)
+
+    def refusal(self, text: str, understood: Iterable[str]) -> Refused:
+        words = quote(text[self.start : self.end].strip(" ,.;\n"))
+        cause = f"can't place {words}" + (f": {self.why}" if self.why else "")
+        so_far = ", ".join(understood)
+        so_far = f" (understood: {quote(so_far)[1:-1]})" if so_far else ""
+        return Refused(cause + so_far)

@@ -1,0 +1,104 @@
+"""A knight's order for a day."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Self
+
+from tiltyard.engine import Order
+from tiltyard.engine.orders import Unstored
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom.gear import Ware
+from tiltyard.rulesets.kingdom.knight import Knight, Lance
+from tiltyard.rulesets.kingdom.plan import STANCES, plan_in
+from tiltyard.rulesets.kingdom.wanted import Wanted
+
+REST_DAY = "Rest Day"
+
+Deed = Literal["train", "court", "share time", "attend services"]
+
+
+class Action(NamedTuple):
+    deed: Deed
+    target: str | None = None  # the stat or the maiden
+
+    def __str__(self) -> str:
+        return f"{self.deed} {self.target}" if self.target else self.deed
+
+
+class Trade(NamedTuple):
+    verb: Literal["buy", "sell"]
+    ware: Ware
+
+
+@dataclass(frozen=True)
+class DayOrder(Order):
+    action: Action | None = None
+    trades: tuple[Trade, ...] = ()
+    lances: tuple[Lance, ...] = ()  # to be used first, in this order
+    wear: tuple[tuple[str, bool], ...] = ()  # magical items, each on or off
+    # The knight's own things as the player described them, until `for_sheet` names them.
+    sales: Unstored = field(default=(), compare=False, kw_only=True)
+    kept: Unstored = field(default=(), compare=False, kw_only=True)
+    firsts: Unstored = field(default=(), compare=False, kw_only=True)
+
+    def __str__(self) -> str:
+        clauses = [
+            str(self.action or ""),
+            *(f"{verb} {ware}" for verb, ware in self.trades),
+            f"lances: {', '.join(map(str, self.lances))}" if self.lances else "",
+            *(f"{'wear' if on else 'leave off'} {name}" for name, on in self.wear),
+            super().__str__(),
+        ]
+        return "; ".join(filter(None, clauses))
+
+    @property
+    def is_for_a_match(self) -> bool:
+        return not (self.action or self.trades)
+
+    def for_sheet(self, sheet: Knight) -> Self:
+        owned = [Ware("lance", *lance) for lance in sheet.lances]
+        owned += [Ware("armour", sheet.armour)] if sheet.armour else []
+        owned += [Ware("steed", sheet.steed)] if sheet.steed else []
+        owned += [Ware("artifact", name) for name in sheet.artifacts]
+        trades, lances = list(self.trades), self.lances
+        spare = [
+            ware for ware in owned if not any(one.names and one.fits(ware) for one in self.kept)
+        ]
+        at = 0
+        for wanted in self.sales:
+            at = next(n for n in range(at, len(trades)) if trades[n].verb == "sell")
+            sold = _taken(wanted, owned if wanted.names and wanted.count else spare)
+            trades[at : at + len(wanted.wares())] = [Trade("sell", ware) for ware in sold]
+            at += len(sold)
+        if self.firsts:
+            owned += [ware for verb, ware in trades if verb == "buy"]
+            lances = tuple(ware.lance for one in self.firsts for ware in _taken(one, owned))
+        return replace(self, trades=tuple(trades), lances=lances, sales=(), kept=(), firsts=())
+
+    def as_standing(self) -> dict[str, str]:
+        if self.trades or self.lances or self.wear:
+            raise Refused("a standing order gives stances and a rest day's action, and no gear")
+        return self.plan | ({REST_DAY: str(self.action)} if self.action else {})
+
+    def meaning(self, sheet: Knight) -> dict[str, Any]:
+        gear = {"lances": list(map(str, self.lances)), "wear": dict(self.wear)}
+        if not self.plan:
+            wares = {x: [str(w) for verb, w in self.trades if verb == x] for x in ("buy", "sell")}
+            return {"action": self.action and str(self.action), **wares, **gear}
+        # Standing orders are secret, so the neutral stance is shown in their place.
+        plan = plan_in({STANCES: next(iter(sheet.house.stances))} | self.plan)
+        plain, bouts = plan.plain(), range(1, sheet.house.bouts + 1)
+        stances = {
+            score: [plain.stance(bout, lead if bout > 1 else 0) for bout in bouts]
+            for score, lead in (("level", 0), ("ahead", 1), ("behind", -1))
+        }
+        further = [str(case) for case in plan.cases if not case.is_plain]
+        standing = STANCES not in self.plan
+        return {"stances": stances, "further": further, "keeps_standing": standing, **gear}
+
+
+def _taken(wanted: Wanted, owned: list[Ware]) -> list[Ware]:
+    taken = wanted.among(owned)
+    for ware in taken:
+        if ware in owned:
+            owned.remove(ware)
+    return taken

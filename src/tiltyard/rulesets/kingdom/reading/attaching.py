@@ -1,0 +1,161 @@
+"""Which stance each bout, count and condition of a plan belongs to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced
+
+TESTS = {"score", "fact"}
+_MARKS = {"mark", "if_not"}
+# How firmly a link parts two stances. Below zero, it binds what is on either side.
+_STRENGTH = {"COLON": -1, "DASH": 0.5, "ARROW": 0.5, "OPEN": 0.5, "CLOSE": 1, "OR": 1, "BUT": 2}
+_STRENGTH |= {"SEMI": 3, "LINE": 3, "STOP": 4, "QUERY": 4}
+_LEADS_ON = {"EXCEPT", "THEREUPON", "ALTERNATE"}
+
+
+class Phrase(NamedTuple):
+    rule: str  # of the grammar
+    tokens: list[Token]
+
+    @property
+    def kind(self) -> str:
+        return self.tokens[0].kind
+
+    @property
+    def sort(self) -> str:
+        """What it tells of a stance."""
+        if self.rule in TESTS or self.kind in ("IF", "UNLESS", "UNTIL"):
+            return "when"
+        return self.rule if self.rule in ("link", *_MARKS) else "where"
+
+
+@dataclass
+class Clause:
+    """A stance, with all that is said of it."""
+
+    stance: Phrase
+    first: bool
+    links: set[str] = field(default_factory=set)  # between it and the one before
+    before: list[Phrase] = field(default_factory=list)
+    after: list[Phrase] = field(default_factory=list)
+
+    @property
+    def said(self) -> list[Phrase]:
+        return [*self.before, *self.after]
+
+    def has(self, *kinds: str) -> bool:
+        return any(one.kind in kinds for one in self.said)
+
+    def unplaced(self, why: str) -> Unplaced:
+        words = [x for x in (*self.before, self.stance, *self.after) if x.rule != "link"]
+        return Unplaced(words[0].tokens[0].start, words[-1].tokens[-1].end, why)
+
+
+def attach(phrases: Sequence[Phrase]) -> list[Clause]:
+    gaps: list[list[Phrase]] = [[]]
+    clauses: list[Clause] = []
+    for phrase in phrases:
+        if phrase.rule in ("stance", "same"):
+            clauses.append(Clause(phrase, not clauses))
+            gaps.append([])
+        else:
+            gaps[-1].append(phrase)
+    if clauses:
+        clauses[0].before, clauses[-1].after = gaps[0], gaps[-1]
+    for at, right in enumerate(clauses[1:], 1):
+        gap = gaps[at]
+        cut = _cut(clauses[at - 1], gap, gaps[at + 1])
+        clauses[at - 1].after, right.before = gap[:cut], gap[cut:]
+        start = end = cut
+        while start and gap[start - 1].rule == "link":
+            start -= 1
+        while end < len(gap) and gap[end].rule == "link":
+            end += 1
+        right.links = {one.kind for one in gap[start:end]}
+    for clause in clauses:
+        _check_is_near(clause)
+    return clauses
+
+
+def _check_is_near(clause: Clause) -> None:
+    """What stands in a later sentence, with no stance of its own, is not about this one."""
+    ended = False
+    for one in clause.after:
+        ended |= one.kind in ("STOP", "QUERY")
+        if ended and one.sort in ("when", "where") and one.kind not in ("ALL", "CLOSER", "OPENER"):
+            raise Unplaced.of(one.tokens, "it names no stance")
+
+
+def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int:
+    """How much of what stands between two stances belongs to the first."""
+    said = [at for at, one in enumerate(gap) if one.rule != "link"]
+    if not said:
+        return 0
+    strength = {at: _strength(gap, at) for at in range(len(gap) + 1)}
+    for at in said:
+        kind, rest = gap[at].kind, {one.kind for one in gap[at:]}
+        answers = kind == "UNLESS" and not rest & {"ELSE", "IF"} and not _opens_else(next_gap)
+        if kind in _LEADS_ON - {"THEREUPON"} or answers or (kind == "IF" and "THEREUPON" in rest):
+            return min(at, max(range(at + 1), key=lambda cut: (strength[cut] > 2, cut)))
+    if max(strength.values()) <= 2:
+        # A stance is not told its bouts, or its condition, both before and after.
+        has = {one.sort for one in left.before if one.rule not in ("opener", "link", *_MARKS)}
+        has -= {"where"} if left.has("ALL", "REST") else set()
+        limit = next((at for at in said if gap[at].sort in has), len(gap))
+        strength = {at: firm for at, firm in strength.items() if at <= limit}
+    most = max(strength.values())
+    cuts = {sum(at < cut for at in said): cut for cut in strength if strength[cut] == most}
+    if len(cuts) == 1:
+        return max(cuts.values())
+    sort = [gap[at].sort for at in said]
+    turns = [n for n in cuts if 0 < n < len(said) and sort[n - 1] != sort[n]]
+    first, last = min(cuts), max(cuts)
+    own = _own(next_gap, most)
+    if len(turns) == 1 and sort[-1] not in own and (most > 0 or first):
+        return cuts[turns[0]]
+    if any(one.sort == sort[0] for one in left.before) and first == 0:
+        return cuts[0]
+    if last == len(said) and (first > 0 or sort[-1] in own or "mark" in own):
+        return cuts[last]
+    if first == 0 and (most > 0 or sort[0] == "where" or gap[said[-1]].rule in _MARKS):
+        return cuts[0]
+    words = [token for at in said for token in gap[at].tokens]
+    raise Unplaced.of(words, "which stance is that for? Put a semicolon between them")
+
+
+def _opens_else(gap: Sequence[Phrase]) -> bool:
+    return bool(gap) and gap[0].kind in ("ELSE", "IF")
+
+
+def _own(gap: Sequence[Phrase], firmness: float) -> set[str]:
+    """The sorts of thing that are said straight after the next stance."""
+    sorts = set()
+    for one in gap:
+        if one.rule != "link":
+            sorts.add(one.sort)
+        elif sorts or _STRENGTH.get(one.kind, 1) > firmness:
+            break
+    return sorts
+
+
+def _strength(gap: Sequence[Phrase], cut: int) -> float:
+    """How good a place this is to part a gap: before the phrase at `cut`."""
+    last = gap[cut - 1] if cut else None
+    here = gap[cut] if cut < len(gap) else None
+    if last and last.kind in ("IF", "UNLESS", "UNTIL"):
+        return -2
+    if here and here.rule == "link":
+        if here.kind == "THEN" and last and last.rule == "link":
+            return _STRENGTH.get(last.kind, 1)
+        if here.kind == "THEN" and any(one.kind == "IF" for one in gap[:cut]):
+            return 0.5
+        if here.kind == "COLON" and not cut:
+            return -1
+        return 1.5 if here.kind == "THEN" else _STRENGTH.get(here.kind, 1)
+    if last and last.rule == "link":
+        return -2  # the link itself is the place
+    if here and here.kind in ("ELSE", "IFNOT", "LABEL"):
+        ends = cut + 1 < len(gap) and gap[cut + 1].kind in SENTENCE_ENDS
+        return 0.75 if (cut or here.kind == "LABEL") and not ends else 0
+    return 0

@@ -1,0 +1,124 @@
+"""A whole order: its plan for the joust, and its errands."""
+
+from collections.abc import Sequence
+
+from tiltyard.engine.reading.markup import own_words
+from tiltyard.engine.reading.remarks import without_remarks
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    slips,
+    split,
+)
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom.day_order import DayOrder, Trade
+from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.plan import BEST
+from tiltyard.rulesets.kingdom.reading import vocabulary
+from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, DEEDS, WARES
+from tiltyard.rulesets.kingdom.reading.errands import Errands, read_errands
+from tiltyard.rulesets.kingdom.reading.planning import read_plan
+from tiltyard.text import closest, listing, quote
+
+
+def read_day(house: House, text: str) -> DayOrder:
+    text = own_words(text)
+    riding = vocabulary.for_jousts(house).tokens(text)
+    doing = vocabulary.for_errands(house).tokens(text)
+    riding, doing = _parted(riding, doing)
+    plan, errands = None, Errands()
+    try:
+        if "STANCE" in kinds(riding):
+            riding = without_remarks(riding, {"STANCE"})
+        if "STANCE" in kinds(riding):
+            plan = read_plan(riding, house.bouts)
+        if doing:
+            doing = without_remarks(doing, ANCHORS)
+            errands = read_errands(text, doing, "" if plan else "BUY")
+        fields = plan.fields(house.bouts) if plan else {}
+        order = _order(fields, errands, slips(text, [*riding, *doing]))
+    except Unplaced as error:
+        known = [x for x in (*riding, *doing) if not error.start <= x.start < error.end]
+        shown = {"STANCE", "WOOD", "ITEM", "STAT", "MAIDEN", "TIP"}
+        named = [x for x in sorted(known, key=lambda x: x.start) if x.kind in shown]
+        raise error.refusal(text, (str(one.value) for one in named)) from None
+    if order == DayOrder() and not order.sales:
+        raise _no_order(house, text)
+    return order
+
+
+def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[Token]]:
+    """The same text's tokens as a plan and as errands, with each clause left to one of them."""
+    weapons = {one.start for one in doing if one.kind in ("LANCE", "USE")}
+    stances = [x for x in riding if x.kind == "STANCE" and x.start not in weapons]
+    stances = [x for x in stances if x.value != BEST or x.before in ("", ":", ",")]
+    firm = [x for x in doing if x.kind in WARES | {"STAT", "KIND", "TIP", "CROWD", "CHURCH"}]
+    firm += [x for x in doing if x.kind in DEEDS | {"BUY", "SELL"} and not x.value]
+    if not stances and (firm or "STANCE" not in kinds(riding)):
+        return [], doing
+    spans = _errand_spans(doing, {one.start for one in stances})
+    inside = {one.start for span in spans for one in span}
+    marks = CLAUSE_ENDS | {"REMARK", "BECAUSE"}
+    riding = [x for x in riding if x.start not in inside or x.kind in marks - {"COLON", "REMARK"}]
+    riding = [x._replace(kind="OTHER") if x.kind in WARES else x for x in riding]
+    return riding, [one for span in spans for one in span]
+
+
+def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]]:
+    """On a joust day: the clauses that ready gear, or that belong to a rest day."""
+    spans = []
+    for sentence in split(doing, SENTENCE_ENDS):
+        going = False
+        for clause in split(sentence, {"COMMA", "AND", "BUT", "SO", "THEN", "OPEN", "DASH"}):
+            found = kinds(clause)
+            verb = found & {"USE", "WEAR", "DOFF", "BUY", "SELL", "ORD"} or going
+            heading = [x.said for x in clause[:2]] == ["lances", ":"]
+            gear = found & WARES and (verb or heading) and "REMARK" not in found
+            acts = found >= {"TRAIN", "STAT"} or found >= {"SELL", "KIND"}
+            acts |= any(x.kind in DEEDS and not x.value for x in clause) and "OTHER" not in found
+            going = bool(gear or acts)
+            if going and any(one.start in stances for one in clause):
+                words = "put a semicolon between the stances and the rest"
+                raise Refused(f"can't place {quote(' '.join(x.said for x in clause))}: {words}")
+            spans += [clause] * going
+    return spans
+
+
+def _order(plan: dict[str, str], errands: Errands, notes: tuple[str, ...]) -> DayOrder:
+    trades, lances, wear = [], [], {}
+    for entry in errands.entries:
+        verb, wanted = entry.verb, entry.wanted
+        if verb == "BUY" and (len(wanted.names) != 1 or not wanted.count):
+            why = "say how many" if wanted.names else f"say which {wanted.kind}"
+            raise Unplaced.of(entry.words, f"{why}, as the market names it")
+        if verb == "BUY" and wanted.kind != "lance" and wanted.count > 1:
+            raise Unplaced.of(entry.words, "a knight has use for only one")
+        if verb in ("BUY", "SELL"):
+            trades += [Trade("buy" if verb == "BUY" else "sell", ware) for ware in wanted.wares()]
+        elif verb in ("USE", "WEAR") and wanted.kind == "lance":
+            lances.append(wanted)
+        elif verb in ("USE", "WEAR", "DOFF") and wanted.kind == "artifact":
+            wear[wanted.names[0]] = verb != "DOFF"
+        elif verb != "KEEP" and (verb != "REPLACED" or wanted.kind == "lance"):
+            raise Unplaced.of(entry.words, "say whether to buy or to sell")
+    return DayOrder(
+        plan,
+        errands.action,
+        tuple(trades),
+        tuple(ware.lance for one in lances for ware in one.wares()),
+        tuple(wear.items()),
+        slips=notes,
+        sales=tuple(one.wanted for one in errands.entries if one.verb == "SELL"),
+        kept=tuple(one.wanted for one in errands.entries if one.verb == "KEEP"),
+        firsts=tuple(lances),
+    )
+
+
+def _no_order(house: House, text: str) -> Refused:
+    near = closest(text, house.stances) if len(text.split()) == 1 else None
+    stances = listing(house.stances, "or")
+    fix = f"give stances ({stances}) or, on a rest day, an action such as train Eye"
+    return Refused(f"can't read {quote(text)}; {f'did you mean {near}?' if near else fix}")

@@ -1,0 +1,217 @@
+"""A rest day's tokens made ready for its grammar: prices and flourishes go."""
+
+from collections.abc import Sequence
+
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+)
+from tiltyard.rulesets.kingdom.knight import MAX_LANCES
+from tiltyard.text import listing
+
+WARES = {"WOOD", "ITEM", "WHICH"}
+DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
+_GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
+_VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
+ANCHORS = _GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
+_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
+_IDLE = {"FILLER", OTHER, "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD", "CHURCH", "NOTSTAT"}
+
+
+def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
+    kept: list[Token] = []
+    tokens = _without_numbers(tokens)
+    has_deed = any(one.kind in DEEDS and not one.value for one in tokens)
+    for sentence in split(tokens, SENTENCE_ENDS):
+        matters = bool(kinds(sentence) & ANCHORS)
+        if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "UNTIL", "ELSE"}):
+            at = next(at for at, one in enumerate(sentence) if one.kind in unsure)
+            raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
+        for clause in split(sentence, _LINKS):
+            end = [one for one in clause[-1:] if one.kind in _LINKS]
+            words = clause[: len(clause) - len(end)]
+            if [one.said for one in clause] == ["lances", ":"]:
+                words = [words[0]._replace(kind="USE")]
+            _check(words, kept, matters)
+            words = _with_exchanges(words)
+            words = _with_deeds(text, words, has_deed)
+            kept += _senses(words, kept, kinds(sentence)) + end
+    return kept
+
+
+def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
+    """Without prices, and the numbers that say what a ware or a day's training gives."""
+    kept: list[Token] = []
+    bracket = False
+    for at, one in enumerate(tokens):
+        last = kept[-1].kind if kept else ""
+        after = [x.kind for x in tokens[at + 1 : at + 3]] + ["", ""]
+        bracket = one.kind == "OPEN" or (bracket and one.kind not in ("CLOSE", "LINE"))
+        if one.kind == "NUM":
+            counts = after[0] in _GOODS or (after[0] == "TIMES" and after[1] in _GOODS)
+            counts |= last == "TIMES" and "NUM" not in kinds(kept[-2:-1])
+            priced = one.value > MAX_LANCES or after[0] == "MONEY"
+            rises = last == "PLUS" and ("STAT" in (after[0], after[1], *kinds(kept[-3:])))
+            level = one.before in ("to", "from", "at") and "STAT" in kinds(kept[-5:])
+            level |= (
+                "STAT" in kinds(kept[-4:])
+                and not kinds(kept[-4:]) & _VERBS
+                and (
+                    (bracket and "ARROW" in (last, after[0]))
+                    or (one.before, one.value) == ("by", 1)
+                )
+            )
+            signed = last in ("PLUS", "DASH") and kept[-1].end == one.start
+            claim = after[0] == "TRAIT" or (after[0] == "STAT" and (bracket or signed))
+            if (rises and one.value == 1) or (one.value == 1 and after[0] == "TRAIN"):
+                kept[-1:] = [] if last == "PLUS" else kept[-1:]
+                kept += [] if bracket else [one._replace(kind="TRAIN", value="maybe")]
+                continue
+            if (priced and not counts) or level or (claim and not (rises and not bracket)):
+                kept[-1:] = [] if signed or (last == "TIMES" and priced) else kept[-1:]
+                continue
+        kept.append(one)
+    return kept
+
+
+def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> None:
+    """Refuse what may be a ware, a stat or a choice that the game doesn't have."""
+    found = kinds(clause)
+    if which := next((one for one in clause if one.kind == "WHICH"), None) and not found & {
+        "NOT",
+        "KEEP",
+    }:
+        return None if _sells(clause, earlier) else _ask_which(which)
+    if matters and found & {"VAGUE", "OR"} and not found & {"NOT", "NO"}:
+        raise Unplaced.of(clause, "choose one, and name it")
+    if "NOTSTAT" in found and "TRAIN" in found and "STAT" not in found:
+        raise Unplaced.of(clause, "a knight trains Balance, Build, Eye or Muscle")
+    others = [one for one in clause if one.kind == OTHER]
+    if found & _GOODS:
+        if any(x.before in ("with", "w") and x is clause[-1] for x in others):
+            raise Unplaced.of(clause, "no tip is called that")
+        return None
+    verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS | DEEDS), None)
+    trading = verb and verb.kind in ("BUY", "SELL") and not found & (ANCHORS - {"SELL"})
+    if not (others and verb and trading) or found & {"NOT", "NO", "NOTHING"}:
+        return None
+    a_thing = others[0].before in ("a", "an") or "NUM" in found
+    listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN")
+    listed = listed and (a_thing or (len(others) == 1 and len(clause) <= 2))
+    if (verb in clause and (a_thing or not verb.value)) or (verb not in clause and listed):
+        raise Unplaced.of(clause, "the market has nothing called that")
+    return None
+
+
+def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
+    """In "swap the Teak for a Spruce", a small word parts what goes from what comes."""
+    words = list(clause)
+    for at, one in enumerate(clause):
+        if one.said in ("for", "to", "with", "into") and kinds(clause[:at]) & {"SWAP", "SELL"}:
+            coming = next((x.kind for x in clause[at:] if x.kind in _GOODS), "NOTIP")
+            tip = coming == "TIP" and one.said == "with" and "LANCE" not in kinds(clause[:at])
+            tip |= coming == "TIP" and not kinds(clause[at:]) & WARES
+            verbs = kinds(clause[at:]) & _VERBS
+            if kinds(clause[:at]) & _GOODS and coming != "NOTIP" and not tip and not verbs:
+                words[at] = one._replace(kind="ARROW")
+                break
+    return words
+
+
+def _sells(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
+    verbs = (x.kind for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS)
+    return next(verbs, "") in ("SELL", "USE", "KEEP")
+
+
+def _ask_which(token: Token) -> None:
+    raise Unplaced.of([token], f"it could be {listing(token.value, 'or')}; say which")
+
+
+def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Token]:
+    """The crowd, a church or a lady is the day's action if the knight goes to them."""
+    found = kinds(clause)
+    goes = "VISIT" in found or not found & ({OTHER} | _GOODS)
+    words: list[Token] = []
+    for at, one in enumerate(clause):
+        if one.kind in ("CROWD", "CHURCH") and not found & {"COURT", "MAIDEN"}:
+            if goes:
+                one = one._replace(kind="SHARE" if one.kind == "CROWD" else "SERVICES")
+            elif not has_deed:
+                raise Unplaced.of(clause, 'if that is the action, write "share time" or "services"')
+        elif one.kind == "MAIDEN" and one.before == "lady":
+            one = one._replace(value=f"Lady {one.value}")
+        elif one.kind == "VISIT" and found & {"MAIDEN", "LADY"}:
+            one = one._replace(kind="COURT")
+        elif one.kind == OTHER and kinds(words) & {"COURT"} and "MAIDEN" not in found:
+            said = text[one.start : one.end]
+            if one.before == "lady" or said[0].isupper() or at == len(clause) - 1 == 1:
+                lady = "Lady " * (one.before == "lady")
+                one = one._replace(kind="MAIDEN", value=lady + said)
+                found.add("MAIDEN")
+        elif one.kind == "SHARE" and one.said.startswith("shar") and "MAIDEN" in found:
+            one = one._replace(kind="COURT")
+        words.append(one)
+    return words
+
+
+def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> list[Token]:
+    found = kinds(clause)
+    words = [one for one in clause if one.kind not in _IDLE]
+    prose = OTHER in found
+    if not found & (ANCHORS | _VERBS):
+        if prose and "NUM" in found and sentence & ANCHORS:
+            raise Unplaced.of(clause)
+        keeps = {"NOTHING", "NO", "NUM", "TIMES", "ALL", "OTHERS", "ALSO", "INSTEADOF", "TIPWORD"}
+        return [] if prose else [one for one in words if one.kind in keeps]
+    if prose and found & WARES and not (found | kinds(earlier[-8:])) & (_VERBS | {"GOES"}):
+        raise Unplaced.of(clause, "say whether to buy or to sell")
+    if prose and "STAT" in found and not (sentence | kinds(earlier)) & (_GOODS | {"TRAIN"}):
+        raise Unplaced.of(clause, 'to train it, write "train" before it')
+    kept: list[Token] = []
+    for at, one in enumerate(words):
+        last = kept[-1].kind if kept else ""
+        after = [x.kind for x in words[at + 1 : at + 3]] + ["", ""]
+        kind = one.kind
+        if one.said == "plain" and after[0] != "KIND" and sentence & {"WOOD"}:
+            lone = after[0] != "WOOD" and last not in ("WOOD", "LANCE", "NUM", "ALL", "OTHERS")
+            kind = kind if lone and (kept or not earlier or earlier[-1].kind != "OPEN") else "NOTIP"
+        elif kind == "WHICH":
+            kind = "WOOD"  # it is settled by what the knight owns
+        elif kind == "NUM" and last in ("TIMES", *WARES, "LANCE", "TIP", "TIPWORD", "NOTIP"):
+            goods = kinds(kept[-2:-1] if last == "TIMES" else kept[-1:]) & (_GOODS | {"TIPWORD"})
+            if goods and (last == "TIMES" or not {*after} & _GOODS):
+                kept[-1:] = [] if last == "TIMES" else kept[-1:]
+                kind = "BY" if kinds(kept) & (WARES | {"LANCE"}) else "NUM"
+        elif (
+            (kind == "TIMES" and "NUM" not in (last, after[0]))
+            or (kind == "TIMES" and last == "BY")
+            or (kind == "TIPWORD" and last != "TIP" and not one.said.startswith("tip"))
+            or (kind == "PLUS" and after[0] == "TIP")
+        ):
+            kind = ""
+        elif kind == "OR":
+            kind = "NOR"
+        elif kind == "GOES" and (last not in _GOODS or one is not clause[-1]):
+            kind = ""
+        elif kind == "STAT" and "TRAIN" not in found and one.before in _REASONS:
+            kind = "" if sentence & _GOODS else kind
+        elif kind == "WOOD" and last == "TIPWORD" and one.before in ("my", "his", "her", "the"):
+            raise Unplaced.of(clause, "a tip is sold only with its lance")
+        elif kind in ("USE", "WEAR", "DOFF", "KEEP", "SWAP") and not found & _GOODS:
+            kind = kind if found <= {kind, "FILLER"} or (kind == "KEEP" and not prose) else ""
+        elif (kind == "BUY" and one.value and (found & DEEDS or prose) and not found & _GOODS) or (
+            kind == "BUY" and one.value == "take" and (after[0] in _VERBS or not found & _GOODS)
+        ):
+            kind = ""
+        elif kind == "ORD" and (one.value != 1 or after[0] == "LANCE"):
+            raise Unplaced.of(clause, "name the lance by its wood")
+        kept += [one._replace(kind=kind)] if kind else []
+    return kept
+
+
+_REASONS = {"for", "the", "extra", "more", "better", "that", "some"}

@@ -1,0 +1,330 @@
+"""From a rest day's words to what is done: the action, the trades, and the gear to ready."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tiltyard.engine.reading.grammar import phrases
+from tiltyard.engine.reading.remarks import versions
+from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced, kinds
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom.day_order import Action, Deed
+from tiltyard.rulesets.kingdom.knight import MAX_LANCES
+from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, ready
+from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
+
+_DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
+_DEEDS |= {"SERVICES": "attend services"}
+
+
+@dataclass(eq=False)
+class Entry:
+    verb: str  # the kind of its token; "" while none is known
+    wanted: Wanted
+    words: list[Token]
+    shares: int = 0  # of its lances, how many have been given a tip of their own
+
+
+@dataclass
+class Errands:
+    """What has been read so far."""
+
+    entries: list[Entry] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    unwanted: list[Wanted] = field(default_factory=list)  # as in "instead of the Teak"
+    marks: set[str] = field(default_factory=set)
+    verb: str = ""
+    owed: Token | None = None  # a verb that has had no object yet
+    negated: bool = False
+    run: int = 0  # where the entries of this verb and sentence begin
+    link: str = ""
+    in_brackets: bool = False
+    earlier: "Errands | None" = None  # what this corrects
+
+    @property
+    def action(self) -> Action | None:
+        whole = [one for one in self.actions if one.target]
+        done = [x for x in self.actions if x.target or all(x.deed != y.deed for y in whole)]
+        if len(set(done)) > 1:
+            other = next(one for one in done if one != done[0])
+            raise Refused(f"a day has room for one action: {done[0]} or {other}, not both")
+        return done[0] if done else None
+
+    def take(self, rule: str, tokens: list[Token]) -> None:
+        getattr(self, f"_{rule}")(tokens)
+        self.link = tokens[0].kind if rule == "link" else ""
+
+    def _link(self, tokens: list[Token]) -> None:
+        kind = tokens[0].kind
+        self.in_brackets = kind == "OPEN" or (self.in_brackets and kind != "CLOSE")
+        self.negated &= kind == "NOR"
+        if kind in ("STOP", "QUERY") and self.link != "COLON":
+            self.finish()
+            self.verb = ""
+        if kind in SENTENCE_ENDS and self.entries[self.run :]:
+            self.run = len(self.entries) if kind == "STOP" else self.run
+
+    def _mark(self, tokens: list[Token]) -> None:
+        self.marks.add(tokens[0].kind)
+        if tokens[0].kind == "NOTHING":
+            self.owed = None
+            self.actions = [x for x in self.actions if x.target or self.verb != "TRAIN"]
+        last = self.entries[-1] if self.entries else None
+        if tokens[0].kind == "ORD" and last and not last.verb and last.wanted.kind == "lance":
+            last.verb = self.verb = "USE"
+
+    def _negation(self, tokens: list[Token]) -> None:
+        self.negated = True
+        if self.link in ("COLON", "DASH") and tokens[0].kind == "NO":
+            self._mark([tokens[0]._replace(kind="NOTHING")])
+
+    def _verb(self, tokens: list[Token]) -> None:
+        token = tokens[0]
+        kind = "SELL" if token.kind == "GOES" else token.kind
+        if self.negated:
+            kind = "DOFF" if kind == "WEAR" else "KEEP" if kind != "KEEP" else "SELL"
+            self.negated = False
+        if token.kind == "GOES" and self.entries:
+            self.entries[-1].verb = kind
+            return
+        waiting = [one for one in self.entries[self.run :] if not one.verb]
+        if waiting and self.link in ("", "COLON", "DASH", "OPEN", "ARROW"):
+            for one in waiting:
+                one.verb = kind
+            self.run = len(self.entries)
+            return
+        if self.owed and not (token.value or self.link in ("", "COLON", "LINE")):
+            self.finish()
+        if kind == "SWAP" and token.before == "to" and self.verb == "BUY":
+            kind = "REPLACED"
+        self.verb, self.run = kind, len(self.entries)
+        self.owed = token if kind in ("BUY", "SELL", "SWAP") and not token.value else None
+
+    def _deed(self, tokens: list[Token]) -> None:
+        token = tokens[0]
+        self.finish()
+        self.verb = "NOT" if self.negated else token.kind
+        if not self.negated and not token.value:
+            self.actions.append(Action(_DEEDS[token.kind]))
+
+    def _stat(self, tokens: list[Token]) -> None:
+        if self.negated or (self.in_brackets and self.verb in ("BUY", "SELL")):
+            return
+        self.actions.append(Action("train", tokens[0].value))
+        self.marks |= set() if self.verb == "TRAIN" else {"STAT"}
+
+    def _maiden(self, tokens: list[Token]) -> None:
+        if self.negated:
+            return
+        before = self.earlier and self.earlier.action
+        if self.verb == "COURT" or (before and before.deed == "court"):
+            self.actions.append(Action("court", tokens[0].value))
+        else:
+            self.marks.add("MAIDEN")
+
+    def _lance(self, tokens: list[Token]) -> None:
+        wood = _value(tokens, "WOOD")
+        last = self.entries[-1] if self.entries[self.run :] else None
+        if wood and last and not last.wanted.names and self.link in ("COLON", "OPEN", "DASH"):
+            tokens = tokens if _number(tokens) else [*tokens, *last.words]  # "2 lances: teak"
+            self.entries.pop()
+        names = wood if isinstance(wood, tuple) else (wood,) if wood else ()
+        tips = {one.value if one.kind == "TIP" else None for one in tokens if one.kind in _TIPS}
+        if len(tips) > 1:
+            raise Unplaced.of(tokens, "a lance has one tip; put a comma between two lances")
+        self._add(Wanted("lance", names, tips.pop() if tips else ANY_TIP), tokens)
+        if any(one.said in ("tips", "heads") for one in tokens) and self.verb != "SELL":
+            self._share_tips(tokens, said_of_all=False)
+
+    def _item(self, tokens: list[Token]) -> None:
+        ware, kind = _value(tokens, "ITEM"), _value(tokens, "KIND")
+        if ware and kind not in (None, ware.kind):
+            raise Unplaced.of(tokens, f"{ware} is no {kind}")
+        last = self.entries[-1] if self.entries[self.run :] else None
+        if ware and last and last.wanted[:2] == (ware.kind, ()) and last.verb in ("BUY", ""):
+            self.entries.pop()  # "a new horse: Champion"
+        self._add(Wanted(ware.kind, (ware.name,)) if ware else Wanted(kind, ()), tokens)
+
+    _kind = _item
+
+    def _add(self, wanted: Wanted, tokens: list[Token]) -> None:
+        plural = any(x.said.endswith("s") and x.kind == "LANCE" for x in tokens)
+        plural |= any(x.kind == "WOOD" and x.said == f"{x.value}s".lower() for x in tokens)
+        every = "ALL" in kinds(tokens) or plural
+        wanted = wanted._replace(count=_number(tokens) or (0 if every else 1))
+        if self.negated and self.verb != "SELL":
+            self.unwanted.append(wanted)
+            return
+        verb = "KEEP" if self.negated else self.verb
+        verb = "" if verb in (*_DEEDS, "NOT") else verb
+        if verb == "SWAP":
+            gains = tokens[0].before in ("to", "into") or bool(self.entries[self.run :])
+            if gains and self.link in ("AND", "COMMA") and self.entries[-1].verb == "SELL":
+                gains = False
+            verb = "BUY" if gains else "SELL"
+            self.verb = "BUY" if gains else "SWAP"
+        elif verb == "SELL" and self.entries[self.run :] and self.link == "ARROW":
+            verb = self.verb = "BUY"
+        elif verb == "SELL" and self.entries[self.run :] and not self.link:
+            raise Unplaced.of(tokens, "say whether to buy or to sell")
+        self.entries.append(Entry(verb, wanted, tokens))
+        self.owed = self.owed if self.verb == "SWAP" else None
+
+    def _last_ware(self, tokens: list[Token]) -> Entry:
+        entries = self.entries or (self.earlier.entries if self.earlier else [])
+        if not entries:
+            raise Unplaced.of(tokens, "it names no wood, nor any other ware")
+        return entries[-1]
+
+    def _count(self, tokens: list[Token]) -> None:
+        if self.verb == "KEEP" or self.negated or not _number(tokens, or_both=False):
+            return
+        last = self._last_ware(tokens)
+        counted = _number(last.words) not in (0, _number(tokens))
+        if self.verb in _DEEDS or self.owed or (self.entries and counted):
+            raise Unplaced.of(tokens, "how many of what?")
+        each = any(one.said in ("each", "apiece") for one in tokens)
+        for one in self.entries[self.run :] if each else [last]:
+            one.wanted = one.wanted._replace(count=_number(tokens))
+
+    def _tips(self, tokens: list[Token]) -> None:
+        if self.negated or self.verb == "KEEP":
+            return
+        last = self._last_ware(tokens)
+        tip, number = _value(tokens, "TIP"), _number(tokens, or_both=False)
+        number = number or sum(one.said == "one without" for one in tokens)
+        if last.wanted.kind != "lance" or (self.owed and self.owed.kind == "BUY"):
+            raise Unplaced.of(tokens, "a tip is sold only with its lance")
+        if "OTHERS" in kinds(tokens) and last.shares:
+            number = last.wanted.count
+        if number and (last.shares or number < last.wanted.count):
+            self._split(last, number, tip, tokens)
+        elif last.wanted.tip in (ANY_TIP, tip) or not self.entries:
+            if number > last.wanted.count or last.shares:
+                raise Unplaced.of(tokens, "that is more tips than lances")
+            last.wanted = last.wanted._replace(tip=tip)
+            self._share_tips(tokens, said_of_all="ALL" in kinds(tokens))
+        else:
+            raise Unplaced.of(tokens, "a lance has one tip")
+
+    def _split(self, whole: Entry, number: int, tip: str | None, tokens: list[Token]) -> None:
+        """As in "three Teak, one with steel"."""
+        if number > whole.wanted.count or whole.wanted.tip != ANY_TIP or whole not in self.entries:
+            raise Unplaced.of(tokens, "that is more tips than lances")
+        part = Entry(whole.verb, whole.wanted._replace(count=number, tip=tip), tokens)
+        whole.wanted = whole.wanted._replace(count=whole.wanted.count - number)
+        whole.shares += number
+        self.entries[-1:] = [part, whole] if whole.wanted.count else [part]
+
+    def _share_tips(self, tokens: list[Token], said_of_all: bool) -> None:
+        """ "Teak and Spruce with iron tips" puts one on each."""
+        if self.negated or not self.entries[self.run :]:
+            return
+        *others, last = self.entries[self.run :]
+        others = [x for x in others if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
+        plural = said_of_all or any(one.said in ("tips", "heads") for one in tokens)
+        if not others or not plural or last.wanted.tip is None:
+            return
+        if last.wanted.count > 1 and not any(one.said == "all" for one in tokens):
+            if any(one.said == "both" for one in tokens) and others[-1].wanted.count == 1:
+                return
+            raise Unplaced.of(tokens, "on which lances? Give each its own tip")
+        for one in others:
+            one.wanted = one.wanted._replace(tip=last.wanted.tip)
+
+    def finish(self) -> None:
+        if self.owed:
+            raise Unplaced.of([self.owed], "it names nothing that the market has")
+
+
+_TIPS = ("TIP", "NOTIP")
+
+
+def _value(tokens: Sequence[Token], kind: str) -> Any:
+    return next((one.value for one in tokens if one.kind == kind), None)
+
+
+def _number(tokens: Sequence[Token], or_both: bool = True) -> int:
+    counts = ("NUM", "BY", "ALL") if or_both else ("NUM", "BY")
+    numbers = {one.value for one in tokens if one.kind in counts and one.value is not None}
+    if len(numbers) > 1 or not all(1 <= number <= MAX_LANCES for number in numbers):
+        raise Unplaced.of(tokens, f"give one number from 1 to {MAX_LANCES}")
+    return int(numbers.pop()) if numbers else 0
+
+
+def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands:
+    """`usual_verb` is for wares that are only listed."""
+    read = Errands()
+    for afresh, words in versions(tokens, ANCHORS | {"NUM", "BUY"}):
+        words = ready(text, words)
+        new = Errands(earlier=read if read.entries or read.actions else None)
+        for rule, phrase in phrases(__package__, "errands", words):
+            new.take(rule, phrase)
+        new.finish()
+        trains = "TRAIN" in kinds(words) or any(x.deed == "train" for x in read.actions)
+        if "STAT" in new.marks and not trains and (new.entries or len(words) > 2):
+            stats = [one for one in words if one.kind == "STAT"]
+            raise Unplaced.of(stats[:1], 'to train it, write "train" before it')
+        if (
+            "MAIDEN" in new.marks
+            and not any(one.target for one in new.actions)
+            and (not new.actions or new.actions[0].deed == "court")
+        ):
+            maidens = [one for one in words if one.kind == "MAIDEN"]
+            raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
+        read = _corrected(read, new, afresh, words) if new.earlier else new
+    sells = False
+    for one in read.entries:
+        sells |= one.verb == "SELL"
+        if not one.verb and (sells or not one.wanted.names) and not _number(one.words):
+            raise Unplaced.of(one.words, "say whether to buy or to sell")
+        one.verb = one.verb or usual_verb
+    return read
+
+
+def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> Errands:
+    unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
+    if (
+        afresh
+        and ((old.entries and not new.entries) or (old.actions and not new.actions))
+        and old.entries
+        and old.actions
+    ):
+        raise unclear
+    if afresh:
+        return new
+    if (
+        any(one.kind in ("NOT", "NO") for one in words)
+        and not (new.entries or new.actions)
+        and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
+    ):
+        raise unclear
+    if new.actions:
+        same = [x for x in old.actions if x.deed == new.actions[0].deed]
+        keeps = "ALSO" in new.marks or (same and not any(x.target for x in new.actions))
+        old.actions = old.actions * bool(keeps) + new.actions
+    dropped = [*new.unwanted, *(one.wanted for one in new.entries if one.verb == "KEEP")]
+    gone = [x for x in old.entries if any(one.covers(x.wanted) for one in dropped)]
+    old.entries = [one for one in old.entries if one not in gone]
+    earlier = list(old.entries)
+    for one in (one for one in new.entries if one.verb != "KEEP"):
+        one.verb = one.verb or (gone or earlier or [one])[-1].verb
+        rivals = [x for x in earlier if (x.verb or "BUY") == (one.verb or "BUY")]
+        alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
+        alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
+        adds = "ALSO" in new.marks or gone or any(x.said.startswith("add") for x in words)
+        if rivals and not adds:
+            if len(alike) != 1:
+                raise unclear
+            was = alike[0].wanted
+            if (
+                was.names != one.wanted.names
+                and (was.count > 1 or was.tip != ANY_TIP)
+                and not _number(one.words)
+            ):
+                raise unclear
+            if was.names == one.wanted.names and one.wanted.tip == ANY_TIP:
+                one.wanted = one.wanted._replace(tip=was.tip)
+            old.entries = [x for x in old.entries if x is not alike[0]]
+        old.entries.append(one)
+    return old

@@ -1,0 +1,178 @@
+"""A plan's tokens made ready for its grammar: flourishes go, and words of two senses take one."""
+
+from collections.abc import Sequence
+
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+)
+
+CONDITIONS = {"IF", "UNLESS", "UNTIL"}
+_LEADS = {"AHEAD", "BEHIND", "UP", "DOWN"}
+_FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCORED"}
+_TESTS = {"AHEAD", "BEHIND", "LEVEL"} | _FACTS
+_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
+_PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
+_MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
+
+
+def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
+    """The tokens to parse, and unknown words that may have been meant for stances."""
+    first_person = any(one.said in ("i", "ill", "im", "me", "my") for one in tokens)
+    kept: list[Token] = []
+    strays: list[Token] = []
+    for sentence in split(tokens, SENTENCE_ENDS):
+        rides = "STANCE" in kinds(sentence)
+        for clause in split(sentence, _LINKS):
+            end = [one for one in clause[-1:] if one.kind in _LINKS]
+            words = clause[: len(clause) - len(end)]
+            others = [one for one in words if one.kind == OTHER]
+            if "STANCE" in kinds(words):
+                _check_conditions(words)
+                strays += others if not kinds(words) & (_PLACES | _TESTS | {"ALL"}) else ()
+            elif others or "VAGUE" in kinds(words):
+                _check_flourish(words, rides)
+                in_a_list = (
+                    rides or sentence[-1].kind == "LINE" or (kept and kept[-1].kind == "LINE")
+                )
+                heading = end and end[0].kind == "COLON"
+                strays += others if len(others) == 1 and in_a_list and not heading else ()
+                words = []
+            elif not kinds(words) - {"FILLER", "BOUT", "THEY", "UP", "DOWN", "OVER"}:
+                words = []
+            kept += _senses(words, first_person) + end
+    return _joined(kept), strays
+
+
+def _check_conditions(clause: Sequence[Token]) -> None:
+    """An unknown word in a condition may change all that it means."""
+    testing = False
+    for token in clause:
+        testing = token.kind in CONDITIONS or (testing and token.kind != "STANCE")
+        if testing and token.kind == OTHER:
+            raise Unplaced.of(clause, "a plan can depend on the bout, the points and the lances")
+
+
+def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
+    found = kinds(clause)
+    lone = sum(one.kind in (OTHER, "VAGUE") for one in clause) == 1
+    counted = found & {"NUM", "ORD", "LAST"} and found & {"BOUT", "TIMES"}
+    tests = found & CONDITIONS and (found & _TESTS or beside_a_stance)
+    places = found & (_PLACES if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
+    unsure = "VAGUE" in found and (beside_a_stance or OTHER not in found)
+    if counted or tests or unsure or (places and (lone or beside_a_stance)) or "LABEL" in found:
+        raise Unplaced.of(clause, "it names no stance")
+    if lone and found & _TESTS and clause[0].kind in _TESTS:
+        raise Unplaced.of(clause, "it names no stance")
+
+
+def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
+    """A clause's words that matter."""
+    words = [one for one in clause if one.kind not in ("FILLER", OTHER)]
+    found, conditional = kinds(words), bool(kinds(words) & CONDITIONS)
+    prose = OTHER in kinds(clause) and not conditional
+    kept: list[Token] = []
+    for at, one in enumerate(words):
+        last = kept[-1].kind if kept else ""
+        after = words[at + 1].kind if at + 1 < len(words) else ""
+        beside = [x.kind for x in words[max(at - 2, 0) : at + 3]]
+        kind = one.kind
+        if kind == "NUM":
+            kind = _number(one, last, after, words[at + 1 : at + 3], bool(_LEADS & {*beside}))
+        elif (
+            kind in ("BEHIND", "DOWN")
+            and after in ("LASTLANCE", "THEIRLAST")
+            and "down" in one.said
+        ):
+            kind = "THEY" if one.said.split()[0] in ("he", "she") else ""
+        elif kind in ("UP", "DOWN"):
+            scores = last in ("POINTS", *_MARGINS, "OR") or (conditional and after != "STANCE")
+            scores |= len(words) == 1 or (after == "NUM" and words[at + 1].before == "by")
+            kind = {"UP": "AHEAD", "DOWN": "BEHIND"}[kind] if scores else ""
+        elif kind == "THEY" and not found & (_TESTS | _LEADS):
+            if conditional or first_person or one.said not in ("he", "she"):
+                raise Unplaced.of(clause, "the opponent's stance is secret until the bout")
+            kind = ""  # a story of the player's own knight
+        elif kind in _TESTS and prose:
+            raise Unplaced.of(clause, 'if that is a condition, write "if"')
+        elif (
+            (kind == "BOUT" and after != "NUM" and last not in _PLACES | {"ALL", "SIZE", "MIDDLE"})
+            or (kind == "TIMES" and "NUM" not in (last, after))
+            or (kind == "OVER" and after != "NUM")
+        ):
+            kind = ""
+        elif one.said == "once" and last == "STANCE" and not found & (_TESTS | _LEADS):
+            kind, one = "COUNT", one._replace(value=1)
+        elif kind == "NOT" and last == "IF" and after not in _TESTS | _LEADS:
+            kind, one = "IFNOT", kept.pop()
+        elif kind == "AFTER" and after in _FACTS | {"THEY"}:
+            kind = "IF"
+        elif kind == "AFTER" and not after:
+            kind, one = "REST", one._replace(value="later")
+        if (
+            (kind in ("NUM", "ORD") and one.before == "to" and last in ("NUM", "ORD", "BOUT"))
+            or (kind == "POINTS" and one.before == "to" and last == "POINTS")
+            or (kind == "BOUT" and one.before == "to" and last == "NUM")
+        ):
+            kept.append(one._replace(kind="TO"))
+        if kind in _TESTS and one.said.split()[0] in ("he", "she", "they", "opponent"):
+            kept += [one._replace(kind="THEY")] * (not kind.startswith("THEIR"))
+        elif kind in _TESTS and one.said.startswith("not "):
+            kept.append(one._replace(kind="NOT"))
+        kept += [one._replace(kind=kind)] if kind else []
+        if kind == "SAME" and one.said in ("same", "ditto"):
+            kept.append(one._replace(kind="COLON"))  # a number after it is its own bout
+    return _from_on(clause, kept)
+
+
+def _number(one: Token, last: str, after: str, ahead: Sequence[Token], near_a_lead: bool) -> str:
+    if last in ("ALL", "REST") and (last == "REST" or after != "TO"):
+        return "SIZE"
+    if last in ("BOUT", "TIMES", "LAST", "NEXT", "ORD") or not near_a_lead:
+        return "NUM"
+    placed = one.before in ("in", "on", "for", "at", "into", "after", "from")
+    before_a_lead = after in _LEADS or (after in _MARGINS and bool(kinds(ahead) & _LEADS))
+    follows = last in _LEADS | _MARGINS | {"POINTS"}
+    return "POINTS" if not placed and (follows or (before_a_lead and last in _SUBJECTS)) else "NUM"
+
+
+_SUBJECTS = CONDITIONS | {"THEY", "NOT"}
+
+
+def _from_on(clause: Sequence[Token], kept: list[Token]) -> list[Token]:
+    """ "From bout 3" runs to the end, unless it says how far."""
+    starts = [one.end for one in clause if one.said in ("from", "starting")]
+    if not starts or kinds(kept) & {"TO", "ONWARD", "PLUS"}:
+        ends_on = clause and clause[-1].said == "on" and kept and kept[-1].kind == "NUM"
+        return [*kept, clause[-1]._replace(kind="ONWARD")] if ends_on else kept
+    for at, one in enumerate(kept):
+        if one.kind in ("NUM", "ORD") and 0 < one.start - starts[0] < 12:
+            at += 1 + (at + 1 < len(kept) and kept[at + 1].kind == "BOUT")
+            earlier = [x for x in kept[:at] if x.said != "starting"]
+            return [*earlier, one._replace(kind="ONWARD"), *kept[at:]]
+    return kept
+
+
+def _joined(tokens: Sequence[Token]) -> list[Token]:
+    """A dash between numbers is a range, and a heading's colon holds on over the line's end."""
+    kept: list[Token] = []
+    for at, one in enumerate(tokens):
+        last = kept[-1].kind if kept else ""
+        after = tokens[at + 1].kind if at + 1 < len(tokens) else ""
+        if one.kind == "DASH" and last in ("NUM", "ORD", "POINTS", "ONWARD"):
+            if after in ("NUM", "ORD") or (after == "BOUT" and tokens[at + 1].start == one.end):
+                kept[-1:] = [] if last == "ONWARD" else kept[-1:]
+                one = one._replace(kind="TO")
+        elif one.kind == "NUM" and last == "TO" and kept[-2:][0].kind == "POINTS":
+            one = one._replace(kind="POINTS")
+        elif one.kind == "PLUS" and (last == "STANCE" or after in ("NUM", "ORD")):
+            one = one._replace(kind="AND")
+        elif one.kind in ("LINE", "STOP") and last == "COLON":
+            continue
+        kept.append(one)
+    return kept

@@ -1,0 +1,209 @@
+"""A plan's clauses as rules: each a stance, with the bouts and the condition that it is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from tiltyard.engine.reading.words import SENTENCE_ENDS
+from tiltyard.rulesets.kingdom.reading.attaching import Clause
+from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
+
+_UNCLEAR = "for which bouts? Name them, or put it in a sentence of its own"
+
+
+@dataclass(eq=False)
+class Rule:
+    clause: Clause
+    sentence: int
+    bouts: set[int] = field(default_factory=set)
+    count: int = 0  # so many bouts, from where the plan has got to
+    rest: bool = False  # for the bouts that nothing else names
+    tests: list[Test] = field(default_factory=list)
+    otherwise: bool = False
+    closes: bool = False  # its count is of the last bouts
+
+    @property
+    def stance(self) -> str:
+        return str(self.clause.stance.tokens[0].value)
+
+    @property
+    def placed(self) -> bool:
+        return bool(self.bouts or self.count or self.rest or self.closes)
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.placed or self.tests or self.otherwise or self.clause.has("ALL"))
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is worded as the other way to ride the bout before it."""
+        return bool(self.clause.links & {"OPEN", "OR"}) or self.clause.has("UNLESS")
+
+
+def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
+    counting = _numbers_count(clauses, total)
+    rules: list[Rule] = []
+    sentence = 0
+    for at, clause in enumerate(clauses):
+        goes_on = clause.has("ELSE", "IFNOT", "THEREUPON") and not clause.has("LABEL")
+        sentence += bool(clause.links & SENTENCE_ENDS) and not goes_on
+        then = at + 1 < len(clauses) and "THEN" in clauses[at + 1].links
+        rules.append(_rule(clause, sentence, total, counting, then))
+    rules = _with_lists_spread(_with_untils(rules, total), total)
+    for at, rule in enumerate(rules[1:], 1):
+        if rules[at - 1].sentence == rule.sentence:
+            _inherit(rules, at)
+    return rules
+
+
+def _numbers_count(clauses: Sequence[Clause], total: int) -> bool:
+    """Whether bare numbers say how many bouts, as in "3 Lion, 2 Eagle", and not which."""
+    said = [[x for x in one.said if x.sort == "where"] for one in clauses]
+    said = [ones for ones in said if ones]
+    bare = [x[0].tokens[0] for x in said if len(x) == 1 and x[0].rule in ("number", "count")]
+    numbers = [one.value or 0 for one in bare if one.before not in ("in", "on", "at")]
+    return len(numbers) == len(said) and sum(numbers) == total and len(said) == len(clauses)
+
+
+def _rule(clause: Clause, sentence: int, total: int, counting: bool, then: bool) -> Rule:
+    rule = Rule(clause, sentence, tests=condition(clause.said))
+    rule.otherwise = clause.has("ELSE", "IFNOT")
+    places = [one for one in clause.said if one.sort == "where"]
+    alone = sum(one.rule not in ("opener", "closer", "pattern") for one in places) == 1
+    plural = clause.stance.tokens[0].said != rule.stance.lower()
+    plural &= clause.stance.rule == "stance" and clause.stance.tokens[0].said.endswith("s")
+    for phrase in places:
+        token = phrase.tokens[0]
+        number = next((x.value for x in phrase.tokens if x.kind in ("NUM", "COUNT", "SIZE")), None)
+        spelt = not token.said.isdigit() and token.before not in ("in", "on", "at")
+        spelt &= phrase.rule == "number" and not any(x.kind == "COLON" for x in clause.before[-1:])
+        how_many = counting or plural or spelt or (token.before == "for" and then)
+        if phrase.rule in ("count", "next_few") or (phrase.rule == "number" and alone and how_many):
+            if rule.count or number == 0 or (number or 0) > total:
+                raise clause.unplaced(f"give one count, from 1 to {total}")
+            rule.count = number or 1
+        elif phrase.kind == "ALL" and number not in (None, total):
+            raise clause.unplaced(f"a joust has {total} bouts")
+        elif phrase.kind in ("REST", "ONWARD") or phrase.rule == "middle":
+            rule.bouts |= bouts_in(phrase, total)
+            rule.rest = True
+        else:
+            rule.bouts |= bouts_in(phrase, total)
+    if rule.bouts and rule.count and rule.count != len(rule.bouts):
+        if len(rule.bouts) > 1 or max(rule.bouts) + rule.count - 1 > total:
+            raise clause.unplaced("its count and its bouts differ")
+        rule.bouts = set(range(min(rule.bouts), min(rule.bouts) + rule.count))
+    rule.count = 0 if rule.bouts else rule.count
+    rule.rest &= not (rule.bouts or rule.count)
+    rule.closes = clause.has("CLOSER") and not (rule.bouts or rule.rest)
+    if clause.has("IF", "UNLESS") and not (rule.tests or rule.bouts):
+        raise clause.unplaced("a plan can depend on the bout, the points and the lances")
+    if any(one.kind == "UNLESS" for one in (clause.said if clause.first else clause.after)):
+        rule.tests = negated(rule.tests)
+    if any(one.kind == "EXCEPT" for one in clause.after):
+        raise clause.unplaced("say what to ride in that case")
+    return rule
+
+
+def _with_untils(rules: list[Rule], total: int) -> list[Rule]:
+    """ "Lion until I score, then Eagle" is Lion, but Eagle once I have scored."""
+    for at, rule in enumerate(rules):
+        if not rule.clause.has("UNTIL"):
+            continue
+        if at + 1 == len(rules):
+            raise rule.clause.unplaced("say what to ride after that")
+        heir = rules[at + 1]
+        if rule.tests and not (heir.tests or heir.bouts or heir.count):
+            heir.tests, rule.tests = rule.tests, []
+            heir.rest = heir.otherwise = heir.closes = False
+            heir.clause.links = {"BUT"}
+            heir.bouts, heir.rest = set(rule.bouts), bool(at) and not rule.bouts
+            rule.rest = not rule.bouts
+        elif rule.tests or not rule.bouts:
+            raise heir.clause.unplaced(_UNCLEAR)
+        elif heir.bouts or max(rule.bouts) == total:
+            heir.bouts = heir.bouts or rule.bouts
+            heir.rest, rule.bouts, rule.rest = False, set(), True
+        else:
+            raise rule.clause.unplaced("is that bout included? Give the bouts by number")
+    return rules
+
+
+def _with_lists_spread(rules: list[Rule], total: int) -> list[Rule]:
+    """A list under one heading, as in "Bouts 1-3: Lion, Boar, Lion", gives a stance to each."""
+    for at, rule in enumerate(rules):
+        heads = {one.sort for one in rule.clause.before} & {"when", "where"}
+        if not heads or not (rule.tests or len(rule.bouts) > 1):
+            continue
+        run = [rule]
+        for one in rules[at + 1 : at + total + 1]:
+            if not one.is_bare or one.sentence != rule.sentence:
+                break
+            run.append(one)
+        bouts = sorted(rule.bouts) or list(range(1, total + 1))
+        if len(run) == len(bouts) > 1 and "THEN" not in run[1].clause.links:
+            for one, bout in zip(run, bouts, strict=True):
+                one.bouts, one.tests = {bout}, rule.tests
+        elif (
+            len(run) > 1
+            and (rule.tests or "THEN" not in run[1].clause.links)
+            and not rule.clause.has("ALTERNATE")
+        ):
+            raise run[1].clause.unplaced(_UNCLEAR)
+    return _with_cycles(rules, total)
+
+
+def _with_cycles(rules: list[Rule], total: int) -> list[Rule]:
+    """ "Alternate Lion and Boar", or "Lion, Boar, repeat"."""
+    marked = [one for one in rules if one.clause.has("ALTERNATE", "REPEAT")]
+    if not marked:
+        return rules
+    start = marked[0].sentence
+    cycle = [one for one in rules if one.sentence == start and not one.tests]
+    if any(one.kind == "ALTERNATE" for one in marked[0].clause.before):
+        cycle = cycle[cycle.index(marked[0]) :] if marked[0] in cycle else []
+    at = rules.index(cycle[0]) if cycle else 0
+    stances = [one.stance for one in cycle]
+    opener = next((x for x in rules[at + 2 :] if x.clause.has("OPENER") or x.bouts == {1}), None)
+    if opener and opener.stance in stances[: len(stances) - (opener in cycle)]:
+        rules = [one for one in rules if one is not opener]
+        cycle = [one for one in cycle if one is not opener]
+        turn = stances.index(opener.stance)
+        cycle = cycle[turn:] + cycle[:turn]
+    if len(cycle) == 1 and not marked[0].clause.has("ALTERNATE"):
+        return rules
+    scoped = [one for one in cycle if one.bouts]
+    if len(cycle) < 2 or len(marked) > 1 or len(scoped) > 1 or any(x.count for x in cycle):
+        raise marked[0].clause.unplaced("write the stances out, bout by bout")
+    earlier = sum(x.count or len(x.bouts) or 1 for x in rules[:at] if not x.tests)
+    named = {bout for x in rules[at:] if x not in cycle and not x.tests for bout in x.bouts}
+    bouts = sorted(scoped[0].bouts) if scoped else range(earlier + 1, total + 1)
+    if len(bouts) < len(cycle) or any(x.closes for x in cycle):
+        raise marked[0].clause.unplaced("write the stances out, bout by bout")
+    spread = [
+        replace(cycle[turn % len(cycle)], bouts={bout}, rest=False)
+        for turn, bout in enumerate(bouts)
+        if bout not in named
+    ]
+    return [*rules[:at], *spread, *(one for one in rules[at:] if one not in cycle)]
+
+
+def _inherit(rules: list[Rule], at: int) -> None:
+    """Within a sentence, bouts or a condition that were given once hold for what follows."""
+    last, rule = rules[at - 1], rules[at]
+    opens = next((one.sort for one in last.clause.before if one.sort != "link"), "")
+    if last.tests and last.bouts and opens == "when" and rule.placed and not rule.tests:
+        if not rule.otherwise:
+            rule.tests = last.tests
+            rule.clause.before = [*last.clause.before, *rule.clause.before]
+        return
+    if rule.placed or not (rule.tests or rule.otherwise) or not (last.bouts or last.rest):
+        return
+    if last.tests or last.otherwise or rule.is_aside:
+        rule.bouts, rule.rest = set(last.bouts), last.rest
+    elif rule.tests and "THEN" not in rule.clause.links and opens == "where":
+        others = [x for x in rules[max(at - 12, 0) : at - 1] if x.sentence == rule.sentence]
+        more = at + 1 < len(rules) and rules[at + 1].sentence == rule.sentence
+        if not others or (more and rules[at + 1].bouts) or last.rest:
+            rule.bouts, rule.rest = set(last.bouts), last.rest
+        elif not rule.clause.links & {"BUT", "AND"}:
+            raise rule.clause.unplaced(_UNCLEAR)

@@ -1,0 +1,81 @@
+"""The words of Kingdom's orders under given house rules."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tiltyard.engine.reading.words import Meaning, Vocabulary, word_list
+from tiltyard.rulesets.kingdom import gear
+from tiltyard.rulesets.kingdom.gear import Kind, Ware
+from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS
+from tiltyard.rulesets.kingdom.plan import BEST
+
+_KINDS: tuple[Kind, ...] = ("lance", "armour", "steed", "artifact")
+_COMPOUND = re.compile(r"(?i)(?<=\w{3})(?=(?:mail|wood|heart|stroke|cross|wind)\b)")
+_TOO_COMMON = {"of", "the", "full", "eyes", "rose", "armor", "armour", "horse", "s", "common"}
+
+
+@lru_cache(maxsize=16)
+def for_jousts(house: House) -> Vocabulary:
+    stances: dict[str, Meaning] = {name: ("STANCE", name) for name in (*house.stances, BEST)}
+    gear_words = {said: one for said, one in _wares(house).items() if _is_gear(one)}
+    courtesies: tuple[str, ...] = (
+        "best of luck",
+        "all the best",
+        "best wishes",
+        "best regards",
+        "the best man",
+    )
+    courtesies += ("my best", "his best", "her best", "best knight", "for the best", "best of")
+    fillers = dict.fromkeys(courtesies, ("FILLER", None))
+    words = word_list(__package__, "joust")
+    return Vocabulary(gear_words, words, fillers, stances, slips={"STANCE", "WOOD"})
+
+
+def _is_gear(meaning: Meaning) -> bool:
+    """What can be readied on a joust day."""
+    return meaning[0] == "WOOD" or (meaning[0] == "ITEM" and meaning[1].kind == "artifact")
+
+
+@lru_cache(maxsize=16)
+def for_errands(house: House) -> Vocabulary:
+    named: dict[str, Meaning] = {name: ("TIP", name) for name in house.tips}
+    named |= {stat: ("STAT", stat) for stat in JOUSTING_STATS}
+    maidens = {name: ("MAIDEN", name) for name in house.maiden_names}
+    slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
+    verbs = ("train", "training", "purchase", "attend", "crowd", "share")
+    words = word_list(__package__, "errands")
+    return Vocabulary(maidens, words, _wares(house), named, slips=slips, also=verbs)
+
+
+@lru_cache(maxsize=16)
+def _wares(house: House) -> dict[str, Meaning]:
+    """Each ware by its name, and by any part of it. A part of several names is ambiguous."""
+    wares = [Ware(kind, name) for kind in _KINDS for name in gear.catalogue(house, kind)]
+    parts: dict[str, list[Ware]] = defaultdict(list)
+    for ware in wares:
+        for part in dict.fromkeys(_parts(ware.name)):
+            parts[part].append(ware)
+    meanings: dict[str, Meaning] = {}
+    for part, fits in parts.items():
+        if part not in _TOO_COMMON and part.title() not in house.tips:
+            names = tuple(one.name for one in fits)
+            meanings[part] = _meaning(fits[0]) if len(fits) == 1 else ("WHICH", names)
+    for ware in wares:
+        bare = re.sub(r"(?i) (?:armou?r|horse)$", "", ware.name)
+        spellings = {ware.name, bare, _COMPOUND.sub(" ", bare), re.sub("[ -]", "", bare)}
+        spellings |= {f"{bare}horse"} if ware.kind == "steed" else set()
+        meanings |= dict.fromkeys(sorted(spellings), _meaning(ware))
+    return meanings
+
+
+def _parts(name: str) -> Iterator[str]:
+    yield from re.findall(r"\w+", name.lower())
+    if name.lower().endswith("mail"):
+        yield from filter(None, (name.lower().removesuffix("mail").strip(), "mail"))
+
+
+def _meaning(ware: Ware) -> Meaning:
+    return ("WOOD", ware.name) if ware.kind == "lance" else ("ITEM", ware)

@@ -1,0 +1,47 @@
+"""Wares as a player describes them, such as "my horse" or "the lance with no tip"."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom.gear import Kind, Ware
+from tiltyard.text import listing
+
+ANY_TIP = "?"  # no tip is called this
+
+
+class Wanted(NamedTuple):
+    kind: Kind
+    names: tuple[str, ...]  # those that it may be; with none, any
+    tip: str | None = ANY_TIP
+    count: int = 1  # type: ignore[assignment]  # 0 for all there are
+
+    def wares(self) -> list[Ware]:
+        """What the words mean by themselves, with no owner in mind."""
+        name = " or ".join(self.names) or f"unnamed {self.kind}"
+        return [Ware(self.kind, name, None if self.tip == ANY_TIP else self.tip)] * (
+            self.count or 1
+        )
+
+    def fits(self, ware: Ware) -> bool:
+        named = not self.names or ware.name in self.names
+        return named and self.kind == ware.kind and self.tip in (ANY_TIP, ware.tip)
+
+    def covers(self, other: "Wanted") -> bool:
+        return self.fits(other.wares()[0])
+
+    def among(self, owned: Sequence[Ware]) -> list[Ware]:
+        """Those of a knight's belongings that are meant."""
+        fitting = [ware for ware in owned if self.fits(ware)]
+        if not fitting or self.count > len(fitting):
+            if len(self.names) == 1:
+                return self.wares()  # the market says what is wrong, unless it is bought first
+            raise Refused(f"that fits too little of what is owned: {listing(map(str, owned))}")
+        if self.count in (0, len(fitting)):
+            return fitting
+        plain = [ware for ware in fitting if ware == self.wares()[0]]
+        if len(plain) >= self.count:
+            return plain[: self.count]
+        if len(set(fitting)) > 1:
+            raise Refused(f"say which: {listing(map(str, dict.fromkeys(fitting)), 'or')}")
+        return fitting[: self.count]

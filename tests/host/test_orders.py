@@ -1,0 +1,136 @@
+"""Dry runs, ordering ahead, quotes in a batch, and orders read by the fields of a sheet."""
+
+import pytest
+from host.hosted import sheets
+
+from tiltyard import Refused
+from tiltyard.host import Viewer, verify
+
+
+def test_a_dry_run_says_what_is_meant_and_enters_nothing(start):
+    host = start(sheets(8, events=False))
+    before = host.version()
+    tried = host.dry_run("Aldo", "Egale x4 then Lion. Boar in bout 5 if behind")
+    assert tried.meaning["stances"]["level"] == ["Eagle"] * 4 + ["Lion"]
+    assert tried.meaning["stances"]["behind"] == ["Eagle"] * 4 + ["Boar"]
+    assert tried.receipt.slips == ('read "Egale" as Eagle',)
+    assert host.version() == before
+    host.advance(force=True)
+    meaning = host.dry_run("Edda", "sell my horse, buy a Plain horse, and pray").meaning
+    wanted = {"action": "attend services", "buy": ["Plain"], "sell": ["War"]}
+    assert wanted.items() <= meaning.items()
+
+
+def test_orders_given_ahead_wait_for_their_turn_and_count_once(start):
+    host = start(sheets(8, events=False))
+    assert host.order("Edda", "Boar").ahead
+    assert not host.order("Edda", "train Eye").replaced
+    assert host.order("Edda", "train Muscle").replaced
+    assert host.view(Viewer("Edda")).orders_ahead("Edda") == ["Stances: Boar", "train Muscle"]
+    assert host.view().orders_ahead("Edda") == host.view().ready == []
+    host.advance(force=True)
+    assert host.view().ready == ["Edda"]
+    host.advance(force=True)
+    assert host.view().tournament.sheets["Edda"].muscle == 2
+    assert host.view(Viewer("Edda")).orders["Edda"].text == "Stances: Boar"
+    assert "Edda" not in host.advance(force=True).act.absent
+    assert host.view().ready == []
+    host.undo()
+    assert host.view().ready == ["Edda"]
+    assert verify(host.view().export())
+
+
+def test_an_order_for_the_turn_itself_comes_before_one_given_ahead(start):
+    host = start(sheets(8, events=False))
+    host.order("Edda", "train Eye", ahead=True)
+    host.advance(force=True)
+    host.order("Edda", "share time")
+    assert host.view(Viewer("Edda")).orders["Edda"].text == "share time"
+
+
+def test_a_batch_may_mix_orders_for_now_and_for_later(start):
+    host = start(sheets(8, events=False))
+    receipts, errors = host.orders("Edda: Boar\nAldo: lion\nwait no, eagle\nFinn: train eye")
+    assert [(one.order, one.ahead) for one in receipts] == [
+        ("Stances: Boar", True),
+        ("Stances: Eagle", False),
+        ("train Eye", True),
+    ]
+    assert (errors, host.view().ready) == ([], ["Aldo"])
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "From: Aldo\n[quote=bram]Lion[/quote]\nBoar",
+        "From: Aldo\n[quote=bram]\nBram: Lion\n[/quote]\nBoar",
+        "Aldo: [quote=bram]Lion[/quote] Boar",
+        "Aldo:\n[quote=bram]Lion[/quote]\nBoar",
+        "Aldo: Boar\n[quote=bram]Lion[/quote]",
+        "[quote=aldo]\n[quote=bram]Lion[/quote]\nBoar\n[/quote]",
+        "[quote=aldo][quote=bram]Lion[/quote]Boar[/quote]",
+        "Aldo - Today at 9:14 PM\n> Bram: Lion\nBoar",
+        "Aldo:\n> Lion, Lion\nBoar",
+        "Aldo:\n1. Boar\n2. ~~Lion~~ Boar\n3. Boar\n4. Boar\n5. Boar",
+    ],
+)
+def test_what_a_message_quotes_is_nobodys_order(start, message):
+    host = start()
+    host.order("Bram", "Eagle")
+    receipts, errors = host.orders(message)
+    assert (errors, [one.name for one in receipts]) == ([], ["Aldo"])
+    assert {*receipts[0].order.removeprefix("Stances: ").split(", ")} == {"Boar"}
+    assert host.view(Viewer("Bram")).orders["Bram"].text == "Stances: Eagle"
+
+
+def test_standing_orders_take_the_wording_of_an_order(start):
+    host = start(sheets(2, standing={"Bram": "Stances: lion x2 then boar, eagle if I lead by 3"}))
+    assert host.view(Viewer("Bram")).standing_orders["Bram"] == {
+        "Stances": "Lion, Lion, Boar, Boar, Boar, but Eagle if ahead by 3 or more"
+    }
+    receipt = host.set_standing_orders("Aldo", "Boar if behind, else Lion; Rest Day: go to church")
+    assert receipt.order == "Stances: Lion; When Behind: Boar; Rest Day: attend services"
+
+
+SPEARFALL = {
+    "wild stance, insight approach, always parry": "Stance: Wild; Approach: Insight; Defence: parry",
+    "Hi! I'll go Wild and dodge everything. No counterattacks.": (
+        "Stance: Wild; Defence: dodge; Counterattack: no"
+    ),
+    "Have Oda rally the crowd. Counter when he misses.": "Rally: Oda; Counterattack: yes",
+    "**Stance** - ~~Wild~~ Balanecd\nCoach: oda\nRally: nobody": (
+        "Stance: Balanced; Coach: oda; Rally: nobody"
+    ),
+    "parry, wait no, dodge": "Defence: dodge",
+    "Defence: none": "Defence: none",
+    "don't counter, parry instead of dodging": "Counterattack: no; Defence: parry",
+    "Wild if I'm losing": None,
+    "dodge or parry": None,
+    "Stance: Reckless; Approach: Insight": None,
+    "don't dodge": None,
+    "Wild for 2 rounds": None,
+}
+PENDRAGON = {
+    "I show mercy, but don't pull my blows": "Mercy: yes; Pull Blows: no",
+    "No mercy!": "Mercy: no",
+    "Mercy no, pull blows yes": "Mercy: no; Pull Blows: yes",
+    "Sir Aldo will be merciful, pulling his blows.": "Mercy: yes; Pull Blows: yes",
+    "> Mercy: yes\nmercy: n": "Mercy: no",
+    "mercy only if he showed it first": None,
+    "Mercy: sometimes": None,
+    "Mercy?": None,
+}
+
+
+@pytest.mark.parametrize(("rules", "cases"), [("spearfall", SPEARFALL), ("pendragon", PENDRAGON)])
+def test_any_games_orders_are_read_by_its_sheets_fields(start, rules, cases):
+    host = start(sheets(2, rules))
+
+    def read(text):
+        try:
+            return host.dry_run("Aldo", text).receipt.order
+        except Refused:
+            return None
+
+    assert {text: read(text) for text in cases} == cases
+    assert all(read(proper) == proper for proper in cases.values() if proper)

@@ -1,0 +1,83 @@
+"""Orders as they are written on forums and in chat."""
+
+import random
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from knights import HOUSE
+
+import tiltyard
+from tiltyard import Refused
+from tiltyard.rulesets.kingdom.knight import Knight, Lance
+from tiltyard.rulesets.kingdom.orders import read_order
+
+LINES = Path(__file__).with_name("orders.txt").read_text("utf-8").splitlines()
+CASES = [x.replace("\\n", "\n").split(" => ") for x in LINES if not x.startswith("#")]
+LETTERS = {"Lion": "N", "Eagle": "E", "Boar": "B", "Lance": "L"}
+LANCES = (Lance("Teak", "Iron"), Lance("Common Oak"))
+KNIGHT = Knight(name="Aldo", lances=LANCES, armour="Hide Armor", steed="War", house=HOUSE)
+
+
+def read(text):
+    return read_order(HOUSE, text).for_sheet(KNIGHT)
+
+
+@pytest.mark.parametrize(("text", "meant"), CASES)
+def test_an_order_is_read_as_meant_or_refused(text, meant):
+    if meant == "?":
+        with pytest.raises(Refused):
+            print(read(text))
+        return
+    order = read(text)
+    if re.fullmatch("[NEBL ]+", meant):
+        rows = ["".join(map(LETTERS.get, x)) for x in order.meaning(KNIGHT)["stances"].values()]
+        assert rows == (meant.split() * 3)[:3]
+    else:
+        assert str(order) == meant
+    assert read(str(order)) == order
+
+
+def test_a_slip_is_noted_and_a_refusal_shows_what_was_understood():
+    assert read("Egale, Lion").slips == ('read "Egale" as Eagle',)
+    with pytest.raises(Refused, match=r'"Wolf for the first two".*understood: Eagle'):
+        read("Wolf for the first two, then Eagle")
+
+
+def test_house_ruled_stances_and_wares_are_words_too():
+    more = {"stances": {"Grey Wolf": {"eye": 1}}, "woods": {"Ebony": {"price": 9}}, "bouts": 3}
+    house = tiltyard.house_rules("kingdom", **more)
+    assert str(read_order(house, "grey wolf x2 then lion")) == "Stances: Grey Wolf, Grey Wolf, Lion"
+    assert str(read_order(house, "get me an ebnoy lance")) == "buy Ebony Lance"
+
+
+def test_shuffled_orders_are_refused_or_read_back_the_same():
+    luck = random.Random(12)
+    words = [re.findall(r"\w+|[^\w ]", text) for text, _ in CASES]
+    accepted = 0
+    for _ in range(1500):
+        at = luck.randrange(len(words))
+        first, second = words[at], words[(at + luck.randint(-20, 20)) % len(words)]
+        mixed = first[: luck.randint(0, len(first))] + second[luck.randint(0, len(second)) :]
+        text = " ".join(word for word in mixed if luck.random() > 0.1)
+        try:
+            order = read(text)
+        except Refused:
+            continue
+        accepted += 1
+        assert read(str(order)) == order, text
+    assert accepted > 200
+
+
+@pytest.mark.parametrize("piece", ["buy teak, ", "Lion if ahead ", "1, ", "([quote ", "well met "])
+def test_reading_time_grows_in_step_with_the_text(piece):
+    def seconds(length):
+        start = time.process_time()
+        with suppress(Refused):
+            read("Boar. " + piece * (length // len(piece)) + "Eagle")
+        return time.process_time() - start
+
+    short, long = (min(seconds(length) for _ in range(3)) for length in (290, 2900))
+    assert long < 30 * short + 0.01
