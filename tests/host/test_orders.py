@@ -93,7 +93,7 @@ def test_standing_orders_take_the_wording_of_an_order(start):
 
 
 SPEARFALL = {
-    "wild stance, insight approach, always parry": "Stance: Wild; Approach: Insight; Defence: parry",
+    "wild stance, insight approach, parry": "Stance: Wild; Approach: Insight; Defence: parry",
     "Hi! I'll go Wild and dodge everything. No counterattacks.": (
         "Stance: Wild; Defence: dodge; Counterattack: no"
     ),

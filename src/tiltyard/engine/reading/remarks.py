@@ -1,6 +1,8 @@
 """Setting aside what a message says besides its order: reasons, memories and headings."""
 
+import re
 from collections.abc import Sequence, Set
+from itertools import pairwise
 
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -20,12 +22,20 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     """`anchors` are the kinds of token that name something to do."""
     kept: list[Token] = []
     for sentence in split(_without_dates(tokens), SENTENCE_ENDS):
+        if sentence[-1].kind == "QUERY" and _is_a_request(sentence):
+            sentence[-1] = sentence[-1]._replace(kind="STOP")
         if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
             raise Unplaced.of(sentence, "it is a question, not an order")
         if sentence[-1].kind == "QUERY":
             sentence = sentence[-1:]
         kept += _orders_in(sentence, anchors)
     return _with_corrections(kept, anchors)
+
+
+def _is_a_request(question: Sequence[Token]) -> bool:
+    words = " ".join(one.said for one in question)
+    polite = re.search(r"\b(?:could i|could you|can you|may i|please)\b", words)
+    return bool(polite) and not re.search(r"\b(?:tell|explain|ask|know|what|how|afford)\b", words)
 
 
 def _without_dates(tokens: Sequence[Token]) -> list[Token]:
@@ -41,12 +51,16 @@ def _without_dates(tokens: Sequence[Token]) -> list[Token]:
 def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
     kept: list[Token] = []
     listing = False  # whether a remark that named something may be going on with more
+    commas = {x for x, after in pairwise(sentence) if (x.said, after.said) == (",", "but")}
+    sentence = [one for one in sentence if one not in commas]
     for clause in split(sentence, CLAUSE_ENDS | {"BECAUSE", "AND"}):
         found, end = kinds(clause), clause[-1]
         reason = bool(kept) and kept[-1].kind == "BECAUSE"
         if reason:
             kept[-1] = kept[-1]._replace(kind="COMMA")
         said = next((at for at, one in enumerate(clause) if one.kind == "REMARK"), None)
+        if said is None and end.kind == "BUT" and any(one.said == "would" for one in clause[:3]):
+            said = 0  # as in "I'd buy it, but"
         if said is not None and "let me know" not in clause[said].said and found & _CONDITIONS:
             raise Unplaced.of(clause, "an order can't depend on that")
         if listing and said is None and found & anchors and clause[0].said not in _OWN_VOICE:
@@ -84,9 +98,17 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
         if one.kind == "NO" and tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"}:
             if not at or tokens[at - 1].kind in (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}:
                 marked[at] = one._replace(kind="FIX")
+        elif one.said in ("make it", "make that") and _is_within_a_rule(tokens[:at][-30:]):
+            marked[at] = one._replace(kind="FILLER")
         elif one.said == "sorry" and anchors & kinds(tokens[at + 1 : at + 3]):
             marked[at] = one._replace(kind="FIX")
     return marked
+
+
+def _is_within_a_rule(earlier: Sequence[Token]) -> bool:
+    """As "make it" is in "if I trail, make it Lion"."""
+    sentence = split(earlier, SENTENCE_ENDS | {"FIX"})[-1] if earlier else []
+    return bool(kinds(sentence) & _CONDITIONS) and sentence[-1].kind not in SENTENCE_ENDS
 
 
 def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[bool, list[Token]]]:

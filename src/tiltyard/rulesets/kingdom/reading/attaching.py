@@ -82,7 +82,7 @@ def _check_is_near(clause: Clause) -> None:
     """What stands in a later sentence, with no stance of its own, is not about this one."""
     ended = False
     for one in clause.after:
-        ended |= one.kind in ("STOP", "QUERY")
+        ended |= one.kind in SENTENCE_ENDS
         if ended and one.sort in ("when", "where") and one.kind not in ("ALL", "CLOSER", "OPENER"):
             raise Unplaced.of(one.tokens, "it names no stance")
 

@@ -1,6 +1,7 @@
 """A whole order: its plan for the joust, and its errands."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tiltyard.engine.reading.markup import own_words
 from tiltyard.engine.reading.remarks import without_remarks
@@ -54,8 +55,9 @@ def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[
     """The same text's tokens as a plan and as errands, with each clause left to one of them."""
     weapons = {one.start for one in doing if one.kind in ("LANCE", "USE")}
     stances = [x for x in riding if x.kind == "STANCE" and x.start not in weapons]
+    stances += [x for x, after in pairwise(riding) if x.kind == "STANCE" and after.said == "stance"]
     stances = [x for x in stances if x.value != BEST or x.before in ("", ":", ",")]
-    firm = [x for x in doing if x.kind in WARES | {"STAT", "KIND", "TIP", "CROWD", "CHURCH"}]
+    firm = [x for x in doing if x.kind in ("WOOD", "WHICH", "STAT", "TIP", "NOTIP")]
     firm += [x for x in doing if x.kind in DEEDS | {"BUY", "SELL"} and not x.value]
     if not stances and (firm or "STANCE" not in kinds(riding)):
         return [], doing
@@ -78,7 +80,7 @@ def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]
             heading = [x.said for x in clause[:2]] == ["lances", ":"]
             gear = found & WARES and (verb or heading) and "REMARK" not in found
             acts = found >= {"TRAIN", "STAT"} or found >= {"SELL", "KIND"}
-            acts |= any(x.kind in DEEDS and not x.value for x in clause) and "OTHER" not in found
+            acts |= any(x.kind in DEEDS and not (x.value or x.meant) for x in clause) and "OTHER" not in found
             going = bool(gear or acts)
             if going and any(one.start in stances for one in clause):
                 words = "put a semicolon between the stances and the rest"

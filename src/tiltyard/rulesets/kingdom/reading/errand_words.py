@@ -19,8 +19,9 @@ DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
 _GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
 _VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
 ANCHORS = _GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
+_LEAST_PRICE = 20  # of a sale; a smaller number in brackets is a count
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
-_IDLE = {"FILLER", OTHER, "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD", "CHURCH", "NOTSTAT"}
+_IDLE = {"FILLER", "UNTIL", OTHER, "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD", "CHURCH", "NOTSTAT"}
 
 
 def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
@@ -29,7 +30,7 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
     has_deed = any(one.kind in DEEDS and not one.value for one in tokens)
     for sentence in split(tokens, SENTENCE_ENDS):
         matters = bool(kinds(sentence) & ANCHORS)
-        if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "UNTIL", "ELSE"}):
+        if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "ELSE"}):
             at = next(at for at, one in enumerate(sentence) if one.kind in unsure)
             raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
         for clause in split(sentence, _LINKS):
@@ -67,6 +68,7 @@ def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
                 )
             )
             signed = last in ("PLUS", "DASH") and kept[-1].end == one.start
+            priced |= one.value >= _LEAST_PRICE and (bracket or signed or one.before == "for")
             claim = after[0] == "TRAIT" or (after[0] == "STAT" and (bracket or signed))
             if (rises and one.value == 1) or (one.value == 1 and after[0] == "TRAIN"):
                 kept[-1:] = [] if last == "PLUS" else kept[-1:]
@@ -82,10 +84,8 @@ def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
 def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> None:
     """Refuse what may be a ware, a stat or a choice that the game doesn't have."""
     found = kinds(clause)
-    if which := next((one for one in clause if one.kind == "WHICH"), None) and not found & {
-        "NOT",
-        "KEEP",
-    }:
+    which = next((one for one in clause if one.kind == "WHICH"), None)
+    if which and not found & {"NOT", "KEEP"}:
         return None if _sells(clause, earlier) else _ask_which(which)
     if matters and found & {"VAGUE", "OR"} and not found & {"NOT", "NO"}:
         raise Unplaced.of(clause, "choose one, and name it")
@@ -138,14 +138,15 @@ def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Toke
     goes = "VISIT" in found or not found & ({OTHER} | _GOODS)
     words: list[Token] = []
     for at, one in enumerate(clause):
-        if one.kind in ("CROWD", "CHURCH") and not found & {"COURT", "MAIDEN"}:
+        to_her = kinds(clause[at:]) & {"MAIDEN", "LADY"}
+        if one.kind in ("CROWD", "CHURCH") and "COURT" not in kinds(words) and not to_her:
             if goes:
                 one = one._replace(kind="SHARE" if one.kind == "CROWD" else "SERVICES")
             elif not has_deed:
                 raise Unplaced.of(clause, 'if that is the action, write "share time" or "services"')
-        elif one.kind == "MAIDEN" and one.before == "lady":
+        elif one.kind == "MAIDEN" and one.before == "lady" and one.value.lower() == one.said:
             one = one._replace(value=f"Lady {one.value}")
-        elif one.kind == "VISIT" and found & {"MAIDEN", "LADY"}:
+        elif one.kind == "VISIT" and to_her:
             one = one._replace(kind="COURT")
         elif one.kind == OTHER and kinds(words) & {"COURT"} and "MAIDEN" not in found:
             said = text[one.start : one.end]
@@ -153,7 +154,7 @@ def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Toke
                 lady = "Lady " * (one.before == "lady")
                 one = one._replace(kind="MAIDEN", value=lady + said)
                 found.add("MAIDEN")
-        elif one.kind == "SHARE" and one.said.startswith("shar") and "MAIDEN" in found:
+        elif one.kind == "SHARE" and one.said.startswith("shar") and to_her:
             one = one._replace(kind="COURT")
         words.append(one)
     return words
@@ -193,6 +194,8 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
             or (kind == "TIPWORD" and last != "TIP" and not one.said.startswith("tip"))
             or (kind == "PLUS" and after[0] == "TIP")
         ):
+            kind = ""
+        elif kind == "TIPWORD" and last != "TIP" and after[0] == "TIP":
             kind = ""
         elif kind == "OR":
             kind = "NOR"

@@ -36,6 +36,7 @@ class Errands:
     verb: str = ""
     owed: Token | None = None  # a verb that has had no object yet
     negated: bool = False
+    denied: str = ""  # the kind of thing that the negation has been said of
     run: int = 0  # where the entries of this verb and sentence begin
     link: str = ""
     in_brackets: bool = False
@@ -51,7 +52,13 @@ class Errands:
         return done[0] if done else None
 
     def take(self, rule: str, tokens: list[Token]) -> None:
+        if rule in ("verb", "deed") and self.denied not in ("", tokens[0].kind):
+            self.negated &= self.link == "NOR"  # as in "instead of training I'll pray"
         getattr(self, f"_{rule}")(tokens)
+        if not self.negated or rule == "negation":
+            self.denied = ""
+        elif rule != "link":
+            self.denied = self.denied or tokens[0].kind
         self.link = tokens[0].kind if rule == "link" else ""
 
     def _link(self, tokens: list[Token]) -> None:

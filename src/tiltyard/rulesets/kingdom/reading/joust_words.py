@@ -35,6 +35,8 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             if "STANCE" in kinds(words):
                 _check_conditions(words)
                 strays += others if not kinds(words) & (_PLACES | _TESTS | {"ALL"}) else ()
+            elif rides and any(one.said == "again" for one in words) and not others:
+                raise Unplaced.of(words, "name the stance")
             elif others or "VAGUE" in kinds(words):
                 _check_flourish(words, rides)
                 in_a_list = (

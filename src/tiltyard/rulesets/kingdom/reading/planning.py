@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
@@ -48,7 +49,7 @@ class Draft:
         if phrase.rule != "same":
             return rule.stance
         bout = min(bouts_in(phrase, self.total)) if phrase.tokens[1:] else self.reached
-        if bout not in self.named:
+        if bout not in self.named or rule.count or len(rule.bouts) > 1:
             raise rule.clause.unplaced("the same as what? Name the stance")
         return self.named[bout]
 
@@ -67,6 +68,9 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
         words, strays = ready(words)
         parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
         banned = [one for one in parsed if one.rule == "banned"]
+        for one, after in pairwise(parsed):
+            if one.rule == "banned" and after.rule not in ("link", "banned", "stance"):
+                raise Unplaced.of(one.tokens + after.tokens, "say what to ride, and when")
         replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
         parsed = [one for one in parsed if one.rule not in ("banned", "replaced")]
         rules = rules_of(attach(_without_keeps(parsed)), total)
@@ -79,6 +83,7 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
             continue
         new = _drafted(rules, total)
         _check_list(new, strays)
+        _check_bare(new, rules, strays)
         draft = _corrected(draft, new, rules[0], afresh)
     plan = _finished(draft)
     for phrase in banned:
@@ -286,6 +291,21 @@ def _check_list(draft: Draft, strays: Sequence[Token]) -> None:
         lone = sum(abs(one.start - stray.start) < 25 for one in strays) == 1
         if (beside and lone) or not linked:
             raise Unplaced.of([stray], "it is no stance")
+
+
+def _check_bare(draft: Draft, rules: Sequence[Rule], strays: Sequence[Token]) -> None:
+    """A stance that is only mentioned, or only paired with another, has no bout."""
+    if len(draft.listed) == draft.total:
+        return
+    for rule, after in pairwise(rules):
+        if not rule.is_bare or rule.clause.has("OPENER") or "THEN" in after.clause.links:
+            continue
+        start, end = rule.clause.stance.tokens[0].start, after.clause.stance.tokens[0].start
+        in_prose = any(start - 30 < one.start < end for one in strays)
+        another = any(x.otherwise or x.rest for x in rules) or not (after.tests or after.bouts)
+        paired = after.is_bare and after.clause.links == {"AND"} and draft.open
+        if (in_prose and another and rule.sentence != after.sentence) or paired:
+            raise rule.clause.unplaced("for which bouts?")
 
 
 def _corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:

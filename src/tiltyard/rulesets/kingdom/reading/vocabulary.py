@@ -14,7 +14,7 @@ from tiltyard.rulesets.kingdom.plan import BEST
 
 _KINDS: tuple[Kind, ...] = ("lance", "armour", "steed", "artifact")
 _COMPOUND = re.compile(r"(?i)(?<=\w{3})(?=(?:mail|wood|heart|stroke|cross|wind)\b)")
-_TOO_COMMON = {"of", "the", "full", "eyes", "rose", "armor", "armour", "horse", "s", "common"}
+_TOO_COMMON = {"of", "the", "full", "eyes", "rose", "armor", "armour", "horse", "s", "common", "ring"}
 
 
 @lru_cache(maxsize=16)
@@ -44,6 +44,9 @@ def for_errands(house: House) -> Vocabulary:
     named: dict[str, Meaning] = {name: ("TIP", name) for name in house.tips}
     named |= {stat: ("STAT", stat) for stat in JOUSTING_STATS}
     maidens = {name: ("MAIDEN", name) for name in house.maiden_names}
+    for name in house.named_maidens:
+        parts = {name, *(word for word in name.lower().split() if word not in _TOO_COMMON)}
+        maidens |= dict.fromkeys(sorted(parts), ("MAIDEN", name))
     slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
     verbs = ("train", "training", "purchase", "attend", "crowd", "share")
     words = word_list(__package__, "errands")
