@@ -249,7 +249,7 @@ def test_the_story_says_who_was_admitted():
 
 
 @pytest.mark.parametrize(
-    "extra", ["Magical Items: Hunter's Ring", "Stances: Loin", "Rest Day: nap"]
+    "extra", ["Magical Items: Hunter's Ring", "Stances: Wolf", "Rest Day: nap"]
 )
 def test_what_leniency_does_not_admit(extra):
     assert len(check(SHEET + extra, lenient=True).errors) == 1

@@ -58,11 +58,11 @@ def test_the_tables_follow_a_rich_plan_as_the_live_rules_do(plan):
     first = knight("Aldo", ("Teak", "Teak"), muscle=3, orders=read_order(house, plan).plan)
     second = knight("Bram", ("Teak", "Teak"), muscle=3, orders={"Stances": "Lion"})
     joust = Joust(first, second, house)
-    explored = InductionSolution(explore(joust, joust.start()))
-    assert solve(joust).win == pytest.approx(explored.win, abs=1e-10)
-    assert solve(Joust(second, first, house)).win == pytest.approx(1 - explored.win, abs=1e-10)
+    explored = BestPlay(joust, joust.place({})).win_at(joust.place({}))
+    assert solve(joust).win == pytest.approx(explored, abs=1e-10)
+    assert solve(Joust(second, first, house)).win == pytest.approx(1 - explored, abs=1e-10)
     plain = replace(first, orders={"Stances": plan[:4]})
-    assert solve(Joust(plain, second, house)).win != pytest.approx(explored.win, abs=1e-6)
+    assert solve(Joust(plain, second, house)).win != pytest.approx(explored, abs=1e-6)
 
 
 def test_a_rich_plan_answers_by_the_state_of_the_joust():

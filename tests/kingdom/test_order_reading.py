@@ -81,3 +81,11 @@ def test_reading_time_grows_in_step_with_the_text(piece):
 
     short, long = (min(seconds(length) for _ in range(3)) for length in (290, 2900))
     assert long < 30 * short + 0.01
+
+
+def test_the_manuals_kingdom_orders_are_read():
+    manual = (Path(__file__).parents[2] / "docs" / "orders.md").read_text("utf-8")
+    tables = manual[manual.index("## A Kingdom joust") : manual.index("## Pendragon")]
+    examples = re.findall(r"\| `(.*)` \|", tables)
+    assert len(examples) > 15
+    assert all(str(read(text)) for text in examples)

@@ -93,7 +93,7 @@ def _plan(form: Form[Any], text: str, tokens: Sequence[Token]) -> dict[str, str]
         field = next((fields[x.value] for x in words if x.kind == "FIELD"), None)
         for name, value in _values(fields, field, words) if rule != "link" else ():
             if not value:
-                waiting += [one for one in words if one.kind == "FIELD"]
+                waiting.append(words[0]._replace(value=name, end=words[-1].end))
             elif plan.setdefault(name, value) != value:
                 raise Refused(f"{name} is given twice, as {plan[name]} and {value}; keep one")
     if unanswered := [one for one in waiting if one.value not in plan]:
@@ -120,7 +120,10 @@ def _values(
         if len(fits := fits or last.value) > 1:
             ways = listing((f'"{name}: {value}"' for name, value in fits), "or")
             raise Refused(f'"{last.said}" could mean {ways}; write one of those')
-        yield (fits[0][0], "") if negations and field else fits[0] if not negations else ("", "")
+        if not negations:
+            yield fits[0]
+        elif "INSTEAD" not in found:
+            yield fits[0][0], ""
     elif field and last.kind == "NAME":
         yield field.name, field.read("no" if negations else last.value)
     elif field and (field.options.keys() == _YES_OR_NO or (not field.options and found & _ANSWERS)):
@@ -138,7 +141,7 @@ def _ready(fields: dict[str, Field], text: str, tokens: Sequence[Token]) -> list
                 raise Unplaced.of(sentence, "it names no order")
             if not (kept and kept[-1].kind == "IS"):
                 continue
-        _check_is_definite(fields, sentence)
+        _check_is_definite(sentence)
         clauses = split(_with_labels(sentence), _LINKS)
         for clause in clauses:
             words = _with_names(fields, text, clause)
@@ -163,13 +166,13 @@ def _is_a_lone_label(sentence: Sequence[Token]) -> bool:
     )
 
 
-def _check_is_definite(fields: dict[str, Field], sentence: Sequence[Token]) -> None:
-    """Only a yes-or-no order may say when, as "counter when he misses" does."""
+def _check_is_definite(sentence: list[Token]) -> None:
+    """Refuse a condition, unless it only says when the choice comes up, as "when he misses"."""
     for at, one in enumerate(sentence):
         if one.kind in ("IF", "WHEN", "UNLESS", "UNTIL", "ELSE"):
             rest = split(sentence[at:], _LINKS)[0]
             if one.kind in ("IF", "WHEN") and kinds(rest[1:]) <= {"FILLER"} | _LINKS:
-                sentence[at] = one._replace(kind="WHEN")  # type: ignore[index]
+                sentence[at] = one._replace(kind="WHEN")
             else:
                 raise Unplaced.of(rest, "this game's orders hold for the whole match")
 

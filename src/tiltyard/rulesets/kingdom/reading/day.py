@@ -20,8 +20,9 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, DEEDS, WARES
-from tiltyard.rulesets.kingdom.reading.errands import Errands, read_errands
+from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
+from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
 from tiltyard.text import closest, listing, quote
 
 
@@ -80,7 +81,10 @@ def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]
             heading = [x.said for x in clause[:2]] == ["lances", ":"]
             gear = found & WARES and (verb or heading) and "REMARK" not in found
             acts = found >= {"TRAIN", "STAT"} or found >= {"SELL", "KIND"}
-            acts |= any(x.kind in DEEDS and not (x.value or x.meant) for x in clause) and "OTHER" not in found
+            acts |= (
+                any(x.kind in DEEDS and not (x.value or x.meant) for x in clause)
+                and "OTHER" not in found
+            )
             going = bool(gear or acts)
             if going and any(one.start in stances for one in clause):
                 words = "put a semicolon between the stances and the rest"

@@ -21,7 +21,19 @@ _VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
 ANCHORS = _GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
 _LEAST_PRICE = 20  # of a sale; a smaller number in brackets is a count
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
-_IDLE = {"FILLER", "UNTIL", OTHER, "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD", "CHURCH", "NOTSTAT"}
+_IDLE = {
+    "FILLER",
+    "UNTIL",
+    OTHER,
+    "LABEL",
+    "MONEY",
+    "VISIT",
+    "LADY",
+    "TRAIT",
+    "CROWD",
+    "CHURCH",
+    "NOTSTAT",
+}
 
 
 def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
@@ -193,9 +205,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
             or (kind == "TIMES" and last == "BY")
             or (kind == "TIPWORD" and last != "TIP" and not one.said.startswith("tip"))
             or (kind == "PLUS" and after[0] == "TIP")
-        ):
-            kind = ""
-        elif kind == "TIPWORD" and last != "TIP" and after[0] == "TIP":
+        ) or (kind == "TIPWORD" and last != "TIP" and after[0] == "TIP"):
             kind = ""
         elif kind == "OR":
             kind = "NOR"

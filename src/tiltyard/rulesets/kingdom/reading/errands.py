@@ -1,18 +1,16 @@
-"""From a rest day's words to what is done: the action, the trades, and the gear to ready."""
+"""A rest day's phrases, taken one by one: the action, the trades, and the gear to ready."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tiltyard.engine.reading.grammar import phrases
-from tiltyard.engine.reading.remarks import versions
 from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced, kinds
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.day_order import Action, Deed
 from tiltyard.rulesets.kingdom.knight import MAX_LANCES
-from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, ready
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 
+_TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
 
@@ -133,7 +131,7 @@ class Errands:
         wood = _value(tokens, "WOOD")
         last = self.entries[-1] if self.entries[self.run :] else None
         if wood and last and not last.wanted.names and self.link in ("COLON", "OPEN", "DASH"):
-            tokens = tokens if _number(tokens) else [*tokens, *last.words]  # "2 lances: teak"
+            tokens = tokens if number_in(tokens) else [*tokens, *last.words]  # "2 lances: teak"
             self.entries.pop()
         names = wood if isinstance(wood, tuple) else (wood,) if wood else ()
         tips = {one.value if one.kind == "TIP" else None for one in tokens if one.kind in _TIPS}
@@ -158,7 +156,7 @@ class Errands:
         plural = any(x.said.endswith("s") and x.kind == "LANCE" for x in tokens)
         plural |= any(x.kind == "WOOD" and x.said == f"{x.value}s".lower() for x in tokens)
         every = "ALL" in kinds(tokens) or plural
-        wanted = wanted._replace(count=_number(tokens) or (0 if every else 1))
+        wanted = wanted._replace(count=number_in(tokens) or (0 if every else 1))
         if self.negated and self.verb != "SELL":
             self.unwanted.append(wanted)
             return
@@ -184,21 +182,21 @@ class Errands:
         return entries[-1]
 
     def _count(self, tokens: list[Token]) -> None:
-        if self.verb == "KEEP" or self.negated or not _number(tokens, or_both=False):
+        if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
         last = self._last_ware(tokens)
-        counted = _number(last.words) not in (0, _number(tokens))
+        counted = number_in(last.words) not in (0, number_in(tokens))
         if self.verb in _DEEDS or self.owed or (self.entries and counted):
             raise Unplaced.of(tokens, "how many of what?")
         each = any(one.said in ("each", "apiece") for one in tokens)
         for one in self.entries[self.run :] if each else [last]:
-            one.wanted = one.wanted._replace(count=_number(tokens))
+            one.wanted = one.wanted._replace(count=number_in(tokens))
 
     def _tips(self, tokens: list[Token]) -> None:
         if self.negated or self.verb == "KEEP":
             return
         last = self._last_ware(tokens)
-        tip, number = _value(tokens, "TIP"), _number(tokens, or_both=False)
+        tip, number = _value(tokens, "TIP"), number_in(tokens, or_both=False)
         number = number or sum(one.said == "one without" for one in tokens)
         if last.wanted.kind != "lance" or (self.owed and self.owed.kind == "BUY"):
             raise Unplaced.of(tokens, "a tip is sold only with its lance")
@@ -244,94 +242,13 @@ class Errands:
             raise Unplaced.of([self.owed], "it names nothing that the market has")
 
 
-_TIPS = ("TIP", "NOTIP")
-
-
 def _value(tokens: Sequence[Token], kind: str) -> Any:
     return next((one.value for one in tokens if one.kind == kind), None)
 
 
-def _number(tokens: Sequence[Token], or_both: bool = True) -> int:
+def number_in(tokens: Sequence[Token], or_both: bool = True) -> int:
     counts = ("NUM", "BY", "ALL") if or_both else ("NUM", "BY")
     numbers = {one.value for one in tokens if one.kind in counts and one.value is not None}
     if len(numbers) > 1 or not all(1 <= number <= MAX_LANCES for number in numbers):
         raise Unplaced.of(tokens, f"give one number from 1 to {MAX_LANCES}")
     return int(numbers.pop()) if numbers else 0
-
-
-def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands:
-    """`usual_verb` is for wares that are only listed."""
-    read = Errands()
-    for afresh, words in versions(tokens, ANCHORS | {"NUM", "BUY"}):
-        words = ready(text, words)
-        new = Errands(earlier=read if read.entries or read.actions else None)
-        for rule, phrase in phrases(__package__, "errands", words):
-            new.take(rule, phrase)
-        new.finish()
-        trains = "TRAIN" in kinds(words) or any(x.deed == "train" for x in read.actions)
-        if "STAT" in new.marks and not trains and (new.entries or len(words) > 2):
-            stats = [one for one in words if one.kind == "STAT"]
-            raise Unplaced.of(stats[:1], 'to train it, write "train" before it')
-        if (
-            "MAIDEN" in new.marks
-            and not any(one.target for one in new.actions)
-            and (not new.actions or new.actions[0].deed == "court")
-        ):
-            maidens = [one for one in words if one.kind == "MAIDEN"]
-            raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
-        read = _corrected(read, new, afresh, words) if new.earlier else new
-    sells = False
-    for one in read.entries:
-        sells |= one.verb == "SELL"
-        if not one.verb and (sells or not one.wanted.names) and not _number(one.words):
-            raise Unplaced.of(one.words, "say whether to buy or to sell")
-        one.verb = one.verb or usual_verb
-    return read
-
-
-def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> Errands:
-    unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
-    if (
-        afresh
-        and ((old.entries and not new.entries) or (old.actions and not new.actions))
-        and old.entries
-        and old.actions
-    ):
-        raise unclear
-    if afresh:
-        return new
-    if (
-        any(one.kind in ("NOT", "NO") for one in words)
-        and not (new.entries or new.actions)
-        and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
-    ):
-        raise unclear
-    if new.actions:
-        same = [x for x in old.actions if x.deed == new.actions[0].deed]
-        keeps = "ALSO" in new.marks or (same and not any(x.target for x in new.actions))
-        old.actions = old.actions * bool(keeps) + new.actions
-    dropped = [*new.unwanted, *(one.wanted for one in new.entries if one.verb == "KEEP")]
-    gone = [x for x in old.entries if any(one.covers(x.wanted) for one in dropped)]
-    old.entries = [one for one in old.entries if one not in gone]
-    earlier = list(old.entries)
-    for one in (one for one in new.entries if one.verb != "KEEP"):
-        one.verb = one.verb or (gone or earlier or [one])[-1].verb
-        rivals = [x for x in earlier if (x.verb or "BUY") == (one.verb or "BUY")]
-        alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
-        alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
-        adds = "ALSO" in new.marks or gone or any(x.said.startswith("add") for x in words)
-        if rivals and not adds:
-            if len(alike) != 1:
-                raise unclear
-            was = alike[0].wanted
-            if (
-                was.names != one.wanted.names
-                and (was.count > 1 or was.tip != ANY_TIP)
-                and not _number(one.words)
-            ):
-                raise unclear
-            if was.names == one.wanted.names and one.wanted.tip == ANY_TIP:
-                one.wanted = one.wanted._replace(tip=was.tip)
-            old.entries = [x for x in old.entries if x is not alike[0]]
-        old.entries.append(one)
-    return old

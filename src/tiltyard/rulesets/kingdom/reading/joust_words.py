@@ -106,6 +106,7 @@ def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
             (kind == "BOUT" and after != "NUM" and last not in _PLACES | {"ALL", "SIZE", "MIDDLE"})
             or (kind == "TIMES" and "NUM" not in (last, after))
             or (kind == "OVER" and after != "NUM")
+            or (kind == "TO" and not after)
         ):
             kind = ""
         elif one.said == "once" and last == "STANCE" and not found & (_TESTS | _LEADS):

@@ -14,7 +14,19 @@ from tiltyard.rulesets.kingdom.plan import BEST
 
 _KINDS: tuple[Kind, ...] = ("lance", "armour", "steed", "artifact")
 _COMPOUND = re.compile(r"(?i)(?<=\w{3})(?=(?:mail|wood|heart|stroke|cross|wind)\b)")
-_TOO_COMMON = {"of", "the", "full", "eyes", "rose", "armor", "armour", "horse", "s", "common", "ring"}
+_TOO_COMMON = {
+    "of",
+    "the",
+    "full",
+    "eyes",
+    "rose",
+    "armor",
+    "armour",
+    "horse",
+    "s",
+    "common",
+    "ring",
+}
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,88 @@
+"""From a rest day's words, with any corrections, to its errands."""
+
+from collections.abc import Sequence
+
+from tiltyard.engine.reading.grammar import phrases
+from tiltyard.engine.reading.remarks import versions
+from tiltyard.engine.reading.words import Token, Unplaced, kinds
+from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, ready
+from tiltyard.rulesets.kingdom.reading.errands import Errands, number_in
+from tiltyard.rulesets.kingdom.wanted import ANY_TIP
+
+
+def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands:
+    """`usual_verb` is for wares that are only listed."""
+    read = Errands()
+    for afresh, words in versions(tokens, ANCHORS | {"NUM", "BUY"}):
+        words = ready(text, words)
+        new = Errands(earlier=read if read.entries or read.actions else None)
+        for rule, phrase in phrases(__package__, "errands", words):
+            new.take(rule, phrase)
+        new.finish()
+        trains = "TRAIN" in kinds(words) or any(x.deed == "train" for x in read.actions)
+        if "STAT" in new.marks and not trains and (new.entries or len(words) > 2):
+            stats = [one for one in words if one.kind == "STAT"]
+            raise Unplaced.of(stats[:1], 'to train it, write "train" before it')
+        if (
+            "MAIDEN" in new.marks
+            and not any(one.target for one in new.actions)
+            and (not new.actions or new.actions[0].deed == "court")
+        ):
+            maidens = [one for one in words if one.kind == "MAIDEN"]
+            raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
+        read = _corrected(read, new, afresh, words) if new.earlier else new
+    sells = False
+    for one in read.entries:
+        sells |= one.verb == "SELL"
+        if not one.verb and (sells or not one.wanted.names) and not number_in(one.words):
+            raise Unplaced.of(one.words, "say whether to buy or to sell")
+        one.verb = one.verb or usual_verb
+    return read
+
+
+def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> Errands:
+    unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
+    if (
+        afresh
+        and ((old.entries and not new.entries) or (old.actions and not new.actions))
+        and old.entries
+        and old.actions
+    ):
+        raise unclear
+    if afresh:
+        return new
+    if (
+        any(one.kind in ("NOT", "NO") for one in words)
+        and not (new.entries or new.actions)
+        and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
+    ):
+        raise unclear
+    if new.actions:
+        same = [x for x in old.actions if x.deed == new.actions[0].deed]
+        keeps = "ALSO" in new.marks or (same and not any(x.target for x in new.actions))
+        old.actions = old.actions * bool(keeps) + new.actions
+    dropped = [*new.unwanted, *(one.wanted for one in new.entries if one.verb == "KEEP")]
+    gone = [x for x in old.entries if any(one.covers(x.wanted) for one in dropped)]
+    old.entries = [one for one in old.entries if one not in gone]
+    earlier = list(old.entries)
+    for one in (one for one in new.entries if one.verb != "KEEP"):
+        one.verb = one.verb or (gone or earlier or [one])[-1].verb
+        rivals = [x for x in earlier if (x.verb or "BUY") == (one.verb or "BUY")]
+        alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
+        alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
+        adds = "ALSO" in new.marks or gone or any(x.said.startswith("add") for x in words)
+        if rivals and not adds:
+            if len(alike) != 1:
+                raise unclear
+            was = alike[0].wanted
+            if (
+                was.names != one.wanted.names
+                and (was.count > 1 or was.tip != ANY_TIP)
+                and not number_in(one.words)
+            ):
+                raise unclear
+            if was.names == one.wanted.names and one.wanted.tip == ANY_TIP:
+                one.wanted = one.wanted._replace(tip=was.tip)
+            old.entries = [x for x in old.entries if x is not alike[0]]
+        old.entries.append(one)
+    return old
