@@ -57,7 +57,7 @@ def test_an_evening(save):
     status = cli_json("status", save)
     assert (status["turn"], status["champion"], status["matches"]) == (1, None, [])
     assert "Aldo: Stances: Lion" in cli("order", save, "aldo", "Lion").stdout
-    pasted = cli("orders", save, input="Bram: Boar\nCora: Loin\n", code=1)
+    pasted = cli("orders", save, input="Bram: Boar\nCora: Wolf\n", code=1)
     assert "line 2 (Cora)" in pasted.stderr
     assert cli_json("status", save)["waiting_on"] == ["Cora", "Dain"]
     assert "Cora and Dain" in cli("advance", save, code=1).stderr

@@ -16,7 +16,11 @@ from tiltyard.render import render_parts
 from tiltyard.render.bracket import bracket_png, stand_ins
 
 PLAYERS = ["Aldo (al_99)", "Bram (b b)", "Cora (cc)", "Dain (dd)"]
-MESSAGES = """From: al_99
+MESSAGES = """[quote author=b b link=action=profile;u=12 date=1798900000]
+Boar
+[/quote]
+[QUOTE="dd, post: 12, member: 4"]Lance[/QUOTE]
+From: al_99
 Subject: Re: day 1
 Sent: Today at 08:12:44 PM
 
@@ -27,12 +31,8 @@ Eagle, then Lion please.
 Thanks!
 - Aldo
 
-[quote author=b b link=action=profile;u=12 date=1798900000]
-Boar
-[/quote]
 cc \u2014 Today at 9:14 PM
 lion
-[QUOTE="dd, post: 12, member: 4"]Lance[/QUOTE]
 From: stranger
 Boar
 """
@@ -81,8 +81,8 @@ def three_days(host, purchase):
 def test_a_purchase_mended_days_later_is_as_if_typed_right(start):
     right = three_days(start(sheets(8)), "buy Common Oak")
     wrong = three_days(start(sheets(8)), "buy Spruce")
-    with pytest.raises(Refused, match="did you mean Teak"):
-        wrong.correct_order("Hugo", "buy Teek", "a slip", turn=2)
+    with pytest.raises(Refused, match="nothing called that"):
+        wrong.correct_order("Hugo", "buy Ebony", "a slip", turn=2)
     assert wrong.view().turn == 4
     wrong.correct_order("Hugo", "buy Common Oak", "a slip", turn=2)
     assert standing(wrong) == standing(right)

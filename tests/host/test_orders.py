@@ -26,8 +26,8 @@ def test_orders_given_ahead_wait_for_their_turn_and_count_once(start):
     assert host.order("Edda", "Boar").ahead
     assert not host.order("Edda", "train Eye").replaced
     assert host.order("Edda", "train Muscle").replaced
-    assert host.view(Viewer("Edda")).orders_ahead("Edda") == ["Stances: Boar", "train Muscle"]
-    assert host.view().orders_ahead("Edda") == host.view().ready == []
+    assert host.view(Viewer("Edda")).orders_ahead == ["Stances: Boar", "train Muscle"]
+    assert host.view(Viewer("Finn")).orders_ahead == host.view().ready == []
     host.advance(force=True)
     assert host.view().ready == ["Edda"]
     host.advance(force=True)

@@ -106,9 +106,9 @@ def test_a_gm_and_two_players_from_an_empty_save_to_a_champion(phone, server):
     assert fits(oda)
     assert cli_json("status", save)["waiting_on"] == ["Bertran Oakenshaw"]
     bram.get_by_text("Write it out instead").click()
-    bram.get_by_label("Your order in words").fill("Loin")
+    bram.get_by_label("Your order in words").fill("Egal")
     press(bram, "Seal my order")
-    expect(bram.get_by_role("alert")).to_contain_text("did you mean Lion")
+    expect(bram.get_by_role("alert")).to_contain_text("did you mean Eagle")
     expect(spectator.get_by_text("Oda: ready")).to_be_visible()
     press(bram, "Use my standing orders")
 

@@ -135,9 +135,9 @@ def test_an_untouched_form_changes_no_standing_order(hall):
 
 
 def test_a_refused_order_names_the_cause_and_keeps_what_was_typed(hall):
-    player = hall.player(hall.tournament(), A).send("/order", written="Loin", status=422)
-    assert "did you mean Lion?" in player.text
-    assert player.form("/order")[1]["written"] == ["Loin"]
+    player = hall.player(hall.tournament(), A).send("/order", written="Egal", status=422)
+    assert "did you mean Eagle?" in player.text
+    assert player.form("/order")[1]["written"] == ["Egal"]
 
 
 def test_standing_orders_are_kept_changed_and_cleared(hall):

@@ -10,7 +10,7 @@ from tiltyard.sheets import Form
 
 def read_plan(form: Form[Any], text: str) -> Order:
     """As on a sheet, "Stance: Wild; Mercy: no", or in a player's own words."""
-    if plan := _as_on_a_sheet(form, text):
+    if (plan := _as_on_a_sheet(form, text)) or not text:
         return Order(plan)
     from tiltyard.engine.reading.fields import read_fields  # its grammar takes a moment to load
 

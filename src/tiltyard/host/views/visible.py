@@ -170,9 +170,10 @@ class Visible:
             if self._may_read(name := self._state.name(entrant))
         }
 
-    def orders_ahead(self, name: str) -> list[str]:
-        """A player's orders that wait for a later turn. Shown as `orders` are."""
-        rows = self._sealed.ahead(self.ids[name]) if self._may_read(name) else []
+    @cached_property
+    def orders_ahead(self) -> list[str]:
+        """The viewer's own orders that wait for a later turn."""
+        rows = self._sealed.ahead(self.ids[self.player]) if self.player in self.ids else []
         return [self._turn.in_words(json.loads(row.given)) for row in rows]
 
     @cached_property

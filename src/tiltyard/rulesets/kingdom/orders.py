@@ -23,6 +23,8 @@ _ACTIONS = {str(action).lower(): action for action in _PLAIN_ACTIONS}
 def read_order(house: House, text: str) -> DayOrder:
     """Such as "Eagle, Lion; Boar when behind", or "train Eye; sell Chainmail; buy 2 Teak"."""
     check_order_length(text)
+    if not text:
+        return DayOrder()
     # What is written plainly needs no grammar, which takes a moment to load.
     if stances := _plain_list(house, text):
         return DayOrder({STANCES: stances})
