@@ -56,8 +56,8 @@ def test_the_tables_agree_with_exploring_the_live_rules(house, changes):
 def test_the_tables_follow_a_rich_plan_as_the_live_rules_do(plan):
     house = HOUSE.changed({"bouts": 3})
     rack = ("Wurian Pine", "Wurian Pine")
-    first = knight("Aldo", rack, muscle=3, build=2, orders=read_order(house, plan).plan)
-    second = knight("Bram", rack, muscle=3, build=2, orders={"Stances": "Lion"})
+    first = knight("Aldo", rack, muscle=3, build=4, orders=read_order(house, plan).plan)
+    second = knight("Bram", rack, muscle=3, build=4, orders={"Stances": "Lion"})
     joust = Joust(first, second, house)
     explored = BestPlay(joust, joust.place({})).win_at(joust.place({}))
     assert solve(joust).win == pytest.approx(explored, abs=1e-10)
