@@ -1,6 +1,10 @@
 """Dry runs, ordering ahead, quotes in a batch, and orders read by the fields of a sheet."""
 
+import random
+import re
+
 import pytest
+from helpers import cli, cli_json
 from host.hosted import sheets
 
 from tiltyard import Refused
@@ -19,6 +23,15 @@ def test_a_dry_run_says_what_is_meant_and_enters_nothing(start):
     meaning = host.dry_run("Edda", "sell my horse, buy a Plain horse, and pray").meaning
     wanted = {"action": "attend services", "buy": ["Plain"], "sell": ["War"]}
     assert wanted.items() <= meaning.items()
+
+
+def test_the_dry_run_command(start):
+    save = start().path
+    said = cli_json("order", save, "Aldo", "- Lion\n- Boar", "--dry-run")
+    assert said["stances"]["ahead"] == ["Lion"] + ["Boar"] * 4
+    assert "choose one" in cli("order", save, "Aldo", "Lion or Boar", "--dry-run", code=1).stderr
+    cli("order", save, "Aldo", "Lion", "--dryrun", code=2)
+    assert "Aldo" in cli_json("status", save)["waiting_on"]
 
 
 def test_orders_given_ahead_wait_for_their_turn_and_count_once(start):
@@ -102,6 +115,8 @@ SPEARFALL = {
         "Stance: Balanced; Coach: oda; Rally: nobody"
     ),
     "parry, wait no, dodge": "Defence: dodge",
+    "Go wild. Get Oda to work the crowd. Best of luck!": "Stance: Wild; Rally: Oda",
+    "use the best tactics": "Tactics: best",
     "Defence: none": "Defence: none",
     "don't counter, parry instead of dodging": "Counterattack: no; Defence: parry",
     "Wild if I'm losing": None,
@@ -112,6 +127,7 @@ SPEARFALL = {
 }
 PENDRAGON = {
     "I show mercy, but don't pull my blows": "Mercy: yes; Pull Blows: no",
+    "Spare him. Strike with full force.": "Mercy: yes; Pull Blows: no",
     "No mercy!": "Mercy: no",
     "Mercy no, pull blows yes": "Mercy: no; Pull Blows: yes",
     "Sir Aldo will be merciful, pulling his blows.": "Mercy: yes; Pull Blows: yes",
@@ -134,3 +150,18 @@ def test_any_games_orders_are_read_by_its_sheets_fields(start, rules, cases):
 
     assert {text: read(text) for text in cases} == cases
     assert all(read(proper) == proper for proper in cases.values() if proper)
+
+
+@pytest.mark.parametrize(("rules", "cases"), [("spearfall", SPEARFALL), ("pendragon", PENDRAGON)])
+def test_shuffled_words_are_refused_or_read_back_the_same(start, rules, cases):
+    tournament, luck = start(sheets(2, rules)).view().tournament, random.Random(5)
+    words = re.findall(r"\w+|\S", " ".join(cases))
+    accepted = 0
+    for _ in range(600):
+        try:
+            order = tournament.parse_order(" ".join(luck.choices(words, k=luck.randint(1, 6))))
+        except Refused:
+            continue
+        accepted += 1
+        assert tournament.parse_order(str(order)) == order
+    assert accepted > 30

@@ -4,6 +4,7 @@ import random
 import re
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,11 @@ from knights import HOUSE
 
 import tiltyard
 from tiltyard import Refused
+from tiltyard.rulesets.kingdom.gear import Ware, catalogue
 from tiltyard.rulesets.kingdom.knight import Knight, Lance
-from tiltyard.rulesets.kingdom.orders import read_order
+from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade, read_order
+from tiltyard.rulesets.kingdom.plan import PLAN_FIELDS
+from tiltyard.rulesets.kingdom.rest import SERVICES, SHARING, TRAINING
 
 LINES = Path(__file__).with_name("orders.txt").read_text("utf-8").splitlines()
 CASES = [x.replace("\\n", "\n").split(" => ") for x in LINES if not x.startswith("#")]
@@ -69,6 +73,27 @@ def test_shuffled_orders_are_refused_or_read_back_the_same():
         accepted += 1
         assert read(str(order)) == order, text
     assert accepted > 200
+
+
+def test_any_order_reads_back_from_its_own_words():
+    luck = random.Random(3)
+    lances = [Lance(wood, tip) for wood in HOUSE.woods for tip in (None, *HOUSE.tips)]
+    wares = [Ware("lance", *lance) for lance in lances]
+    wares += [
+        Ware(x, name) for x in ("armour", "steed", "artifact") for name in catalogue(HOUSE, x)
+    ]
+    actions = [None, *TRAINING, SHARING, SERVICES, Action("court", "Lady Oriel"), Action("court")]
+    for _ in range(400):
+        some = partial(luck.choices, k=luck.randint(0, 3))
+        wear = {name: luck.random() < 0.5 for name in some(list(HOUSE.artifacts))}
+        gear = {"lances": tuple(some(lances)), "wear": tuple(wear.items())}
+        trades = tuple(Trade(luck.choice(("buy", "sell")), ware) for ware in some(wares))
+        stances = [*HOUSE.stances, "best"]
+        plan = {name: luck.choice(stances) for name in PLAN_FIELDS if luck.random() < 0.6}
+        if "Stances" in plan:
+            plan["Stances"] = ", ".join(luck.choices(stances, k=luck.randint(1, 5)))
+        for order in (DayOrder(plan, **gear), DayOrder({}, luck.choice(actions), trades, **gear)):
+            assert read_order(HOUSE, str(order)) == order, str(order)
 
 
 @pytest.mark.parametrize("piece", ["buy teak, ", "Lion if ahead ", "1, ", "([quote ", "well met "])

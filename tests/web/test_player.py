@@ -56,3 +56,14 @@ def test_teammates_whose_names_give_one_design_are_told_apart_on_every_page(hall
     blazons = [one.text for one in hall.visitor().get("/t/1/sheets").page.select(".shield title")]
     assert len(set(blazons)) == 2
     assert hall.player(host, twin).page.select_one("h1 title").text == blazons[1]
+
+
+def test_a_player_orders_ahead_and_is_told_of_a_slip(hall):
+    host = hall.tournament(field=8)
+    name = next(one for one in host.view().ids if one not in host.view().called)
+    player = hall.player(host, name)
+    assert "empty" in player.send("/order", status=422).text
+    text = hall.player(host, name).send("/order", ahead="Egale, then Boar").text
+    assert "Stances: Eagle, Boar" in text
+    assert 'read "Egale" as Eagle' in text
+    assert host.view().ready == []

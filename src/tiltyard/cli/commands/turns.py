@@ -1,5 +1,6 @@
 """The commands of a GM's evening: see who is late, enter orders, and advance."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -24,6 +25,14 @@ from tiltyard.text import listing, printable
 
 if TYPE_CHECKING:
     from tiltyard.host import Host, Receipt
+
+
+class _TakesWords(click.Command):
+    """An order that opens with a bullet is no option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        bullet = re.compile(r"-(?!-?[a-z][\w-]*(?:=|$)|-$)")
+        return super().parse_args(ctx, [" " + one if bullet.match(one) else one for one in args])
 
 
 @main.command()
@@ -62,7 +71,7 @@ def _acknowledge(
         remark(f"Waiting on {listing(view.waiting_on)}." if view.waiting_on else "All are in.")
 
 
-@main.command()
+@main.command(cls=_TakesWords)
 @on_a_save
 @click.argument("name")
 @click.argument("words", metavar="ORDER", nargs=-1, required=True)
@@ -118,7 +127,7 @@ def orders(host: "Host", file: str, turn: int | None, format: str) -> None:
         raise SystemExit(1)
 
 
-@main.command()
+@main.command(cls=_TakesWords)
 @on_a_save
 @click.argument("name")
 @click.argument("words", metavar="ORDERS", nargs=-1, required=True)

@@ -1,8 +1,12 @@
 """Orders that choose among the options of a sheet's order fields, in a player's own words."""
 
+import inspect
+import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from tiltyard.engine.orders import Order
@@ -62,8 +66,19 @@ def _vocabulary(form: Form[Any]) -> Vocabulary:
             for word in _forms(option):
                 options[word].append((field.name, option))
     named = {word: ("OPTION", tuple(sorted(set(fits)))) for word, fits in options.items()}
+    for key, listed in _other_words(form).items():
+        name, _, value = key.partition(": ")
+        meaning: Meaning = ("OPTION", ((name, value),)) if value else ("FIELD", name)
+        names |= dict.fromkeys(listed.split(", "), meaning)
     words = word_list(__package__, "fields")
-    return Vocabulary(words, named, names, slips=_ANCHORS)
+    own = (word for one in form.orders for word in re.findall(r"\w{4,}", one.name.lower()))
+    return Vocabulary(words, named, names, also={*own, *(x for x in named if len(x) > 3)})
+
+
+def _other_words(form: Form[Any]) -> dict[str, str]:
+    """A rule set may list more words for its orders, in a file beside its form."""
+    path = Path(inspect.getfile(type(form))).with_name("order_words.toml")
+    return tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
 
 
 def _forms(name: str) -> Iterator[str]:

@@ -48,7 +48,7 @@ def may_order_best(view: View, name: str) -> bool:
 
 def typed_order(view: View, name: str) -> Wish:
     """What was written out comes before what was picked."""
-    if written := typed("ahead") or typed("written"):
+    if written := typed("written"):
         return written
     parts: list[Hashable] = []
     for at, item in enumerate(view.menu(name)):

@@ -70,8 +70,8 @@ def page(t: int, link: int) -> str:
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
     host, link_held, stamp = host_of(t), g.link, typed("stamp")
-    view, ahead = host.view(), bool(typed("ahead"))
-    wish = typed_order(view, _entrant(view, link_held))
+    view, ahead = host.view(), "ahead" in request.form
+    wish = typed("ahead") if ahead else typed_order(view, _entrant(view, link_held))
 
     def seal() -> Receipt:
         name = _entrant(host.view(), link_held)  # again, now that nothing can change

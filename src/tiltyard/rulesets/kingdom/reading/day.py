@@ -23,6 +23,7 @@ from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
+from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 from tiltyard.text import closest, listing, quote
 
 
@@ -54,7 +55,11 @@ def read_day(house: House, text: str) -> DayOrder:
 
 def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[Token]]:
     """The same text's tokens as a plan and as errands, with each clause left to one of them."""
-    weapons = {one.start for one in doing if one.kind in ("LANCE", "USE")}
+    weapons = _weapons(doing)
+    riding = [
+        x._replace(kind="OTHER") if _is_held(riding[max(at - 3, 0) : at + 2], x, weapons) else x
+        for at, x in enumerate(riding)
+    ]
     stances = [x for x in riding if x.kind == "STANCE" and x.start not in weapons]
     stances += [x for x, after in pairwise(riding) if x.kind == "STANCE" and after.said == "stance"]
     stances = [x for x in stances if x.value != BEST or x.before in ("", ":", ",")]
@@ -68,6 +73,25 @@ def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[
     riding = [x for x in riding if x.start not in inside or x.kind in marks - {"COLON", "REMARK"}]
     riding = [x._replace(kind="OTHER") if x.kind in WARES else x for x in riding]
     return riding, [one for span in spans for one in span]
+
+
+def _weapons(doing: Sequence[Token]) -> set[int]:
+    """Where "lance" may be the weapon: all but where it is by itself, beside gear to ready."""
+    found = {one.start for one in doing if one.kind in ("LANCE", "USE")}
+    if kinds(doing) & {"BUY", "SELL", "SWAP", "KEEP"} or not kinds(doing) & WARES:
+        return found
+    for sentence in split(doing, SENTENCE_ENDS):
+        if not kinds(sentence) & (WARES | {"TIP", "NOTIP", "USE"}):
+            found -= {one.start for one in sentence if one.said == "lance"}
+    return found
+
+
+def _is_held(around: Sequence[Token], token: Token, weapons: set[int]) -> bool:
+    """As in "raises his battered lance"."""
+    if token.kind != "STANCE" or token.start not in weapons or around[-1].said == "stance":
+        return False
+    owned = any(one.said in ("his", "her", "my", "a") for one in around[: around.index(token) - 1])
+    return owned and any(one.said == token.before and one.kind == "OTHER" for one in around)
 
 
 def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]]:
@@ -104,7 +128,7 @@ def _order(plan: dict[str, str], errands: Errands, notes: tuple[str, ...]) -> Da
             raise Unplaced.of(entry.words, "a knight has use for only one")
         if verb in ("BUY", "SELL"):
             trades += [Trade("buy" if verb == "BUY" else "sell", ware) for ware in wanted.wares()]
-        elif verb in ("USE", "WEAR") and wanted.kind == "lance":
+        elif verb in ("USE", "WEAR") and wanted.kind == "lance" and wanted[1:3] != ((), ANY_TIP):
             lances.append(wanted)
         elif verb in ("USE", "WEAR", "DOFF") and wanted.kind == "artifact":
             wear[wanted.names[0]] = verb != "DOFF"

@@ -221,7 +221,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
             kind == "BUY" and one.value == "take" and (after[0] in _VERBS or not found & _GOODS)
         ):
             kind = ""
-        elif kind == "ORD" and (one.value != 1 or after[0] == "LANCE"):
+        elif kind == "ORD" and (one.value != 1 or after[0] in ("LANCE", "TIP", "NOTIP")):
             raise Unplaced.of(clause, "name the lance by its wood")
         kept += [one._replace(kind=kind)] if kind else []
     return kept

@@ -186,6 +186,7 @@ class Errands:
             return
         last = self._last_ware(tokens)
         counted = number_in(last.words) not in (0, number_in(tokens))
+        counted |= self.link in ("AND", "PLUS") or tokens[0].said in ("another", "one more")
         if self.verb in _DEEDS or self.owed or (self.entries and counted):
             raise Unplaced.of(tokens, "how many of what?")
         each = any(one.said in ("each", "apiece") for one in tokens)

@@ -79,8 +79,8 @@ def _check_list(draft: Draft, strays: Sequence[Token]) -> None:
 
 def _check_bare(draft: Draft, rules: Sequence[Rule], strays: Sequence[Token]) -> None:
     """A stance that is only mentioned, or only paired with another, has no bout."""
-    if len(draft.listed) == draft.total:
-        return
+    if len(draft.listed) == draft.total and len({x.sentence for x in draft.listed[1:]}) > 1:
+        return  # a story, told bout by bout
     for rule, after in pairwise(rules):
         if not rule.is_bare or rule.clause.has("OPENER") or "THEN" in after.clause.links:
             continue

@@ -48,6 +48,10 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         sentence += bool(clause.links & SENTENCE_ENDS) and not goes_on
         then = at + 1 < len(clauses) and "THEN" in clauses[at + 1].links
         rules.append(_rule(clause, sentence, total, counting, then))
+    listed = rules[1:total]
+    heading = bool(rules) and any(x.tokens[0].said == "round" for x in rules[0].clause.before)
+    if heading and len(listed) == total - 1 and all(one.is_bare for one in listed):
+        rules[0].bouts = set()  # in "Round 2: ..." before a full list, it is the tournament's round
     rules = _with_lists_spread(_with_untils(rules, total), total)
     for at, rule in enumerate(rules[1:], 1):
         if rules[at - 1].sentence == rule.sentence:

@@ -33,17 +33,8 @@ _TOO_COMMON = {
 def for_jousts(house: House) -> Vocabulary:
     stances: dict[str, Meaning] = {name: ("STANCE", name) for name in (*house.stances, BEST)}
     gear_words = {said: one for said, one in _wares(house).items() if _is_gear(one)}
-    courtesies: tuple[str, ...] = (
-        "best of luck",
-        "all the best",
-        "best wishes",
-        "best regards",
-        "the best man",
-    )
-    courtesies += ("my best", "his best", "her best", "best knight", "for the best", "best of")
-    fillers = dict.fromkeys(courtesies, ("FILLER", None))
     words = word_list(__package__, "joust")
-    return Vocabulary(gear_words, words, fillers, stances, slips={"STANCE", "WOOD"})
+    return Vocabulary(gear_words, words, stances, slips={"STANCE", "WOOD"})
 
 
 def _is_gear(meaning: Meaning) -> bool:
