@@ -26,6 +26,7 @@ from .host import (
     new_save,
     open_save,
     restore,
+    sequel,
     verify,
 )
 from .lab.best_build import best_build
@@ -39,6 +40,7 @@ from .rulesets.kingdom.builds.best import BestBuilds, Build
 from .rulesets.spearfall.advice import Advice, Plan, chance_with
 from .table import LiveMatch, LiveTournament, Setup
 from .table.saves import load_table, save_table
+from .web.chronicle import chronicle
 
 __all__ = [
     "GM",
@@ -75,6 +77,7 @@ __all__ = [
     "bracket_png",
     "bracket_svg",
     "chance_with",
+    "chronicle",
     "counsel",
     "counsel_in",
     "demo",
@@ -94,6 +97,7 @@ __all__ = [
     "restore",
     "roll",
     "save_table",
+    "sequel",
     "series",
     "study",
     "validate",

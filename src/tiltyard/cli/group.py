@@ -27,9 +27,11 @@ _SECTIONS = {
     "Chances and advice": "odds advise counsel best-build forecast study",
     "Hosting: entries": "new enter draw settings substitute withdraw",
     "Hosting: a turn": "status order orders standing advance post bracket",
+    "Hosting: inventing": "amend event give note",
     "On the web": "serve gm-link",
     "Hosting: mending": "undo correct correct-order correct-roll correct-result heal modify rolls",
     "Hosting: the record": "export verify unseal backup restore",
+    "After the final": "sequel chronicle",
 }
 
 

@@ -12,6 +12,7 @@ from tiltyard.dice import Modifiers, QuietRoller, Roll, Roller
 from tiltyard.engine import modifiers
 from tiltyard.engine.contest import Position, Verdict
 from tiltyard.engine.events import Healed, Overruled
+from tiltyard.engine.house import HouseRules
 from tiltyard.engine.match import AnyContest, Match, Step, StepDue, advance, questions
 from tiltyard.engine.orders import Order
 from tiltyard.engine.schedule import Id, NewId, Pair
@@ -164,6 +165,7 @@ class Game:
         else:
             dice.focus()
             tournament.close(dice)
+            tournament.modifiers = modifiers.after_a_round(tournament.modifiers)
             self.plans = None
 
     def _owing(self) -> list[Id]:
@@ -210,7 +212,7 @@ class Game:
 
     def _spend(self, match: Match, roll: Roll) -> Modifiers:
         due, waiting = self.modifiers_on(match, roll), self.tournament.modifiers
-        self.tournament.modifiers = [one for one in waiting if one.whole_match or one not in due]
+        self.tournament.modifiers = [x for x in waiting if not (x.is_for_one_roll and x in due)]
         return tuple((one.source, one.amount) for one in due)
 
     # The GM's powers
@@ -231,6 +233,26 @@ class Game:
     def _drop_decided(self) -> None:
         pairs = self.tournament.pairs
         self.matches = {pair: match for pair, match in self.matches.items() if pair in pairs}
+
+    def admit(self, entrant: Id, sheet: Sheet, dice: Roller) -> None:
+        """A latecomer. If this turn's matches have begun, theirs waits for the next."""
+        tournament, pairs = self.tournament, self.tournament.pairs
+        if self.plans is not None and len(tournament.schedule.rounds) > 1:
+            raise Refused("the second round has begun; bring the latecomer in as a substitute")
+        tournament.admit(entrant, sheet, dice)
+        tournament.pairs = tournament.pairs if self.plans is None else pairs
+
+    def amend(self, house: HouseRules) -> None:
+        self.tournament.amend(house)
+        for sheet in self.tournament.sheets.values():
+            try:
+                self.tournament.form.spelt(sheet.orders)
+            except Refused:  # its cause would give a secret away
+                raise Refused(
+                    f"{sheet.name}'s standing orders wouldn't fit; change those first"
+                ) from None
+        for match in self.matches.values():
+            self._carry_on(match)
 
     def heal(self, entrant: Id, wounds: int | None, dice: Roller) -> None:
         sheet = self.tournament.sheets[entrant]
@@ -300,5 +322,5 @@ class Game:
             advance(contest, match.position, (any_answer.get(0), any_answer.get(1)), QuietRoller(0))
         except LookupError:
             raise Refused(
-                "the match under way can't go on with that sheet; wait for its end, or undo it"
+                "the match under way couldn't go on after that; wait for its end, or undo it"
             ) from None

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Annotated, ClassVar, Literal, Self
 
 import pydantic
@@ -17,7 +18,8 @@ Id = str
 Pair = tuple[Id, Id]
 NewId = Callable[[Id], Id]
 
-BYE = "bye"
+BYE, WALKOVER = "bye", "walkover"
+THIRD_PLACE = "Third place"
 
 
 @dataclass
@@ -45,7 +47,7 @@ class Fixture:
     def row(self) -> tuple[str, str]:
         first, second = self.sides
         if second is None:
-            return first, "has a bye"
+            return first, "is third" if self.round == THIRD_PLACE else "has a bye"
         return f"{first} v {second}", f"{self.winner} ({self.how})" if self.winner else "to come"
 
 
@@ -85,8 +87,15 @@ class Rounds(ABC):
     def fixtures(self) -> list[Fixture]:
         return [fixture for fixtures in self.rounds for fixture in fixtures]
 
+    def latest(self) -> list[Fixture]:
+        """The fixtures of the round that was last begun."""
+        return self.rounds[-1]
+
     def undecided(self) -> list[Fixture]:
-        return [one for one in self.rounds[-1] if one.winner is None]
+        return [one for one in self.latest() if one.winner is None]
+
+    def strike(self, entrant: Id) -> None:  # noqa: B027 - only a round robin strikes any
+        """One has withdrawn, whose results go with them if they have played too few."""
 
     def due(self) -> list[Fixture]:
         """The undecided fixtures of this round, or else of the next, which it then begins."""
@@ -98,19 +107,22 @@ class Rounds(ABC):
             self.rounds.append(fixtures)
 
     def fixture(self, pair: Pair) -> Fixture:
-        for one in self.rounds[-1]:
+        for one in self.latest():
             if one.sides == pair:
                 return one
         raise LookupError(pair)
 
     def remaining(self) -> list[Id]:
-        """Those who may still be champion."""
+        """Those who still have something to play for."""
         out = {loser for _, loser in self.results()}
         return [name for name in self.entrants if name not in out]
 
     def table(self) -> Table:
-        fixtures = self.rounds[-1]
-        return Table(fixtures[0].round, ("Match", "Winner"), tuple(one.row() for one in fixtures))
+        if not self.rounds:
+            return Table("No matches", ("Match", "Winner"), ())
+        title = self.rounds[-1][0].round
+        rows = ((f"{one.round}: " * (one.round != title), *one.row()) for one in self.latest())
+        return Table(title, ("Match", "Winner"), tuple((to + who, won) for to, who, won in rows))
 
     def round_table(self) -> Table:
         """What is posted after a round."""
@@ -143,22 +155,47 @@ class Knockout(Rounds):
     """Neighbours in `places` meet, and None is a bye."""
 
     kind: Literal["knockout"] = "knockout"
+    third_place: bool = False  # whether it is played for
+    third: Fixture | None = None  # called together with the final, and played before it
 
     def next_round(self) -> list[Fixture]:
+        if self.third_place and self.rounds and len(self.rounds[-1]) == 2:
+            losers = [self.holder(one.loser) for one in self.rounds[-1] if one.loser]
+            self.third = _fixture(losers, THIRD_PLACE)
         places = self.winners(self.rounds[-1]) if self.rounds else self.places
-        name = round_name(len(places))
-        fixtures = []
-        for sides in zip(places[::2], places[1::2], strict=False):
-            first, *other = filter(None, sides)
-            fixtures.append(
-                Fixture((first, other[0]), name)
-                if other
-                else Fixture((first, None), name, first, BYE)
-            )
-        return fixtures
+        ties = zip(places[::2], places[1::2], strict=False)
+        return [_fixture(list(filter(None, sides)), round_name(len(places))) for sides in ties]
+
+    def latest(self) -> list[Fixture]:
+        return [self.third, *self.rounds[-1]] if self.third else self.rounds[-1]
+
+    def fixtures(self) -> list[Fixture]:
+        fixtures = super().fixtures()
+        return [*fixtures[:-1], self.third, fixtures[-1]] if self.third else fixtures
 
     def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         return self.remaining()[0]
+
+    def admit(self, entrant: Id) -> None:
+        """Give a latecomer the last first-round bye, going back to that round if need be."""
+        later = [one for fixtures in self.rounds[1:] for one in fixtures]
+        if any(one.winner and one.how != WALKOVER for one in later):
+            raise Refused("the second round has begun; bring the latecomer in as a substitute")
+        byes = [at for at, one in enumerate(self.rounds[0]) if one.sides[1] is None]
+        if not byes:
+            raise Refused("no bye is left; bring the latecomer in as a substitute")
+        at, first = byes[-1], self.rounds[0][byes[-1]]
+        self.places[2 * at : 2 * at + 2] = first.sides[0], entrant
+        self.rounds[0][at] = Fixture((first.sides[0], entrant), first.round)
+        self.rounds, self.third = self.rounds[:1], None
+
+    def substitute(self, old: Id, new: Id) -> None:
+        super().substitute(old, new)
+        if self.third and not self.third.winner:
+            self.third = self.third.with_ids(lambda entrant: new if entrant == old else entrant)
+
+    def with_ids(self, new: NewId) -> Self:
+        return replace(super().with_ids(new), third=self.third and self.third.with_ids(new))
 
     def remaining(self) -> list[Id]:
         if not self.rounds:
@@ -166,7 +203,13 @@ class Knockout(Rounds):
         names: list[Id] = []
         for one in self.rounds[-1]:
             names += (self.holder(one.winner),) if one.winner else one.pair
-        return names
+        return names + list(self.third.pair if self.third and not self.third.winner else ())
+
+
+def _fixture(sides: Sequence[Id], round: str) -> Fixture:
+    if len(sides) == 1:
+        return Fixture((sides[0], None), round, sides[0], BYE)
+    return Fixture((sides[0], sides[1]), round)
 
 
 @dataclass
@@ -176,6 +219,8 @@ class RoundRobin(Rounds):
     has_standings = True
 
     kind: Literal["round robin"] = "round robin"
+    fair_sides: bool = False  # each is named first in half of their matches
+    struck: list[Id] = field(default_factory=list)  # whose matches count for nobody
 
     def next_round(self) -> list[Fixture]:
         seats = self.places + [None] * (len(self.places) % 2)
@@ -184,7 +229,24 @@ class RoundRobin(Rounds):
             return []
         circle = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
         facing = zip(circle[: len(seats) // 2], reversed(circle), strict=False)
-        return [Fixture((a, b), f"Round {turn + 1}") for a, b in facing if a and b]
+        return [Fixture(self._sides(a, b), f"Round {turn + 1}") for a, b in facing if a and b]
+
+    def _sides(self, first: Id, second: Id) -> Pair:
+        if not self.fair_sides:
+            return first, second
+        gap = self.places.index(second) - self.places.index(first)
+        return (first, second) if (gap > 0) == (gap % 2 == 1) else (second, first)
+
+    def strike(self, entrant: Id) -> None:
+        played = (one.pair for one in self.fixtures() if one.played)
+        if 2 * sum(entrant in map(self.holder, pair) for pair in played) < len(self.places) - 1:
+            self.struck.append(entrant)
+
+    def results(self) -> list[Pair]:
+        return list(filter({*self.struck}.isdisjoint, super().results()))
+
+    def with_ids(self, new: NewId) -> Self:
+        return replace(super().with_ids(new), struck=list(map(new, self.struck)))
 
     def standings(self) -> list[tuple[str, int, int, int]]:
         """Each name with its wins, its wins among those level with it, and its victims' wins."""
@@ -194,25 +256,34 @@ class RoundRobin(Rounds):
         strength: Counter[str] = Counter()
         for winner, loser in results:
             strength[winner] += wins[loser]
-        rows = [(name, wins[name], among[name], strength[name]) for name in self.entrants]
+        rows = [(name, wins[name], among[name], strength[name]) for name in self.remaining()]
         return sorted(rows, key=lambda row: row[1:], reverse=True)
 
     def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         return next(row[0] for row in self.standings() if row[0] not in withdrawn)
 
     def remaining(self) -> list[Id]:
-        return self.entrants
+        return [one for one in self.entrants if one not in self.struck]
 
     def table(self) -> Table:
-        head = ("Name", "Place", "Wins", "Wins among the tied", "Wins of those beaten")
-        rows = (
-            (name, *map(str, (place, *wins)))
-            for place, (name, *wins) in enumerate(self.standings(), 1)
+        standings = self.standings()
+        rows = tuple(
+            (row[0], str(place), *map(str, row[1:]), _tie_break(row, below))
+            for place, (row, below) in enumerate(zip_longest(standings, standings[1:]), 1)
         )
-        return Table("Standings", head, tuple(rows))
+        head = ("Name", "Place", "Wins", "Wins among the tied", "Wins of those beaten")
+        return Table("Standings", (*head, "Ahead of the next on"), rows)
 
     def round_table(self) -> Table:
         return super().table()
+
+
+def _tie_break(row: tuple[Id, int, int, int], below: tuple[Id, int, int, int] | None) -> str:
+    if not below or row[1] != below[1]:
+        return ""
+    if row[2] != below[2]:
+        return "wins among the tied"
+    return "wins of those beaten" if row[3] != below[3] else "the draw"
 
 
 @dataclass
@@ -278,3 +349,11 @@ def _with_byes(places: Sequence[str | None]) -> list[str | None]:
     return [
         name for tie in range(ties) for name in (next(names), None if tie in lone else next(names))
     ]
+
+
+def seeded(ranking: Sequence[Id]) -> list[Id | None]:
+    """Places in which the best meet last, and have any byes."""
+    seeds = [0]
+    while len(seeds) < len(ranking):
+        seeds = [seed for high in seeds for seed in (high, 2 * len(seeds) - 1 - high)]
+    return [ranking[seed] if seed < len(ranking) else None for seed in seeds]

@@ -1,6 +1,6 @@
 """A tournament as plain data, which can stop for orders and go on in another process."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Generic, Self
 
@@ -9,14 +9,37 @@ from pydantic import BaseModel, ConfigDict
 
 from tiltyard.dice import Dice
 from tiltyard.engine.contest import Contest, H, Position, S, judges_coin
-from tiltyard.engine.events import Crowned, Forfeited, Posted, RoundBegan, Withdrew
+from tiltyard.engine.events import (
+    Admitted,
+    Crowned,
+    Forfeited,
+    Posted,
+    RoundBegan,
+    TournamentOpened,
+    Withdrew,
+)
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.orders import MenuItem, Option, Order, Planned
 from tiltyard.engine.plan_reading import read_plan
-from tiltyard.engine.schedule import Fixture, Id, Knockout, NewId, Pair, Rounds, Schedule, draw
+from tiltyard.engine.schedule import (
+    WALKOVER,
+    Fixture,
+    Id,
+    Knockout,
+    NewId,
+    Pair,
+    RoundRobin,
+    Rounds,
+    Schedule,
+    draw,
+)
 from tiltyard.engine.story import Table
 from tiltyard.errors import Refused
 from tiltyard.sheets import Form
+
+# A tournament keeps the rules of pairing that it was begun under, so that its record verifies.
+# 2: fair sides and dropouts in a round robin, and a programme's entry lists.
+EDITION = 2
 
 Plans = Mapping[Id, Mapping[str, str]]  # the standing orders to follow in one match
 
@@ -31,6 +54,8 @@ class Tournament(BaseModel, Generic[S, H]):
     model_config = ConfigDict(defer_build=True)
     __setattr__ = object.__setattr__  # Pydantic's own is slow, and would check nothing
     most_entrants: ClassVar[int] = 256
+    prizes: ClassVar[str] = ""  # examples of what `gift` takes
+    carries: ClassVar[tuple[str, ...]] = ()  # what a GM may carry over into a sequel
     order_type: ClassVar[type[Order]] = Order
 
     rules: Annotated[Any, pydantic.Field(exclude=True, repr=False)]  # its RuleSet
@@ -41,6 +66,12 @@ class Tournament(BaseModel, Generic[S, H]):
     withdrawn: list[Id] = pydantic.Field(default_factory=list)  # the replaced too
     modifiers: list[WaitingModifier] = pydantic.Field(default_factory=list)
     champion: Id | None = None
+    edition: int = EDITION
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _stored_without_an_edition(cls, data: Any) -> Any:
+        return {"edition": 1, **data} if isinstance(data, dict) and "schedule" in data else data
 
     # Ids and names
 
@@ -74,18 +105,44 @@ class Tournament(BaseModel, Generic[S, H]):
 
     # Running it
 
+    def start(
+        self, dice: Dice, places: Sequence[Id | None] | None, admitted: Iterable[tuple[str, str]]
+    ) -> None:
+        """`admitted` holds each name and slip that the GM let past."""
+        if not 2 <= len(self.sheets) <= self.most_entrants:
+            most, size = self.most_entrants, len(self.sheets)
+            raise Refused(f"a tournament takes 2 to {most} sheets, not {size}")
+        dice.tell(TournamentOpened(self.rules.title, tuple(self.names().values())))
+        for name, slip in admitted:
+            dice.tell(Admitted(name, slip))
+        self.open(dice, places)
+
     def open(self, dice: Dice, places: Sequence[Id | None] | None = None) -> None:
-        self.schedule = draw(self.house.field, self.names(), dice, places)
+        self.schedule = self.draw(self.names(), dice, places)
         self.call(dice)
+
+    def draw(
+        self, names: Mapping[Id, str], dice: Dice, places: Sequence[Id | None] | None
+    ) -> Schedule:
+        schedule = draw(self.house.field, names, dice, places)
+        if isinstance(schedule, RoundRobin):
+            schedule.fair_sides = self.edition > 1
+        if isinstance(schedule, Knockout):
+            schedule.third_place = self.house.third_place
+        return schedule
 
     def call(self, dice: Dice) -> None:
         """Call the next turn's matches, or end the tournament."""
         due = self.due(dice)
-        self.pairs = [one.pair for one in due]
+        self.pairs = self.next_pairs(due)
         if due:
-            dice.tell(RoundBegan(due[0].round))
+            dice.tell(RoundBegan(due[-1].round))
         else:
             self.finish(dice)
+
+    def next_pairs(self, due: list[Fixture]) -> list[Pair]:
+        """Those of the round's undecided fixtures that one turn takes."""
+        return [one.pair for one in due]
 
     def due(self, dice: Dice) -> list[Fixture]:
         """The round's undecided fixtures, once those of the withdrawn are given away."""
@@ -151,7 +208,7 @@ class Tournament(BaseModel, Generic[S, H]):
         side = judges_coin(dice).winner if gone[0] == gone[1] else gone.index(min(gone))
         winner, loser = self.name(pair[side]), self.name(pair[1 - side])
         dice.tell(Forfeited(winner, loser, reasons[1 - side] or ""))
-        how = "walkover" if pair[1 - side] in self.withdrawn else "forfeit"
+        how = WALKOVER if pair[1 - side] in self.withdrawn else "forfeit"
         self.record(pair, pair[side], how, dice)
         return True
 
@@ -161,12 +218,25 @@ class Tournament(BaseModel, Generic[S, H]):
 
     def withdraw(self, entrant: Id, dice: Dice) -> None:
         """Take an entrant out. A match of theirs in this turn is given away at once."""
-        if self.remaining() == [entrant]:
+        third = getattr(self.schedule, "third", None)
+        if [one for one in self.remaining() if not third or one not in third.sides] == [entrant]:
             raise Refused(f"{self.name(entrant)} is the last one left, and can't withdraw")
         self.withdrawn.append(entrant)
+        if self.edition > 1 and self.house.dropouts != "forfeit":
+            self.schedule.strike(entrant)
         dice.tell(Withdrew(self.name(entrant)))
         for pair in [pair for pair in self.pairs if entrant in pair]:
             self.forfeits(pair, dice)
+
+    def admit(self, entrant: Id, sheet: S, dice: Dice) -> None:
+        """Let a latecomer take a bye."""
+        if not isinstance(self.schedule, Knockout):
+            raise Refused("only a knockout has byes; bring the latecomer in as a substitute")
+        self.sheets[entrant] = sheet
+        self.schedule.admit(entrant)
+        due = self.due(dice)
+        if self.pairs or not self.called():  # those who were called keep their turn, if they can
+            self.pairs = self.next_pairs(sorted(due, key=lambda one: one.pair not in self.pairs))
 
     def correct(self, entrant: Id, sheet: S) -> None:
         self.sheets[entrant] = sheet
@@ -183,8 +253,21 @@ class Tournament(BaseModel, Generic[S, H]):
 
     def amend(self, house: H) -> None:
         """Go on under other house rules, unless things as they stand don't fit them."""
+        if house.field != self.house.field:
+            raise Refused("the kind of field can't change once it is drawn")
+        if isinstance(self.schedule, Knockout) and house.third_place != self.house.third_place:
+            if len(self.schedule.rounds[-1]) == 1:
+                raise Refused("third_place can't change once the final is called")
+            self.schedule.third_place = house.third_place
         self.house = house
         self.sheets = {one: sheet.changed(house=house) for one, sheet in self.sheets.items()}
+
+    def for_a_sequel(self, entrant: Id, entered: S, carry: Collection[str]) -> S:
+        """An entrant's sheet for the next tournament. `entered` is as they came to this one."""
+        return self.sheets[entrant]
+
+    def startable_events(self) -> list[str]:
+        return []
 
     def start_event(self, name: str, dice: Dice) -> None:
         """Begin one of the game's events today, by its name as typed."""
@@ -255,6 +338,13 @@ class Tournament(BaseModel, Generic[S, H]):
             if self.withdrawn
             else left
         )
+
+    def team_of(self, entrant: Id) -> str:
+        return ""
+
+    def schedules(self) -> list[tuple[str, Rounds]]:
+        """Each event's title, or "" if there is only one, and who has met whom in it."""
+        return [("", self.schedule)] if self.schedule.rounds else []
 
     def fixtures(self) -> list[Fixture]:
         """Every fixture so far, in order."""

@@ -4,6 +4,7 @@ from tiltyard.host.host import Host
 from tiltyard.host.ordering import Receipt
 from tiltyard.host.orders.open_turn import AS_USUAL, Stale
 from tiltyard.host.save import Save, is_save, new_save, open_save
+from tiltyard.host.sequel import sequel
 from tiltyard.host.views.preview import Preview
 from tiltyard.host.views.replay import Replay
 from tiltyard.host.views.view import View
@@ -36,5 +37,6 @@ __all__ = [
     "new_save",
     "open_save",
     "restore",
+    "sequel",
     "verify",
 ]

@@ -71,6 +71,10 @@ class HostBase:
 
     # Acts
 
+    def do(self, act: acts.Act) -> Entry:
+        """An act that is made already."""
+        return self._do(lambda state: act)
+
     def _do(self, act: Callable[[State], acts.Act], stamp: Stamp = None) -> Entry:
         return self._change(lambda changes: changes.do(act(changes.state)), stamp)[0]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tiltyard.api.sheets import Validation, validate_text
 from tiltyard.engine import HouseRules, Id
-from tiltyard.engine.schedule import BYE
+from tiltyard.engine.schedule import BYE, seeded
 from tiltyard.engine.storing import dump_sheet
 from tiltyard.errors import Refused
 from tiltyard.host.corrections.sheets import differences, under_rules
@@ -89,6 +89,23 @@ def under_new_rules(state: State, house: HouseRules) -> acts.Rules:
         act.sheets.append(dump_sheet(sheet))
         act.admitted += [(sheet.name, slip) for slip in slips if entrant not in state.game.bots]
     return act
+
+
+def seeded_draw(state: State, ranking: Sequence[str]) -> acts.Draw:
+    """Best first. With no names, by each one's mean exact chance on the public sheets."""
+    tournament = state.tournament
+    if tournament.house.field != "knockout":
+        raise Refused("only a knockout is seeded")
+    if ranking:
+        ranked = list(map(state.find, ranking))
+    else:
+        from tiltyard.api.odds import field_odds
+
+        ids, public = list(tournament.sheets), [one.public() for one in tournament.sheets.values()]
+        ranked = [ids[at] for at in field_odds(public).ranking()]
+    if sorted(ranked) != sorted(tournament.sheets):
+        raise Refused("the seeding must name every entrant once")
+    return acts.Draw(pairings=seeded(ranked), seeded="list" if ranking else "odds")
 
 
 def places(state: State, pairings: Sequence[str | None]) -> list[Id | None]:

@@ -4,15 +4,16 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from tiltyard.api.sheets import Validation
+from tiltyard.api.sheets import HouseSource, Validation
 from tiltyard.engine import HouseRules
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import dump_sheet
 from tiltyard.errors import Refused, Remedy
 from tiltyard.host import entrants, turns
 from tiltyard.host.base import Stamp
+from tiltyard.host.corrections import inventions
 from tiltyard.host.corrections.mend import Mender, turn_of_defeat
-from tiltyard.host.corrections.modifiers import find_roll
+from tiltyard.host.corrections.modifiers import modifying
 from tiltyard.host.corrections.sheets import correction, read_change
 from tiltyard.host.ordering import OrderCases
 from tiltyard.host.orders.open_turn import OpenTurn, Stale, Wish
@@ -42,7 +43,7 @@ class Host(OrderCases):
     # The field
 
     def enter(self, sheets: str | Validation, lenient: bool = False) -> Entry:
-        """Admit sheets, before the draw."""
+        """Admit sheets. After the draw, each takes a first-round bye."""
         return self._do(lambda state: entrants.entering(state, sheets, lenient))
 
     def add_stock(self, which: int | Sequence[str]) -> Entry:
@@ -84,8 +85,50 @@ class Host(OrderCases):
         return self._do(lambda state: acts.Unseal(reason=reason))
 
     def note(self, text: str) -> Entry:
-        """Put a line into the public record."""
+        """Put the GM's own prose into the next post."""
+        return self._do(lambda state: inventions.prose(text))
+
+    def record(self, text: str) -> Entry:
+        """Put a line into the public record, for good."""
         return self._do(lambda state: acts.Note(text=text))
+
+    # Inventions
+
+    def amend(self, changes: HouseSource, reason: str) -> Entry:
+        """Change house rules from now on: by a file, or by such as {"bouts": 7}."""
+
+        def act(state: State) -> acts.Act:
+            house = state.tournament.house
+            new = (
+                changes
+                if isinstance(changes, HouseRules)
+                else house.changed(inventions.changes_in(changes))
+            )
+            amended = inventions.amendment(state, new, acts.needed(reason))
+            if state.turn:
+                return amended
+            return entrants.under_new_rules(state, new).model_copy(
+                update={"changes": amended.changes, "reason": amended.reason}
+            )
+
+        return self._do(act)
+
+    def event(self, name: str, reason: str) -> Entry:
+        """Start one of the game's events today."""
+
+        def act(state: State) -> acts.Act:
+            OpenTurn(state).check_in_play()
+            return acts.StartEvent(event=acts.one_short_line(name), reason=acts.needed(reason))
+
+        return self._do(act)
+
+    def give(self, name: str, prize: str, reason: str) -> Entry:
+        """Give a prize, such as "200 ducats", a ware, or a new item: "Lucky Spur: +1 Eye"."""
+        return self._change(
+            lambda changes: inventions.give(
+                changes, changes.state.find(name), prize, acts.needed(reason)
+            )
+        )[-1]
 
     # Turns
 
@@ -94,10 +137,16 @@ class Host(OrderCases):
         pairings: Sequence[str | None] | None = None,
         dice: str | Iterable[str] | None = None,
         ask: bool = False,
+        seeded: bool = False,
     ) -> Entry:
-        """Close the entries and open turn 1. In `pairings` neighbours meet, and None is a bye."""
+        """Close the entries and open turn 1. In `pairings` neighbours meet, and None is a bye.
+
+        If it is `seeded`, they rank the field instead, best first; without them exact odds do.
+        """
 
         def act(changes: Changeset) -> acts.Draw:
+            if seeded:
+                return entrants.seeded_draw(changes.state, list(filter(None, pairings or ())))
             return acts.Draw(
                 pairings=entrants.places(changes.state, pairings) if pairings else None
             )
@@ -183,18 +232,22 @@ class Host(OrderCases):
         return self._do(act)
 
     def modify(
-        self, name: str, roll: str, amount: int, reason: str, whole_match: bool = False
+        self,
+        name: str,
+        roll: str,
+        amount: int,
+        reason: str,
+        whole_match: bool = False,
+        rounds: int | None = None,
     ) -> Entry:
-        """Add to an entrant's next roll of one kind, or to all such in their next match."""
+        """Add to the next roll of one kind, or to all such in a match or for so many `rounds`.
 
-        def act(state: State) -> acts.Modify:
-            entrant = state.find(name)
-            modifier = WaitingModifier(
-                entrant, amount, find_roll(state, entrant, roll), whole_match
-            )
-            return acts.Modify(modifier=modifier, reason=acts.needed(reason))
-
-        return self._do(act)
+        `name` is an entrant, a team or "everyone". Kingdom's rounds are its days.
+        """
+        if whole_match and rounds is not None:
+            raise Refused("a modifier lasts for a match or for a length of time, not both")
+        like = WaitingModifier("", amount, whole_match=whole_match, rounds=rounds)
+        return self._do(lambda state: modifying(state, name, roll, like, acts.needed(reason)))
 
     def correct_order(self, name: str, text: Wish, reason: str, turn: int | None = None) -> Entry:
         """Play a turn again with a mistyped order mended, and the same dice."""

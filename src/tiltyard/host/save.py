@@ -74,6 +74,7 @@ class Save:
         name: str | None = None,
         settings: HostSettings | None = None,
         seed: int | str | None = None,
+        champions: Sequence[tuple[str, str]] = (),
     ) -> Host:
         """Add a tournament, with entries open. A seed of one's own is for tests: it's no secret."""
         name = tidy(name or "") or rule_set(house.rules).title
@@ -81,6 +82,7 @@ class Save:
             raise Refused(f"{quote(name)} is too long; the limit is {MAX_TITLE} characters")
         secret = secrets.token_hex(32) if seed is None else str(seed)
         found = acts.Found.of(name, house, settings or HostSettings(), secret, seed is not None)
+        found.champions = list(champions)
         with self.database.transaction() as connection:
             self.database.lock(connection)
             if any(one.name.casefold() == name.casefold() for one in self.tournaments()):
@@ -114,13 +116,15 @@ def new_save(
     seed: int | str | None = None,
     stock: int | Sequence[str] = (),
     as_listed: bool = False,
+    seeded: bool = False,
     draw: bool = True,
     add: bool = False,
     **settings: Any,
 ) -> Save:
     """Start a tournament, all at once or not at all. Only `add` may use a save that exists.
 
-    Given house rules in place of sheets, it has no entrants yet.
+    Given house rules in place of sheets, it has no entrants yet. If it is `seeded`, the list or
+    else exact odds rank the field.
     """
     house = sheets if isinstance(sheets, HouseRules) else sheets.house
     with _blank(target, add) as database:
@@ -132,7 +136,7 @@ def new_save(
         if stock:
             host.add_stock(stock)
         if draw and isinstance(sheets, Validation):
-            host.draw(list(host.view().tournament.sheets) if as_listed else None)
+            host.draw(list(host.view().tournament.sheets) if as_listed else None, seeded=seeded)
     return open_save(target)
 
 

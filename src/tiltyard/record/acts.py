@@ -9,6 +9,7 @@ from pydantic import field_validator
 from tiltyard.engine import HouseRules, Id, Pair
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import Json
+from tiltyard.engine.tournament import EDITION
 from tiltyard.errors import Refused
 from tiltyard.record.dice import ByHand, Place, commitment
 from tiltyard.record.settings import HostSettings
@@ -65,6 +66,8 @@ class Found(Act):
     commitment: str
     guessable: bool  # the GM chose the seed
     tiltyard: str  # the version
+    edition: int = 1  # of the rules of pairing
+    champions: list[tuple[str, str]] = []  # each earlier tournament of its series, and who won
 
     @classmethod
     def of(
@@ -78,6 +81,7 @@ class Found(Act):
             commitment=commitment(seed),
             guessable=guessable,
             tiltyard=_version(),
+            edition=EDITION,
         )
 
 
@@ -96,6 +100,7 @@ class Enter(Act):
     secret = {"sheets"}
 
     sheets: list[Json] = []
+    ids: list[Id] = []  # that they were given, so that a mend gives the same
     stock: list[str] = []
     admitted: list[tuple[str, str]] = []
 
@@ -106,8 +111,26 @@ class Rules(Act):
     secret = {"sheets"}
 
     house: Json
+    changes: list[tuple[str, str, str]] = []
     sheets: list[Json] = []
     admitted: list[tuple[str, str]] = []
+
+
+class Amend(Act):
+    """New house rules from now on."""
+
+    house: Json
+    changes: list[tuple[str, str, str]]  # each rule, as it was and as it is
+
+
+class StartEvent(Act):
+    event: str
+
+
+class Tell(Act):
+    """The GM's own prose, for the next post."""
+
+    paragraphs: list[str]
 
 
 class WithDice(Act):
@@ -118,6 +141,7 @@ class WithDice(Act):
 
 class Draw(WithDice):
     pairings: list[Id | None] | None = None
+    seeded: Literal["", "list", "odds"] = ""
 
 
 class OrderMended(Stored):
@@ -219,6 +243,7 @@ class Correct(Act):
 
     entrant: Id
     asked: list[Change]
+    prize: str = ""  # if it is a gift, in the GM's words
     changes: list[tuple[str, str, str]]  # each field, as it was and as it is
     sheet: Json = {}
 
@@ -248,6 +273,8 @@ class Award(Act):
 
 class Modify(Act):
     modifier: WaitingModifier
+    others: list[Id] = []  # who get the same
+    whom: str = ""  # what they are all called, such as "everyone"
 
 
 class Seat(Act):

@@ -1,6 +1,6 @@
 """What each act does. Hosting, the table and `verify` all come here, so they can't disagree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tiltyard import rulesets
 from tiltyard.dice import DiceWanted, Event, Roll, Roller
@@ -35,7 +35,9 @@ class Outcome:
 
 def founded(act: acts.Found) -> Outcome:
     state = State(
-        game=Game(rulesets.get(act.rules).load({"house": act.house, "sheets": {}})),
+        game=Game(
+            rulesets.get(act.rules).load({"house": act.house, "sheets": {}, "edition": act.edition})
+        ),
         rules=act.rules,
         commitment=act.commitment,
         guessable=act.guessable,
@@ -54,7 +56,8 @@ def apply(
     live: bool = True,
 ) -> Outcome:
     """Do an act, which uses `state` up. Unless it is `live`, bots' decisions are in the act."""
-    if act.can_undo and state.tournament.champion:
+    changes_play = act.can_undo and not isinstance(act, acts.Tell)
+    if changes_play and state.tournament.champion:
         raise Refused("the tournament is over; undo its last turn to change anything")
     if state.rolling and act.can_undo and not isinstance(act, acts.Rolling | acts.WithDice):
         raise still_rolling(state)
@@ -83,8 +86,10 @@ def apply(
             TableTurn(recorder, act, dice, live).play()
             _keep(outcome, recorder, dice)
         case _:
-            outcome.events = (host_dice := HostDice(seed, state, deal=state.deal)).events
-            outcome.facts = _rule(state, act, host_dice) or {}
+            outcome.facts = (
+                _rule(state, act, host_dice := HostDice(seed, state, deal=state.deal)) or {}
+            )
+            outcome.events = _without_hidden_sheets(state, host_dice.events)
     state = outcome.state
     state.trail += [state.head] * act.can_undo
     state.part_of |= {state.head: first} if first else {}
@@ -104,12 +109,12 @@ def _rule(state: State, act: acts.Act, dice: Roller) -> Json | None:
     match act:
         case acts.Configure():
             state.persistent.settings = act.settings
-        case acts.Note():
+        case acts.Note() | acts.Tell():
             pass
         case acts.Unseal():
             state.persistent.unsealed = state.stamp
         case acts.Enter():
-            facts = the_field.enter(state, act.sheets, act.stock, act.admitted)
+            facts = the_field.enter(state, act, dice)
             the_field.check_unique(state)
             return facts
         case acts.Rules():
@@ -129,7 +134,12 @@ def _rule(state: State, act: acts.Act, dice: Roller) -> Json | None:
         case acts.Award():
             game.award(act.winner, act.loser, dice)
         case acts.Modify():
-            tournament.modifiers.append(act.modifier)
+            everyone = (act.modifier.entrant, *act.others)
+            tournament.modifiers += (replace(act.modifier, entrant=one) for one in everyone)
+        case acts.Amend():
+            game.amend(type(tournament.house).model_validate(act.house))
+        case acts.StartEvent():
+            tournament.start_event(act.event, dice)
         case _:
             raise Refused("a tournament is founded only once")
     return None
@@ -150,9 +160,13 @@ def _roll(
         try:
             _draw(state, act.pairings, dice)
         finally:  # also where it stops for a roll
-            hidden = [*map(state.name, state.game.bots)] * state.settings.hide_stock
-            outcome.events = [one for one in dice.events if one.shows_sheet_of not in hidden]
+            outcome.events = _without_hidden_sheets(state, dice.events)
     dice.check_all_used()
+
+
+def _without_hidden_sheets(state: State, events: list[Event]) -> list[Event]:
+    hidden = [*map(state.name, state.game.bots)] if state.settings.hide_stock else []
+    return [one for one in events if one.shows_sheet_of not in hidden]
 
 
 def _roll_until_wanted(outcome: Outcome, act: acts.Rolling, seed: str, live: bool) -> None:
@@ -177,14 +191,13 @@ def _keep(outcome: Outcome, recorder: Recorder, dice: Roller) -> None:
 def _draw(state: State, pairings: list[Id | None] | None, dice: Roller) -> None:
     if state.turn:
         raise Refused("the draw is made already")
-    entered, admitted = state.tournament, [(state.name(one), slip) for one, slip in state.admitted]
-    drawn = entered.rules.start(entered.sheets, entered.house, dice, pairings, admitted)
-    state.game.tournament, state.turn, state.drawn = drawn, 1, state.head
+    state.tournament.start(dice, pairings, [(state.name(x), slip) for x, slip in state.admitted])
+    state.turn, state.drawn = 1, state.head
 
 
 def _seat(outcome: Outcome, act: acts.Seat) -> None:
-    state = outcome.state
-    outcome.facts = the_field.enter(state, act.sheets, (), act.admitted)
+    state, entering = outcome.state, acts.Enter(sheets=act.sheets, admitted=act.admitted)
+    outcome.facts = the_field.enter(state, entering, HostDice("", state))
     state.game.bots, state.table = list(act.bots), act.table.model_copy()
     entered = state.tournament
     if act.origin:

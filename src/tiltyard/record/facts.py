@@ -5,6 +5,7 @@ from typing import Any
 
 from tiltyard.api.play import results_json
 from tiltyard.dice import Event, Rolled, total
+from tiltyard.engine import RoundRobin
 from tiltyard.engine.storing import Json
 from tiltyard.record.entry import events_of
 from tiltyard.record.state import State
@@ -13,7 +14,10 @@ from tiltyard.record.state import State
 def summary(state: State) -> Json:
     """How it stands, as `status` and the export say."""
     tournament = state.tournament.by_name()
-    stands = {"rules": state.rules, "turn": state.turn, "stage": state.stage}
+    stands: Json = {"rules": state.rules, "turn": state.turn, "stage": state.stage}
+    if isinstance(tournament.schedule, RoundRobin):
+        standings = tournament.schedule.standings()
+        stands["standings"] = [{"name": name, "wins": wins} for name, wins, *_ in standings]
     return stands | {"champion": tournament.champion, **results_json(tournament)}
 
 

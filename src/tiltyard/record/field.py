@@ -1,6 +1,5 @@
 """What acts do to the field: entries, corrected sheets, withdrawals and substitutes."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tiltyard.dice import Roller
@@ -13,26 +12,28 @@ from tiltyard.record.state import State, new_id
 from tiltyard.sheets import Form
 
 
-def enter(state: State, sheets: list[Json], stock: Sequence[str], admitted: Iterable[Any]) -> Json:
-    tournament, ids = state.tournament, {}
-    if state.turn:
-        raise Refused("the draw is made; bring a latecomer in as a substitute, or undo the draw")
-    if len(tournament.sheets) + len(sheets) > tournament.most_entrants:
+def enter(state: State, act: acts.Enter, dice: Roller) -> Json:
+    tournament, given = state.tournament, state.persistent.ids
+    if len(tournament.sheets) + len(act.sheets) > tournament.most_entrants:
         raise Refused(f"the field takes at most {tournament.most_entrants} entrants")
-    for sheet in (load_sheet(tournament, data) for data in sheets):
-        ids[sheet.name] = entrant = new_id(sheet.name, state.persistent.ids, state.head)
+    sheets = [load_sheet(tournament, data) for data in act.sheets]
+    act.ids = act.ids or [new_id(sheet.name, given, state.head) for sheet in sheets]
+    for entrant, sheet in zip(act.ids, sheets, strict=True):
         if entrant in tournament.sheets:
             raise Refused(f"{sheet.name} is in the tournament already; choose another name")
-        state.persistent.ids.append(entrant)
+        given += [entrant] * (entrant not in given)
         tournament.sheets[entrant] = sheet
-    state.game.bots += map(ids.__getitem__, stock)
-    state.admitted += ((ids[name], slip) for name, slip in admitted)
-    return _shown(state, {one: tournament.sheets[one] for one in ids.values()})
+        state.game.bots += [entrant] * (sheet.name in act.stock)
+        state.admitted += ((entrant, slip) for name, slip in act.admitted if name == sheet.name)
+        if state.turn:
+            check_unique(state)
+            state.game.admit(entrant, sheet, dice)
+    return _shown(state, dict(zip(act.ids, sheets, strict=True)))
 
 
 def change_rules(state: State, act: acts.Rules) -> None:
     old = state.tournament
-    new = old.rules.load({"house": act.house, "sheets": {}})
+    new = old.rules.load({"house": act.house, "sheets": {}, "edition": old.edition})
     new.sheets = dict(zip(old.sheets, (load_sheet(new, one) for one in act.sheets), strict=True))
     state.game = Game(new, state.game.bots)
     state.admitted = [(state.ids()[name], slip) for name, slip in act.admitted]

@@ -65,14 +65,17 @@ def heal(name: str, wounds: int | None, reason: str) -> Act:
 @click.argument("roll")
 @click.argument("amount", type=int)
 @click.option("--whole-match", is_flag=True, help="On every such roll of their next match.")
+@click.option("--days", "--rounds", "rounds", type=int, help="On every such roll for so long.")
 @needed_reason_option
 @previewed
-def modify(name: str, roll: str, amount: int, whole_match: bool, reason: str) -> Act:
-    """Give a one-off modifier on an entrant's next ROLL.
+def modify(
+    name: str, roll: str, amount: int, whole_match: bool, rounds: int | None, reason: str
+) -> Act:
+    """Give a modifier on the next ROLL of an entrant, a team or everyone.
 
-    ROLL is named as in the posts, such as "to hit".
+    NAME may be a team's, or "everyone". ROLL is named as in the posts, such as "to hit".
     """
-    return lambda host: host.modify(name, roll, amount, reason, whole_match)
+    return lambda host: host.modify(name, roll, amount, reason, whole_match, rounds)
 
 
 @main.command()

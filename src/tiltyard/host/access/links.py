@@ -67,7 +67,7 @@ class Links:
             if not tokens:
                 raise Refused("every player has a link already")
             whom = listing(names) if len(names) <= 4 else f"each of {len(names)} players"
-            host.note(f"The GM made a new private link for {whom}.")
+            host.record(f"The GM made a new private link for {whom}.")
             return tokens
 
     def linked(self, host: Host, view: View) -> list[str]:
@@ -82,14 +82,14 @@ class Links:
         """The link of the tournament's next GM. Whoever ran it until now no longer can."""
         with host.transaction():
             self.rows.drop(tournament=host.id, role="gm")
-            host.note("The tournament was handed over to another GM.")
+            host.record("The tournament was handed over to another GM.")
             return self.issue("gm", host.id)
 
     def take_back(self, host: Host) -> None:
         with host.transaction():
             if self.handed_over(host.id):
                 self.rows.drop(tournament=host.id, role="gm")
-                host.note("The owner of the save took over as GM.")
+                host.record("The owner of the save took over as GM.")
 
 
 def signing_key(database: Database) -> str:

@@ -109,7 +109,8 @@ class Mender:
         if not all(entrant in state.tournament.sheets for entrant in _named_in(act)):
             raise Refused("they have no place now")
         if isinstance(act, acts.Correct):
-            return correction(state, act.entrant, act.asked, act.reason, again=True)
+            again = correction(state, act.entrant, act.asked, act.reason, again=True)
+            return again.model_copy(update={"prize": act.prize})
         return act
 
 
@@ -122,7 +123,7 @@ def _named_in(act: acts.Act) -> Sequence[Id]:
         case acts.Award():
             return [act.winner, act.loser]
         case acts.Modify():
-            return [act.modifier.entrant]
+            return [act.modifier.entrant, *act.others]
     return []
 
 

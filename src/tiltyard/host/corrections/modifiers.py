@@ -1,15 +1,19 @@
 """Putting a modifier on one kind of roll."""
 
 import random
+from dataclasses import replace
 
 from tiltyard.dice import Rolled, Roller, seeded
 from tiltyard.engine import Id
 from tiltyard.engine.game import Due, run
 from tiltyard.engine.match import Match, Step, StepDue
+from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.errors import Refused
+from tiltyard.record import acts
 from tiltyard.record.state import State
-from tiltyard.text import listing, look_up, quote
+from tiltyard.text import fold, listing, look_up, quote
 
+_MOST_TRIED = 4  # of several entrants, for one who makes that kind of roll
 _TRIAL_EVENTS = 20_000  # enough for rare rolls, such as swords after a joust
 
 
@@ -41,3 +45,30 @@ def find_roll(state: State, entrant: Id, typed: str) -> str:
     except Refused:
         cause = f"{state.name(entrant)} has no roll called {quote(typed)}"
         raise Refused(f"{cause}; choose {listing(known, 'or')}") from None
+
+
+def modifying(
+    state: State, whom: str, roll: str, like: WaitingModifier, reason: str
+) -> acts.Modify:
+    """`whom` is an entrant, a team or "everyone". All get a modifier `like` that one."""
+    entrants, called = _meant(state, whom)
+    able = [one for one in entrants if not state.tournament.unfit(one)] or entrants
+    for entrant in able[:_MOST_TRIED]:
+        try:
+            first = replace(like, entrant=entrants[0], roll=find_roll(state, entrant, roll))
+            return acts.Modify(modifier=first, others=entrants[1:], whom=called, reason=reason)
+        except Refused as error:
+            refusal = error
+    raise refusal
+
+
+def _meant(state: State, whom: str) -> tuple[list[Id], str]:
+    tournament = state.tournament
+    if state.turn and fold(whom) not in map(fold, state.ids()):
+        if fold(whom) in ("everyone", "everybody", "all"):
+            return tournament.remaining(), "everyone"
+        wanted = (fold(whom), fold(whom).removeprefix("team"))
+        team = [one for one in tournament.remaining() if fold(tournament.team_of(one)) in wanted]
+        if team and tournament.team_of(team[0]):
+            return team, f"each of the team {tournament.team_of(team[0])}"
+    return [state.find(whom)], ""

@@ -26,8 +26,21 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Configure():
             now = (f"{key.replace('_', ' ')} {value}".lower() for key, value in act.settings)
             yield f"The GM's settings are now: {', '.join(now)}."
-        case acts.Rules():
+        case acts.Found(champions=[_, *_]):
+            roll = (f"{who} ({where})" for where, who in act.champions)
+            yield f"Past champions: {'; '.join(roll)}."
+        case acts.Rules(changes=[]):
             yield "The GM changes the house rules."
+        case acts.Rules() | acts.Amend():
+            yield f"The GM changes the house rules from now on: {in_words(act.changes)}."
+        case acts.StartEvent():
+            yield "The GM starts an event."
+        case acts.Tell():
+            yield from act.paragraphs
+        case acts.Enter() if entry.turn:
+            yield f"Entered late: {listing(facts['names'])}."
+        case acts.Draw(seeded="list" | "odds"):
+            yield f"The field is seeded by {'exact odds' if act.seeded == 'odds' else 'the GM'}."
         case acts.Enter(stock=[_, *_]):
             yield f"Stock opponents fill the field: {listing(act.stock)}."
         case acts.Enter() | acts.Seat():
@@ -46,6 +59,8 @@ def _notes(entry: Entry) -> Iterator[str]:
             yield f"In turn {act.turn}, the GM {_mended(act.mended, entry)}"
         case acts.Withdraw():
             yield f"The GM withdraws {name(act.entrant)}."
+        case acts.Correct() if act.prize:
+            yield f"The GM gives {name(act.entrant)} a prize: {act.prize}."
         case acts.Correct():
             yield f"The GM corrects {name(act.entrant)}: {in_words(act.changes)}."
         case acts.Heal():
@@ -61,7 +76,12 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Modify(modifier=one):
             rolls = "each roll in their next match" if one.whole_match else "their next roll"
             kind = f'for "{one.roll}"' if one.roll else f"({one.source})"
-            yield f"The GM gives {name(one.entrant)} {one.amount:+} on {rolls} {kind}."
+            if one.rounds:
+                rolls, kind = (
+                    "each roll",
+                    f"{kind}, for {plural(one.rounds, 'round')} of play from now",
+                )
+            yield f"The GM gives {act.whom or name(one.entrant)} {one.amount:+} on {rolls} {kind}."
         case acts.Note():
             yield act.text
         case acts.Unseal():

@@ -185,6 +185,23 @@ class EventOpened(_Varied, Event):
 
 
 @dataclass(frozen=True)
+class Listed(Event):
+    """An event that not all take part in."""
+
+    title: str
+    entrants: tuple[str, ...]
+
+    @property
+    def names(self) -> str:
+        return listing(self.entrants)
+
+
+@dataclass(frozen=True)
+class NotHeld(Event):
+    title: str
+
+
+@dataclass(frozen=True)
 class EventWon(Event):
     title: str
     winner: str

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from tiltyard.engine import Gauntlet, Id, RoundRobin, Table
+from tiltyard.engine import Gauntlet, Id, Knockout, RoundRobin, Table
 from tiltyard.engine.schedule import Rounds
 from tiltyard.rulesets.pendragon.house import EventName, House
 from tiltyard.rulesets.pendragon.melee import Melee
@@ -26,8 +26,13 @@ def placings(schedule: Rounds, withdrawn: Sequence[Id]) -> dict[Id, int]:
     if isinstance(schedule, RoundRobin):
         ranked = sorted((row[0] for row in schedule.standings()), key=withdrawn.__contains__)
         return {name: place for place, name in enumerate(ranked, 1)}
-    wins = Counter(schedule.winners(schedule.fixtures()))
-    return _by_merit({name: wins[name] for name in schedule.entrants})
+    wins = Counter(schedule.winners([one for fixtures in schedule.rounds for one in fixtures]))
+    third = (
+        schedule.winners([schedule.third])
+        if isinstance(schedule, Knockout) and schedule.third
+        else []
+    )
+    return _by_merit({name: 2 * wins[name] + (name in third) for name in schedule.entrants})
 
 
 def _by_merit(merits: Mapping[str, int]) -> dict[str, int]:

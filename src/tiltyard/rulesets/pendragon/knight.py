@@ -1,6 +1,6 @@
 """A knight's numbers, what follows from them, and which of them each event needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -10,6 +10,7 @@ from tiltyard.sheets import Sheet
 from tiltyard.text import fold, listing, look_up
 
 MERCY, PULL_BLOWS = "Mercy", "Pull Blows"
+GLORY, EVENTS = "Tourney Glory", "Events"
 BIRD = "Bird's Hunting"
 
 ALIASES = {
@@ -40,6 +41,8 @@ class Knight(Sheet):
     weapon: str = "Sword"
     team: str = ""
     wounds: int = 0
+    events: tuple[str, ...] = ()  # of a programme; with none, all that they have the numbers for
+    glory: int = 0  # from earlier tourneys of a series, and the GM's prizes
 
     def healed(self, wounds: int | None = None) -> Self:
         return self.changed(wounds=max(self.wounds - (wounds or self.wounds), 0))
@@ -104,6 +107,20 @@ def lacking(knight: Knight, house: House, events: Iterable[str], teams: bool = T
             )
             causes.append(f"the {event} needs {wanted}; {fix}")
     return causes
+
+
+def enters(knight: Knight, house: House, event: str) -> bool:
+    """Whether a knight is on the list of one event of a programme."""
+    return event in (knight.events or (event,)) and not lacking(knight, house, (event,))
+
+
+def unready(knight: Knight, house: House, events: Sequence[str]) -> list[str]:
+    """Why a knight can't enter these events. In a programme nobody need enter them all."""
+    if len(house.events) == 1 or (chosen := [one for one in events if one in knight.events]):
+        return lacking(knight, house, events if len(house.events) == 1 else chosen)
+    if knight.events or any(enters(knight, house, event) for event in events):
+        return []
+    return lacking(knight, house, events)
 
 
 def check_entry(

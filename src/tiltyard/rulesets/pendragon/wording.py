@@ -98,6 +98,8 @@ WORDING: Wording = {
     **GAME_WORDING,
     "Presented": presented,
     "EventOpened": lambda event: [Line("title", event.title), Line("story", _OPENINGS[event.how])],
+    "Listed": Phrase("note", "Entered for this event: {names}."),
+    "NotHeld": Phrase("highlight", "{title}: too few can take part, and it is not held."),
     "EventWon": Phrase(
         "highlight", "{title}: the prize goes to {winner}.", "{title}: {winner} takes the prize."
     ),

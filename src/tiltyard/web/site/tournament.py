@@ -90,6 +90,8 @@ def _heading(t: int, view: View) -> Heading:
     runs, players = keys().runs(t), list(keys().players(t).values())
     tabs = [("Lists", url_for("watch.lists", t=t)), ("Story", url_for("watch.story", t=t))]
     tabs.append(("Sheets", url_for("watch.sheets", t=t)))
+    if view.turn > 1:
+        tabs.append(("Luck", url_for("luck.luck", t=t)))
     if view.turn and not view.champion and (view.may_see_odds or runs):
         tabs.append(("Chances", url_for("watch.chances", t=t)))
     if not view.turn and not players:

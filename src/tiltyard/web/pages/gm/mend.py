@@ -19,7 +19,8 @@ def mend(t: int) -> str:
     view = host_of(t).view(GM)
     turn = request.args.get("turn", view.turn - 1, int)
     rolls = view.rolls(turn) if "turn" in request.args else None
-    return gm_page("mend", t, view, turn=turn, rolls=rolls, lately=_lately(view))
+    teams = list(filter(None, dict.fromkeys(map(view.tournament.team_of, view.ids))))
+    return gm_page("mend", t, view, turn=turn, rolls=rolls, lately=_lately(view), teams=teams)
 
 
 def _lately(view: View) -> list[str]:
@@ -57,9 +58,8 @@ def heal(host: Host) -> str:
 
 @action(mend)
 def modify(host: Host) -> str:
-    host.modify(
-        typed("name"), typed("roll"), typed_number("amount"), typed("reason"), ticked("whole")
-    )
+    lasting = (ticked("whole"), typed_number("rounds") if typed("rounds") else None)
+    host.modify(typed("name"), typed("roll"), typed_number("amount"), typed("reason"), *lasting)
     return "The modifier waits for its roll."
 
 
