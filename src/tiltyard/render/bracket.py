@@ -1,20 +1,24 @@
-"""The bracket as a picture: a tree for a knockout, a cross table for a round robin."""
+"""The bracket as a picture: a tree for a knockout, a cross table for a round robin.
+
+The events of a programme stand one below another.
+"""
 
 from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
 from tiltyard.engine import Fixture, Knockout, RoundRobin, Tournament
-from tiltyard.engine.schedule import BYE, round_name
+from tiltyard.engine.schedule import BYE, Rounds, round_name
 from tiltyard.errors import Refused
 from tiltyard.render.drawing import Box, Drawing, Font, Stroke, Text, fitted, lacking, width_of
 
 PARCHMENT, CARD, EDGE, GILT = "#f6efdf", "#fffdf7", "#cdbf9f", "#f7e6b0"
 INK, FADED, GULES, GOLD = "#2b2218", "#776b57", "#8c1d24", "#b98a1d"
+EVENT = Font(18, bold=True, serif=True)
 TITLE, HEAD = Font(22, bold=True, serif=True), Font(13, bold=True, serif=True)
 NAME, WINNER, SMALL = Font(13), Font(13, bold=True), Font(10)
 
-MARGIN, BANNER, TOP = 28, 76, 128
+MARGIN, BANNER, HEADROOM = 28, 76, 52
 ROW, GAP, PITCH = 24, 28, 66  # a name's height; between columns; from card to card
 MOST_ONE_SIDED = 16  # places; a larger tree grows inward from both edges
 MOST_CROSSED = 32  # entrants; a larger round robin shows its standings alone
@@ -51,20 +55,29 @@ def stand_ins(tournament: AnyTournament) -> dict[str, str]:
 
 class _Artist:
     def __init__(self, tournament: AnyTournament, title: str) -> None:
-        if not tournament.schedule.rounds:
+        self.tournament, self.events, self.title = tournament, tournament.schedules(), title
+        if not self.events:
             raise Refused("there is no bracket until the draw is made")
-        self.tournament, self.schedule, self.title = tournament, tournament.schedule, title
         self.shapes: list[Box | Stroke | Text] = []
-        longest = max(width_of(name, WINNER) for name in self.schedule.entrants)
+        names = (name for _, schedule in self.events for name in schedule.entrants)
+        longest = max(width_of(name, WINNER) for name in names)
         self.card = round(min(max(longest + 22, 120), 270))
+        self.top = 0.0  # of the event that is being drawn
 
     def draw(self) -> Drawing:
-        if isinstance(self.schedule, Knockout):
-            width, bottom = self.tree()
-        elif isinstance(self.schedule, RoundRobin):
-            width, bottom = self.standings(self.schedule)
-        else:
-            width, bottom = self.rounds()
+        width, bottom = 0.0, float(BANNER)
+        for event, schedule in self.events:
+            if event:
+                bottom += 36
+                self.shapes.append(Text(MARGIN, bottom, event, EVENT, INK))
+            self.top = bottom + HEADROOM
+            if isinstance(schedule, Knockout):
+                wide, bottom = self.tree(schedule)
+            elif isinstance(schedule, RoundRobin):
+                wide, bottom = self.standings(schedule)
+            else:
+                wide, bottom = self.rounds(schedule)
+            width = max(width, wide, width_of(event, EVENT))
         champion = self.tournament.champion
         stage = f"Champion: {champion}" if champion else self.tournament.stage()
         width = max(width, min(max(width_of(self.title, TITLE), width_of(stage, NAME)), 720))
@@ -99,8 +112,8 @@ class _Artist:
             how = fitted(done.how, SMALL, self.card)
             self.shapes.append(Text(x + self.card, middle + ROW + 8, how, SMALL, FADED, "end"))
 
-    def tree(self) -> tuple[float, float]:
-        places = len(self.schedule.places)
+    def tree(self, schedule: Knockout) -> tuple[float, float]:
+        places = len(schedule.places)
         depth, mirrored = places.bit_length() - 1, places > MOST_ONE_SIDED
         columns = 2 * depth - 1 if mirrored else depth + 1
 
@@ -110,28 +123,33 @@ class _Artist:
                 return MARGIN + level * (self.card + GAP), spot(level - 1, 0)[1]
             right = mirrored and at >= ties // 2
             column, row = (columns - 1 - level, at - ties // 2) if right else (level, at)
-            middle = TOP + ((row + 0.5) * 2**level - 0.5) * PITCH + ROW
+            middle = self.top + ((row + 0.5) * 2**level - 0.5) * PITCH + ROW
             return MARGIN + column * (self.card + GAP), middle
 
-        through: list[str | None] = list(self.schedule.places)
+        through: list[str | None] = list(schedule.places)
         for level in range(depth):
             ties = places >> (level + 1)
-            begun = self.schedule.rounds[level] if level < len(self.schedule.rounds) else []
+            begun = schedule.rounds[level] if level < len(schedule.rounds) else []
             for x in {spot(level, at)[0] for at in (0, ties - 1)}:
-                self.heading(x, TOP - 22, round_name(2 * ties))
+                self.heading(x, self.top - 22, round_name(2 * ties))
             for at in range(ties):
                 done = begun[at] if begun else None
                 if ties > 1:
                     self.link(spot(level, at), spot(level + 1, at // 2), bool(done and done.winner))
                 self.match(*spot(level, at), done.sides if done else through[2 * at :][:2], done)
-            through = self.schedule.winners(begun) or [None] * ties
+            through = schedule.winners(begun) or [None] * ties
         x, middle = spot(depth - 1, 0)
         if mirrored:
             self.crown(x, middle - 2 * PITCH + ROW, through[0])
         else:
             self.link((x, middle), (x + self.card + GAP, middle), bool(through[0]))
             self.crown(x + self.card + GAP, middle, through[0])
-        return columns * (self.card + GAP) - GAP, spot(0, places // 2 - 1)[1] + ROW + 12
+        bottom = spot(0, places // 2 - 1)[1] + ROW + 12
+        if third := schedule.third:  # below the final
+            self.heading(x, middle + PITCH - 6, third.round)
+            self.match(x, middle + PITCH + ROW + 8, third.sides, third)
+            bottom = max(bottom, middle + PITCH + 2 * ROW + 20)
+        return columns * (self.card + GAP) - GAP, bottom
 
     def link(self, start: tuple[float, float], end: tuple[float, float], won: bool) -> None:
         leftward = end[0] < start[0]
@@ -151,14 +169,16 @@ class _Artist:
         crossed = [row[0] for row in rows] if len(rows) <= MOST_CROSSED else []
         tall = len(rows) if crossed else ceil(len(rows) / ceil(len(rows) / 64 + 1))
         beat = {*schedule.results()} if crossed else set()
+        over = self.tournament.champion or schedule is not self.tournament.schedule
+        winner = schedule.leader(self.tournament.withdrawn) if over else None
         wide = 36 + self.card + 48
         for place, (name, wins, *_) in enumerate(rows):
-            x, y = MARGIN + place // tall * (wide + GAP), TOP + place % tall * ROW
-            first = name == self.tournament.champion
+            x, y = MARGIN + place // tall * (wide + GAP), self.top + place % tall * ROW
+            first = name == winner
             font, middle = WINNER if first else NAME, y + ROW / 2
             colour = FADED if name in self.tournament.withdrawn else INK
-            if y == TOP:
-                self.shapes.append(Text(x + wide - 8, TOP - 16, "Wins", HEAD, GULES, "end"))
+            if y == self.top:
+                self.shapes.append(Text(x + wide - 8, self.top - 16, "Wins", HEAD, GULES, "end"))
             self.shapes += [
                 Box(x, y, wide, ROW, GILT if first else CARD, EDGE),
                 Text(x + 30, middle, str(place + 1), NAME, FADED, "end"),
@@ -173,18 +193,20 @@ class _Artist:
                 colour, centre = INK if mark == "W" else FADED, left + ROW / 2
                 self.shapes += [Text(centre, middle, mark, SMALL, colour, "middle")] * bool(mark)
                 if not place:
-                    self.shapes.append(Text(centre, TOP - 16, str(at + 1), NAME, FADED, "middle"))
+                    self.shapes.append(
+                        Text(centre, self.top - 16, str(at + 1), NAME, FADED, "middle")
+                    )
         across = 8 + len(crossed) * ROW if crossed else 0
-        return ceil(len(rows) / tall) * (wide + GAP) - GAP + across, TOP + tall * ROW
+        return ceil(len(rows) / tall) * (wide + GAP) - GAP + across, self.top + tall * ROW
 
-    def rounds(self) -> tuple[float, float]:
+    def rounds(self, schedule: Rounds) -> tuple[float, float]:
         """Any other schedule, such as a gauntlet or a melee: its rounds, flowing down columns."""
-        fixtures = self.schedule.fixtures()
+        fixtures = schedule.fixtures()
         room = max(ceil((3 * len(fixtures)) ** 0.5), 4) * PITCH
-        x, y, bottom, last = MARGIN, TOP - 22, TOP, None
+        x, y, bottom, last = MARGIN, self.top - 22, self.top, None
         for one in fixtures:
-            if y > TOP + room - PITCH:
-                x, y, last = x + self.card + GAP, TOP - 22, None
+            if y > self.top + room - PITCH:
+                x, y, last = x + self.card + GAP, self.top - 22, None
             if one.round != last:
                 self.heading(x, y + 10 * (last is not None), one.round)
                 y, last = y + 22 + 10 * (last is not None), one.round

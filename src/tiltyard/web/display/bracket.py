@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from tiltyard.engine import Fixture, Knockout, Tournament
-from tiltyard.engine.schedule import round_name
+from tiltyard.engine.schedule import Rounds, round_name
 
 MOST_TIES = 400  # on the page; a large round robin has thousands
 
@@ -21,6 +21,13 @@ class Round(NamedTuple):
     ties: list[Tie]
 
 
+class Bracket(NamedTuple):
+    title: str  # the event's, if there are several
+    tree: list[Round]
+    others: list[Round]  # the rounds that are not drawn as a tree, latest first
+    third: Round | None  # the match for third place
+
+
 def _ties(tournament: Tournament[Any, Any]) -> list[Tie]:
     return [
         Tie(one.sides, one, number, not one.winner and one.sides in tournament.pairs)
@@ -33,14 +40,24 @@ def ties_of(tournament: Tournament[Any, Any], name: str) -> list[Tie]:
     return [tie for tie in reversed(_ties(tournament)) if name in tie.sides]
 
 
-def rounds(tournament: Tournament[Any, Any]) -> tuple[list[Round], list[Round]]:
-    """The rounds that are drawn as a tree, and the others, latest first."""
-    by_round = groupby(_ties(tournament), lambda tie: tie.fixture.round if tie.fixture else "")
-    listed = [Round(name, list(run)) for name, run in by_round]
-    schedule = tournament.schedule
-    if not isinstance(schedule, Knockout) or not schedule.rounds:
+def brackets(tournament: Tournament[Any, Any]) -> list[Bracket]:
+    """One for each event. Until the end, the latest comes first."""
+    ties, found = iter(_ties(tournament)), []
+    for title, schedule in tournament.schedules():
+        listed, third = [], None
+        for name, fixtures in groupby(schedule.fixtures(), lambda one: one.round):
+            listed.append(Round(name, [next(ties) for _ in fixtures]))
+        if isinstance(schedule, Knockout) and schedule.third:
+            third = listed.pop(-2)
+        found.append(Bracket(title, *_laid_out(schedule, listed), third))
+    return found if tournament.champion else found[::-1]
+
+
+def _laid_out(schedule: Rounds, listed: list[Round]) -> tuple[list[Round], list[Round]]:
+    if not isinstance(schedule, Knockout):
         return [], listed[::-1][: MOST_TIES // len(listed[-1].ties) if listed else 0]
-    earlier, tree = listed[: -len(schedule.rounds)], listed[-len(schedule.rounds) :]
+    earlier: list[Round] = []
+    tree = list(listed)
     while len(tree[-1].ties) > 1:
         winners = (tie.fixture.winner if tie.fixture else None for tie in tree[-1].ties)
         places = [one and schedule.holder(one) for one in winners]

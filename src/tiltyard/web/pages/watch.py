@@ -52,11 +52,11 @@ def lists(t: int) -> str:
     view = host_of(t).view()
 
     def make() -> str:
-        tree, others = bracket.rounds(view.tournament)
+        brackets = bracket.brackets(view.tournament)
         is_drawn = isinstance(view.tournament.schedule, Knockout)
         drawn = view.tournament.schedule.table() if view.turn and is_drawn else None
         boards = [table for table in view.boards() if table != drawn]
-        facts = {"tree": tree, "others": others, "boards": boards, "latest": _highlights(view)}
+        facts = {"brackets": brackets, "boards": boards, "latest": _highlights(view)}
         return render_template("lists_body.html", t=t, view=view, **facts)
 
     return page("lists.html", t, view, body=fragment(view, "lists", make))
