@@ -158,6 +158,10 @@ def test_best_is_the_gms_setting(start):
     host.configure(allow_best=False)
     assert "doesn't allow" in host.view(Viewer("Aldo")).problems["Aldo"]
     assert start(sheets(2, "spearfall"), allow_best=False).order("Aldo", "Defence: best")
+    for rules, order in (("spearfall", "Tactics: best"), ("pendragon", "Mercy: best")):
+        with pytest.raises(Refused, match="doesn't allow"):
+            start(sheets(2, rules), allow_best=False).order("Aldo", order)
+        assert order in start(sheets(2, rules)).order("Aldo", "best").order
 
 
 def test_a_batch_as_people_paste_it(start):

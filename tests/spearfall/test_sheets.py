@@ -87,8 +87,8 @@ def test_hosted_orders():
     ).plan
     orders = tournament.planned("A", {"A": plan}).full_orders("Performance")
     assert list(orders.values()) == ["Insight", "Wild", "dodge", "no", "Oda", "nobody"]
-    assert list(tournament.menu("A")[-1].options) == ["Coach: nobody", "Coach: Oda"]
-    assert len(tournament.menu("B")) == 4
+    assert list(tournament.menu("A")[-2].options) == ["Coach: nobody", "Coach: Oda"]
+    assert len(tournament.menu("B")) == 5
     for name in "AB":
         with pytest.raises(Refused, match="teammate"):
             tournament.read_order(name, "coach Wat")

@@ -6,10 +6,13 @@ from typing import Any
 from tiltyard.engine.orders import Order
 from tiltyard.errors import Refused
 from tiltyard.sheets import Form
+from tiltyard.text import fold
 
 
 def read_plan(form: Form[Any], text: str) -> Order:
     """As on a sheet, "Stance: Wild; Mercy: no", or in a player's own words."""
+    if fold(text) == "best" and (plan := form.best_plan()):
+        return Order(plan)
     if (plan := _as_on_a_sheet(form, text)) or not text:
         return Order(plan)
     from tiltyard.engine.reading.fields import read_fields  # its grammar takes a moment to load

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from tiltyard.bots import Bot, turn_orders
 from tiltyard.engine import Id, Order, Pair, Question
@@ -24,12 +25,15 @@ from tiltyard.errors import Refused
 from tiltyard.record.acts import Turn
 from tiltyard.record.dice import HostDice, derive
 from tiltyard.record.recorder import Recorder
+from tiltyard.sheets import Form
 
 BEST = "best"
 
 
-def says_best(plan: Mapping[str, str]) -> bool:
-    return any(BEST in re.split(", but |, | if ", value) for value in plan.values())
+def says_best(plan: Mapping[str, str], form: Form[Any]) -> bool:
+    """Whether any of these orders leaves a choice to the solver."""
+    solved = (value for name, value in plan.items() if name not in form.plain_best)
+    return any(BEST in re.split(", but |, | if ", value) for value in solved)
 
 
 class HostedTurn:
@@ -115,7 +119,8 @@ class HostedTurn:
         if not isinstance(choice, str) or choice not in (*question.options, BEST):
             choice = match.contest.standing(match.position.state, side)
             choice = None if choice == BEST else choice  # if the GM allows it
-        may_be_best = self.settings.allow_best and says_best(match.contest.sheets[side].orders)
+        orders = match.contest.sheets[side].orders
+        may_be_best = self.settings.allow_best and says_best(orders, self.tournament.form)
         if choice == BEST or (choice is None and (may_be_best or entrant in self.game.bots)):
             choice = self.best(match, side, question)
         return choice or next(iter(question.options))  # the first is neutral
@@ -130,6 +135,6 @@ class HostedTurn:
             public = self.tournament.contest(match.pair, {one: {} for one in match.pair})
             self.dice.focus(*match.pair)
             luck = random.Random(derive(self.dice.seed, "bot", *self.dice.prefix))
-            self.solvers[match.pair] = Bot(public, luck)
+            self.solvers[match.pair] = Bot(public.freed(0, 1), luck)
         self.act.best.append(self.solvers[match.pair].best(match.position, side))
         return self.act.best[-1]

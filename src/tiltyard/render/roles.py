@@ -8,8 +8,8 @@ from tiltyard.dice import Event
 from tiltyard.engine import Block, Line, Phrase, Wording
 from tiltyard.engine.events import Forfeited, MatchBegan, MatchEnded, Overruled
 from tiltyard.engine.story import Role
+from tiltyard.engine.wording import WORDING
 from tiltyard.render.herald import narrate
-from tiltyard.render.wording import WORDING
 
 Words = Callable[[Any], Iterable[Block | Phrase]]
 

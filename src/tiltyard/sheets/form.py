@@ -78,9 +78,11 @@ def choice(
     return Field(name, read, aliases, options=options)
 
 
-def yes_or_no(name: str, yes: str, no: str, *aliases: str) -> Field:
+def yes_or_no(name: str, yes: str, no: str, *aliases: str, best: str = "") -> Field:
+    """With `best`, which says what that does, the choice may also be left to the solver."""
     also = {"y": "yes", "true": "yes", "1": "yes", "n": "no", "false": "no", "0": "no"}
-    return choice(name, {"yes": yes, "no": no}, *aliases, also=also)
+    options = {"yes": yes, "no": no} | ({"best": best} if best else {})
+    return choice(name, options, *aliases, also=also)
 
 
 def read_name(text: str) -> tuple[str, str]:
@@ -139,6 +141,7 @@ class Form(ABC, Generic[S]):
     headings: tuple[str, ...] = ()  # lines that belong to a sheet and carry no value
     fields: tuple[Field, ...] = ()  # without Name, in their usual order
     orders: tuple[Field, ...] = ()  # standing orders; each reads to its proper spelling
+    plain_best: tuple[str, ...] = ()  # orders whose "best" is a plain rule, and not the solver's
 
     def __init__(self, house: Any) -> None:
         self.house = house
@@ -154,6 +157,11 @@ class Form(ABC, Generic[S]):
     def other(self, name: str, value: str) -> Field | None:
         """A field that the form doesn't list, such as a skill by any name."""
         return None
+
+    def best_plan(self) -> dict[str, str]:
+        """The standing orders that leave every choice to the solver."""
+        names = (one.name for one in self.orders if "best" in one.options)
+        return {name: "best" for name in names if name not in self.plain_best}
 
     def check_orders(self, sheet: S) -> None:
         """Refuse standing orders that don't fit the rest of the sheet."""

@@ -5,11 +5,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from tiltyard.api.sheets import example_sheets
-from tiltyard.dice import QuietRoller
 from tiltyard.engine import Id, MenuItem, Option, Order, Question
-from tiltyard.engine.game import Due, OrdersDue, run
-from tiltyard.engine.match import Match, Step, StepDue
+from tiltyard.engine.game import OrdersDue
+from tiltyard.engine.match import StepDue
 from tiltyard.engine.reading.markup import own_words
 from tiltyard.engine.storing import dump_order, load_order
 from tiltyard.errors import Refused, Remedy
@@ -39,27 +37,8 @@ class Stale(Refused):
 
 @cache
 def best_is_solved(rules: AnyRuleSet) -> bool:
-    """Whether ordering `best` leaves a choice to the solver, as a trial match shows.
-
-    Otherwise it is a plain rule of the game, like Spearfall's best defence, and open to all.
-    """
-    plan = {
-        one.name: BEST
-        for one in rules.form_for(rules.house_rules.standard()).orders
-        if BEST in one.options
-    }
-    first, second, *_ = example_sheets(rules.name, lenient=True)
-    contest = rules.contest(first.with_orders(plan), second, first.house)
-    left_open = []
-
-    def answer(due: Due) -> Step:
-        assert isinstance(due, StepDue)
-        if 0 in due.questions:
-            left_open.append(contest.standing(due.match.position.state, 0) in (None, BEST))
-        return due.answered_by(lambda _, side: next(iter(due.questions[side].options)))
-
-    run(Match.of(contest), answer, QuietRoller(0))
-    return any(left_open)
+    """Whether any standing order can leave a choice to the solver."""
+    return bool(rules.form_for(rules.house_rules.standard()).best_plan())
 
 
 class OpenTurn:
@@ -223,7 +202,7 @@ class OpenTurn:
         return (BEST, ()) if fold(text) == BEST else read_answer(question, text)
 
     def check_best(self, plan: Mapping[str, str]) -> None:
-        barred = says_best(plan) and not self.state.settings.allow_best
+        barred = says_best(plan, self.tournament.form) and not self.state.settings.allow_best
         if barred and best_is_solved(self.tournament.rules):
             raise Refused(f'the GM doesn\'t allow "{BEST}" in this tournament; choose for yourself')
 

@@ -16,14 +16,15 @@ def _as_list(value: Any) -> Any:
     return [one for one in (value if isinstance(value, list | tuple) else [value]) if one != ""]
 
 
-def _event(word: Any) -> str:
-    return look_up("event", str(word), get_args(EventName), {"grand melee": "melee"})
+def read_event(word: Any) -> str:
+    others = {"grand melee": "melee", "jousting": "joust", "duelling": "duel", "dueling": "duel"}
+    return look_up("event", str(word), get_args(EventName), others)
 
 
 Award = Annotated[int, Field(ge=0, le=1_000_000)]
 Awards = Annotated[tuple[Award, ...], Field(max_length=256), BeforeValidator(_as_list)]
 Programme = Annotated[
-    tuple[Annotated[EventName, BeforeValidator(_event)], ...],
+    tuple[Annotated[EventName, BeforeValidator(read_event)], ...],
     Field(max_length=12),
     BeforeValidator(_as_list),
 ]
@@ -96,7 +97,7 @@ class House(HouseRules):
     def _loosely_spelt(cls, word: Any, info: ValidationInfo) -> str:
         name = str(info.field_name)
         if name == "event":
-            return _event(word)
+            return read_event(word)
         return look_up(name, str(word), get_args(cls.model_fields[name].annotation))
 
     @field_validator("pieces")

@@ -7,8 +7,17 @@ from dataclasses import replace
 from typing import Any
 
 from tiltyard.errors import Refused
-from tiltyard.rulesets.pendragon.house import House
-from tiltyard.rulesets.pendragon.knight import ALIASES, BIRD, MERCY, PULL_BLOWS, Knight, lacking
+from tiltyard.rulesets.pendragon.house import House, read_event
+from tiltyard.rulesets.pendragon.knight import (
+    ALIASES,
+    BIRD,
+    EVENTS,
+    GLORY,
+    MERCY,
+    PULL_BLOWS,
+    Knight,
+    unready,
+)
 from tiltyard.sheets import Draft, Field, Form, number, yes_or_no
 from tiltyard.sheets.lines import is_sentence
 from tiltyard.text import closest, fold, quote, whole_number, without_brackets
@@ -16,6 +25,7 @@ from tiltyard.text import closest, fold, quote, whole_number, without_brackets
 SKILL_RANGE = (-100, 100)
 MAX_DR = 50
 MAX_TEAM = 80
+_BEST = "whichever is likelier to win, as things stand"
 
 _EVENT_SKILLS = (
     *("Lance", "Sword", "Horsemanship", "Tourney", "Bow", "Falconry", "Hunting", BIRD),
@@ -63,13 +73,21 @@ class KnightForm(Form[Knight]):
         Field("DR", lambda text: _read_dr(text), ALIASES["DR"]),
         *(_number(name, 0, 100) for name in ("Armour", "Shield", "Supernatural")),
         _number("Wounds", 0, 9999),
+        _number(GLORY, -999_999, 999_999),
+        Field(EVENTS, lambda text: _read_events(text), ("Enters", "Entering")),
         Field("Weapon", lambda text: _read_weapon(text)),
         # Play may have a line for each instrument.
         *(replace(_number(name, *SKILL_RANGE), repeats=name == "Play") for name in _EVENT_SKILLS),
     )
     orders = (
-        yes_or_no(MERCY, "let a downed opponent stand", "press a downed opponent"),
-        yes_or_no(PULL_BLOWS, "lessen the wounds dealt on foot", "strike with full force", "Pull"),
+        yes_or_no(MERCY, "let a downed opponent stand", "press a downed opponent", best=_BEST),
+        yes_or_no(
+            PULL_BLOWS,
+            "lessen the wounds dealt on foot",
+            "strike with full force",
+            "Pull",
+            best=_BEST,
+        ),
     )
 
     def other(self, name: str, value: str) -> Field | None:
@@ -85,10 +103,17 @@ class KnightForm(Form[Knight]):
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
         wounds, weapon = values.pop("Wounds", 0), values.get("Weapon", "Sword")
+        glory, events = values.pop(GLORY, 0), values.pop(EVENTS, ())
         numbers = {name: value for name, value in values.items() if isinstance(value, int)}
         weapon = next((name for name in numbers if fold(name) == fold(weapon)), weapon)
         knight = Knight(
-            **common, numbers=numbers, weapon=weapon, team=values.get("Team", ""), wounds=wounds
+            **common,
+            numbers=numbers,
+            weapon=weapon,
+            team=values.get("Team", ""),
+            wounds=wounds,
+            glory=glory,
+            events=events,
         )
         for name in numbers:
             if name != weapon:
@@ -99,7 +124,7 @@ class KnightForm(Form[Knight]):
         if not draft.errors:
             # Sheets read with no event named may yet be meant for any.
             report = draft.warn if self.house.events == ("joust",) else draft.error
-            for cause in lacking(knight, self.house, self.house.events):
+            for cause in unready(knight, self.house, self.house.events):
                 report(draft.line, cause)
         return knight
 
@@ -124,6 +149,7 @@ class KnightForm(Form[Knight]):
 
     def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
         words = {"Team": sheet.team, "Wounds": sheet.wounds, "Weapon": sheet.weapon}
+        words |= {GLORY: sheet.glory, EVENTS: ", ".join(sheet.events)}
         given = sheet.numbers | {name: value for name, value in words.items() if value}
         listed = {one.name: given[one.name] for one in self.fields if one.name in given}
         return (listed | given).items()
@@ -135,6 +161,11 @@ def _proper(name: str) -> str:
 
 def _read_dr(text: str) -> int:
     return whole_number(re.sub(r"(?i) ?d6$", "", without_brackets(text).rstrip(".,;")), 1, MAX_DR)
+
+
+def _read_events(text: str) -> tuple[str, ...]:
+    words = re.split(r"(?i)[,;/&]|\b(?:and|the)\b", text.rstrip("."))
+    return tuple(dict.fromkeys(read_event(word.strip()) for word in words if word.strip()))
 
 
 def _read_team(text: str) -> str:

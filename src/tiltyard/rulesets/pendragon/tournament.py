@@ -120,7 +120,8 @@ class Tourney(Tournament[Knight, House]):
         return (self.pairings or [*self.sheets])[0]
 
     def _open_event(self, dice: Dice) -> None:
-        names, places = self.names(self._entry_list()), self.pairings
+        names = self.names(self._entry_list())
+        places: Sequence[Id | None] | None = self.pairings
         if not names:
             dice.tell(events.NotHeld(title(self.event)))
             self.schedule, self.pairs = Knockout([]), []

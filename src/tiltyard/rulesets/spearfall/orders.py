@@ -44,7 +44,7 @@ def standing_orders(house: House) -> tuple[Field, ...]:
         yes_or_no(COUNTERATTACK, "strike back after a miss", "go back to initiative"),
         Field(RALLY, _read_helper),
         Field(COACH, _read_helper),
-        Field(TACTICS, choice(TACTICS, PLAYS, also={"best play": "best"}).read),
+        choice(TACTICS, PLAYS, also={"best play": "best"}),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall.fighter import (
     COACH,
+    DEFENCE,
     NOBODY,
     RALLY,
     Fighter,
@@ -27,6 +28,7 @@ _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
 
 class FighterForm(Form[Fighter]):
     noun = "Fighter"
+    plain_best = (DEFENCE, RALLY, COACH)
     headings = ("Stats", "Skills", "Team", "Teammates", "Orders", "Standing Orders")
 
     def __init__(self, house: House) -> None:
