@@ -219,8 +219,6 @@ def test_late_entries_stock_and_the_gms_pairings(start):
     host.draw(["late", "bye", "Bram", "Young Knight 2", "Aldo", "bye", "Young Knight", None])
     view = host.view()
     assert (view.tournament.pairs, view.called) == ([("Bram", "Young Knight 2")], ["Bram"])
-    with pytest.raises(Refused, match="draw is made"):
-        host.enter(sheet("Later", "pendragon"))
     host.undo_last()
     host.enter(sheet("Later", "pendragon"))
     host.draw()

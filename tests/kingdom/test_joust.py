@@ -207,7 +207,9 @@ def test_the_catalogue_has_the_games_numbers():
         {*name.split(), *(f"{key[:2]}{n:d}" for key, n in numbers if n)}
         for shelf in shelves
         for name, item in shelf.items()
-        for numbers in [[("" if key == "price" else key, n) for key, n in item]]
+        for numbers in [
+            [("" if key == "price" else key, n) for key, n in item.model_dump().items()]
+        ]
     ]
     assert found == [set(entry.split()) for entry in CATALOGUE.split(";")]
     assert len(set(HOUSE.homelands)) == 121

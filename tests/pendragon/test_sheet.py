@@ -106,7 +106,7 @@ def test_an_event_names_every_number_that_it_lacks(terms, needs):
 
 def test_a_programme_is_refused_before_it_starts():
     sheets = [knight("A", Bow=None), knight("B", Weapon="Axe")]
-    with pytest.raises(Refused, match=r"A: the archery needs Bow.*\nB: the duel needs Axe"):
+    with pytest.raises(Refused, match=r"the duel needs two entrants.*\nB: the duel needs Axe"):
         tiltyard.play(sheets, programme=["falconry", "duel", "archery"])
 
 

@@ -56,16 +56,15 @@ def test_wounds_carry_over(carry, carried):
     assert tourney.contest(("A", "C")).place({}).counts == (carried[0], 0)
 
 
-def test_the_unconscious_forfeit_until_the_gm_heals_them():
-    tourney = turn(start(knights("AB"), programme="joust, falconry, archery"), "15 6 40 1")
+def test_the_unconscious_are_not_drawn_until_the_gm_heals_them():
+    tourney = start(knights("ABC"), field="round robin", programme="archery, falconry, joust")
+    tourney.correct("B", replace(tourney.sheets["B"], wounds=23))
     assert tourney.boards()[1].rows == (("B", "5 of 28", "lies unconscious"),)
-    tourney = turn(tourney, "")
-    assert [(one.round, one.how, one.played) for one in tourney.fixtures()[:2]] == [
-        ("Joust: Final", "unhorsing", True),
-        ("Falconry: Final", "forfeit", False),
-    ]
+    while tourney.event == "archery":
+        tourney = turn(tourney, "7 19 " * 3 * ("B" not in tourney.pairs[0]))
+    assert tourney.schedule.entrants == ["A", "C"]
     tourney.correct("B", replace(tourney.sheets["B"], wounds=0))
-    assert turn(tourney, "20 1").fixtures()[-1].winner == "B"
+    assert turn(tourney, "7 4").schedule.entrants == ["A", "B", "C"]
 
 
 def test_a_programme_ends_in_a_roll_of_honour_with_glory():
@@ -106,8 +105,8 @@ def test_the_crowds_favourite_has_most_criticals_and_then_most_successes():
 
 def test_a_substitute_takes_over_the_place_but_must_suit_the_events_left():
     tourney = turn(start(knights("AB"), programme=["falconry", "performance", "archery"]), "7 4")
-    with pytest.raises(Refused, match="Z: the archery needs Bow"):
-        tourney.correct("A", knight("Z", Bow=None))
+    with pytest.raises(Refused, match="Z: the performance needs Singing"):
+        tourney.correct("A", knight("Z", Singing=None))
     Game(tourney).substitute("A", "Z", knight("Z", Falconry=None), erase=False)
     tourney = turn(turn(tourney, "7 4"), "20 1")
     assert honours(tourney) == ["B 2nd 2nd 1st", "Z  1st 2nd", "A 1st  "]

@@ -15,7 +15,7 @@ from tiltyard.web.site.guard import Address
 
 EVERYONE = {"stranger", "applicant", "player", "rival", "replaced", "other GM", "GM", "owner"}
 ALLOWED = {"gm": {"GM"}, "owner": {"owner"}, "player": {"player"}}
-ALLOWED |= dict.fromkeys(("static", "watch", "signup", "keys", "tools", "table"), EVERYONE)
+ALLOWED |= dict.fromkeys(("static", "watch", "signup", "keys", "tools", "table", "luck"), EVERYONE)
 FILLERS = {"t": 1, "rules": "kingdom", "turn": 0, "number": 1, "format": "bbcode", "kind": "svg"}
 FILLERS |= {"filename": "tiltyard.css", "match": "unsigned"}
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
@@ -32,6 +33,7 @@ _OWN_HELP = (
     ("joust A vs B", "a match from pasted rolls; also match, duel, archery and so on"),
     ("duel A vs B with sharp=true", "the same on other terms"),
     ("heal NAME", "wounds carry from match to match until then"),
+    ("standings", "who has won and lost"),
     ("quit", "leave"),
 )
 
@@ -63,6 +65,8 @@ class Console:
         self.you: str | None = sheets[0].name if len(sheets) == 1 else None
         event = type(self.house).model_fields.get("event")
         self._matches = ("match", *(get_args(event.annotation) if event else ()))
+        self._won: Counter[str] = Counter()
+        self._lost: Counter[str] = Counter()
         self._luck = random.Random(None if seed is None else f"console {seed}")
 
     def new_seed(self) -> int:
@@ -74,7 +78,8 @@ class Console:
 
     def moves_on(self, text: str) -> bool:
         """Whether this is a command that has no meaning inside a match."""
-        return text.strip().partition(" ")[0].lower() in (*self._matches, "heal", "who", "+who")
+        word = text.strip().partition(" ")[0].lower().removeprefix("+")
+        return word in (*self._matches, "heal", "who", "standings", "advance")
 
     def find(self, name: str) -> str:
         return Names("character", self.sheets).find(name, shortened=True)
@@ -102,13 +107,17 @@ class Console:
                 return self.heal(self.whose(rest))
             case "who" | "+who":
                 return self.roster()
+            case "standings" | "+standings":
+                return self.standings()
             case "help" | "+help" | "?":
                 return [Table("The console", ("Type", "For"), HELP + _OWN_HELP)]
         pastes: Any = self.rules.hooks.get("pasted_rolls")
         if pastes and pastes.is_roll(text):
             raise Refused("no match is under way; start one with: joust A vs B")
         raise unknown(
-            "command", word, ("+check", "droll", "+sheet", "as", "who", "match", "help", "quit")
+            "command",
+            word,
+            ("+check", "droll", "+sheet", "as", "who", "match", "standings", "help", "quit"),
         )
 
     def match_for(self, text: str) -> LiveMatch | None:
@@ -125,6 +134,9 @@ class Console:
         for setting in re.split(r",? (?=\S+=)", settings[0]) if settings else ():
             terms = merge(terms, read_setting(setting))
         first, second = (self.sheets[self.find(name.strip('"'))] for name in names)
+        return self.begin(first, second, terms)
+
+    def begin(self, first: Sheet, second: Sheet, terms: dict[str, Any]) -> LiveMatch:
         bots = [self.is_stock(one.name) for one in (first, second)]
         if first is second:
             second = replace(second, name=f"{second.name} 2")
@@ -133,13 +145,23 @@ class Console:
         house = self.house.changed(terms)
         return LiveMatch(replace(first, house=house), replace(second, house=house), setup)
 
-    def take_wounds(self, live: LiveMatch) -> None:
-        """Carry a match's wounds to the next. A stock opponent is a fresh knight each time."""
+    def take_result(self, live: LiveMatch) -> list[Block]:
+        """Count a match and carry its wounds on. A stock opponent is a fresh knight each time."""
+        winner = live.result().winner
         for side, name in enumerate(live.contest.names):
             if name in self.sheets and not self.is_stock(name):
                 self.sheets[name] = live.contest.sheet_after(live.position, side).changed(
                     house=self.house
                 )
+                (self._won if name == winner else self._lost)[name] += 1
+        return []
+
+    def standings(self) -> list[Block]:
+        if not (played := self._won + self._lost):
+            return [Line("note", "No match has been played yet.")]
+        ranked = sorted(played, key=lambda name: (-self._won[name], self._lost[name]))
+        rows = tuple((name, str(self._won[name]), str(self._lost[name])) for name in ranked)
+        return [Table("Standings", ("Name", "Won", "Lost"), rows)]
 
     def heal(self, name: str) -> list[Block]:
         if (healed := self.sheets[name].healed()) == self.sheets[name]:

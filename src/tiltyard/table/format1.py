@@ -54,7 +54,14 @@ def _resume(save: _Save) -> LiveTournament:
     faces = [tuple(event["faces"]) for event in standing.events if event["kind"] == Rolled.kind]
     with suppress(Refused):
         read = validate_text(save.sheets, save.rules, house_rules=save.house_rules, lenient=True)
-        live = LiveTournament(read.sheets(), save.setup, save.entries, save.pairings, save.admitted)
+        live = LiveTournament(
+            read.sheets(),
+            save.setup,
+            save.entries,
+            save.pairings,
+            save.admitted,
+            edition=then.edition,
+        )
         rolled = [event.faces for event in live.events if isinstance(event, Rolled)]
         same = live.tournament.model_dump(exclude={"modifiers"}) == then.model_dump(
             exclude={"modifiers"}

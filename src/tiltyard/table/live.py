@@ -12,6 +12,7 @@ from tiltyard.engine.game import AnyTournament, MatchDue, OrdersDue
 from tiltyard.engine.match import AnyContest, Match, StepDue, scores
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import Json, dump_order, dump_sheet, load_order
+from tiltyard.engine.tournament import EDITION
 from tiltyard.errors import Refused
 from tiltyard.names import Names
 from tiltyard.record import acts, table_turn, undoing
@@ -44,7 +45,12 @@ class Live:
     wanted: Wanted | None  # None once play is over
 
     def __init__(
-        self, sheets: Sequence[Sheet], setup: Setup, terms: Mapping[str, Any], **seating: Any
+        self,
+        sheets: Sequence[Sheet],
+        setup: Setup,
+        terms: Mapping[str, Any],
+        edition: int = EDITION,
+        **seating: Any,
     ) -> None:
         rules, house = rules_of(sheets, terms)
         names = [sheet.name for sheet in sheets]
@@ -54,7 +60,8 @@ class Live:
         )
         table = TableState(by_hand=by_hand, seed=setup.seed, pauses=setup.pauses)
         log = Log(memory := MemoryRepository(str(setup.seed)))
-        log.found(acts.Found.of(rules.title, house, HostSettings(), memory.seed(), guessable=True))
+        found = acts.Found.of(rules.title, house, HostSettings(), memory.seed(), guessable=True)
+        log.found(found.model_copy(update={"edition": edition}))
         self._take_up(memory)
         self._do(acts.Seat(table=table, bots=bots, sheets=[*map(dump_sheet, sheets)], **seating))
 
@@ -356,9 +363,12 @@ class LiveTournament(Live):
         pairings: Sequence[str | None] | None = None,
         admitted: Iterable[tuple[str, str]] = (),
         origin: Json | None = None,
+        edition: int = EDITION,
     ) -> None:
         """An `origin` is a game and its events so far, in place of the draw."""
-        super().__init__(sheets, setup, {}, pairings=pairings, admitted=[*admitted], origin=origin)
+        super().__init__(
+            sheets, setup, {}, edition, pairings=pairings, admitted=[*admitted], origin=origin
+        )
         for entry in entries:
             self.enter(entry)
 

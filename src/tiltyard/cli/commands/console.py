@@ -40,12 +40,24 @@ if TYPE_CHECKING:
 @reading_options
 @seed_option
 def console(file: str, reading: Reading, seed: int | None) -> None:
-    """The MUSH's own commands: +check, droll, +sheet, and matches from pasted rolls."""
+    """The MUSH's own commands: +check, droll, +sheet, and matches from pasted rolls.
+
+    FILE holds sheets, or is a hosted tournament's save, into which the results then go.
+    """
+    from tiltyard.host import is_save, open_save
     from tiltyard.table.console import Console
+    from tiltyard.table.hosted_console import HostedConsole
 
     check_answers_can_be_read(file)
-    commands, refused = Console(reading.read(file).sheets(), seed), False
-    kept, path = commands.entrants(), None
+    if not is_save(file):
+        return _listen(Console(reading.read(file).sheets(), seed), file)
+    with open_save(file) as save:
+        return _listen(HostedConsole(save.tournament(), seed))
+
+
+def _listen(commands: "Console", sheets_file: str | None = None) -> None:
+    """Wounds are kept beside the file of sheets, if there is one."""
+    kept, path, refused = commands.entrants(), None, False
     with keyboard() as keys, suppress(EOFError):
         while True:
             prompt = Prompt([f"{commands.you or 'console'}>"], "? help, Ctrl-D leave", keys="?")
@@ -54,8 +66,8 @@ def console(file: str, reading: Reading, seed: int | None) -> None:
                 while lines:
                     if following := _obey(tidy(lines.popleft()), commands, keys):
                         lines.appendleft(following)
-                    if commands.entrants() != kept:
-                        path = path or _unused(file, "wounds", ".txt")
+                    if sheets_file and commands.entrants() != kept:
+                        path = path or _unused(sheets_file, "wounds", ".txt")
                         _keep_wounds(kept := commands.entrants(), path)
             except Refused as refusal:
                 complain("error", refusal.args)
@@ -78,7 +90,7 @@ def _obey(line: str, commands: "Console", keys: Keyboard) -> str:
         remark("The match is called off, and its wounds do not count.")
         return ""
     finish(live, "text", dice=True)
-    commands.take_wounds(live)
+    show(commands.take_result(live))
     return following
 
 

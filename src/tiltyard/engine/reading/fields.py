@@ -141,7 +141,7 @@ def _values(
             yield fits[0][0], ""
     elif field and last.kind == "NAME":
         yield field.name, field.read("no" if negations else last.value)
-    elif field and (field.options.keys() == _YES_OR_NO or (not field.options and found & _ANSWERS)):
+    elif field and (field.options.keys() >= _YES_OR_NO or (not field.options and found & _ANSWERS)):
         yield field.name, "" if last.kind == "IS" else field.read("no" if negations else "yes")
     elif field:
         yield field.name, "none" if negations and "none" in field.options else ""

@@ -1,7 +1,7 @@
 """The words of Kingdom's orders under given house rules."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -47,8 +47,10 @@ def for_errands(house: House) -> Vocabulary:
     named: dict[str, Meaning] = {name: ("TIP", name) for name in house.tips}
     named |= {stat: ("STAT", stat) for stat in JOUSTING_STATS}
     maidens = {name: ("MAIDEN", name) for name in house.maiden_names}
+    bearers = Counter(word for name in house.named_maidens for word in {*name.lower().split()})
     for name in house.named_maidens:
-        parts = {name, *(word for word in name.lower().split() if word not in _TOO_COMMON)}
+        own = (word for word in name.lower().split() if bearers[word] == 1)
+        parts = {name, *(word for word in own if word not in _TOO_COMMON)}
         maidens |= dict.fromkeys(sorted(parts), ("MAIDEN", name))
     slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
     verbs = ("train", "training", "purchase", "attend", "crowd", "share")
