@@ -25,7 +25,7 @@ COMMANDS = (
     ("odds kingdom8 --png odds.png", "odds kingdom80 --png odds.png"),
     (f"advise spearfall8 {PAIR}", None),
     ("counsel kingdom8.save Entrant_1", "counsel kingdom80.save Entrant_1"),
-    ("best-build kingdom8", "best-build kingdom80"),
+    ("best-build kingdom8 --for joust", "best-build kingdom80 --for joust"),
     *(
         (f"forecast {x}8 --times 50", f"forecast {x}80 --times 50")
         for x in ("pendragon", "spearfall")

@@ -1,4 +1,4 @@
-"""The whole `best-build` command, against what OpenSpiel would take joust by joust."""
+"""The whole `best-build --for joust` command, against what OpenSpiel would take joust by joust."""
 
 import json
 import tempfile
@@ -15,9 +15,11 @@ def race(lances):
     with tempfile.TemporaryDirectory() as folder:
         drawn = Path(folder, "field.txt")
         drawn.write_text(fields.text(fields.kingdom, 8, seed=7), "utf-8")
-        run("best-build", drawn, "--lances", 1)  # so that the kernels are compiled
+        run(
+            "best-build", drawn, "--for", "joust", "--lances", 1
+        )  # so that the kernels are compiled
         for name, file in (("posted", fields.POST), ("random", drawn)):
-            options = ("--lenient", "--lances", lances, "--format", "json")
+            options = ("--lenient", "--for", "joust", "--lances", lances, "--format", "json")
             seconds, memory, output = run("best-build", file, *options)
             found, field = json.loads(output), tiltyard.read_sheets(file, lenient=True)
             (best,) = tiltyard.validate_text(found["builds"][0]["sheet"]).sheets()

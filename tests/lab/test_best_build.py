@@ -24,7 +24,7 @@ def test_the_number_of_builds():
 
 
 def test_the_best_against_the_posted_field_is_ready_to_post():
-    found = cli_json("best-build", POST, "--lenient", "--lances", 2, "--workers", 1)
+    found = cli_json("best-build", POST, "--lenient", "--for", "joust", "--workers", 1)
     assert found["searched"] == 11_468_022
     wins = [build["win"] for build in found["builds"]]
     assert wins[0] == pytest.approx(BEST, abs=1e-9)
@@ -91,7 +91,9 @@ def test_the_search_finds_what_trying_every_build_finds(changes, orders, top):
     ]
     stats = [(*x, 0, 0) for x in product(range(4), repeat=4) if sum(x) == 4 and x[2] == 2]
     count, best = one_by_one(house, field, 3, stats)
-    found = best_build(field, 3, top=top, fixed={"eye": 2, "Renown": 0, "wealth": "0"})
+    found = best_build(
+        field, 3, goal="joust", top=top, fixed={"eye": 2, "Renown": 0, "wealth": "0"}
+    )
     assert found.searched == count
     assert [build.win for build in found.builds] == pytest.approx(best[:top], abs=1e-9)
     assert any(len(build.knight.lances) > 1 for build in found.builds)
@@ -110,6 +112,7 @@ def test_the_start_of_a_rack_bounds_all_that_begin_so():
 
 def test_fixed_choices_are_kept():
     fixes = ["--fix", "wealth=0", "--fix", "Steed: courier", "--fix", "Lance=Teak with iron tip"]
+    fixes += ["--for", "joust"]
     found = cli_json("best-build", POST, "Knight 1", *fixes)
     for build in found["builds"]:
         (knight,) = tiltyard.validate_text(build["sheet"]).sheets()
@@ -130,6 +133,7 @@ def test_fixed_choices_are_kept():
         ("--fix Lances=3xTeak", "3 lances are fixed"),
         ("--lances 0", "give 1 to"),
         ("--top 0", "from 1 to 100"),
+        ("--times 0", "can't play 0 times"),
         ("--workers 0", "from 1 to"),
         ("--set stat_cap=40 --set stat_points=100", "fix some choices"),
     ],

@@ -203,3 +203,29 @@ def test_the_words_and_pictures(tmp_path):
     assert "ends in .png" in cli("odds", file, "--png", file, code=1).stderr
     assert "no folder" in cli("odds", file, "--png", tmp_path / "no" / "a.png", code=1).stderr
     assert "from 1 to" in cli("forecast", file, "--lenient", "--times", 0, code=1).stderr
+
+
+def test_a_margin_sets_how_many_tournaments_are_sampled():
+    knights = tiltyard.example_sheets("kingdom")[:8]
+    found = forecast(knights, within=0.024, seed=1)
+    assert 0.02 < max(one.margin for one in found.estimates["Title"]) <= 0.024
+
+
+@pytest.mark.parametrize("typed", ["0.01", "1", "1%", "±1 %"])
+def test_a_margin_is_a_chance_or_points(typed):
+    from tiltyard.cli.commands.forecast import _margin
+
+    assert _margin(typed) == 0.01
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "message"),
+    [
+        ("--within 0", 1, "0.01 is one point"),
+        ("--within nan", 1, "0.01 is one point"),
+        ("--within close", 2, "0.01 or 1%"),
+        ("--within 0.01 --times 9", 2, "not both"),
+    ],
+)
+def test_margins_that_are_refused(options, code, message):
+    assert message in cli("forecast", POST, "--lenient", *options.split(), code=code).stderr

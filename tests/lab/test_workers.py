@@ -27,7 +27,7 @@ def eager(count, **options):
 def answers(workers):
     field = random_field(2, 1)
     return forecast(random_field(3, 1), 150, seed=3, workers=workers), best_build(
-        field, 1, workers=workers
+        field, 1, goal="joust", workers=workers
     )
 
 
@@ -67,7 +67,8 @@ def cluster():
 def test_a_cluster_gives_the_same_answers(cluster):
     for command in (
         ["forecast", POST, "--lenient", "--times", 100, "--seed", 1],
-        ["best-build", POST, "--lenient"],
+        ["best-build", POST, "--lenient", "--for", "joust"],
+        ["best-build", POST, "--lenient", "--times", 200],
         ["study", "--rules", "spearfall", "--set", "points_to_win=1"],
     ):
         shared = cli_json(*command, "--scheduler", cluster.scheduler_address)

@@ -23,7 +23,8 @@ class Hooks:
     turn_advice: Hook = None
     # (house) -> a sheets.Builder: the boxes of a sheet, where its fields alone would not do.
     builder: Hook = None
-    # (field, house, lances=, top=, fixed=, workers=) -> the best builds.
+    # (field, house, lances=, top=, fixed=, workers=, race=) -> the best builds: for the title, by
+    # that lab.race.Race, or with None for one contest.
     best_build: Hook = None
     # (label, house, workers, lances=, fighter=) -> lab.findings.Findings.
     study: Hook = None

@@ -4,23 +4,33 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tiltyard.api.sheets import rules_of
+from tiltyard.lab.race import Race
 from tiltyard.lab.workers import Workers
 from tiltyard.sheets import Sheet
+from tiltyard.text import look_up
 
 
 def best_build(
     field: Sequence[Sheet],
     lances: int = 2,
     *,
+    goal: str = "title",
     top: int = 5,
     fixed: Mapping[str, Any] = {},
+    times: int | None = None,
+    seed: int = 0,
     workers: Workers | None = None,
     **changes: Any,
 ) -> Any:
-    """The legal builds with the highest mean chance against the field, which keeps its orders.
+    """The legal builds likeliest to take the title from the field, which keeps its orders.
 
+    About `times` tournaments are shared among the candidates. With `goal="joust"` nothing is
+    sampled, and the builds are those with the highest mean chance in one joust.
     `fixed` settles choices by the sheet's fields: {"Wealth": 0, "Horse": "Courier"}.
     """
     rules, house = rules_of(field, changes)
     search = rules.hook("best_build", "builds to search")
-    return search(field, house, lances=lances, top=top, fixed=fixed, workers=workers or Workers(1))
+    workers, race = workers or Workers(1), None
+    if look_up("goal", goal, ("title", "joust")) == "title":
+        race = Race(field, house, times, seed, workers)
+    return search(field, house, lances=lances, top=top, fixed=fixed, workers=workers, race=race)

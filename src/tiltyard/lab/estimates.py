@@ -1,6 +1,8 @@
 """From sampled tournaments to chances with 95% intervals."""
 
+from collections.abc import Sequence
 from math import sqrt
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,23 @@ class Estimate(NamedTuple):
         spread = sqrt(weight * (share * (1 - share) + weight / 4))
         low, high = ((share + weight / 2 + sign * spread) / (1 + weight) for sign in (-1, 1))
         return cls(share, min(max(low, 0.0), share), max(min(high, 1.0), share))
+
+    @classmethod
+    def mean_of(cls, chances: Sequence[float]) -> "Estimate":
+        """From tournaments that each give a chance, which says more than a win or a loss."""
+        mean, times = fmean(chances), len(chances)
+        gain = mean * (1 - mean) / max(float(np.var(chances)), 1e-100)
+        return cls.sampled(mean, times * _trusted(gain, times))
+
+    @property
+    def margin(self) -> float:
+        """The longer side of the interval."""
+        return max(self.high - self.chance, self.chance - self.low)
+
+
+def _trusted(gain: float, matches: float) -> float:
+    """How many counted tournaments one is worth. A few matches say little of their own spread."""
+    return min(max(gain, 1), 1 + matches / 10)
 
 
 def moments(records: Floats) -> Floats:
@@ -54,8 +73,7 @@ def survivors(moments: Floats) -> list[list[Estimate]]:
         slopes = np.hstack((-rates * pull, pull))
         variances = np.einsum("ea,eab,eb->e", slopes, moments[:, :-1, :-1], slopes)
         gains = chances * (1 - chances) / np.maximum(variances * draws, 1e-100)
-        # A few matches say little of their own spread.
-        worth = draws * np.clip(gains, 1, 1 + played[:, last] / 10)
+        worth = draws * np.array(list(map(_trusted, gains, played[:, last])))
         chances = _summing_to(2 ** (rounds - 1 - last), chances)
         estimates.append(list(map(Estimate.sampled, chances.tolist(), worth.tolist())))
     return estimates

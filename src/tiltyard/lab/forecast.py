@@ -5,20 +5,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import ceil
 from typing import Any
 
 import numpy as np
 
 from tiltyard.api.odds import percent
-from tiltyard.api.play import check_times, some_seed
+from tiltyard.api.play import MAX_TIMES, check_times, some_seed
 from tiltyard.api.sheets import rules_of
 from tiltyard.dice import QuietRoller
 from tiltyard.engine import Block, Clash, Gauntlet, Knockout, Line, Pair, Position, Table
 from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.schedule import round_name
+from tiltyard.errors import Refused
 from tiltyard.lab import brackets
 from tiltyard.lab.estimates import Estimate, survivors
-from tiltyard.lab.sampling import TITLE, Sampler, Start
+from tiltyard.lab.sampling import TITLE, Counted, Sampler, Start
 from tiltyard.lab.workers import Workers
 from tiltyard.sheets import Sheet
 from tiltyard.solver import solve
@@ -29,6 +31,8 @@ FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
 MATCHES_A_TASK = 280
 USUAL_MATCHES = 28_000  # by default
+FIRST_TASKS = 4  # before it is judged how many a margin needs
+NARROWEST = 0.001  # the margin that the most tournaments allowed can always reach
 
 _KNOCKOUT_ROUND = re.compile(r"(?i)(finals?|round of [0-9]+)$")
 
@@ -79,7 +83,7 @@ class Forecast:
             columns["95% interval"] = [f"{low:.1%} to {high:.1%}" for low, high in self.intervals]
         if self.rounds and not self.exact:
             every = (x for stage in self.rounds for x in self.estimates[stage])
-            margin = max(max(x.high - x.chance, x.chance - x.low) for x in every)
+            margin = max(x.margin for x in every)
             notes.append(
                 Line("note", f"The rounds' intervals reach {100 * margin:.1f} points at most.")
             )
@@ -103,21 +107,26 @@ def forecast(
     sheets: Sequence[Sheet],
     times: int | None = None,
     *,
+    within: float | None = None,
     seed: int | None = None,
     pairings: Sequence[str | None] | None = None,
     workers: Workers | None = None,
     **changes: Any,
 ) -> Forecast:
-    """Chances in the tournament that `play` plays. If they can be exact, nothing is sampled."""
+    """Chances in the tournament that `play` plays. If they can be exact, nothing is sampled.
+
+    `within=0.01`, in place of `times`, samples until every title is known within a point.
+    """
     rules, house = rules_of(sheets, changes)
     sheets = rules.field_of(sheets, house)
-    return _forecast(Start(sheets, house, pairings), times, seed, workers)
+    return _forecast(Start(sheets, house, pairings), times, within, seed, workers)
 
 
 def forecast_from(
     tournament: AnyTournament,
     times: int | None = None,
     *,
+    within: float | None = None,
     under_way: Mapping[Pair, Position] = {},
     seed: int | None = None,
     workers: Workers | None = None,
@@ -126,14 +135,18 @@ def forecast_from(
     sheets = {name: sheet.public() for name, sheet in tournament.sheets.items()}
     stored = tournament.model_copy(update={"sheets": sheets}).model_dump_json()
     start = Start(list(sheets.values()), tournament.house, None, stored, under_way)
-    return _forecast(start, times, seed, workers)
+    return _forecast(start, times, within, seed, workers)
 
 
 def _forecast(
-    start: Start, times: int | None, seed: int | None, workers: Workers | None
+    start: Start, times: int | None, within: float | None, seed: int | None, workers: Workers | None
 ) -> Forecast:
     if times is not None:
         check_times(times)
+    if times is not None and within is not None:
+        raise Refused("give a number of tournaments or a margin, not both")
+    if within is not None and not NARROWEST <= within < 0.5:
+        raise Refused(f"a margin is at least {NARROWEST} and under 0.5, where 0.01 is one point")
     workers = workers or Workers(1)
     now = start.tournament(QuietRoller(0))  # any draw shows the shape
     names = list(now.sheets)
@@ -144,15 +157,14 @@ def _forecast(
     if chances := _exact(start, now, remaining, workers):
         estimates = {x: list(map(Estimate.exact, some.tolist())) for x, some in chances.items()}
         return Forecast(names, estimates, out)
-    matches = len(names) - len(out) - 1
-    if now.house.field == "round robin":
-        matches = matches * len(names) // 2
+    matches = start.matches(len(names) - len(out))
     times, seed = times or max(USUAL_MATCHES // max(matches, 7), FEWEST_TIMES), some_seed(seed)
+    sampled, times = _sampled(start, now, matches, times, within, seed, workers)
     estimates = {
         stage: [
             Estimate.exact(0.0) if x in out else one for x, one in zip(names, some, strict=True)
         ]
-        for stage, some in _sampled(start, now, matches, times, seed, workers).items()
+        for stage, some in sampled.items()
     }
     return Forecast(names, estimates, out, times, seed)
 
@@ -181,8 +193,15 @@ def _exact(
 
 
 def _sampled(
-    start: Start, now: AnyTournament, matches: int, times: int, seed: int, workers: Workers
-) -> dict[str, list[Estimate]]:
+    start: Start,
+    now: AnyTournament,
+    matches: int,
+    times: int,
+    within: float | None,
+    seed: int,
+    workers: Workers,
+) -> tuple[dict[str, list[Estimate]], int]:
+    """The estimates, and how many tournaments they took."""
     names, table = list(now.sheets), None
     if not now.carries_over and 5 * len(names) ** 2 < times * matches:  # a solve costs ten matches
         table = _solve_pairs(start, list(combinations(names, 2)), workers)
@@ -190,8 +209,24 @@ def _sampled(
     known = table is not None or (isinstance(kind, type) and issubclass(kind, Clash))
     weighs = known and isinstance(now.schedule, Knockout)
     size = max(MATCHES_A_TASK // matches, 1)
-    tasks = [range(at, min(at + size, times)) for at in range(0, times, size)]
-    counted = workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
+    counted: list[Counted] = []
+    done, times = 0, max(FIRST_TASKS * size, FEWEST_TIMES) if within else times
+    while True:
+        tasks = [range(at, min(at + size, times)) for at in range(done, times, size)]
+        counted += workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
+        estimates = _estimates(now, counted, times, weighs)
+        widest = max(one.margin for one in estimates[TITLE])
+        if not within or widest <= within or times == MAX_TIMES:
+            return estimates, times
+        # A margin shrinks with the root of the count. The guess is rough, so go only part way.
+        wanted = times * (widest / within) ** 2
+        done, times = times, min(times + ceil(0.8 * (wanted - times) / size) * size, MAX_TIMES)
+
+
+def _estimates(
+    now: AnyTournament, counted: list[Counted], times: int, weighs: bool
+) -> dict[str, list[Estimate]]:
+    names = list(now.sheets)
     if weighs:
         through = survivors(np.sum([one.moments for one in counted], axis=0))
         stages = [round_name(2**left) for left in range(len(through) - 1, 0, -1)] + [TITLE]

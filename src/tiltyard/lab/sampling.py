@@ -41,6 +41,11 @@ class Start:
             return rules.start(self.sheets, self.house, dice, self.pairings)
         return rules.load(_parsed(self.stored) | {"house": self.house})
 
+    def matches(self, remaining: int) -> int:
+        """About how many are still to be played, with so many entrants in."""
+        rounds = len(self.sheets) / 2 if self.house.field == "round robin" else 1
+        return int((remaining - 1) * rounds)
+
     def game(self, dice: Roller) -> Game:
         game = Game(self.tournament(dice), bots=[sheet.name for sheet in self.sheets])
         for pair, position in self.under_way.items():
@@ -58,7 +63,7 @@ class Counted(NamedTuple):
 
 
 @contextmanager
-def _no_collecting() -> Iterator[None]:
+def no_collecting() -> Iterator[None]:
     """Play makes many objects and no cycles, so the garbage collector would only lose time."""
     collecting = gc.isenabled()
     gc.disable()
@@ -76,7 +81,7 @@ class Sampler:
     weighs: bool  # it is one knockout, and its matches' chances are known
     wins: Mapping[Pair, float] | None = None  # if they never change
 
-    @_no_collecting()
+    @no_collecting()
     def __call__(self, numbers: range) -> Counted:
         seed = f"{self.seed} {numbers.start}"
         dice, luck = QuietRoller(f"forecast {seed}"), random.Random(f"bots {seed}")

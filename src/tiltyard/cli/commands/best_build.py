@@ -15,6 +15,14 @@ from tiltyard.text import quote
 @main.command("best-build")
 @click.argument("file")
 @click.argument("names", nargs=-1)
+@click.option(
+    "--for",
+    "goal",
+    type=click.Choice(["title", "joust"], case_sensitive=False),
+    default="title",
+    show_default=True,
+    help="What to win: the whole tournament (sampled), or one joust (exact).",
+)
 @click.option("--lances", default=2, show_default=True, help="The most lances in a build.")
 @click.option("--top", default=5, show_default=True, help="How many builds to list.")
 @click.option(
@@ -24,15 +32,20 @@ from tiltyard.text import quote
     multiple=True,
     help="Settle a choice: --fix Wealth=0 --fix Horse=Courier. Fixed Lances come first.",
 )
+@click.option("--times", type=int, help="Tournaments to share out. [default: by the field's size]")
+@click.option("--seed", default=0, show_default=True, help="Another seed gives other dice.")
 @reading_options
 @work_options
 @format_option()
 def best_build(
     file: str,
     names: tuple[str, ...],
+    goal: str,
     lances: int,
     top: int,
     choices: tuple[str, ...],
+    times: int | None,
+    seed: int,
     reading: Reading,
     workers: int | None,
     scheduler: str | None,
@@ -40,7 +53,8 @@ def best_build(
 ) -> None:
     """The best Kingdom builds against FILE's knights, or only NAMES.
 
-    Every legal build is weighed, exactly, under best play.
+    Promising builds ride whole tournaments, and those likeliest to take the title are listed. With
+    --for joust, every legal build is weighed, exactly, in single jousts under best play.
     """
     fixed: dict[str, str] = {}
     for choice in choices:
@@ -52,5 +66,7 @@ def best_build(
     from tiltyard.lab.best_build import best_build
 
     with started(workers, scheduler) as pool:
-        best = best_build(field, lances, top=top, fixed=fixed, workers=pool)
+        best = best_build(
+            field, lances, goal=goal, top=top, fixed=fixed, times=times, seed=seed, workers=pool
+        )
     present(best, format)

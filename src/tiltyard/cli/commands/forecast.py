@@ -15,10 +15,25 @@ if TYPE_CHECKING:
     from tiltyard.host import Host
 
 
+def _margin(typed: str) -> float:
+    """A chance, or points: nobody wants a margin of half the scale or more."""
+    try:
+        number = float(typed.strip().removeprefix("±").removesuffix("%"))
+    except ValueError:
+        raise click.BadParameter("write one point as 0.01 or 1%") from None
+    return number / 100 if "%" in typed or number >= 0.5 else number
+
+
 @main.command()
 @click.argument("file", metavar="FILE|SAVE")
 @click.argument("names", nargs=-1)
 @click.option("--times", type=int, help="Tournaments to sample. [default: by the field's size]")
+@click.option(
+    "--within",
+    type=_margin,
+    metavar="MARGIN",
+    help="Sample until every title is known this closely: 0.01 or 1% is one point.",
+)
 @click.option("--as-listed", is_flag=True, help="No draw: neighbours in the list meet.")
 @seed_option
 @reading_options
@@ -30,6 +45,7 @@ def forecast(
     file: str,
     names: tuple[str, ...],
     times: int | None,
+    within: float | None,
     as_listed: bool,
     seed: int | None,
     reading: Reading,
@@ -44,6 +60,8 @@ def forecast(
     From a file of sheets (all, or only NAMES), or from a save as it stands, whose orders and seed
     are never read. Exact where nothing carries over between matches, and otherwise sampled.
     """
+    if times is not None and within is not None:
+        raise click.UsageError("give --times or --within, not both")
     from tiltyard.host import GM, is_save, open_save
     from tiltyard.lab.forecast import forecast, forecast_from
 
@@ -60,13 +78,20 @@ def forecast(
             now = opened.tournament(tournament).view(GM).prospects()
         with started(workers, scheduler) as pool:
             result = forecast_from(
-                now.tournament, times, under_way=now.under_way, seed=seed, workers=pool
+                now.tournament,
+                times,
+                within=within,
+                under_way=now.under_way,
+                seed=seed,
+                workers=pool,
             )
     else:
         sheets = reading.read(file, names).sheets()
         pairings = [sheet.name for sheet in sheets] if as_listed else None
         with started(workers, scheduler) as pool:
-            result = forecast(sheets, times, seed=seed, pairings=pairings, workers=pool)
+            result = forecast(
+                sheets, times, within=within, seed=seed, pairings=pairings, workers=pool
+            )
     present(result, format)
     if format != "json" and seed is None and not result.exact:
         remark(f"To see this again, add --seed {result.seed}")

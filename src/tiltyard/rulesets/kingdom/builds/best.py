@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,12 @@ from tiltyard.api.odds import MAX_FIELD, percent
 from tiltyard.api.sheets import write_sheets
 from tiltyard.engine import Block, Line, Table
 from tiltyard.errors import Refused
+from tiltyard.lab.estimates import Estimate
+from tiltyard.lab.race import Race
 from tiltyard.lab.workers import Workers
 from tiltyard.rulesets.kingdom.builds.search import search
 from tiltyard.rulesets.kingdom.builds.space import MAX_SEARCHED_LANCES, Builds
+from tiltyard.rulesets.kingdom.builds.title import for_the_title
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import Knight
@@ -25,13 +29,33 @@ MAX_TOP = 100
 @dataclass(frozen=True)
 class Build:
     knight: Knight
-    win: float  # the mean chance against the field
+    win: float  # the mean chance in one joust against the field
     against: dict[str, float]
+    estimate: Estimate | None = None  # of the title, if that was the goal
+
+    @property
+    def title(self) -> float | None:
+        return self.estimate.chance if self.estimate else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The title's, at 95%."""
+        return self.estimate[1:] if self.estimate else None
 
     @property
     def sheet(self) -> str:
         """Ready to post."""
         return write_sheets([self.knight]).rstrip()
+
+    def heading(self) -> str:
+        if not self.estimate:
+            return f"{self.knight.name} wins {self.win:.2%} (exact)"
+        title, low, high = self.estimate
+        return f"{self.knight.name} takes {title:.1%} of titles (sampled: {low:.1%} to {high:.1%})"
+
+    def to_json(self) -> dict[str, Any]:
+        title = {"title": self.title, "interval": self.interval} if self.estimate else {}
+        return {"sheet": self.sheet, "win": self.win, "against": self.against, **title}
 
 
 @dataclass(frozen=True)
@@ -39,25 +63,35 @@ class BestBuilds:
     searched: int
     lances: int
     builds: list[Build]  # best first
+    raced: int = 0  # builds that rode tournaments
+    times: int | None = None  # those tournaments; None if it is exact
+    seed: int | None = None
 
     def blocks(self) -> list[Block]:
         field = self.builds[0].against
         scope = f"{plural(self.searched, 'legal build')} with up to {plural(self.lances, 'lance')}"
-        blocks: list[Block] = [
-            Line("title", f"The best of {scope}, against {plural(len(field), 'knight')}")
-        ]
+        title = f"The best of {scope}"
+        note = "Single jousts under best play. What Renown and ducats earn later is not counted."
+        if self.times:
+            title = f"The likeliest champions found among {scope}"
+            note = (
+                f"{plural(self.raced, 'build')} rode {plural(self.times, 'tournament')} in all, "
+                "in which everyone trains and shops as the bots do. The intervals are at 95%."
+            )
+        blocks: list[Block] = [Line("title", f"{title}, against {plural(len(field), 'knight')}")]
         for build in self.builds:
-            blocks.append(Line("heading", f"{build.knight.name} wins {build.win:.2%} (exact)"))
+            blocks.append(Line("heading", build.heading()))
             blocks.append(Line("verbatim", build.sheet))
         shown = self.builds[:5]
         head = ("Opponent", *(build.knight.name for build in shown))
         rows = tuple((name, *(percent(build.against[name]) for build in shown)) for name in field)
-        note = "Single jousts under best play. What Renown and ducats earn later is not counted."
-        return [*blocks, Table("Chance against each (exact)", head, rows), Line("note", note)]
+        table = Table("Chance against each in one joust (exact)", head, rows)
+        return [*blocks, table, Line("note", note)]
 
     def to_json(self) -> dict[str, Any]:
-        builds = [{"sheet": x.sheet, "win": x.win, "against": x.against} for x in self.builds]
-        return {"searched": self.searched, "exact": True, "builds": builds}
+        builds = [build.to_json() for build in self.builds]
+        race = {"raced": self.raced, "times": self.times, "seed": self.seed} if self.times else {}
+        return {"searched": self.searched, "exact": not self.times, "builds": builds, **race}
 
 
 def check_lances(lances: int) -> None:
@@ -72,8 +106,9 @@ def best_builds(
     top: int,
     fixed: Mapping[str, Any],
     workers: Workers,
+    race: Race | None,
 ) -> BestBuilds:
-    """Each differs from the others in stats, armour or steed and in its chance."""
+    """Each differs from the others in stats, armour or steed."""
     if len(field) > MAX_FIELD:
         raise Refused(f"a field has at most {MAX_FIELD} sheets, not {len(field)}")
     if not 1 <= top <= MAX_TOP:
@@ -84,12 +119,16 @@ def best_builds(
         raise Refused(f"{len(builds.first)} lances are fixed, so search with at least as many")
     shares = np.full(len(field), 1 / len(field))
     found = search(builds, field, shares, lances, top, workers)
-    best = [
-        Build(
-            replace(knight, name=f"Build {place}"),
-            win,
-            {foe.name: solve(Joust(knight, foe, house)).win for foe in field},
-        )
-        for place, (knight, win) in enumerate(found, 1)
-    ]
-    return BestBuilds(builds.count(lances), lances, best)
+    knights = [knight for knight, _ in found]
+
+    def build(place: int, knight: Knight, title: Estimate | None = None) -> Build:
+        against = {foe.name: solve(Joust(knight, foe, house)).win for foe in field}
+        named = replace(knight, name=f"Build {place}")
+        return Build(named, fmean(against.values()), against, title)
+
+    if not race:
+        best = [build(place, knight) for place, knight in enumerate(knights, 1)]
+        return BestBuilds(builds.count(lances), lances, best)
+    titles = for_the_title(builds, knights, lances, top, race)
+    best = [build(place, *one) for place, one in enumerate(titles, 1)]
+    return BestBuilds(builds.count(lances), lances, best, len(race.results), race.played, race.seed)

@@ -53,10 +53,15 @@ class Builds:
     """
 
     def __init__(
-        self, house: House, fixed: Mapping[str, Any] = {}, ducats: int = 0, point: str = ""
+        self,
+        house: House,
+        fixed: Mapping[str, Any] = {},
+        ducats: int = 0,
+        point: str = "",
+        points: int = 1,
     ) -> None:
-        """Each is given `ducats` more, and one more of the stat `point`, past any cap."""
-        self.house, self.fixed = house, read_fixed(house, fixed)
+        """Each is given `ducats` more, and `points` more of the stat `point`, past any cap."""
+        self.house, self.typed, self.fixed = house, fixed, read_fixed(house, fixed)
         for_sale, parts = market.prices(house, None), armoury(house)
         weights = blow_table(lists(house)).weights
         wares = sorted(
@@ -70,7 +75,10 @@ class Builds:
         blank: Any = Knight(name="", house=house)
         self.stats: list[Knight] = [
             replace(
-                blank, **{x.lower(): n + (x == point) for x, n in zip(STATS, spread, strict=True)}
+                blank,
+                **{
+                    x.lower(): n + points * (x == point) for x, n in zip(STATS, spread, strict=True)
+                },
             )
             for spread in self._spreads()
         ]
