@@ -7,7 +7,9 @@ from helpers import cli, cli_json
 
 import tiltyard
 from tiltyard import best_build
+from tiltyard.lab.findings import Pick
 from tiltyard.lab.study import study
+from tiltyard.lab.titles import in_proportion
 from tiltyard.rulesets.spearfall.study import even_fighter
 
 SMALL = {"stat_points": 3, "stat_cap": 1, "purse": 300, "ducats_per_wealth": 100, "bouts": 2}
@@ -18,7 +20,7 @@ def mean_against(mix, knight):
 
 
 def test_nothing_beats_kingdoms_mix():
-    (found,) = study("kingdom", {"Small": SMALL}, lances=2).findings
+    (found,) = study("kingdom", {"Small": SMALL}, lances=2, times=0).findings
     mix = [
         (tiltyard.validate_text(pick.sheet, house_rules=SMALL).sheets()[0], pick.share)
         for pick in found.mix
@@ -26,7 +28,7 @@ def test_nothing_beats_kingdoms_mix():
     assert sum(share for _, share in mix) == pytest.approx(1)
     assert [mean_against(mix, knight) for knight, _ in mix] == pytest.approx([0.5] * len(mix))
     for knight, _ in mix:
-        for reply in best_build([knight], 2, top=10).builds:
+        for reply in best_build([knight], 2, goal="joust", top=10).builds:
             assert mean_against(mix, reply.knight) <= 0.5 + 1e-9
     assert found.best_reply == pytest.approx(0.5)
     assert "Champion" in found.unused["Steeds"]
@@ -40,13 +42,31 @@ def test_nothing_beats_kingdoms_mix():
     assert all(0 < ducats < 2000 for ducats in found.measures["points"].values.values())
 
 
+@pytest.mark.long
+def test_a_study_reports_on_whole_tournaments():
+    result = study("kingdom", {"Small": SMALL}, lances=1, times=400)
+    (found,) = result.findings
+    best, usual = found.titles[0], found.titles[-1]
+    assert usual.sheet == found.mix[0].sheet
+    assert usual.low < 1 / 8 + 0.05 and usual.high > 1 / 8 - 0.05
+    assert best.high > usual.title
+    assert f"{best.low:.1%} to {best.high:.1%}" in result.html()
+    assert not result.to_json()["exact"]
+
+
+def test_a_field_follows_the_mixs_shares():
+    mix = [Pick(name, share, "") for name, share in (("a", 0.6), ("b", 0.38), ("c", 0.02))]
+    assert "".join(pick.name for pick in in_proportion(mix, 7)) == "aaaabbb"
+
+
 def test_a_house_rule_is_compared_on_one_page(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     small = "\n".join(f"{name} = {value}" for name, value in SMALL.items())
     (tmp_path / "old.toml").write_text(small)
     (tmp_path / "a&b $x$.toml").write_text(f"{small}\nsteeds.Champion.price = 100")
     (tmp_path / "study.html").write_text("mine")
-    said = cli("study", "old.toml", "a&b $x$.toml", "--lances", 1, "--workers", 1).stdout
+    options = ("--lances", 1, "--workers", 1, "--times", 0)
+    said = cli("study", "old.toml", "a&b $x$.toml", *options).stdout
     assert "Now used (steeds): Champion." in said
     page = (tmp_path / "study-2.html").read_text("utf-8")
     assert (tmp_path / "study.html").read_text() == "mine"

@@ -23,9 +23,10 @@ class Hooks:
     turn_advice: Hook = None
     # (house) -> a sheets.Builder: the boxes of a sheet, where its fields alone would not do.
     builder: Hook = None
-    # (field, house, lances=, top=, fixed=, workers=, race=) -> the best builds: for the title, by
-    # that lab.race.Race, or with None for one contest.
+    # (field, house, lances=, top=, fixed=, workers=) -> the best builds for one contest.
     best_build: Hook = None
+    # The same, and race=, a lab.race.Race -> the best builds for the title.
+    best_for_title: Hook = None
     # (label, house, workers, lances=, fighter=) -> lab.findings.Findings.
     study: Hook = None
     # (dice, sheet or None, skill, value or None, modifiers): rolls the console's +check.

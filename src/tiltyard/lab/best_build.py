@@ -1,6 +1,7 @@
 """The search for the best builds, in whichever game offers it."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from tiltyard.api.sheets import rules_of
@@ -14,7 +15,7 @@ def best_build(
     field: Sequence[Sheet],
     lances: int = 2,
     *,
-    goal: str = "title",
+    goal: str | None = None,
     top: int = 5,
     fixed: Mapping[str, Any] = {},
     times: int | None = None,
@@ -30,7 +31,9 @@ def best_build(
     """
     rules, house = rules_of(field, changes)
     search = rules.hook("best_build", "builds to search")
-    workers, race = workers or Workers(1), None
-    if look_up("goal", goal, ("title", "joust")) == "title":
-        race = Race(field, house, times, seed, workers)
-    return search(field, house, lances=lances, top=top, fixed=fixed, workers=workers, race=race)
+    workers = workers or Workers(1)
+    usual = "title" if rules.hooks.best_for_title else "joust"
+    if look_up("goal", goal or usual, ("title", "joust")) == "title":
+        search = rules.hook("best_for_title", "search for the title")
+        search = partial(search, race=Race(field, house, times, seed, workers))
+    return search(field, house, lances=lances, top=top, fixed=fixed, workers=workers)

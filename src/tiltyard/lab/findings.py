@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tiltyard.api.odds import percent
+from tiltyard.engine import Table
 from tiltyard.engine.contest import COIN
 from tiltyard.solver import Solution
 from tiltyard.solver.matrix import Floats, solve_game, workspace
 from tiltyard.text import listing
 
 GAIN = 1e-9  # less than this is rounding
+RIVALS = 7  # in a study's tournaments
+EVEN = 1 / (RIVALS + 1)
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,20 @@ class Pick:
 
 
 @dataclass(frozen=True)
+class TitleChance:
+    """How a sheet does in whole tournaments against a field from the mix, with a 95% interval."""
+
+    role: str
+    name: str
+    sheet: str
+    title: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Findings:
-    """Under one set of house rules. Every figure is exact."""
+    """Under one set of house rules. Every figure is exact, except in `titles`."""
 
     label: str
     scope: str
@@ -49,11 +64,19 @@ class Findings:
     measures: dict[str, Measure]
     # Where a choice has two parts: by one and then the other, its chance against the mix.
     choices: dict[str, dict[str, float]] = field(default_factory=dict)
+    titles: list[TitleChance] = field(default_factory=list)
 
     @property
     def coin(self) -> float:
         """How often the judge's coin decides, when the mix meets itself."""
         return self.measures["endings"].values.get(COIN, 0.0)
+
+    def title_table(self) -> Table:
+        rows = tuple(
+            (x.role, percent(x.title), f"{x.low:.1%} to {x.high:.1%}", x.name) for x in self.titles
+        )
+        caption = f"Titles taken from {RIVALS} of the mix (sampled; an even share is {EVEN:.1%})"
+        return Table(caption, ("", "Title", "95% interval", "Choice"), rows)
 
     def never(self) -> list[tuple[str, str]]:
         return [(kind, listing(names) if names else "none") for kind, names in self.unused.items()]

@@ -1,16 +1,18 @@
 """Balance studies: is a game broken, and does a house rule mend it?"""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import reduce
 from typing import Any
 
 from tiltyard import rulesets
 from tiltyard.api.odds import percent
+from tiltyard.api.play import check_times
 from tiltyard.api.sheets import HouseSource, house_rules
 from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.errors import Refused
 from tiltyard.lab.findings import Findings
+from tiltyard.lab.titles import title_chances
 from tiltyard.lab.workers import Workers
 from tiltyard.sheets import Sheet
 from tiltyard.text import listing
@@ -47,6 +49,9 @@ class Study:
                 said += [f"{words} used ({kind.lower()}): {listing(names)}."] if names else []
         if old.coin or new.coin:
             said.append(f"The coin decided {percent(old.coin)}, and now {percent(new.coin)}.")
+        if old.titles:
+            was, now = (percent(one.titles[0].title) for one in (old, new))
+            said.append(f"The best build found took {was} of titles, and now {now} (sampled).")
         return said
 
     def rule_changes(self) -> Table:
@@ -60,6 +65,7 @@ class Study:
             blocks += [Line("heading", one.label), Line("story", one.scope)]
             blocks.append(Table("The equilibrium mix (exact)", ("Share", "Choice"), mix))
             blocks += [Line("story", f"{kind} never used: {names}.") for kind, names in one.never()]
+            blocks += [one.title_table()] if one.titles else []
         if len(self.findings) > 1:
             blocks += [Line("heading", "What changes"), self.rule_changes()]
             blocks += [Line("story", said) for said in self.differences()]
@@ -73,7 +79,8 @@ class Study:
 
     def to_json(self) -> dict[str, Any]:
         findings = [asdict(one) | {"coin": one.coin} for one in self.findings]
-        return {"exact": True, "findings": findings, "changes": self.changes}
+        exact = not any(one.titles for one in self.findings)
+        return {"exact": exact, "findings": findings, "changes": self.changes}
 
 
 def study(
@@ -82,14 +89,19 @@ def study(
     *,
     lances: int = 3,
     fighter: Sheet | None = None,
+    times: int = 6000,
     workers: Workers | None = None,
 ) -> Study:
     """`houses` holds one set of house rules, or two to compare, each under its label.
 
     Kingdom's builds have up to `lances` lances. Spearfall's `fighter` is by default an even one.
+    Where builds can be raced for the title, about `times` tournaments are played; 0 plays none.
     """
     if not 1 <= len(houses) <= 2:
         raise Refused(f"a study takes one or two sets of house rules, not {len(houses)}")
+    if times:
+        check_times(times)
+    workers = workers or Workers(1)
     game = rulesets.get(rules)
     findings = game.hook("study", "balance study")
     if fighter and not isinstance(fighter, game.sheet):
@@ -97,9 +109,14 @@ def study(
     read = {label: house_rules(rules, source) for label, source in houses.items()}
     # The changed rules go first, as they are the likelier to be refused.
     found = [
-        findings(label, house, workers or Workers(1), lances=lances, fighter=fighter)
+        findings(label, house, workers, lances=lances, fighter=fighter)
         for label, house in reversed(read.items())
     ]
+    if times and game.hooks.best_for_title:
+        found = [
+            replace(one, titles=title_chances(one.mix, read[one.label], lances, times, workers))
+            for one in found
+        ]
     first, last = next(iter(read.values())), next(reversed(read.values()))
     changes = {
         name: both

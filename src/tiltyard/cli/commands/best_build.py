@@ -19,9 +19,7 @@ from tiltyard.text import quote
     "--for",
     "goal",
     type=click.Choice(["title", "joust"], case_sensitive=False),
-    default="title",
-    show_default=True,
-    help="What to win: the whole tournament (sampled), or one joust (exact).",
+    help="What to win: the whole tournament (sampled), or one joust (exact). [default: title]",
 )
 @click.option("--lances", default=2, show_default=True, help="The most lances in a build.")
 @click.option("--top", default=5, show_default=True, help="How many builds to list.")
@@ -40,7 +38,7 @@ from tiltyard.text import quote
 def best_build(
     file: str,
     names: tuple[str, ...],
-    goal: str,
+    goal: str | None,
     lances: int,
     top: int,
     choices: tuple[str, ...],

@@ -15,6 +15,9 @@ from tiltyard.cli.work import file_option, save, started, work_options
 @main.command()
 @click.argument("files", nargs=-1, metavar="[RULES.toml [OTHER.toml]]")
 @click.option("--lances", default=3, show_default=True, help="Kingdom: the most in a build.")
+@click.option(
+    "--times", default=6000, show_default=True, help="Kingdom: tournaments to sample, or 0."
+)
 @click.option("--fighter", nargs=2, metavar="FILE NAME", help="Spearfall: study this sheet.")
 @file_option("--out", ".html", "The page to write. [default: a new study.html]")
 @reading_options
@@ -23,6 +26,7 @@ from tiltyard.cli.work import file_option, save, started, work_options
 def study(
     files: tuple[str, ...],
     lances: int,
+    times: int,
     fighter: tuple[str, str] | None,
     out: Path | None,
     reading: Reading,
@@ -49,7 +53,7 @@ def study(
         houses[label] = reading.house(rules)
     sheet = reading.read(fighter[0], fighter[1:]).sheets()[0] if fighter else None
     with started(workers, scheduler) as pool:
-        result = study(rules, houses, lances=lances, fighter=sheet, workers=pool)
+        result = study(rules, houses, lances=lances, fighter=sheet, times=times, workers=pool)
     present(result, format)
     if out or format != "json":
         names = (Path("study.html" if n == 1 else f"study-{n}.html") for n in count(1))

@@ -26,6 +26,7 @@ RULES = RuleSet(
         turn_advice=f"{__name__}.advice:in_tournament",
         builder=f"{__name__}.builder:KnightBuilder",
         best_build=f"{__name__}.builds.best:best_builds",
+        best_for_title=f"{__name__}.builds.best:best_builds",
         study=f"{__name__}.builds.study:findings",
     ),
     variants=(

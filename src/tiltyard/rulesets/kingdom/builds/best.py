@@ -19,7 +19,7 @@ from tiltyard.rulesets.kingdom.builds.space import MAX_SEARCHED_LANCES, Builds
 from tiltyard.rulesets.kingdom.builds.title import for_the_title
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust
-from tiltyard.rulesets.kingdom.knight import Knight
+from tiltyard.rulesets.kingdom.knight import STATS, Knight
 from tiltyard.solver import solve
 from tiltyard.text import plural
 
@@ -46,6 +46,10 @@ class Build:
     def sheet(self) -> str:
         """Ready to post."""
         return write_sheets([self.knight]).rstrip()
+
+    @property
+    def summary(self) -> str:
+        return described(self.knight)
 
     def heading(self) -> str:
         if not self.estimate:
@@ -94,6 +98,12 @@ class BestBuilds:
         return {"searched": self.searched, "exact": not self.times, "builds": builds, **race}
 
 
+def described(knight: Knight) -> str:
+    stats = ", ".join(f"{x} {n}" for x in STATS if (n := getattr(knight, x.lower())))
+    lances = ", ".join(map(str, knight.lances)).replace(" Lance", "")
+    return "; ".join(filter(None, (stats, lances, knight.armour, knight.steed)))
+
+
 def check_lances(lances: int) -> None:
     if not 1 <= lances <= MAX_SEARCHED_LANCES:
         raise Refused(f"can't search {lances} lances; give 1 to {MAX_SEARCHED_LANCES}")
@@ -106,7 +116,7 @@ def best_builds(
     top: int,
     fixed: Mapping[str, Any],
     workers: Workers,
-    race: Race | None,
+    race: Race | None = None,
 ) -> BestBuilds:
     """Each differs from the others in stats, armour or steed."""
     if len(field) > MAX_FIELD:

@@ -12,7 +12,7 @@ from tiltyard.api.sheets import write_sheets
 from tiltyard.errors import Refused
 from tiltyard.lab.findings import GAIN, Findings, Measure, Pick, endings, equilibrium, largest_first
 from tiltyard.lab.workers import Workers
-from tiltyard.rulesets.kingdom.builds.best import check_lances
+from tiltyard.rulesets.kingdom.builds.best import check_lances, described
 from tiltyard.rulesets.kingdom.builds.search import Found, search
 from tiltyard.rulesets.kingdom.builds.space import Builds
 from tiltyard.rulesets.kingdom.house import House
@@ -123,10 +123,10 @@ def findings(label: str, house: House, workers: Workers, lances: int, fighter: o
     }
     scope = (
         f"All {builds.count(lances):,} builds with up to {plural(lances, 'lance')}, in single "
-        "jousts under best play. What Renown and ducats earn in a tournament is not counted."
+        "jousts under best play, which leave out what Renown and ducats earn in a tournament."
     )
     picks = [
-        Pick(_described(knight), share, write_sheets([replace(knight, name=f"Build {place}")]))
+        Pick(described(knight), share, write_sheets([replace(knight, name=f"Build {place}")]))
         for place, (knight, share) in enumerate(zip(mix.knights, mix.shares, strict=True), 1)
     ]
     wins = [[solution.win for solution in row] for row in pairs]
@@ -171,9 +171,3 @@ def _ceilings(mix: Mix, builds: Builds, workers: Workers) -> dict[str, Measure]:
         key: Measure(f"The best build with {title}", meaning, largest_first(best[key]))
         for key, title in titles.items()
     }
-
-
-def _described(knight: Knight) -> str:
-    stats = ", ".join(f"{x} {n}" for x in STATS if (n := getattr(knight, x.lower())))
-    lances = ", ".join(map(str, knight.lances)).replace(" Lance", "")
-    return "; ".join(filter(None, (stats, lances, knight.armour, knight.steed)))
