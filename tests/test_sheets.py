@@ -73,9 +73,38 @@ def test_a_reply_that_quotes_a_sheet_adds_none(reply):
     assert (found.sheets(), found.warnings) == (check(SHEET + other).sheets(), [])
 
 
-def test_a_sheet_that_was_changed_inside_a_quotation_is_not_passed_over():
+def test_a_sheet_that_was_changed_inside_a_quotation_is_not_passed_over_in_silence():
     changed = SHEET.replace("Horse: War", "Horse: Plain")
-    assert "the name Aldo is taken" in check(f"{SHEET}[quote]{changed}[/quote]").errors[0]
+    found = check(f"{SHEET}[quote]{changed}[/quote]")
+    assert found.sheets() == check(SHEET).sheets()
+    assert "line 11: a quoted sheet was passed over" in found.warnings[0]
+
+
+def test_a_sheet_that_is_posted_again_replaces_the_earlier_and_says_so():
+    changed = SHEET.replace("Horse: War", "Horse: Plain")
+    found = check(f"{SHEET}Changed my mind.\n{changed}")
+    assert found.sheets() == check(changed).sheets()
+    assert found.warnings == [
+        "Aldo, line 12: this later sheet replaces the one on line 1; they differ in Horse"
+    ]
+
+
+def test_of_a_form_sent_twice_the_later_row_counts():
+    rows = [
+        "Timestamp,What is your name?,Balance,Eye,Renown,Lances,Armor,Horse",
+        "3/1/2026 9:00,Aldo,2,3,2,Teak,Chainmail,War",
+        "3/1/2026 9:05,Bram,2,3,2,Teak,Chainmail,War",
+        "3/2/2026 7:30,aldo ,3,2,2,Teak,Chainmail,War",
+    ]
+    found = check("\n".join(rows))
+    assert [(one.name, one.balance) for one in found.sheets()] == [("aldo", 3), ("Bram", 2)]
+    assert "replaces the one on line 2; they differ in Balance and Eye" in found.warnings[0]
+
+
+def test_namesakes_from_two_homelands_keep_their_whole_names():
+    text = SHEET.replace("Aldo", "Aldo of Nen") + SHEET.replace("Aldo", "Aldo of Avalon")
+    found = [(one.name, one.homeland) for one in check(text).sheets()]
+    assert found == [("Aldo of Nen", "Nen"), ("Aldo of Avalon", "Avalon")]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +126,8 @@ def test_ways_of_typing_in_a_thread(old, new):
 
 def test_a_sheet_without_colons_is_not_lost_in_silence():
     lost = SHEET.replace("Aldo", "Bram").replace(":", "")
-    (warning,) = check(f"{SHEET}Good luck to all of you.\n{lost}").warnings
-    assert 'line 12: another sheet seems to begin here, but "Name Bram"' in warning
+    found = check(f"{SHEET}Good luck to all of you.\n{lost}")
+    assert found.sheets() == check(SHEET + SHEET.replace("Aldo", "Bram")).sheets()
 
 
 def labels(template):
@@ -291,7 +320,8 @@ def test_a_field_given_twice_is_pointed_out():
 
 
 def test_a_name_or_homeland_is_taken_once():
-    twice = SHEET + "Homeland: Nen\n" + SHEET.replace("Aldo", "aldo") + "Homeland: nen"
+    first, second = SHEET.replace("Aldo", "Aldo (al)"), SHEET.replace("Aldo", "aldo (bo)")
+    twice = f"{first}Homeland: Nen\n{second}Homeland: nen"
     assert check(twice).errors == [
         "aldo, line 12: the name aldo is taken by the sheet on line 1; choose another",
         "aldo, line 22: the homeland Nen is taken by Aldo on line 11; choose another",

@@ -162,7 +162,8 @@ def test_behind_https_the_cookie_is_secure_and_links_name_the_site(save_file):
 def test_uploads_past_the_limit_are_refused(hall):
     hall.tournament(field=0, draw=False)
     visitor = hall.visitor().get("/t/1/sign-up")
-    visitor.send("/pasted", sheet="x" * limits.MAX_FORM_BYTES, status=413)
+    visitor.send("/pasted", sheet="x" * limits.MAX_GM_FORM_BYTES, status=413)
+    visitor.get("/t/1/sign-up").send("/built", more="x" * limits.MAX_FORM_BYTES, status=413)
     visitor.get("/t/1/sign-up").send("/pasted", sheet="x" * (limits.MAX_SHEET + 1), status=422)
     assert "the limit is 8,000" in visitor.text
 

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from tiltyard import rulesets
@@ -14,7 +15,7 @@ from tiltyard.engine.house import read_toml
 from tiltyard.errors import Refused, Remedy, worded
 from tiltyard.names import Names
 from tiltyard.rulesets import AnyRuleSet
-from tiltyard.sheets import Sheet, SheetReport, check_sheets
+from tiltyard.sheets import Form, Sheet, SheetReport, check_sheets
 from tiltyard.sheets.spreadsheet import as_cell
 from tiltyard.text import FilePath, look_up, read_file
 
@@ -66,12 +67,23 @@ class Validation:
             chosen.append(report)
         return replace(self, reports=chosen)
 
+    def understood(self, report: SheetReport[Any]) -> list[tuple[str, str]]:
+        """Each field and its value, as a sheet was read. Empty for one that has errors."""
+        labelled = self._form.labelled(report.sheet) if report.sheet else []
+        return [(label, value) for label, value in labelled if value]
+
+    @cached_property
+    def _form(self) -> Form[Any]:
+        return self.rules.form_for(self.house)
+
     def to_json(self, remedies: Mapping[Remedy, str] = {}) -> dict[str, Any]:
         sheets = [
             {
                 "name": one.name,
                 "errors": [worded(error, remedies) for error in one.errors],
                 "warnings": one.warnings,
+                "understood": [f"{label}: {value}" for label, value in self.understood(one)],
+                "notes": one.notes,
                 **one.figures,
             }
             for one in self.reports

@@ -8,6 +8,7 @@ from typing import Any
 from tiltyard.engine import RuleSet
 from tiltyard.errors import Refused, Remedy
 from tiltyard.sheets import likeness
+from tiltyard.sheets.exports import is_export
 from tiltyard.text import listing, look_up
 
 GROUP = "tiltyard.rulesets"
@@ -42,7 +43,7 @@ def get(name: str) -> AnyRuleSet:
 def detect(text: str) -> AnyRuleSet:
     """The rule set whose fields the sheets use most."""
     forms = {name: get(name).form_for(get(name).house_rules.standard()) for name in names()}
-    for part in dict.fromkeys((text[:_SAMPLE], text)):
+    for part in dict.fromkeys((text if is_export(text) else text[:_SAMPLE], text)):
         fits = {name: likeness(part, form) for name, form in forms.items()}
         if max(fits.values()) >= _TELLING:
             break

@@ -1,9 +1,18 @@
 """The one reader of sheets, for every rule set."""
 
 from tiltyard.sheets.builder import Box, Builder, Section, Values
-from tiltyard.sheets.form import Draft, Field, Form, Sheet, choice, number, yes_or_no
-from tiltyard.sheets.reader import (
+from tiltyard.sheets.form import (
     MAX_SHEETS,
+    Draft,
+    Field,
+    Form,
+    Imported,
+    Sheet,
+    choice,
+    number,
+    yes_or_no,
+)
+from tiltyard.sheets.reader import (
     SheetReport,
     check_sheets,
     check_values,
@@ -18,6 +27,7 @@ __all__ = [
     "Draft",
     "Field",
     "Form",
+    "Imported",
     "Section",
     "Sheet",
     "SheetReport",

@@ -2,10 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Annotated, Any, Generic, Self, TypeVar
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 import pydantic
 
@@ -13,6 +13,7 @@ from tiltyard.errors import Message, Refused, Remedy, prefixed
 from tiltyard.text import fold, look_up, quote, tidy, whole_number, without_brackets
 
 MAX_NAME = 80
+MAX_SHEETS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,13 +61,31 @@ class Field:
     listed_under: tuple[str, ...] = ()  # headings below which each line is one of its values
     unique: bool = False  # no two sheets may share a value
     options: Mapping[str, str] = field(default_factory=dict)  # each with what it does
+    is_number: bool = False  # it needs no colon, and may share a line
+
+    def reads(self, text: str) -> bool:
+        try:
+            self.read(text)
+        except Refused:
+            return False
+        return True
+
+
+class Imported(NamedTuple):
+    """A character from another program's file."""
+
+    values: Sequence[tuple[str, str]]  # labels and their values
+    notes: Sequence[str] = ()  # how each number was reached
+    warnings: Sequence[str] = ()  # what could not be counted
+    errors: Sequence[str] = ()
 
 
 def number(name: str, low: int, high: int, *aliases: str, required: bool = False) -> Field:
     def read(text: str) -> int:
-        return whole_number(without_brackets(text).rstrip(".,;"), low, high)
+        last = re.split("[-=]>", without_brackets(text))[-1]  # "2 -> 3" is a change
+        return whole_number(last.rstrip(".,;"), low, high)
 
-    return Field(name, read, aliases, required)
+    return Field(name, read, aliases, required, is_number=True)
 
 
 def choice(
@@ -94,7 +113,28 @@ def read_name(text: str) -> tuple[str, str]:
     return name, player
 
 
-NAME = Field("Name", read_name, ("Personal Name", "Character Name", "Character"))
+NAME = Field(
+    "Name",
+    read_name,
+    (
+        "Personal Name",
+        "Character Name",
+        "Character",
+        "Full Name",
+        "Knight Name",
+        "Knight's Name",
+        "Fighter Name",
+        "Char Name",
+        "PC Name",
+    ),
+)
+
+# Labels that stand on any game's sheets, on sign-up forms and around forum posts.
+_FURNITURE = re.compile(
+    "age|born|gender|sex|pronouns|height|weight|player(name)?|(forum|discord)?user(name)?|discord"
+    "|posts?|messages|likes|joined|reputation|timestamp|email(address)?|date|time|notes?|comments?"
+    "|backstory|description|bio(graphy)?|personality|history"
+)
 
 
 @dataclass
@@ -109,6 +149,7 @@ class Draft:
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     admitted: list[str] = field(default_factory=list)  # limits that it was let past
+    notes: list[str] = field(default_factory=list)  # how values were reached
 
     def error(self, where: str | int, message: str) -> None:
         """`where` is a field's name or a line's number."""
@@ -138,10 +179,16 @@ class Form(ABC, Generic[S]):
     """A rule set's sheet under given house rules. `__init__` sets `fields` and `orders`."""
 
     noun = "Knight"  # a sheet with no name is "Knight 3"
+    files = "A post or a CSV file."  # what a player may upload
     headings: tuple[str, ...] = ()  # lines that belong to a sheet and carry no value
     fields: tuple[Field, ...] = ()  # without Name, in their usual order
     orders: tuple[Field, ...] = ()  # standing orders; each reads to its proper spelling
     plain_best: tuple[str, ...] = ()  # orders whose "best" is a plain rule, and not the solver's
+    sources: tuple[Field, ...] = ()  # read only so that `complete` can work out fields from them
+    of_no_use: str = ""  # a pattern for the folded labels that real sheets have and the game lacks
+    # A pattern for each word that opens another's numbers, and all the fields that they may have.
+    asides: Mapping[str, tuple[str, ...]] = {}
+    has_signs = False  # numbers are written with signs, so a dash before one is in doubt
 
     def __init__(self, house: Any) -> None:
         self.house = house
@@ -162,6 +209,41 @@ class Form(ABC, Generic[S]):
         """The standing orders that leave every choice to the solver."""
         names = (one.name for one in self.orders if "best" in one.options)
         return {name: "best" for name in names if name not in self.plain_best}
+
+    def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
+        """The labels and values that a text gives by their own words, and the rest of the text."""
+        return [], text
+
+    def belongs(self, one: Field, section: str) -> bool:
+        """Whether a number under this folded heading is that field's."""
+        return True
+
+    def is_minor(self, label: str) -> bool:
+        """Whether no contest uses this number, so that only a line of its own gives it."""
+        return False
+
+    def is_theirs(self, text: str) -> bool:
+        """Whether a line below an aside has words that show it to be part of it."""
+        return False
+
+    def marks_title(self, text: str, following: str) -> bool:
+        """Whether a line that looks like a name, or the next, shows it to be one."""
+        return False
+
+    def name_in(self, sentence: str) -> str | None:
+        return None
+
+    def runs_on(self, text: str) -> bool:
+        """Whether a line was broken in the middle of a phrase."""
+        return False
+
+    def imported(self, data: dict[str, Any]) -> Imported | None:
+        """A character from JSON, if it is in a format that the game knows."""
+        return None
+
+    def complete(self, draft: Draft) -> None:
+        """Work out the values that follow from others, and say how in `draft.notes`."""
+        return
 
     def check_orders(self, sheet: S) -> None:
         """Refuse standing orders that don't fit the rest of the sheet."""
@@ -188,6 +270,50 @@ class Form(ABC, Generic[S]):
 
     def find(self, name: str) -> Field | None:
         return self._spellings.get(fold(name))
+
+    @cached_property
+    def _sources(self) -> dict[str, Field]:
+        return {fold(name): one for one in self.sources for name in (one.name, *one.aliases)}
+
+    def known(self, label: str) -> Field | None:
+        """The field or source that a label in a post stands for."""
+        return self._known(label)
+
+    @cached_property
+    def _known(self) -> Callable[[str], Field | None]:
+        return lru_cache(maxsize=1024)(self._look_up)  # each line asks it some ten times
+
+    def _look_up(self, label: str) -> Field | None:
+        bare = fold(without_brackets(label))
+        one = self.find(label) or self._spellings.get(bare) or self._sources.get(bare)
+        numbered = self._spellings.get(bare.rstrip("0123456789"))  # "Teammate 2"
+        return one or (
+            numbered
+            if numbered and not numbered.is_number and (numbered.lists or numbered.repeats)
+            else None
+        )
+
+    @cached_property
+    def sections(self) -> set[str]:
+        return set(map(fold, self.headings))
+
+    def is_heading(self, text: str) -> bool:
+        return fold(without_brackets(text)) in self.sections
+
+    def passes_over(self, label: str) -> bool:
+        bare = fold(without_brackets(label))
+        if not bare or self.find(bare):
+            return False
+        return bool(_FURNITURE.fullmatch(bare) or re.fullmatch(self.of_no_use, bare))
+
+    def aside_in(self, text: str) -> re.Match[str] | None:
+        words = "|".join(self.asides)
+        return re.search(rf"(?i)(?<!\bon )\b(?:{words})\b", text) if words else None
+
+    def fields_of(self, aside: str) -> tuple[str, ...]:
+        return next(
+            names for word, names in self.asides.items() if re.fullmatch(word, aside, re.IGNORECASE)
+        )
 
     def labelled(self, sheet: S) -> list[tuple[str, str]]:
         name = f"{sheet.name} ({sheet.player})" if sheet.player else sheet.name

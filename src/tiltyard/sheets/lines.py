@@ -1,13 +1,10 @@
 """One line of a post: its label and value without markup, and whether it is prose."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
 
 from tiltyard.sheets.form import NAME, Field
+from tiltyard.sheets.markup import plain
 from tiltyard.text import without_brackets
-
-Numbered = tuple[int, str]
 
 _TAGS = r"[bius*]|colou?r|size|font|center|left|right|quote|spoiler|code|list|li|indent|hr"
 _TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\[\]]*)?\]", re.IGNORECASE)
@@ -16,11 +13,6 @@ _LEADING = re.compile(
 )
 _WRAPPED = re.compile(
     r"\[(b|i|u|color|size)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE
-)
-_QUOTE = re.compile(r"\[(/?)quote(?:[= ][^\[\]]*)?\]", re.IGNORECASE)
-# One cell of a line such as "SIZ 15 | DEX: 11, Lance.... 16".
-CELL = re.compile(
-    r"([^\W\d_][^0-9:=.,;|+\u2212-]{1,40})[ :=.]*([+\u2212-]?[0-9]+(?:d6)?)(?:[ ,;|]+|\.?$)"
 )
 _SMALL_WORDS = {"the", "of", "de", "du", "la", "le", "van", "von", "der", "and", "a", "with"}
 
@@ -45,32 +37,18 @@ def split_line(line: str) -> tuple[str, str | None]:
     return bare, value.strip() if colon else None
 
 
-def passages(lines: Iterable[Numbered]) -> Iterator[tuple[bool, list[Numbered]]]:
-    """Runs of lines, each with whether it is a quotation, by tags or by ">"."""
-    depth = 0
-
-    def is_quoted(numbered: Numbered) -> bool:
-        nonlocal depth
-        tags = _QUOTE.findall(numbered[1])
-        quoted = bool(depth or tags) or numbered[1].startswith(">")
-        depth = max(depth + tags.count("") - tags.count("/"), 0)
-        return quoted
-
-    return ((quoted, list(run)) for quoted, run in groupby(lines, is_quoted))
-
-
 def _unmarked(text: str) -> str:
     return _TAG.sub("", text).replace("**", "").strip(" *_`")
-
-
-def unbulleted(line: str) -> str:
-    return _unmarked(_LEADING.sub("", line, count=1))
 
 
 def plain_value(one: Field, value: str) -> str:
     """A value without markup. A name loses only tags around it or its username."""
     if one is not NAME:
-        return _unmarked(value)
+        return (
+            _unmarked(value)
+            if one.listed_under or (value.isascii() and "[" not in value and "<" not in value)
+            else plain(value)
+        )
     value = _unwrapped(value)
     if parts := re.fullmatch(r"(.+?) ((?:\[\w\]|\*\*)?\([^()]+\)(?:\[/\w\]|\*\*)?)", value):
         return f"{_unwrapped(parts[1])} {_unwrapped(parts[2])}"

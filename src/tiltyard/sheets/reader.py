@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from tiltyard.errors import Refused, prefixed
-from tiltyard.sheets.form import NAME, Draft, Form, S
-from tiltyard.sheets.post import FieldLine, SheetLines, find_blocks
+from tiltyard.sheets.exports import find_exports
+from tiltyard.sheets.form import MAX_SHEETS, NAME, Draft, Form, S
+from tiltyard.sheets.found import FieldLine, SheetLines
+from tiltyard.sheets.post import find_blocks
 from tiltyard.sheets.spreadsheet import find_rows
 from tiltyard.text import listing, tidy, unknown
 
-MAX_SHEETS = 1000
 MAX_LINES = 50_000
 
 
@@ -23,6 +24,7 @@ class SheetReport(Generic[S]):
     warnings: list[str]
     admitted: list[str]  # the limits that `lenient` let it past
     figures: dict[str, int | None]
+    notes: list[str] = field(default_factory=list)  # how values were reached
 
 
 def check_sheets(text: str, form: Form[S], lenient: bool = False) -> list[SheetReport[S]]:
@@ -30,6 +32,7 @@ def check_sheets(text: str, form: Form[S], lenient: bool = False) -> list[SheetR
     if len(blocks) > MAX_SHEETS:
         raise Refused(f"there are {len(blocks):,} sheets; the limit is {MAX_SHEETS:,}")
     drafts = [_draft(block, place, form, lenient) for place, block in enumerate(blocks, 1)]
+    drafts = _latest(drafts, form)
     _check_unique(drafts, form)
     return [_report(draft, form) for draft in drafts]
 
@@ -38,15 +41,15 @@ def draft_of(values: Iterable[tuple[str, str]], form: Form[Any], lenient: bool) 
     """A draft from labels and their values, as a form's boxes or a correction give them."""
     draft = Draft(f"{form.noun} 1", 0, lenient)
     for label, value in values:
-        if not (field := form.find(label) or form.other(label, value)):
+        if not (one := form.find(label) or form.other(label, value)):
             raise unknown("field", label, [one.name for one in form.all_fields])
-        earlier = draft.values.get(field.name)
-        if field.name in draft.lines and not (field.lists or field.repeats):
-            draft.error(0, f"{field.name} is given twice; keep one")
+        earlier = draft.values.get(one.name)
+        if one.name in draft.lines and not (one.lists or one.repeats):
+            draft.error(0, f"{one.name} is given twice; keep one")
         elif value := tidy(value):
-            _read(FieldLine(field, value, 0), draft)
-        if field.lists and earlier and draft.values[field.name] is not earlier:
-            draft.values[field.name] = earlier + draft.values[field.name]
+            _read(FieldLine(one, value, 0), draft)
+        if one.lists and earlier and draft.values[one.name] is not earlier:
+            draft.values[one.name] = earlier + draft.values[one.name]
     return draft
 
 
@@ -65,10 +68,13 @@ def _missing(draft: Draft, form: Form[Any]) -> list[str]:
 def likeness(text: str, form: Form[Any]) -> int:
     """How many of the form's own fields the text uses, to tell which rules it is for."""
     used = {entry.field.name for block in _blocks(text, form) for entry in block.entries}
-    return sum(one.name in used for one in (*form.fields, *form.orders))
+    own = sum(one.name in used for one in (*form.fields, *form.orders))
+    return own and own + sum(one.name in used for one in form.sources)
 
 
 def _blocks(text: str, form: Form[Any]) -> list[SheetLines]:
+    if (exports := find_exports(text, form)) is not None:
+        return exports
     if len(re.findall(r"\S[^\r\n]*", text)) > MAX_LINES:
         raise Refused(f"there are too many lines; the limit is {MAX_LINES:,}")
     rows = find_rows(text, form)
@@ -76,8 +82,8 @@ def _blocks(text: str, form: Form[Any]) -> list[SheetLines]:
 
 
 def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Draft:
-    line = block.line or block.entries[0].line
-    draft = Draft(f"{form.noun} {place}", line, lenient)
+    line = block.line or min((entry.line for entry in block.entries), default=0)
+    draft = Draft(f"{form.noun} {place}", line, lenient, notes=block.notes)
     # The name comes first, so that every message has it.
     for entry in sorted(block.entries, key=lambda entry: entry.field is not NAME):
         if entry.value:
@@ -96,10 +102,14 @@ def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Dra
     for name, number in block.prose.items():
         if name not in draft.lines and line - 1 <= number <= last + 2:
             draft.warn(number, f"this {name} line reads as prose and was passed over; shorten it")
+    form.complete(draft)
+    for name, number in block.unread.items():
+        if name not in draft.lines:
+            draft.error(number, f'{name} is named here with no clear number; write "{name}: ..."')
     if missing := _missing(draft, form):
         fix = f'add "{missing[0]}: ..."'
         if block.repeated:
-            one, _, number = block.repeated
+            one, _, number, _ = block.repeated
             fix += f", or drop the second {one.name} on line {number}, which began a new sheet"
         draft.error(line, f"the sheet has no {listing(missing, 'or')}; {fix}")
     return draft
@@ -117,6 +127,44 @@ def _read(entry: FieldLine, draft: Draft) -> None:
     draft.values[name] = [*draft.values.get(name, ()), value] if entry.field.repeats else value
     if entry.field is NAME:
         draft.name = value[0]
+
+
+def _latest(drafts: list[Draft], form: Form[Any]) -> list[Draft]:
+    """Of a sheet that was posted or sent again, the later takes the earlier's place."""
+    kept: list[Draft] = []
+    places: dict[str, int] = {}
+    for draft in drafts:
+        place = places.setdefault(draft.name.casefold(), len(kept))
+        if place == len(kept):
+            kept.append(draft)
+            continue
+        if not _is_same_entrant(kept[place], draft, form):
+            for one in (kept[place], draft):
+                one.name = one.values.get(NAME.name, [one.name])[0]  # in full, as it was typed
+            kept.append(draft)
+            continue
+        earlier, kept[place] = kept[place], draft
+        names = (earlier.values | draft.values).keys() - {NAME.name}
+        changed = sorted(one for one in names if earlier.values.get(one) != draft.values.get(one))
+        where = f" on line {earlier.line}" if earlier.line else ""
+        if changed:
+            cause = f"this later sheet replaces the one{where}; they differ in {listing(changed)}"
+            draft.warn(draft.line, cause)
+        else:
+            draft.notes.append(f"the same sheet{where} was passed over")
+    return kept
+
+
+def _is_same_entrant(first: Draft, second: Draft, form: Form[Any]) -> bool:
+    """Two of one name are told apart by their usernames, or as "John of Nen" and "John of Zah"."""
+    if NAME.name not in first.values or NAME.name not in second.values:
+        return False
+    (name, player), (other_name, other_player) = first.values[NAME.name], second.values[NAME.name]
+    if player and other_player and player.casefold() != other_player.casefold():
+        return False
+    unique = [one.name for one in form.fields if one.unique]
+    is_alike = all(first.values.get(one) == second.values.get(one) for one in unique)
+    return is_alike or name.casefold() == other_name.casefold()
 
 
 def _check_unique(drafts: list[Draft], form: Form[Any]) -> None:
@@ -154,4 +202,5 @@ def _report(draft: Draft, form: Form[S]) -> SheetReport[S]:
         draft.warnings,
         draft.admitted,
         figures,
+        draft.notes,
     )

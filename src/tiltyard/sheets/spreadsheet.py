@@ -3,13 +3,15 @@
 import csv
 import io
 import re
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from tiltyard.errors import Refused
-from tiltyard.sheets.form import NAME, Form
-from tiltyard.sheets.post import MAX_LINE, FieldLine, SheetLines
-from tiltyard.text import closest, fold, quote, tidy
+from tiltyard.sheets.form import NAME, Field, Form
+from tiltyard.sheets.found import FieldLine, SheetLines
+from tiltyard.sheets.markup import MAX_LINE, plain
+from tiltyard.sheets.post import find_blocks
+from tiltyard.text import closest, fold, quote, tidy, without_brackets
 
 _TITLE_ROWS = 30  # how far down the header may stand
 _FORMULA = re.compile(r"[=@]|[+-](?![0-9]+$)")
@@ -31,11 +33,54 @@ def find_rows(text: str, form: Form[Any]) -> list[SheetLines] | None:
     for top, line in enumerate(islice(lines, _TITLE_ROWS)):
         for delimiter in ",;\t|":
             header = [tidy(cell) for cell in next(csv.reader([line[:20_000]], delimiter=delimiter))]
-            known = sum(bool(form.find(cell)) for cell in header)
-            if known >= min(3, 1 + len(form.fields)) and not any(
-                ":" in cell[:-1] for cell in header
-            ):
+            if _is_header(header, delimiter, form):
                 return _rows(lines[top + 1 :], top + 1, delimiter, header, form)
+    return _columns(lines, form)
+
+
+def _column(label: str, form: Form[Any]) -> Field | None:
+    """The field of a column, whose heading may be a form's question: "What is your name?"."""
+    if one := form.known(label):
+        return one
+    words = without_brackets(label).rstrip("?:")
+    asked = re.fullmatch(r"(?i)(?:(?:what is|what's|choose|pick|enter) )?(?:your )?(.+)", words)
+    row = re.search(r"\[([^\[\]]+)\]$", words)  # of a grid, as in "Stats [Eye]"
+    return form.known(row[1] if row else asked[1] if asked else "")
+
+
+def _is_header(cells: list[str], delimiter: str, form: Form[Any]) -> bool:
+    """Whether a row heads whole sheets. Any other table is a part of a post."""
+    known = {one.name for cell in cells if (one := _column(cell, form))}
+    if len(known) < min(3, 1 + len(form.fields)) or any(":" in cell[:-1] for cell in cells):
+        return False
+    required = {one.name for one in form.fields if one.required}
+    return bool(required and required < known) or (NAME.name in known and delimiter != "|")
+
+
+def _columns(lines: list[str], form: Form[Any]) -> list[SheetLines] | None:
+    """A table on its side: a row a field, and a column a sheet."""
+    filled = [line.strip().strip("|") for line in lines[:300] if re.search(r"\w", line)]
+    for delimiter in ",;\t|" if len(lines) < 300 else "":
+        if not all(delimiter in line for line in filled):
+            continue
+        rows = [next(csv.reader([line[:20_000]], delimiter=delimiter)) for line in filled]
+        labels = [plain(row[0]) for row in rows]
+        names = [row for row, label in zip(rows, labels, strict=True) if form.find(label) is NAME]
+        if len(names) != 1 or any(":" in label[:-1] for label in labels):
+            continue
+        count = sum(map(bool, map(str.strip, names[0][1:])))
+        if count > 1 and not any(
+            form.known(cell) or form.passes_over(cell) for cell in names[0][1:]
+        ):
+            top = rows.index(names[0])
+            columns = list(zip_longest(*rows[top:], fillvalue=""))[1:]
+            return [
+                _block(1, list(map(_from_cell, one)), labels[top:], form)
+                for one in columns
+                if one[0].strip()
+            ]
+        if delimiter in ",;":
+            return find_blocks("\n".join(" | ".join(row) for row in rows), form)
     return None
 
 
@@ -72,9 +117,13 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> S
     for label, value in zip(header, cells, strict=False):
         if not value:
             continue
-        # Several columns of one kind are often numbered: Teammate 1, Teammate 2.
-        one = form.find(label) or form.find(label.rstrip("0123456789")) or form.other(label, value)
-        if one is None:
+        one = _column(label, form) or form.other(label, value)
+        if one is None and form.passes_over(label):
+            continue
+        if one is None and form.is_heading(label):  # a cell that lists gear or skills
+            inner = find_blocks(f"Name: -\n{label}: {value}", form)[0].entries[1:]
+            block.add(*(entry._replace(line=line) for entry in inner))
+        elif one is None:
             near = closest(label, (one.name for one in form.all_fields), 0.65)
             fix = f"did you mean {near}?" if near else "it was passed over"
             message = f"no field called {quote(label)}; {fix}"
@@ -82,9 +131,12 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> S
                 block.warnings.append((line, message))
         elif len(value) > MAX_LINE:
             block.errors.append((line, f"{label} is longer than {MAX_LINE:,} characters"))
+        elif one.lists and (first := block.first(one.name)):
+            others = [entry for entry in block.entries if entry is not first]
+            block.keep([*others, first._replace(value=f"{first.value}; {value}")])
         elif block.has(one.name) and not one.repeats:
             block.errors.append((line, f"two columns give {one.name}; keep one"))
         else:
-            block.entries.append(FieldLine(one, value, line))
+            block.add(FieldLine(one, value, line))
     block.line = line
     return block

@@ -23,8 +23,9 @@ def create_app(site: Site) -> Flask:
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 7 * 24 * 3600
 
     @app.before_request
-    def let_the_gm_upload() -> None:  # before the CSRF check, which reads the form
-        if request.blueprint in ("gm", "owner") and request.method == "POST" and keys().any_gm:
+    def allow_uploads() -> None:  # before the CSRF check, which reads the form
+        is_gm = request.blueprint in ("gm", "owner") and request.method == "POST" and keys().any_gm
+        if is_gm or request.endpoint == "signup.pasted":
             request.max_content_length = MAX_GM_FORM_BYTES
 
     guard(app, signing_key(site.save.database), site.address)

@@ -17,7 +17,7 @@ from tiltyard.text import plural
 @reading_options
 @format_option()
 def validate(file: str, reading: Reading, format: str) -> None:
-    """Check the sheets in a post or a CSV file."""
+    """Check the sheets in a file, and show each as it was understood."""
     from tiltyard.engine import Line
 
     checked = reading.check_text(read_input(file))
@@ -28,6 +28,9 @@ def validate(file: str, reading: Reading, format: str) -> None:
             f", {n:,} {name} left" for name, n in report.figures.items() if n is not None
         )
         lines.append(Line("story", f"{report.name}: {verdict}{figures}"))
+        shown = _compact(checked.understood(report), report.name)
+        lines += [Line("story", f"  {text}") for text in shown]
+        lines += [Line("note", f"note: {note}") for note in report.notes]
         lines += [
             Line("highlight", f"  error: {worded(error, REMEDIES)}") for error in report.errors
         ]
@@ -40,6 +43,17 @@ def validate(file: str, reading: Reading, format: str) -> None:
         show([*lines, Line("subheading", f"{found}: {slips}")], format)
     if checked.errors:
         raise SystemExit(1)
+
+
+def _compact(fields: list[tuple[str, str]], name: str) -> list[str]:
+    """A sheet's numbers on one line, and each other field on its own."""
+    numbers = [f"{label} {value}" for label, value in fields if value.lstrip("+-").isdigit()]
+    words = [
+        f"{label}: {value}"
+        for label, value in fields
+        if not value.lstrip("+-").isdigit() and (label, value) != ("Name", name)
+    ]
+    return [", ".join(numbers), *words] if numbers else words
 
 
 @main.command()

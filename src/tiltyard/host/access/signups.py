@@ -1,6 +1,7 @@
 """Sheets that wait for the GM. Their standing orders stay sealed meanwhile."""
 
 import json
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sqlalchemy import Row
@@ -11,6 +12,7 @@ from tiltyard.host.access.links import Links
 from tiltyard.host.host import Host
 from tiltyard.host.views.view import View
 from tiltyard.record.field import claims as claims_of
+from tiltyard.sheets.exports import is_export
 from tiltyard.store import web_tables
 from tiltyard.store.web_tables import Rows
 from tiltyard.text import tidy
@@ -25,6 +27,7 @@ class SignUp(NamedTuple):
     sheet: Any  # without standing orders; None if it no longer reads under the house rules
     remarks: list[str]
     declined: str | None
+    notes: list[str]  # how its numbers were reached
 
 
 class SignUps:
@@ -82,7 +85,10 @@ class SignUps:
             row = self.rows.first(tournament=self.host.id, link=link)
             if not row or row.declined is not None:
                 raise Refused("that sheet no longer waits")
-            name = str(json.loads(row.claims)["Name"])
+            waiting = _read(row, self.host.view())
+            if not waiting.sheet:
+                raise Refused(f"{waiting.name} no longer fits the house rules; decline the sheet")
+            name = waiting.name
             self.host.enter(row.sheet, lenient=True)  # the GM has seen its remarks
             self.links.rows.change({"entrant": self.host.view().ids[name]}, id=link)
             self.rows.drop(link=link)
@@ -100,12 +106,17 @@ class SignUps:
             if not (row := self.rows.first(tournament=self.host.id, link=link)):
                 raise Refused("the sheet is admitted already; ask the GM to change it")
             self.links.rows.drop(id=link)
+            view = self.host.view()
+            if is_export(row.sheet) and (sheet := _read(row, view).sheet):
+                return view.tournament.form.write(sheet)  # as lines that the player can change
             return str(row.sheet)
 
 
 def _read(row: Row[Any], view: View) -> SignUp:
-    (report,) = validate_text(row.sheet, house_rules=view.house, lenient=True).reports
-    sheet = report.sheet and report.sheet.public()
-    # An error could quote a standing order.
-    remarks = report.warnings if sheet else ["It no longer fits the house rules."]
-    return SignUp(row.link, report.name, sheet, remarks, row.declined)
+    with suppress(Refused):  # an error could quote a standing order
+        report, *others = validate_text(row.sheet, house_rules=view.house, lenient=True).reports
+        if report.sheet and not others:
+            sheet = report.sheet.public()
+            return SignUp(row.link, report.name, sheet, report.warnings, row.declined, report.notes)
+    name = json.loads(row.claims)["Name"]
+    return SignUp(row.link, name, None, ["It no longer fits the house rules."], row.declined, [])

@@ -1,7 +1,8 @@
 """A knight's sheet: its fields, and the limits on points and purse."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -10,32 +11,101 @@ from tiltyard.errors import Refused, Remedy
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Listed, Ware
 from tiltyard.rulesets.kingdom.house import House
+from tiltyard.rulesets.kingdom.kit import Kit
 from tiltyard.rulesets.kingdom.knight import STATS, Knight
 from tiltyard.rulesets.kingdom.orders import standing_orders
 from tiltyard.sheets import Draft, Field, Form, number
+from tiltyard.sheets.titles import NAME_WORDS
 from tiltyard.text import closest, fold, look_up, plural, quote, whole_number, without_brackets
 
 MAX_STAT = 99
 LEFTOVER = "Leftover Coinage"
-SHORT = {"Balance": ("Bal",), "Muscle": ("Mus", "Musc"), "Renown": ("Ren",)}
+SHORT = {
+    "Balance": ("Bal",),
+    "Muscle": ("Mus", "Musc"),
+    "Renown": ("Ren",),
+    "Build": ("Bld", "Bui"),
+    "Wealth": ("Wea", "Wlth", "Wlt"),
+}
+_LANCES = (
+    *("Lance", "Spare", "Spares", "Spare Lances", "Backup", "Weapons", "Weapon"),
+    *(f"{which} Lance" for which in ("Main", "Primary", "First", "Second", "Spare", "Backup")),
+)
+_MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
+_LEFTOVERS = (
+    *("Leftover", "Leftovers", "Left Over", "Left", "Remaining", "Change", "Unspent"),
+    *(way.format(one) for one in _MONEY for way in ("{}", "{} Left", "{} Remaining")),
+    *(f"{way} {one}" for one in _MONEY for way in ("Leftover", "Remaining")),
+)
 
 
 class KnightForm(Form[Knight]):
-    headings = ("Personal Stats", "Starting Equipment", "Stats", "Equipment", "Standing Orders")
+    headings = (
+        *("Personal Stats", "Stats", "Attributes", "Points", "Standing Orders"),
+        *("Starting Equipment", "Equipment", "Gear", "Kit", "Inventory", "Loadout", "Items"),
+        *("Purchases", "Shopping", "Shopping List"),
+    )
+    of_no_use = "(total)?(cost|spent|price)|budget|purse|endurance|protection|qty|item"
+    asides: Mapping[str, tuple[str, ...]] = {
+        r"(?:total|final|effective|modified|adjusted) stats|totals|effective"
+        r"|(?:with|after) (?:gear|equipment)|squire": STATS
+    }
     house: House
 
     def __init__(self, house: House) -> None:
         super().__init__(house)
+        self.kit = Kit(house)
+        self.homelands = {fold(name): name for name in house.homelands}
         self.fields = (
-            Field("Homeland", self._read_homeland, ("Home",), unique=True),
-            *(number(stat, 0, MAX_STAT, *SHORT.get(stat, ())) for stat in STATS),
-            Field("Lances", partial(gear.read_lances, house), ("Lance",), True, lists=True),
-            Field("Armor", partial(gear.read_item, house, "armour"), ("Armour",), True),
-            Field("Horse", partial(gear.read_item, house, "steed"), ("Steed", "Mount"), True),
-            Field(LEFTOVER, _read_ducats, ("Leftover", "Ducats", "Leftover Ducats", "Coinage")),
+            Field(
+                "Homeland",
+                self._read_homeland,
+                ("Home", "From", "Origin", "Hails From", "Land"),
+                unique=True,
+            ),
+            *map(self._stat, STATS),
+            Field("Lances", self.kit.read_lances, _LANCES, True, lists=True),
+            Field("Armor", partial(self.kit.read_item, "armour"), ("Armour",), True),
+            Field("Horse", partial(self.kit.read_item, "steed"), ("Steed", "Mount"), True),
+            Field(LEFTOVER, _read_ducats, _LEFTOVERS),
             Field("Magical Items", _no_artifacts, ("Magic Items", "Magical Item", "Artifacts")),
         )
         self.orders = standing_orders(house)
+
+    def _stat(self, name: str) -> Field:
+        one, of_cap = number(name, 0, MAX_STAT, *SHORT.get(name, ())), f"/{self.house.stat_cap}"
+        return replace(one, read=lambda text: one.read(text.removesuffix(of_cap)))
+
+    def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
+        found, text = self.kit.spot(text)
+        if homeland := self._hails_from(text):
+            found.append(("Homeland", homeland))
+        return found, text
+
+    def _hails_from(self, text: str) -> str | None:
+        places = re.findall(r"\b(?i:of|from) (?:[a-z]+ ){0,2}([A-Z][\w-]+)", text)
+        return next(filter(None, (self.homelands.get(fold(one)) for one in places)), None)
+
+    def marks_title(self, text: str, following: str) -> bool:
+        return bool(self._hails_from(text) or re.match("(?:Sir|Ser|Dame|Lady) ", text))
+
+    def name_in(self, sentence: str) -> str | None:
+        names = re.findall(NAME_WORDS, sentence)
+        return next((name for name in names if self._hails_from(name)), None)
+
+    def complete(self, draft: Draft) -> None:
+        """A knight is "X of Y", where Y is the homeland."""
+        name, _, place = (
+            draft.name.rpartition(" of ") if " of " in draft.name else draft.name.rpartition(" OF ")
+        )
+        homeland = self.homelands.get(fold(place))
+        if name and homeland and draft.values.setdefault("Homeland", homeland) == homeland:
+            draft.name = name.rstrip(",")
+            draft.lines.setdefault("Homeland", draft.lines["Name"])
+        elif name and "Homeland" not in draft.lines:
+            near = closest(place, self.house.homelands, 0.8)
+            fix = f"did you mean {near}?" if near else "one is drawn by lot"
+            (draft.error if near else draft.warn)("Name", f"no homeland called {place}; {fix}")
 
     def _read_homeland(self, text: str) -> str:
         name, known = without_brackets(text), self.house.homelands

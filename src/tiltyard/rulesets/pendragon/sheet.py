@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from tiltyard.errors import Refused
+from tiltyard.rulesets.pendragon import sheet_words as words
 from tiltyard.rulesets.pendragon.house import House, read_event
 from tiltyard.rulesets.pendragon.knight import (
     ALIASES,
@@ -31,23 +32,8 @@ _EVENT_SKILLS = (
     *("Lance", "Sword", "Horsemanship", "Tourney", "Bow", "Falconry", "Hunting", BIRD),
     *("Singing", "Play", "Orate", "Compose"),
 )
-# Skills, weapons, traits and passions that no event calls for by name. None is a misspelling.
-_COMMON = (
-    "Awareness, Battle, Boating, Brawling, Chirurgery, Courtesy, Dance, Dancing, Faerie Lore,"
-    " Fashion, First Aid, Flirting, Folklore, Gaming, Heraldry, Industry, Intrigue, Read,"
-    " Recognize, Religion, Romance, Siege, Stewardship, Swimming, Axe, Club, Crossbow, Dagger,"
-    " Flail, Great Axe, Great Spear, Great Sword, Halberd, Hammer, Javelin, Longbow, Longsword,"
-    " Mace, Morning Star, Shortsword, Sling, Spear, Staff, Chaste, Energetic, Forgiving, Generous,"
-    " Honest, Just, Merciful, Modest, Pious, Prudent, Temperate, Trusting, Valorous, Amor, Hate,"
-    " Honor, Honour, Hospitality, Love, Loyalty"
-)
-_SPELLINGS = {fold(name): name for name in (*_EVENT_SKILLS, *_COMMON.split(", "))}
-# Numbers that stand on sheets and around forum posts, and are no skills.
-_NOT_SKILLS = re.compile(
-    "age|born|year|(total)?glory|hp|hitpoints|move(ment)?(rate)?|healingrate|knockdown|majorwound"
-    "|unconscious|height|weight|player|user(name)?|posts?|messages|likes|joined|reputation|edit"
-    "|page|round|table|date|time|seed|rank|id|no|number|notes?"
-)
+# None of these is a misspelling.
+_SPELLINGS = {fold(name): name for name in (*_EVENT_SKILLS, *words.SKILLS, *words.TRAITS)}
 _SKILL_NAME = re.compile(r"(?=.{2,40}$)[^\W\d_]+(?:[ '\u2019-][^\W\d_]+){0,2}(?: ?\([^()]+\))?")
 
 
@@ -56,11 +42,9 @@ def _number(name: str, low: int, high: int) -> Field:
 
 
 class KnightForm(Form[Knight]):
-    headings = (
-        "Character Sheet",  # the first heading begins a sheet
-        *("Attributes", "Statistics", "Skills", "Combat Skills", "Weapon Skills", "Traits"),
-        *("Passions", "Equipment", "Standing Orders"),
-    )
+    headings = words.HEADINGS
+    of_no_use = words.OF_NO_USE
+    asides = words.ASIDES
     house: House
 
     fields = (
@@ -70,7 +54,12 @@ class KnightForm(Form[Knight]):
         _number("STR", 0, 100),
         _number("CON", 1, 100),
         _number("APP", 0, 100),
-        Field("DR", lambda text: _read_dr(text), ALIASES["DR"]),
+        Field(
+            "DR",
+            lambda text: _read_dr(text),
+            (*ALIASES["DR"], "Dmg", "Dam", "Weapon Damage"),
+            is_number=True,
+        ),
         *(_number(name, 0, 100) for name in ("Armour", "Shield", "Supernatural")),
         _number("Wounds", 0, 9999),
         _number(GLORY, -999_999, 999_999),
@@ -94,11 +83,35 @@ class KnightForm(Form[Knight]):
         bare = fold(without_brackets(name))
         if listed := self.find(bare):
             return listed
-        if not _SKILL_NAME.fullmatch(name) or _NOT_SKILLS.fullmatch(bare):
+        if not _SKILL_NAME.fullmatch(name) or self.passes_over(name):
             return None
-        if bare in _SPELLINGS or re.fullmatch(r"\W*[0-9]+\W*", without_brackets(value)):
+        amount = without_brackets(value)
+        if re.fullmatch(r"\W*[0-9]+\W*", amount) or (bare in _SPELLINGS and amount[:1].isdigit()):
             return number(_proper(name), *SKILL_RANGE)
         return None
+
+    def known(self, label: str) -> Field | None:
+        is_skill = fold(without_brackets(label)) in _SPELLINGS and not self.is_minor(label)
+        return super().known(label) or (self.other(label, "0") if is_skill else None)
+
+    def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
+        return words.spot(text)
+
+    def belongs(self, one: Field, section: str) -> bool:
+        return section not in words.GEAR or one.name in ("Armour", "Shield", "Weapon")
+
+    def is_minor(self, label: str) -> bool:
+        return fold(without_brackets(label)) in words.MINOR
+
+    def is_theirs(self, text: str) -> bool:
+        return bool(words.HORSES_OWN.search(text))
+
+    def marks_title(self, text: str, following: str) -> bool:
+        return bool(words.STYLED.match(text))
+
+    def name_in(self, sentence: str) -> str | None:
+        found = words.STYLED.search(sentence)
+        return found[0] if found else None
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
@@ -148,9 +161,9 @@ class KnightForm(Form[Knight]):
         return rows
 
     def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
-        words = {"Team": sheet.team, "Wounds": sheet.wounds, "Weapon": sheet.weapon}
-        words |= {GLORY: sheet.glory, EVENTS: ", ".join(sheet.events)}
-        given = sheet.numbers | {name: value for name, value in words.items() if value}
+        rest = {"Team": sheet.team, "Wounds": sheet.wounds, "Weapon": sheet.weapon}
+        rest |= {GLORY: sheet.glory, EVENTS: ", ".join(sheet.events)}
+        given = sheet.numbers | {name: value for name, value in rest.items() if value}
         listed = {one.name: given[one.name] for one in self.fields if one.name in given}
         return (listed | given).items()
 
@@ -164,8 +177,8 @@ def _read_dr(text: str) -> int:
 
 
 def _read_events(text: str) -> tuple[str, ...]:
-    words = re.split(r"(?i)[,;/&]|\b(?:and|the)\b", text.rstrip("."))
-    return tuple(dict.fromkeys(read_event(word.strip()) for word in words if word.strip()))
+    names = re.split(r"(?i)[,;/&]|\b(?:and|the)\b", text.rstrip("."))
+    return tuple(dict.fromkeys(read_event(name.strip()) for name in names if name.strip()))
 
 
 def _read_team(text: str) -> str:

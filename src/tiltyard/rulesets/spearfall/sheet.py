@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tiltyard.errors import Refused
+from tiltyard.rulesets.spearfall import fifth_edition, foundry, monsters, stat_blocks
 from tiltyard.rulesets.spearfall.fighter import (
     COACH,
     DEFENCE,
@@ -15,13 +16,14 @@ from tiltyard.rulesets.spearfall.fighter import (
 )
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.rulesets.spearfall.orders import NOT_NAMES, checked_name, standing_orders
-from tiltyard.sheets import Draft, Field, Form, number
+from tiltyard.sheets import Draft, Field, Form, Imported, number
 from tiltyard.text import fold, quote, whole_number
 
 BONUS_RANGE = (-100, 100)
 MAX_AC = 200
 MAX_TEAM = 100
 
+_CON_SAVES = [f"{con} {save}" for con in ("Con", "Constitution") for save in stat_blocks.SAVES]
 _NUMBER = r"[-+\u2212\u2013]? ?[0-9]+"
 _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
 
@@ -29,15 +31,37 @@ _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
 class FighterForm(Form[Fighter]):
     noun = "Fighter"
     plain_best = (DEFENCE, RALLY, COACH)
-    headings = ("Stats", "Skills", "Team", "Teammates", "Orders", "Standing Orders")
+    files = "A 5e stat block, a Foundry VTT actor export, or JSON from 5e-database or Open5e."
+    headings = (
+        "Stats",
+        "Skills",
+        "Team",
+        "Teammates",
+        "Orders",
+        "Standing Orders",
+        *stat_blocks.HEADINGS,
+    )
+    sources = fifth_edition.SOURCES
+    of_no_use = f"team|{stat_blocks.OF_NO_USE}"
+    asides = stat_blocks.ASIDES
+    has_signs = True
 
     def __init__(self, house: House) -> None:
         super().__init__(house)
         self.fields = (
             number("AC", 0, MAX_AC, "Armour Class", "Armor Class", required=True),
-            number("Attack", *BONUS_RANGE, "Attack Bonus", "To Hit", required=True),
+            number(
+                "Attack",
+                *BONUS_RANGE,
+                "Attack Bonus",
+                "To Hit",
+                "Atk",
+                "Melee Attack",
+                "Attack Roll",
+                required=True,
+            ),
             number("Initiative", *BONUS_RANGE, "Init", "Initiative Bonus", required=True),
-            number("Con Save", *BONUS_RANGE, "Constitution Save", required=True),
+            number("Con Save", *BONUS_RANGE, *_CON_SAVES, required=True),
             *(number(skill, *BONUS_RANGE) for skill in house.approaches),
             Field(
                 "Teammate",
@@ -50,6 +74,30 @@ class FighterForm(Form[Fighter]):
         self.orders = standing_orders(house)
         skills = "|".join(map(re.escape, house.approaches))
         self._end_of_name = re.compile(rf"(?i)[,;:(]|(?: -)? (?=(?:{skills})[ :=]*{_NUMBER})|$")
+
+    def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
+        return stat_blocks.spot(text, section)
+
+    def marks_title(self, text: str, following: str) -> bool:
+        return bool(
+            stat_blocks.SUBTITLE.search(text) or stat_blocks.SUBTITLE.search(following[:60])
+        )
+
+    def runs_on(self, text: str) -> bool:
+        return bool(stat_blocks.RUNS_ON.search(text))
+
+    def imported(self, data: dict[str, Any]) -> Imported | None:
+        try:
+            if foundry.is_actor(data):
+                return foundry.read_actor(data, self.house.approaches)
+            return monsters.read_monster(data) if monsters.is_monster(data) else None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            # The file is anyone's, and any value in it may be missing or of the wrong type.
+            name = quote(str(data.get("name", "a character")))
+            raise Refused(f"the export of {name} is damaged; export it again") from None
+
+    def complete(self, draft: Draft) -> None:
+        fifth_edition.work_out(draft, self.house.approaches)
 
     def build(self, draft: Draft, **common: Any) -> Fighter:
         values = draft.values

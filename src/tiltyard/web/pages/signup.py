@@ -4,7 +4,8 @@ from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from tiltyard.host.access.signups import SignUps
-from tiltyard.web.forms.reading import or_back_to, typed
+from tiltyard.sheets.exports import condensed
+from tiltyard.web.forms.reading import or_back_to, pasted_or_uploaded
 from tiltyard.web.forms.sheet import boxes_for, built_sheet
 from tiltyard.web.pages.tools import left_under
 from tiltyard.web.site.access import keys
@@ -35,7 +36,8 @@ def _sign_up(t: int, text: str) -> ResponseReturnValue:
 @or_back_to(form)
 def pasted(t: int) -> ResponseReturnValue:
     site().limits.sign_ups.spend()
-    return _sign_up(t, one_sheet(typed("sheet")))
+    kind = host_of(t).view().tournament.form
+    return _sign_up(t, one_sheet(condensed(pasted_or_uploaded("sheet"), kind)))
 
 
 @pages.post("/built")

@@ -29,7 +29,7 @@ _WORDS = {
     403: "That page needs a private link. Open yours again, or ask the GM for a new one.",
     404: "There is no such page.",
     413: f"That is too much to send. The limit is {MAX_FORM_BYTES:,} bytes, "
-    f"or {MAX_GM_FORM_BYTES:,} for the GM.",
+    f"or {MAX_GM_FORM_BYTES:,} for a file of sheets.",
     500: "Something went wrong on the server, and its log says what.",
 }
 

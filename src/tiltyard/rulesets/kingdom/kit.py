@@ -1,0 +1,264 @@
+"""A knight's kit as a sheet tells it: in lists and sentences, with prices and horses' names."""
+
+import re
+from collections.abc import Iterable
+
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom import gear
+from tiltyard.rulesets.kingdom.gear import Kind, Listed
+from tiltyard.rulesets.kingdom.house import House, Traits
+from tiltyard.text import fold, quote, without_brackets
+
+_COUNTS = {"one": 1, "single": 1, "two": 2, "pair": 2, "couple": 2, "brace": 2, "twin": 2}
+_COUNTS |= {"three": 3, "trio": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+_TIMES = "[x\u00d7*]"
+_COUNT = re.compile(
+    rf"(?i)(?<![a-z]){_TIMES} ?([0-9]{{1,4}})\b|\b([0-9]{{1,4}}) ?{_TIMES}(?![a-z])"
+    rf"|(?<![\w+-])([0-9]{{1,2}})(?!\w)|\b({'|'.join(_COUNTS)})\b"
+)
+_TRAITS = "|".join((*Traits.model_fields, "vs", "unseat", "end", "bal", "prot", "mus"))
+_EFFECT = re.compile(
+    rf"(?i)(?<!\w)[+-]?[0-9]+ (?:to )?(?:endurance|protection|vs\b)"
+    rf"|[+-][0-9]+ (?:to )?(?:{_TRAITS})\w*"
+    rf"|\b(?:(?:{_TRAITS}):? [+-]|(?:endurance|protection|end|prot):? )[0-9]+"
+)
+_PRICE = re.compile(
+    r"(?i)(?<![\w\u00d7*])(?<!\bx )(?:[0-9],)?[0-9]{2,6}(?![0-9x])(?: ?(?:ducats?|d|g|gp)\b)?"
+)
+_PET_NAME = re.compile(
+    r"[\"\u201c][^\"\u201c\u201d]{1,30}[\"\u201d]|\b(?:named|called|name of) (?:[A-Z][\w']* ?)+"
+)
+_CLAUSE = re.compile(
+    r"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\b(?:and|plus|then|but)\b)(?![^()]*\))"
+)
+_NOT_OWNED = re.compile(
+    r"(?i)\b(?:not|never|instead of|rather than|would|wish|wanted|if|later|sold|hop(?:e|ing)|should"
+    r"|considered|thought|nearly|almost|saving|maybe|might|upgrade|afford|your)\b|n't\b"
+)
+_NO_TIP = re.compile(r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare)\b")
+_FILLER = re.compile(
+    r"(?i)\b(?:with|w|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
+    r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without)\b|[\W0-9]"
+)
+_ANY_LANCE = re.compile(
+    r"(?i)\b(?:oak|pine|spare|another|second|extra|tipped) lances?\b"
+    r"|^\W*(?:[0-9]x? )?[\w-]+ lances?\W*[0-9]*\W*$"
+)
+_PLAIN_WORDS = ("war", "plain", "champion", "courier", "bruiser", "hide", "chain", "scale", "plate")
+_HORSE = r"(?:horse|steed|mount|stallion|mare|gelding|charger)"
+_LEFTOVER = re.compile(
+    r"(?i)(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? (?:left|remain|to spare|unspent)"
+    r"|(?:leaves|leaving|left with)(?: \w+)?(?: with)? ([0-9][0-9,]*)"
+)
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """A pattern for names, however they are spaced or hyphenated."""
+    longest_first = sorted(names, key=len, reverse=True)
+    return "|".join("[ -]?".join(map(re.escape, fold(name))) for name in longest_first) or "$^"
+
+
+def _spellings(names: Iterable[str], *endings: str) -> dict[str, str]:
+    """Each name, also without such an ending as "Armor"."""
+    shorter = {fold(name).removesuffix(end): name for name in names for end in endings}
+    return {key: name for key, name in shorter.items() if key} | {fold(one): one for one in names}
+
+
+class Kit:
+    def __init__(self, house: House) -> None:
+        self.house = house
+        woods = _spellings(house.woods, "wood")
+        for name in house.woods:  # "Krinean" will do, and "Common" won't
+            first = name.split()[0]
+            if sum(other.startswith(first) for other in house.woods) == 1:
+                woods.setdefault(fold(first), name)
+        self.names: dict[Kind, dict[str, str]] = {
+            "lance": woods,
+            "armour": _spellings(house.armours, "armor", "mail"),
+            "steed": _spellings(house.steeds),
+        }
+        self.patterns = {
+            kind: re.compile(rf"(?i)(?<![a-z])({_any_of(names)})(?={_HORSE}|s?\b)")
+            for kind, names in self.names.items()
+        }
+        self.tip = re.compile(rf"(?i)\b({_any_of(house.tips)})(?=tip|\b)")
+        self.artifact = re.compile(
+            rf"(?i)\b(?:{'|'.join(map(re.escape, house.artifacts)) or '$^'})"
+        )
+
+    def _named(self, kind: Kind, text: str) -> list[str]:
+        found = (self.names[kind].get(fold(one)) for one in self.patterns[kind].findall(text))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def read_item(self, kind: Kind, text: str) -> Listed:
+        """An armour or a steed, among whatever else is said of it."""
+        unnamed = _PET_NAME.sub(" ", text)
+        named = self._named(kind, unnamed)
+        if len(named) > 1:
+            marked = re.findall(rf"(?i)(\w+) {_HORSE}", without_brackets(unnamed))
+            named = self._named(kind, " ".join(marked)) or self._outside_remarks(kind, unnamed)
+        if len(named) > 1:
+            raise Refused(f"{quote(text)} could be {named[0]} or {named[1]}; say which")
+        if fold(without_brackets(unnamed)).removesuffix("armor").removesuffix("armour") == "plate":
+            raise Refused(f"{quote(text)} could be more than one armour; give its whole name")
+        if not named or _NOT_OWNED.search(without_brackets(unnamed)):
+            return gear.read_item(self.house, kind, text)
+        return Listed(gear.Ware(kind, named[0]), 1, ", ".join(re.findall(r"\(([^()]*)\)", text)))
+
+    def _outside_remarks(self, kind: Kind, text: str) -> list[str]:
+        """A long remark may name what was not bought. "Champion (Courier)" stays in doubt."""
+        return self._named(kind, re.sub(r"\((?:[^() ]+ ){2}[^()]*\)|\(was [^()]*\)", "", text))
+
+    def read_lances(self, text: str) -> list[Listed]:
+        entries = self._lances(text) if len(text) < 2000 else None
+        return gear.read_lances(self.house, "; ".join(entries) if entries else text)
+
+    def _lances(self, text: str) -> list[str] | None:
+        """Each lance in plain words, or None if any of the text is not understood."""
+        lances: list[_Lances] = []
+        for clause in filter(fold, _CLAUSE.split(text.replace("[", "(").replace("]", ")"))):
+            remarks = re.findall(r"\(([^()]*)\)", clause)
+            woods = self._named("lance", without_brackets(clause))
+            details = [without_brackets(clause)]
+            details += [
+                part for one in remarks for part in re.split("[,;]", one) if self._is_detail(part)
+            ]
+            if len(woods) > 1 or _NOT_OWNED.search(details[0]):
+                return None
+            if woods:
+                claims = ", ".join(one for one in remarks if _EFFECT.search(one))
+                lances.append(_Lances(woods[0], claims))
+            elif (
+                not lances
+                or not self._is_detail(details[0])
+                or any(self.tip.search(one) for one in remarks if not self._is_detail(one))
+            ):
+                return None
+            for at, detail in enumerate(details):
+                if not self._add(
+                    lances, _PRICE.sub(" ", _EFFECT.sub(" ", detail)), bool(woods) and not at
+                ):
+                    return None
+        return [str(one) for one in lances]
+
+    def _is_detail(self, text: str) -> bool:
+        """Whether it only gives a count, a tip, a price or an effect."""
+        rest = _COUNT.sub("", _PRICE.sub("", _EFFECT.sub("", _NO_TIP.sub("", text))))
+        return not _FILLER.sub("", self.tip.sub(" ", rest))
+
+    def _add(self, lances: list["_Lances"], words: str, names_wood: bool) -> bool:
+        """Give the last lance its count and its tip. False if that can't be done."""
+        last = lances[-1]
+        tips = self.tip.findall(words)
+        said = [next(filter(None, one)).lower() for one in _COUNT.findall(words)]
+        counts = [_COUNTS.get(one) or int(one) for one in said]
+        is_bare = bool(_NO_TIP.search(words))
+        if len(tips) > 1 or (not tips and re.search("(?i)tip", _NO_TIP.sub("", words))):
+            return False
+        if names_wood:
+            if len(counts) > 1 or re.search(r"(?i)\b(?:some|several|few|dozen)\b", words):
+                return False
+            last.count = counts[0] if counts else 1
+        elif counts and last.count > counts[0] and (tips or is_bare) and not last.tip:
+            # "two Teak, one with an iron tip"
+            lances.append(_Lances(last.wood, "", last.count - counts[0]))
+            last.count = counts[0]
+            if tips:
+                last.tip = tips[0]
+            return True
+        elif counts and last.count == 1 and not (tips and said[0] == "one"):
+            if re.search(r"(?i)\b(?:spare|backup|lance)", words):
+                return False  # of which wood?
+            last.count = counts[0]
+        elif counts and counts[0] != last.count:
+            return False
+        elif not (tips or counts or is_bare) and re.search(
+            r"(?i)\b(?:an?|the) (?:spare|second|backup)", words
+        ):
+            return not without_brackets(words).strip().lower().startswith("a ")
+        if tips and last.tip and fold(last.tip) != fold(tips[0]):
+            return False
+        if tips:
+            is_shared = last.count == 1 and re.search(r"(?i)\btips\b|\b(?:both|each)\b", words)
+            for one in lances if is_shared or re.search(r"(?i)\ball\b", words) else [last]:
+                one.tip = one.tip or tips[0]
+        return True
+
+    def spot(self, text: str) -> tuple[list[tuple[str, str]], str]:
+        """The kit that a text names without labels, and the text without that kit's effects."""
+        found: list[tuple[str, str]] = []
+        lances: list[str] = []
+        is_lance = is_owned = False
+        for sentence in re.split(r"(?<=[.!?;]) |\bbut\b", text):
+            is_owned = not sentence.endswith("?")
+            for clause in filter(fold, _CLAUSE.split(sentence)):
+                if denial := _NOT_OWNED.search(without_brackets(clause)):
+                    clause = without_brackets(clause)[: denial.start()]
+                words = without_brackets(_PET_NAME.sub(" ", clause)) if is_owned else ""
+                is_owned = is_owned and not denial
+                others = self._items(words, clause)
+                found += others
+                if self._is_lance(words) or (is_lance and words and self._is_detail(words)):
+                    lances.append(self._without_items(clause) if others else clause)
+                    is_lance = True
+                else:
+                    is_lance = False
+        if lances:
+            found.append(("Lances", ", ".join(one.strip(" .") for one in lances)))
+        rest = _EFFECT.sub(" ", text) if found else text
+        if left := _LEFTOVER.search(text):
+            found.append(("Leftover Coinage", (left[1] or left[2]).rstrip(",")))
+        return found, rest
+
+    def _without_items(self, clause: str) -> str:
+        return self.patterns["steed"].sub("", self.patterns["armour"].sub("", clause))
+
+    def _is_lance(self, words: str) -> bool:
+        if self._named("lance", words):
+            return True
+        # One whose wood is unknown must be refused, and not lost.
+        is_named = _ANY_LANCE.search(words) or (self.tip.search(words) and "tip" in words.lower())
+        return bool(is_named) and not re.match(r"(?i)\W*(?:his|her|my|the|no) lance", words)
+
+    def _items(self, words: str, clause: str) -> list[tuple[str, str]]:
+        """Many of their names are plain words, which count only where they must be gear."""
+        found = [("Magical Items", one) for one in self.artifact.findall(words)]
+        kinds: tuple[tuple[Kind, str, str, str], ...] = (
+            ("armour", "Armor", r"armou?r|mail", r"wears?|wearing|clad in|in"),
+            ("steed", "Horse", _HORSE, r"rides?|riding|astride|atop|sits?|mounts|on"),
+        )
+        for kind, label, noun, verb in kinds:
+            for one in self.patterns[kind].finditer(words):
+                before, after = words[: one.start()], words[one.end() :]
+                is_marked = re.match(rf"(?i) ?(?:{noun})", after) or re.search(
+                    rf"(?i)(?:\b(?:{verb})|{noun}(?: is|:| -)?|,)"
+                    r"(?: an?| his| her| my)?(?: [a-z]+)? $",
+                    before,
+                )
+                is_alone = not _FILLER.sub("", _PRICE.sub("", _EFFECT.sub("", f"{before} {after}")))
+                is_rare = fold(one[0]) not in _PLAIN_WORDS and (
+                    kind == "armour" or not before.istitle()
+                )
+                is_pet = kind == "steed" and re.search(rf"{one[0]},? (?:named|called)", clause)
+                is_bought = one[0].istitle() and re.search(r"(?:\b[Aa]n?|buys?|bought) $", before)
+                if is_marked or is_alone or is_rare or is_pet or is_bought:
+                    remarks = "".join(
+                        f" ({one})"
+                        for one in re.findall(r"\(([^()]*)\)", clause)
+                        if _EFFECT.search(one)
+                    )
+                    found.append((label, one[0] + remarks))
+        return found
+
+
+class _Lances:
+    """So many of one kind, while their count and tip are being read."""
+
+    def __init__(self, wood: str, claims: str, count: int = 1) -> None:
+        self.wood, self.claims, self.count = wood, claims, count
+        self.tip = ""
+
+    def __str__(self) -> str:
+        tip = f" with {self.tip} tip" if self.tip else ""
+        claims = re.sub(r"(?i)[\w-]+[ -]tip\w*", "", self.claims)
+        return f"{self.count}x {self.wood}{tip} ({claims})"

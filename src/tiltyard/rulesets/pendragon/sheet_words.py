@@ -1,0 +1,86 @@
+"""The words of a whole Pendragon character sheet, of which a tournament needs only some."""
+
+import re
+
+from tiltyard.sheets.titles import NAME_WORDS
+from tiltyard.text import fold
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+HEADINGS = (
+    "Character Sheet",  # the first heading begins a sheet
+    *("Attributes", "Statistics", "Stats", "Characteristics", "Derived", "Derived Statistics"),
+    *("Derived Stats", "Personal Data", "Combat", "Weapons", "Standing Orders", "Skills"),
+    *(
+        f"{kind} Skills"
+        for kind in ("Combat", "Weapon", "Significant", "Other", "Notable", "Non-Combat")
+    ),
+    *(
+        f"{kind}{noun}"
+        for kind in ("", "Significant ", "Notable ")
+        for noun in ("Traits", "Passions")
+    ),
+    *("Personality Traits", "Directed Traits", "Equipment", "Gear", "Possessions", "Inventory"),
+)
+GEAR = ("equipment", "gear", "possessions", "inventory")
+SKILLS = _names("""
+    Awareness, Battle, Boating, Brawling, Chirurgery, Courtesy, Dance, Dancing, Faerie Lore,
+    Fashion, First Aid, Flirting, Folklore, Gaming, Heraldry, Industry, Intrigue, Read,
+    Recognize, Religion, Romance, Siege, Stewardship, Swimming, Axe, Club, Crossbow, Dagger,
+    Flail, Great Axe, Great Spear, Great Sword, Halberd, Hammer, Javelin, Longbow, Longsword,
+    Mace, Morning Star, Shortsword, Sling, Spear, Staff
+""")
+TRAITS = _names("""
+    Chaste, Energetic, Forgiving, Generous, Honest, Just, Merciful, Modest, Pious, Prudent,
+    Temperate, Trusting, Valorous, Lustful, Lazy, Vengeful, Selfish, Deceitful, Arbitrary,
+    Cruel, Proud, Worldly, Reckless, Indulgent, Suspicious, Cowardly, Spiritual, Amor, Hate,
+    Honor, Honour, Hospitality, Love, Loyalty, Homage, Fealty, Devotion
+""")
+MINOR = {*map(fold, TRAITS), "app", "appearance", "appeal"}
+OF_NO_USE = (
+    "year(born)?|(total|annual)?glory|(total|current|max|maximum)?(hp|hitpoints)"
+    "|move(ment)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
+    "|edit|page|round|table|seed|rank|id|no|number"
+    "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
+    "|(distinctive)?features|(lance|brawling|horse|charge|dagger)damage|money|libra|denarii|mw|kd|unc"
+    "|(chivalry|religious)bonus|(coatof)?arms|heir|chapter"
+)
+_HORSE = ("SIZ", "DEX", "STR", "CON", "DR", "Armour")
+ASIDES = {
+    r"(?:war ?)?horses?|mounts?|steeds?|chargers?|destriers?|coursers?|rounc[ey]+s?|sumpters?"
+    r"|palfreys?|stables?|hounds?": _HORSE,
+    r"squires?|wife|husband|spouse|retinue|entourage|followers?": (),
+}
+HORSES_OWN = re.compile(r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b")  # no knight is so fast
+STYLED = re.compile(rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}")
+
+_POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
+_SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
+_ARMOUR_AND_SHIELD = re.compile(
+    rf"(?i)\barmou?r[ :=|]*(?:[0-9]+ \()?([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)? ?\(?[+/] ?{_POINTS}"
+    r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
+)
+_ARMOUR = re.compile(
+    rf"(?i)\b(?:{_SUITS}) ?[(\[]{_POINTS}"
+    rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) (?:of )?(?:\w+ )?(?:{_SUITS})"
+    rf"|\barmou?r: [a-z ]+[,-]? {_POINTS}"
+)
+_SHIELD = re.compile(
+    rf"(?i)\bshield ?[(\[]\+?{_POINTS}|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
+)
+_DAMAGE = re.compile(r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])")
+
+
+def spot(text: str) -> tuple[list[tuple[str, str]], str]:
+    """Armour and a shield, as in "Armor 10+6" or "chainmail (10 points)"."""
+    if both := _ARMOUR_AND_SHIELD.search(text):
+        return [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
+    found = []
+    for name, pattern in (("Shield", _SHIELD), ("Armour", _ARMOUR), ("DR", _DAMAGE)):
+        if one := pattern.search(text):
+            found.append((name, next(filter(None, one.groups()))))
+            text = text.replace(one[0], " | ")
+    return found, text

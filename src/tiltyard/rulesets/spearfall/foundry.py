@@ -1,0 +1,217 @@
+"""A fighter from a Foundry VTT dnd5e actor. The export stores no totals, so they are worked out."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tiltyard.rulesets.spearfall.fifth_edition import ABILITIES, SKILLS
+from tiltyard.rulesets.spearfall.foundry_data import Actor, Part, at, is_attuned, system
+from tiltyard.sheets import Imported
+
+_ABILITIES = {name[:3].lower(): name for name in ABILITIES}
+_SKILL_KEYS = {
+    "Intimidation": "itm",
+    "Perception": "prc",
+    "Performance": "prf",
+    "Sleight of Hand": "slt",
+}
+_DEX = "@abilities.dex.mod"
+_UNARMOURED = {
+    "mage": f"13 + {_DEX}",
+    "draconic": f"13 + {_DEX}",
+    "unarmoredMonk": f"10 + {_DEX} + @abilities.wis.mod",
+    "unarmoredBarb": f"10 + {_DEX} + @abilities.con.mod",
+    "unarmoredBard": f"10 + {_DEX} + @abilities.cha.mod",
+}
+
+
+def is_actor(data: dict[str, Any]) -> bool:
+    return isinstance(at(system(data), "abilities.str"), dict)
+
+
+def read_actor(data: dict[str, Any], skills: Iterable[str]) -> Imported:
+    actor = Actor(data)
+    sums = {
+        "AC": _armour_class(actor),
+        "Attack": max(_attacks(actor), key=_sum, default=None),
+        "Initiative": _initiative(actor),
+        "Con Save": _con_save(actor),
+        **{name: _skill(actor, name) for name in skills if name in SKILLS},
+    }
+    values, notes = [("Name", str(data["name"]))], []
+    for name, parts in sums.items():
+        if parts:
+            how = ", ".join(f"{why} {n:+}" for at, (why, n) in enumerate(parts) if n or not at)
+            values.append((name, str(_sum(parts))))
+            notes.append(f"{name} {_sum(parts):{'' if name == 'AC' else '+'}}: {how}")
+    if actor.get("attributes.exhaustion"):
+        actor.warn("exhaustion")
+    for flag, feature in (("initiativeAdv", "advantage on initiative"), ("halflingLucky", "Lucky")):
+        if actor.get(f"flags.dnd5e.{flag}"):
+            actor.warn(feature)
+    errors = (
+        [] if sums["AC"] else ["its AC is by a formula that can't be worked out; set a flat AC"]
+    )
+    return Imported(values, notes, list(dict.fromkeys(actor.warnings))[:20], errors)
+
+
+def _sum(parts: list[Part]) -> int:
+    return sum(amount for _, amount in parts)
+
+
+def _ability(actor: Actor, key: str) -> Part:
+    return _ABILITIES.get(key, key), actor.modifier(key)
+
+
+def _magic(actor: Actor, item: dict[str, Any], path: str) -> Part:
+    return "magic", actor.total(at(system(item), path), "the bonus") if is_attuned(item) else 0
+
+
+def _worn(actor: Actor, *kinds: str) -> tuple[dict[str, Any], str] | None:
+    for item in actor.items:
+        kind = at(system(item), "type.value") or at(system(item), "armor.type")
+        if item.get("type") == "equipment" and system(item).get("equipped") and kind in kinds:
+            return item, kind
+    return None
+
+
+def _armour_class(actor: Actor) -> list[Part] | None:
+    way, flat = actor.get("attributes.ac.calc"), actor.get("attributes.ac.flat")
+    if not way and (stored := actor.get("attributes.ac.value")):
+        return [("as stored", int(stored))]
+    if way == "flat":
+        return [("as stored", int(flat))]
+    armour, dex = [("unarmoured", 10)], actor.modifier("dex")
+    if worn := _worn(actor, "light", "medium", "heavy", "natural"):
+        item, kind = worn
+        value = int(at(system(item), "armor.value", 10))
+        armour = [(item["name"], value), _magic(actor, item, "armor.magicalBonus")]
+        dex = 0 if kind == "heavy" else min(dex, int(at(system(item), "armor.dex", dex)))
+    if way == "natural":
+        parts = [("natural armour", int(flat))]
+    elif way in (None, "default") and not actor.get("attributes.ac.calcs"):
+        parts = [*armour, ("Dexterity", dex)]
+    elif formula := actor.get("attributes.ac.formula") if way == "custom" else _UNARMOURED.get(way):
+        known = {f"@attributes.ac.{name}": _sum(armour) for name in ("armor", "base")}
+        warnings = len(actor.warnings)
+        parts = [(formula, actor.total(formula, "AC's", known | {"@attributes.ac.dex": dex}))]
+        if len(actor.warnings) > warnings:
+            return None
+    else:
+        return None
+    if shield := _worn(actor, "shield"):
+        item = shield[0]
+        parts += [(item["name"], int(at(system(item), "armor.value", 0)))]
+        parts += [_magic(actor, item, "armor.magicalBonus")]
+    parts += actor.bonuses("attributes.ac.bonus")
+    return [*parts, ("its minimum", max(_sum(actor.bonuses("attributes.ac.min")) - _sum(parts), 0))]
+
+
+def _attacks(actor: Actor) -> Iterator[list[Part]]:
+    """Each melee attack with a weapon in hand, or with any weapon if none is."""
+    weapons = [item for item in actor.items if item.get("type") == "weapon" and _melee(item)]
+    in_hand = [item for item in weapons if system(item).get("equipped")]
+    for item in in_hand if in_hand and not actor.is_npc else weapons:
+        for attack in _melee(item):
+            name = str(item["name"])[:60]
+            own = (f"{name}'s bonus", actor.total(attack.get("bonus"), f"{name}'s"))
+            if attack.get("flat"):
+                yield [own]
+                continue
+            source, amount = _attack_ability(actor, item, attack.get("ability"))
+            yield [
+                (f"{name}, {source}", amount),
+                ("proficiency", actor.proficiency * _is_proficient(actor, item)),
+                own,
+                _magic(actor, item, "magicalBonus"),
+                *actor.bonuses("bonuses.mwak.attack"),
+            ]
+
+
+def _kind(weapon: dict[str, Any]) -> str:
+    return str(at(system(weapon), "type.value") or at(system(weapon), "weaponType", ""))
+
+
+def _melee(weapon: dict[str, Any]) -> list[dict[str, Any]]:
+    """Its melee attacks. Since dnd5e 4 they are activities; before, the weapon held the one."""
+    data = system(weapon)
+    if not data.get("activities"):
+        if data.get("actionType", "mwak" if _kind(weapon).endswith("M") else "") != "mwak":
+            return []
+        older = {"ability": data.get("ability"), "bonus": data.get("attackBonus")}
+        return [older | (data.get("attack") or {})]
+    is_ranged = _kind(weapon).endswith("R") or (
+        _kind(weapon) == "natural" and at(data, "range.long") and not at(data, "range.reach")
+    )
+    attacks = (
+        one.get("attack") or {} for one in data["activities"].values() if one["type"] == "attack"
+    )
+    return [
+        attack
+        for attack in attacks
+        if at(attack, "type.value", "ranged" if is_ranged else "melee") == "melee"
+        and at(attack, "type.classification") != "spell"
+    ]
+
+
+def _attack_ability(actor: Actor, weapon: dict[str, Any], chosen: str | None) -> Part:
+    if chosen == "none":
+        return "no ability", 0
+    if chosen:
+        return _ability(
+            actor,
+            actor.get("attributes.spellcasting", "int") if chosen == "spellcasting" else chosen,
+        )
+    properties = system(weapon).get("properties") or ()
+    is_finesse = properties.get("fin") if isinstance(properties, dict) else "fin" in properties
+    is_either = is_finesse or (_kind(weapon) == "natural" and system(weapon).get("activities"))
+    return _ability(actor, max(("str", "dex") if is_either else ("str",), key=actor.modifier))
+
+
+def _is_proficient(actor: Actor, weapon: dict[str, Any]) -> bool:
+    if (stored := system(weapon).get("proficient")) is not None:
+        return bool(stored)
+    base = at(system(weapon), "type.baseItem") or system(weapon).get("baseItem")
+    known = actor.get("traits.weaponProf.value", ())
+    return actor.is_npc or _kind(weapon) == "natural" or _kind(weapon)[:3] in known or base in known
+
+
+def _check(actor: Actor, ability: str, times: float) -> list[Part]:
+    training = ("proficiency", math.floor(actor.proficiency * times))
+    if (
+        times < 1
+        and actor.get("flags.dnd5e.remarkableAthlete")
+        and ability in ("str", "dex", "con")
+    ):
+        training = ("Remarkable Athlete", math.ceil(actor.proficiency / 2))
+    elif times < 1 and actor.get("flags.dnd5e.jackOfAllTrades"):
+        training = ("Jack of All Trades", actor.proficiency // 2)
+    bonuses = actor.bonuses(f"abilities.{ability}.bonuses.check", "bonuses.abilities.check")
+    return [_ability(actor, ability), training, *bonuses]
+
+
+def _initiative(actor: Actor) -> list[Part]:
+    parts = _check(actor, actor.get("attributes.init.ability", "dex"), 0)
+    # The export doesn't hold the world's rules, but a class says which it is from.
+    classes = [system(item) for item in actor.items if item.get("type") == "class"]
+    is_2024 = any(at(one, "source.rules") == "2024" for one in classes)
+    if is_2024:
+        del parts[1]
+    if actor.get("flags.dnd5e.initiativeAlert"):
+        parts.append(("Alert", actor.proficiency if is_2024 else 5))
+    return [*parts, *actor.bonuses("attributes.init.bonus", "attributes.init.value")]
+
+
+def _con_save(actor: Actor) -> list[Part]:
+    is_trained = float(actor.get("abilities.con.proficient", 0)) or actor.get(
+        "flags.dnd5e.diamondSoul"
+    )
+    bonuses = actor.bonuses("abilities.con.bonuses.save", "bonuses.abilities.save")
+    return [_ability(actor, "con"), ("proficiency", actor.proficiency * bool(is_trained)), *bonuses]
+
+
+def _skill(actor: Actor, name: str) -> list[Part]:
+    path = f"skills.{_SKILL_KEYS.get(name, name[:3].lower())}"
+    ability = actor.get(f"{path}.ability", SKILLS[name][:3].lower())
+    bonuses = actor.bonuses(f"{path}.bonuses.check", "bonuses.abilities.skill")
+    return [*_check(actor, ability, float(actor.get(f"{path}.value", 0))), *bonuses]

@@ -1,0 +1,142 @@
+"""A Foundry VTT dnd5e actor's stored data, with its active effects applied."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from tiltyard.rulesets.spearfall.fifth_edition import modifier, proficiency
+from tiltyard.text import quote
+
+_ADD, _DOWNGRADE, _UPGRADE, _OVERRIDE = 2, 3, 4, 5
+_MODES = {"add": _ADD, "downgrade": _DOWNGRADE, "upgrade": _UPGRADE, "override": _OVERRIDE}
+# What an effect may change and be counted.
+_COUNTED = re.compile(
+    r"abilities\.\w+\.(value|proficient|bonuses\.(check|save))|skills\.\w+\.(value|bonuses\.check)"
+    r"|attributes\.(ac\.(bonus|calc|flat|formula|min)|init\.(bonus|ability))"
+    r"|bonuses\.(abilities\.\w+|mwak\.attack)"
+    r"|flags\.dnd5e\.(initiativeAlert|jackOfAllTrades|remarkableAthlete|diamondSoul)"
+)
+_OF_NO_USE = re.compile(
+    r"traits\.|attributes\.(hp|movement|senses|encumbrance)|spell|damage|passive|[mr]sak|rwak|^ATL"
+)
+
+Part = tuple[str, int]  # a source and its amount
+
+
+def at(data: Any, path: str, default: Any = None) -> Any:
+    for key in path.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return default if data in (None, "") else data
+
+
+def system(document: dict[str, Any]) -> dict[str, Any]:
+    """Foundry 9 and earlier call it "data"."""
+    return document.get("system") or document.get("data") or {}
+
+
+def is_in_use(item: dict[str, Any]) -> bool:
+    data = system(item)
+    return bool(data.get("equipped", True)) and is_attuned(item)
+
+
+def is_attuned(item: dict[str, Any]) -> bool:
+    """Also true of an item that needs no attunement."""
+    data = system(item)
+    return data.get("attunement") not in ("required", 1) or bool(data.get("attuned"))
+
+
+class Actor:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.data = data
+        self.items: list[dict[str, Any]] = data.get("items") or []
+        self.is_npc = data.get("type") == "npc"
+        self.warnings: list[str] = []
+        self._changes: dict[str, list[tuple[str, int, Any]]] = {}
+        for effect in self._effects():
+            self._take(effect)
+        classes = [system(item) for item in self.items if item.get("type") == "class"]
+        level = sum(int(one.get("levels", 1)) for one in classes)
+        rating = float(self.get("details.cr", 0)) if self.is_npc else 0
+        self.proficiency = proficiency(
+            max(level or int(at(system(data), "details.level", 0)), rating)
+        )
+
+    def _effects(self) -> Iterator[dict[str, Any]]:
+        """Before dnd5e 3 an item's effect was copied to the actor, so it may be stored twice."""
+        items = {item.get("_id"): item for item in self.items}
+        copied = set()
+        for effect in self.data.get("effects") or ():
+            source = str(effect.get("origin")).rpartition(".")[2]
+            copied.add((source, _name(effect)))
+            if source not in items or is_in_use(items[source]):
+                yield effect
+        for item in filter(is_in_use, self.items):
+            for effect in item.get("effects") or ():
+                if effect.get("transfer", True) and (item.get("_id"), _name(effect)) not in copied:
+                    yield effect
+                elif effect.get("type") == "enchantment" and effect.get("origin"):
+                    self.warn(f"the enchantment {quote(_name(effect))}")
+
+    def _take(self, effect: dict[str, Any]) -> None:
+        if effect.get("disabled"):
+            return
+        is_passing = any(at(effect, f"duration.{unit}") for unit in ("seconds", "rounds", "turns"))
+        for change in effect.get("changes") or at(effect, "system.changes", ()):
+            path = re.sub(r"^(?:system|data)\.", "", change["key"])
+            mode = change.get("mode", _MODES.get(change.get("type")))
+            if _COUNTED.fullmatch(path) and mode in _MODES.values() and not is_passing:
+                self._changes.setdefault(path, []).append((_name(effect), mode, change["value"]))
+            elif not _OF_NO_USE.search(path):
+                kind = "passing" if is_passing else "active"
+                self.warn(f"the {kind} effect {quote(_name(effect))}")
+
+    def warn(self, what: str) -> None:
+        self.warnings.append(f"{what} was not counted")
+
+    def get(self, path: str, default: Any = None) -> Any:
+        value = at(self.data if path.startswith("flags") else system(self.data), path, default)
+        for _, mode, change in sorted(self._changes.get(path, ()), key=lambda one: one[1]):
+            if mode == _OVERRIDE or path.startswith("flags"):
+                value = False if change in ("false", "0") else change
+            elif mode == _ADD:
+                value = float(value or 0) + float(change)
+            else:
+                value = (max if mode == _UPGRADE else min)(float(value or 0), float(change))
+        return value
+
+    def modifier(self, ability: str) -> int:
+        return modifier(int(self.get(f"abilities.{ability}.value", 10)))
+
+    def bonuses(self, *paths: str) -> list[Part]:
+        """What is stored at each path, and what effects add there."""
+        parts: list[Part] = []
+        for path in paths:
+            here = [("bonus", self.total(at(system(self.data), path, 0), "the bonus"))]
+            for name, mode, change in self._changes.get(path, ()):
+                part = (name, self.total(change, f"{name}'s"))
+                here = [*here, part] if mode == _ADD else [part]
+            parts += here
+        return parts
+
+    def total(self, formula: Any, whose: str, known: Mapping[str, int] = {}) -> int:
+        """A sum of numbers and of the actor's own. Any other term, such as a die, is named."""
+        total = 0
+        for sign, term in re.findall(r"([+-]?)\s*([^+-]*[^+\s-])", str(formula or 0)[:200]):
+            ability = re.fullmatch(r"@abilities\.(\w+)\.mod", term)
+            if re.fullmatch("[0-9]{1,4}", term):
+                amount = int(term)
+            elif ability:
+                amount = self.modifier(ability[1])
+            elif term in ("@prof", "@attributes.prof"):
+                amount = self.proficiency
+            elif term in known:
+                amount = known[term]
+            else:
+                self.warn(f"{whose} {quote(term)}")
+                continue
+            total += -amount if sign == "-" else amount
+        return total
+
+
+def _name(effect: dict[str, Any]) -> str:
+    return str(effect.get("name") or effect.get("label") or "effect")[:60]

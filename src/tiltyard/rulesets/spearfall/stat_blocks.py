@@ -1,0 +1,144 @@
+"""The words of 5th-edition stat blocks and character sheets."""
+
+import re
+
+from tiltyard.rulesets.spearfall.fifth_edition import (
+    ABILITIES,
+    EXPERT,
+    LEVEL,
+    MELEE,
+    PROFICIENT,
+    SKILLS,
+)
+from tiltyard.text import fold
+
+SAVES = (
+    "Saves",
+    "Save",
+    "Saving Throws",
+    "Saving Throw",
+    "Save Proficiencies",
+    "Saving Throw Proficiencies",
+)
+_TRAINING = (
+    "Skills",
+    "Proficiencies",
+    "Skill Proficiencies",
+    "Proficient",
+    "Proficient Skills",
+    "Expertise",
+)
+_ARMS = ("Actions", "Attacks", "Weapons", "Weapon", "Melee", "Melee Attacks", "Offense")
+_NO_ARMS = ("Ranged", "Ranged Attacks", "Spells", "Spellcasting", "Cantrips")
+HEADINGS = (
+    *(*SAVES, *_TRAINING, *_ARMS, *_NO_ARMS, "Abilities", "Ability Scores", "Attributes", "Score"),
+    *("Mod", "Modifier", "Combat", "Traits", "Features", "Reactions", "Bonus Actions"),
+    *("Legendary Actions", "Equipment", "Gear", "Inventory"),
+)
+_CLASSES = (
+    "barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|sorcerer|warlock|wizard"
+    "|artificer"
+)
+_PEOPLES = "human|elf|dwarf|halfling|gnome|orc|tiefling|dragonborn|goliath|aasimar"
+_SIZES = "tiny|small|medium|large|huge|gargantuan"
+_KINDS = (
+    "humanoid|beast|fiend|undead|giant|dragon|construct|elemental|fey|monstrosity|ooze|plant"
+    "|aberration|celestial|swarm"
+)
+OF_NO_USE = (
+    "(max|current|temp)?(hp|hitpoints?)(maximum)?|hitdice|speed|senses|languages|challenge|cr|xp"
+    "|passive.*|(spell|ranged)(attack|save).*|(spell)?(save)?dc|class(level)?|race|species|background"
+    "|alignment|size|feats?|(damage|condition)?(immunities|resistances|vulnerabilities)|darkvision"
+    f"|damage|reach|range|(str|dex|int|wis|cha)[a-z]*sav(es?|ingthrows?)|({_SIZES})(or.*)?({_KINDS}).*"
+    f"|(half|high|wood|hill|mountain|variant)?({_PEOPLES})({_CLASSES})?|"
+    + "|".join(map(fold, SKILLS))
+)
+ASIDES = dict.fromkeys(["familiar|companion|sidekick|(?:war)?horse|steed|wild ?shape|pet"], ())
+RUNS_ON = re.compile(
+    r"\. (?:Melee|Ranged)(?: or)?(?: Ranged)?(?: Weapon| Spell)?(?: Attack)?(?: Roll)?:?$"
+    r"|^(?:Skills|Saving Throws) .*(?:,|[0-9], [A-Z][a-z]+)$"
+)
+SUBTITLE = re.compile(
+    rf"(?i)\b(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})|\b(?:{_PEOPLES})\b.{{0,25}}\b(?:{_CLASSES})\b"
+    rf"|\b(?:{_CLASSES}) [0-9]|\blevel [0-9]|[0-9]\w\w[ -]level"
+)
+
+_MELEE_ARMS = (
+    r"\w*sword|\w*axe|\w*hammer|\w*club|\w*staff|dagger|mace|sickle|spear|flail|glaive|halberd|lance"
+    r"|maul|morning ?star|pike|rapier|scimitar|trident|war ?pick|whip|unarmed(?: strike)?"
+    r"|javelin|melee"
+)
+_NOT_MELEE = re.compile(
+    r"(?i)bow\b|sling|dart|blowgun|pistol|musket|\bnet\b|spell|bolt|blast|\bray\b|cantrip|ranged"
+    r"|(?:fire|radiant|necrotic|force|psychic|lightning|cold)(?: damage)?\)?$"
+)
+_BONUS = r"([+-] ?[0-9]{1,2})(?![0-9d])"
+_STAT_BLOCK = re.compile(
+    rf"(?i)(?:\b([\w' ()+-]{{1,40}})[.:] )?\b(melee or ranged|melee|ranged) (weapon |spell )?"
+    rf"attack(?: roll)?:? {_BONUS}"
+)
+_ATTACK = re.compile(rf"(?<![\w+-]){_BONUS}")
+_DAMAGE = re.compile(r"[0-9]d[0-9]+ ?[+-] ?[0-9]+")
+# A new clause begins with a word, so that a weapon keeps its dice and its remarks.
+_NEXT_WEAPON = re.compile(
+    r"((?:[;,.]| \|| /| and) (?=[A-Za-z]{2}(?<!to))(?![^()]*\))(?!(?i:hit|atk|attack:? \+[0-9]+,)))"
+)
+_LEVEL = re.compile(
+    rf"(?i)\b(?:{_CLASSES})(?: \([^()]*\))? ([0-9]{{1,2}})\b|\b(?:level|lvl):? ([0-9]{{1,2}})\b"
+    r"|\b([0-9]{1,2})\w\w[ -]level (?!spell)"
+)
+_TRAINED = re.compile(
+    rf"(?i)(?<!passive )\b({'|'.join(SKILLS)}|con|{ABILITIES[2]})\b"
+    r"(?: ?\((exp\w*|e|x2)\))?(?!(?: ?\(\w+\))?[ :=|(]*[+-]? ?[0-9])"
+)
+
+
+def melee_attack(text: str) -> str | None:
+    """The bonus of an action that is an attack with a melee weapon."""
+    found = _STAT_BLOCK.search(text)
+    is_melee = found and found[2].lower() != "ranged" and fold(found[3] or "") != "spell"
+    return found[4].replace(" ", "") if found and is_melee else None
+
+
+def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
+    """Attacks, levels and proficiencies, and the text without the attacks."""
+    if action := _STAT_BLOCK.search(text):
+        bonus = melee_attack(text)
+        attacks = [(MELEE, f"{bonus} {(action[1] or '').strip()}")] if bonus else []
+        return attacks, text[: action.start()]
+    found, text = _weapons(text, section)
+    if levels := _LEVEL.findall(text):
+        by_class = sum(int(one[0] or 0) for one in levels)
+        found.append((LEVEL, str(by_class or int("".join(levels[0])))))
+    if section in map(fold, (*SAVES, *_TRAINING)):
+        for name, twice in _TRAINED.findall(text):
+            label = EXPERT if twice or section == "expertise" else PROFICIENT
+            found.append((label, "Con Save" if name.lower().startswith("con") else name))
+    return found, text
+
+
+def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
+    """Such as "Glaive +6 (1d10+3 slashing)". A bonus is an attack's by its weapon or its dice."""
+    found, kept = [], []
+    for clause in _NEXT_WEAPON.split(text):
+        bonuses = list(_ATTACK.finditer(_DAMAGE.sub(lambda dice: "d" * len(dice[0]), clause)))
+        if not bonuses:
+            kept.append(clause)
+            continue
+        name = re.sub(r"(?i)^attacks?: ", "", clause[: bonuses[0].start()]).strip(" :|(-")
+        is_magic = len(bonuses) > 1 and int(bonuses[0][1].replace(" ", "")) in (1, 2, 3)
+        if not name and is_magic:
+            name = clause[bonuses[0].end() : bonuses[1].start()].strip(" :|(-")
+        is_weapon = re.search(rf"(?i)\b(?:{_MELEE_ARMS})s?\b", name)
+        has_dice = re.search(r"[0-9]d[0-9]|to hit", clause) and section in map(fold, _ARMS)
+        is_ranged = _NOT_MELEE.search(name if is_weapon else clause) or section in map(
+            fold, _NO_ARMS
+        )
+        is_plain = fold(name) in ("attack", "attackbonus", "tohit", "meleeattack", "")
+        if is_plain or not (is_weapon or has_dice or (is_ranged and _NOT_MELEE.search(name))):
+            kept.append(clause)
+        elif not is_ranged and (
+            section not in ("equipment", "gear", "inventory") or "to hit" in clause
+        ):
+            found.append((MELEE, f"{bonuses[is_magic][1].replace(' ', '')} {name[:40]}"))
+    return found, "".join(kept)

@@ -1,0 +1,48 @@
+"""Lines that may be another's numbers, such as a horse's or a squire's."""
+
+from dataclasses import dataclass, field
+
+from tiltyard.sheets.form import NAME
+from tiltyard.sheets.found import FieldLine, SheetLines, Trust
+from tiltyard.sheets.markup import Line
+
+
+@dataclass
+class Aside:
+    """The lines below "Horse" or "Squire: Tam", held until it is clear whose they are."""
+
+    word: str
+    line: Line
+    fields: tuple[str, ...]  # all that such a one can have; any, if empty
+    is_heading: bool
+    is_theirs: bool = False  # of the paragraph that is held
+    held: list[FieldLine] = field(default_factory=list)
+    lines: int = 0  # how many it has taken
+
+    def may_have(self, entries: list[FieldLine]) -> bool:
+        names = [one.field.name for one in entries if one.trust <= Trust.BARE]
+        if NAME.name in names and not (self.is_heading and self.lines < 2):
+            return False
+        return not self.fields or all(name in (*self.fields, NAME.name) for name in names)
+
+    def hold(self, line: Line, entries: list[FieldLine]) -> None:
+        self.held += entries
+        self.lines += 1
+        self.is_theirs |= line.indent > self.line.indent + 1
+
+    def release(self, block: SheetLines) -> list[FieldLine]:
+        """Those of the held values that are the entrant's own."""
+        held, is_theirs = self.held, self.is_theirs
+        self.held, self.is_theirs = [], False
+        if not held:
+            return []
+        names = ", ".join(dict.fromkeys(one.field.name for one in held))
+        firm = [one.field.name for one in held if one.trust <= Trust.BARE]
+        if is_theirs or any(map(block.has, firm)):
+            where = f'under "{self.word}" on line {self.line.number}'
+            block.notes.append(f"passed over {where}: {names}")
+            return []
+        if firm and len(block.entries) > 4:
+            message = f'{names} stood after "{self.word}", and counted for this sheet'
+            block.warnings.append((held[0].line, message))
+        return held

@@ -1,0 +1,55 @@
+"""Adding to a sheet what its lists, sentences and later edits say."""
+
+from collections import defaultdict
+
+from tiltyard.sheets.found import FieldLine, SheetLines, Trust
+from tiltyard.text import quote
+
+
+def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
+    """Fill the fields that no label gave."""
+    by_field: defaultdict[str, list[FieldLine]] = defaultdict(list)
+    for entry in loose:
+        by_field[entry.field.name].append(entry)
+    for name, entries in by_field.items():
+        one, given = entries[0].field, block.first(name)
+        best = min(entry.trust for entry in entries)
+        first, *rest = (entry for entry in entries if entry.trust == best)
+        if one.repeats:
+            block.add(*entries)
+        elif given and given.value:
+            is_inside = first.line > block.entries[0].line
+            if best == Trust.LISTED and is_inside and not _agree(given, first):
+                cause = f"{quote(first.value)} was passed over: line {given.line} gives {name}"
+                (block.errors if one.lists else block.warnings).append((first.line, cause))
+        elif one.lists:
+            block.add(first._replace(value="; ".join(entry.value for entry in (first, *rest))))
+            for entry in entries:
+                if entry.trust > best:
+                    block.warnings.append((entry.line, f"{quote(entry.value)} was passed over"))
+        else:
+            block.add(first)
+            if other := next((entry for entry in rest if not _agree(first, entry)), None):
+                cause = f"{name} could be {quote(first.value)} or {quote(other.value)}"
+                block.errors.append((other.line, f'{cause}; write "{name}: ..."'))
+
+
+def add_edits(block: SheetLines, edits: list[FieldLine]) -> None:
+    """A remark such as "EDIT: Eye 3" counts. One in a sentence must agree with the sheet."""
+    for name, edit in {edit.field.name: edit for edit in edits}.items():
+        given = block.first(name)
+        if given and _agree(given, edit):
+            continue
+        if edit.trust <= Trust.BARE and not edit.field.repeats:
+            block.keep([*(one for one in block.entries if one.field.name != name), edit])
+            block.warnings.append((edit.line, f"{name} is {edit.value}, as this edit says"))
+        elif not (given and edit.field.lists and edit.value.lower() in given.value.lower()):
+            cause = f"this edit seems to change {name}; make the change in the sheet itself"
+            block.errors.append((edit.line, cause))
+
+
+def _agree(first: FieldLine, second: FieldLine) -> bool:
+    one = first.field
+    if not (one.reads(first.value) and one.reads(second.value)):
+        return False
+    return bool(one.read(first.value) == one.read(second.value))

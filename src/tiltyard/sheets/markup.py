@@ -1,0 +1,117 @@
+"""A post as numbered lines, each as it was typed and without its markup."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tiltyard.text import tidy
+
+MAX_LINE = 2000  # no field is longer, so a longer line is prose
+
+_LINE_END = re.compile(r"\r\r\n|\r\n|[\r\u2028\u2029\x85]")
+_JOINED = "\x01"  # a line's end that no longer parts lines, and still counts for their numbers
+_STRUCK = re.compile(
+    r"(?is)[\[<](s|del|strike)[\]>](?:(?![\[<]/?\1[\]>]).)*[\[<]/\1[\]>]"
+    r"|(?<!~)~~(?=[^~\s])[^~]{0,2000}(?<=[^~\s])~~(?!~)|(?:.\u0336)+"
+)
+_NEXT_CELL = re.compile(r"(?i)[\[<]/t[dh][\]>]\s*[\[<]t[dh]\b[^\[\]<>]{0,200}[\]>]")
+_HTML_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h[1-6]|dd)>|\[/(?:tr|li)\]|\[br\]|%r")
+_NEXT_ITEM = re.compile(r"(?i)(?=\[\*\]|\[li\])")
+_BBCODE = (
+    r"[bius*]|colou?r|size|font|center|left|right|quote|spoiler|code|list|li|indent|hr|table|t[rdh]"
+    r"|url|h[1-6]|heading|pre|tt|[ou]l|sblock|ooc|glow|shadow|align|justify|box|fieldset"
+)
+_HTML = r"[biup]|strong|em|span|div|font|h[1-6r]|[ou]l|li|table|tbody|thead|t[rdh]|pre|code|d[ltd]"
+_DROPPED = re.compile(
+    rf"(?i)\[/?(?:{_BBCODE})(?:[= ][^\[\]]*)?\]|</?(?:{_HTML}|center|small|a)(?: [^<>]*)?>"
+    r"|\[img[^\[\]]*\][^\[]*\[/img\]|\[[ x]\]|(?<!\S):[a-z_]{3,30}:(?!\S)|\(https?://[^()]*\)"
+    r"|\[\[(?:[^\[\]|]*\|)?|\]\]|\{\{[\w, ]*|\}\}|'{2,}|`|\ufe0f"
+    r"|\*{2,}|(?<![\w) ])\*|\*(?! ?[0-9]+(?:$|[;,]))"  # all but the sign in "Teak *2"
+    r"|(?<![^\W_])_+|_+(?![^\W_])"
+)
+_CAPTION = re.compile(r"""(?i)\[(?:spoiler|sblock|fieldset)=["']?([^\[\]"]{1,80}?)["']?\]""")
+_PIPS = re.compile("[\u25cf\u2605\u25a0\u25c6\u25cb\u2606\u25a1\u25c7]{3,5}")
+_FULL_PIPS = "\u25cf\u2605\u25a0\u25c6"
+_COLUMN = re.compile(r"\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // ")
+_LEADER = re.compile(r"\.{2,}|-{2,}(?!>)|={2,}|~{2,}")
+_BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
+_STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
+
+
+class Line(NamedTuple):
+    number: int
+    typed: str
+    text: str  # without markup, and with " | " between columns
+    indent: int = 0
+    after_gap: bool = False
+    is_item: bool = False  # it has a bullet
+    is_stressed: bool = False  # it is bold, or a heading
+
+
+def lines_of(text: str) -> Iterator[Line]:
+    """Every line that is not blank."""
+    text = _STRUCK.sub(_unstruck, _LINE_END.sub("\n", text.replace(_JOINED, " ")))
+    text = _NEXT_CELL.sub(lambda gap: " | " + _JOINED * gap[0].count("\n"), text)
+    is_html = len(_HTML_BREAK.findall(text)) > 2
+    number, after_gap = 1, False
+    for whole in _wiki_rows(text.split("\n")):
+        for part in _HTML_BREAK.split(whole) if is_html else (whole,):
+            for raw in _NEXT_ITEM.split(part) if part.count("[") > 2 else (part,):
+                if typed := tidy(raw):
+                    if len(typed) <= MAX_LINE and (caption := _CAPTION.search(typed)):
+                        yield Line(number, caption[1], plain(caption[1]), after_gap=after_gap)
+                    yield _line(number, raw, typed, after_gap)
+                    after_gap = False
+        after_gap = after_gap or not whole.strip(" \t>")
+        number += 1 + whole.count(_JOINED)
+
+
+def _unstruck(struck: re.Match[str]) -> str:
+    before = struck.string[max(struck.start() - 6, 0) : struck.start()]
+    if before == "Name: " and struck.string[struck.end() : struck.end() + 1] in ("", "\n"):
+        return struck[0]  # it is the whole name
+    return "\n" * struck[0].count("\n")
+
+
+def _wiki_rows(lines: list[str]) -> Iterator[str]:
+    """A wiki table may give each cell a line."""
+    in_table, row = False, []
+    for line in lines:
+        if in_table and line[:1] in ("|", "!") and line[1:2] not in ("-", "}", "+"):
+            row.append(line)
+            continue
+        if row:
+            yield _JOINED.join(f"|{cell[1:]}" for cell in row)
+        in_table, row = line.startswith("{|") or (in_table and not line.startswith("|}")), []
+        yield "|" if line.startswith(("{|", "|-", "|}")) else line
+    yield from row
+
+
+def _line(number: int, raw: str, typed: str, after_gap: bool) -> Line:
+    if len(typed) > MAX_LINE:
+        return Line(number, typed, "")
+    body = raw.lstrip(" \t\u00a0>")
+    bullet = _BULLET.match(body)
+    indent = len(raw[: len(raw) - len(body)].expandtabs(4)) + (len(bullet[0]) if bullet else 0)
+    text = plain(body[bullet.end() :] if bullet else body)
+    return Line(number, typed, text, indent, after_gap, bool(bullet), bool(_STRESSED.match(typed)))
+
+
+def plain(raw: str) -> str:
+    text = _PIPS.sub(lambda pips: f" {sum(map(pips[0].count, _FULL_PIPS))} ", raw)
+    text = tidy(_COLUMN.sub(" | ", text))
+    text = html.unescape(_DROPPED.sub("", text))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("\u2192", "->").replace("\u2019", "'")
+        text = re.sub(r"[\u2212\u2013](?=[0-9])", "-", text)
+        text = re.sub(r" ?[\u2013\u2014] ?", " - ", text)
+        text = "".join(" " if unicodedata.category(one) == "So" else one for one in text)
+    text = _LEADER.sub(" ", text).replace("::", ":")
+    text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
+    text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":")
+    text = re.sub(r"^(?:[ |#=<>~:]|[-+](?![0-9]))+", "", text).rstrip(" |#=<>~")
+    if re.fullmatch(r"\[[^\[\]]*\]", text):
+        text = text[1:-1].strip()
+    return text if any(map(str.isalnum, text)) else ""

@@ -1,0 +1,118 @@
+"""Numbers beside their names in running text, as in "SIZ 15 | DEX: 11" or "3 points in Eye"."""
+
+import re
+from typing import Any, NamedTuple
+
+from tiltyard.sheets.form import Field, Form
+from tiltyard.text import fold
+
+_WORDS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
+_AMOUNT = r"[+-]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:[dD][0-9]+)?"
+# Numbers that run together stay together, so that the field refuses them or knows what they mean.
+_VALUE = rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| | or |-| (?=[+-])){_AMOUNT}(?![0-9]))*"
+_NUMBER = re.compile(
+    rf"[(\[] ?({_AMOUNT}) ?[)\]]|\([^()]*\)|\[[^\[\]]*\]"
+    rf"|(?<![0-9])({_VALUE}|\b(?i:{'|'.join(_WORDS)})\b)"
+)
+_LINK = re.compile(
+    r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|now|a|an|only))+$"
+)
+_LABEL_AFTER = re.compile(
+    r"(?i) (?:(?:points?|pts?) )?(?:(?:in|into|to|of|on|for) )?([^\W\d_]+)( [^\W\d_]+)?"
+)
+_SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+
+class Pair(NamedTuple):
+    field: Field | None  # None if the name is not in the game's vocabulary
+    label: str
+    value: str
+    has_colon: bool = False
+    in_prose: bool = False  # other words run up to the name
+
+
+class Numbers(NamedTuple):
+    pairs: list[Pair]
+    passed: int  # how many were known, and of no use
+    other_words: int
+    strays: int  # numbers without a name
+
+
+def numbers_in(text: str, form: Form[Any], section: str) -> Numbers:
+    after, before = _names_first(text, form, section), _numbers_first(text, form, section)
+    named = [pair for pair in after.pairs if pair.field]
+    if len(before) > len(named) + after.passed and (len(before) > 1 or text[:1] in "+-"):
+        words = len(re.findall(r"[^\W\d_]+", _REMARK.sub("", text))) - len(before)
+        taken = {pair.field.name for pair in before if pair.field}
+        rest = [one for one in named if one.field and one.field.name not in taken]
+        return Numbers(before + rest, 0, words, 0)
+    return after
+
+
+def _known(label: str, form: Form[Any], section: str) -> Field | None:
+    """A section may qualify a name, as "Saves" does "Con"."""
+    return form.known(f"{label} {section}") or form.known(label)
+
+
+def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
+    pairs: list[Pair] = []
+    passed = words = strays = start = 0
+    for found in _NUMBER.finditer(text):
+        if not (value := found[1] or found[2]):
+            continue
+        lead = text[max(start, found.start() - 120) : found.start()]
+        bare = lead.rstrip(" :=|>-").removesuffix(".")
+        label = _SEPARATOR.split(bare)[-1].lstrip(" ])+&-")
+        if not fold(_REMARK.sub("", label)):
+            strays += bool(found[2]) and value[-1].isdigit()
+            continue
+        words += len(_REMARK.sub("", bare[: len(bare) - len(label)]).split())
+        label = re.sub(r"^(?:\([^()]*\) ?|\[[^\[\]]*\] ?|and |& )+", "", label)
+        pair, extra = _pair(label, _WORDS.get(value.lower(), value), form, section)
+        if value.lower() in _WORDS and not (pair and pair.field):
+            continue
+        words, start = words + extra, found.end()
+        if pair is None:
+            passed += 1
+        else:
+            # In "Attack - 1" the dash may be a minus.
+            sign = "- " if lead.endswith(" - ") and value[0].isdigit() else ""
+            has_colon = lead.rstrip(" ").endswith((":", "="))
+            pairs.append(pair._replace(value=sign + pair.value, has_colon=has_colon))
+    words += len(re.findall(r"[^\W\d_]{2,}", _REMARK.sub("", text[start:])))
+    return Numbers(pairs, passed, words, strays)
+
+
+def _pair(label: str, value: str, form: Form[Any], section: str) -> tuple[Pair | None, int]:
+    """The pair, or None if the game has no use for it; and how many words were left over."""
+    for name in dict.fromkeys((label, _LINK.sub("", label))):
+        words = re.findall(r"[^\s(]+(?: ?\([^()]*\))?", name)
+        for cut in range(max(len(words) - 4, 0), len(words)):
+            tail = " ".join(words[cut:])
+            is_qualified = not form.known(f"{tail} {section}") and form.passes_over(
+                f"{tail} {section}"
+            )
+            if form.passes_over(tail) or form.is_minor(tail) or (section and is_qualified):
+                return None, cut
+            one = _known(tail, form, section)
+            if one and (not cut or words[cut - 1].islower() or _opens(words[:cut], form)):
+                return Pair(one, tail, value, in_prose=bool(cut) and words[cut - 1].islower()), cut
+    return Pair(None, label, value), 0 if label.istitle() else len(label.split())
+
+
+def _opens(words: list[str], form: Form[Any]) -> bool:
+    """Whether capitalised words before a name are no part of it, as "Great" is of "Great Sword"."""
+    lead = " ".join(words)
+    return len(words) > 1 or form.passes_over(lead) or fold(lead) in ("my", "his", "her", "their")
+
+
+def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:
+    pairs = []
+    for found in _NUMBER.finditer(text):
+        if found[2] and (name := _LABEL_AFTER.match(text, found.end())):
+            for label in (name[1] + (name[2] or ""), name[1]):
+                if (one := _known(label, form, section)) and one.is_number:
+                    pairs.append(Pair(one, label, _WORDS.get(found[2].lower(), found[2])))
+                    break
+    return pairs

@@ -1,0 +1,236 @@
+"""All that one line says, found by the game's vocabulary."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tiltyard.sheets.form import NAME, Field, Form
+from tiltyard.sheets.found import FieldLine, Trust
+from tiltyard.sheets.lines import is_sentence
+from tiltyard.sheets.markup import Line
+from tiltyard.sheets.numbers import Pair, numbers_in
+from tiltyard.text import fold, without_brackets
+
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
+_LAST_WORDS = re.compile(r"(?<![\w'])(?=[^\W\d_][\w' ]*(?:_+ ?)?$)")
+_OPENING = re.compile(r"[^\W\d_][^\W\d]*(?: [^\W\d]+){0,2}")
+
+
+class Part(NamedTuple):
+    label: str  # empty for what stands before the first label
+    value: str
+    text: str  # both, as they stand
+
+
+@dataclass
+class Scan:
+    entries: list[FieldLine] = field(default_factory=list)
+    section: str = ""  # the one that the line ends in
+    is_known: bool = False  # it has a sheet's words, even if it gives no value
+    is_simple: bool = False  # it is one label with its value, or has no label
+    strays: int = 0  # numbers without a name
+    aside: str = ""  # the word that opens another's numbers, such as a horse's
+    after_aside: list[FieldLine] = field(default_factory=list)
+    caption: str = ""  # an unknown label before its numbers
+
+
+def scan(line: Line, form: Form[Any], section: str) -> Scan:
+    found = Scan(section=section)
+    parts = list(_parts(line.text, form))
+    found.is_simple = len(parts) == 1
+    rest: list[str] = []
+
+    def flush() -> None:
+        if rest:
+            _take_numbers(" ".join(rest).rstrip(" ;|"), line, form, found)
+            rest.clear()
+
+    for label, value, text in parts:
+        one = form.known(label)
+        if fold(label) in form.sections and not (one and one.reads(value)):
+            flush()
+            found.section, found.is_known = fold(label), True
+            rest.append(_closed(value))
+        elif one and not one.is_number:
+            flush()
+            entry = FieldLine(one, value.strip(" ,;|/-"), line.number)
+            (found.after_aside if found.aside else found.entries).append(entry)
+        elif label and not one and form.passes_over(label) and is_sentence(value):
+            found.is_known = True
+        else:
+            found.is_known |= bool(label) and form.passes_over(label)
+            rest.append(_closed(text))
+    flush()
+    return found
+
+
+def _closed(part: str) -> str:
+    """A part that ends in a mark, so that its last words don't run into the next label."""
+    part = part.lstrip(" |").rstrip()
+    return part if part.endswith(("|", ",", ".", ";")) else f"{part};"
+
+
+def _masked(text: str) -> str:
+    """The text with its remarks blanked, and all else in its place."""
+    return _BRACKETS.sub(lambda remark: "_" * len(remark[0]), text)
+
+
+def _parts(text: str, form: Form[Any]) -> Iterator[Part]:
+    """The line, cut before each label."""
+    start = value_at = 0
+    label = ""
+    for at, name, after, in_column in _labels(text, form):
+        one = form.known(label)
+        if at < value_at or (one and at > 0 and not _ends(one, name, in_column, form)):
+            continue
+        if one is NAME and not text[value_at:at].strip():
+            continue
+        if at:
+            yield Part(label, text[value_at:at].strip(), text[start:at])
+        start, label, value_at = at, name, after
+    yield Part(label, text[value_at:].strip(), text[start:])
+
+
+def _ends(one: Field, label: str, in_column: bool, form: Form[Any]) -> bool:
+    """Whether a label ends a field's value. An order or a teammate may name fields itself."""
+    if one in form.orders or one.listed_under:
+        following = form.known(label)
+        return in_column or bool(following and (following in form.orders or following is one))
+    return True
+
+
+def _labels(text: str, form: Form[Any]) -> Iterator[tuple[int, str, int, bool]]:
+    """Where each label begins, the label, where its value begins, and if it opens a column."""
+    masked, last, in_column = _masked(text), 0, True
+    for mark in (*_BOUNDARY.finditer(masked), None):
+        end = mark.start() if mark else len(text)
+        if mark and mark[0] in ":=":
+            if opening := _bare_label(text, masked, last, in_column, form):
+                yield opening
+            for word in _LAST_WORDS.finditer(masked, max(last, end - 40), end):
+                name = text[word.start() : end].strip()
+                whole = not text[last : word.start()].strip()
+                if _is_label(name, form) or (whole and in_column and last and name.istitle()):
+                    if (
+                        whole
+                        or not _is_qualified(text[last : word.start()], form)
+                        or (last and text[last - 1] in ":=")
+                    ):
+                        yield word.start(), name, mark.end(), whole and in_column
+                    break
+        elif opening := _bare_label(text, masked, last, in_column, form):
+            yield opening
+        if mark:
+            last, in_column = mark.end(), mark[0] == " | "
+
+
+def _is_qualified(before: str, form: Form[Any]) -> bool:
+    """Whether words make the label after them another, as "Spell" does "Attack"."""
+    return not re.search("[0-9]", before) and len(before.split()) < 3
+
+
+def _is_label(name: str, form: Form[Any]) -> bool:
+    return bool(form.known(name) or fold(name) in form.sections or form.passes_over(name))
+
+
+def _bare_label(
+    text: str, masked: str, at: int, in_column: bool, form: Form[Any]
+) -> tuple[int, str, int, bool] | None:
+    """A label with no colon, at the start of a line, a column or a clause."""
+    if not (opening := _OPENING.match(masked, at)):
+        return None
+    words = opening[0].split(" ")
+    for count in range(len(words), 0, -1):
+        name = " ".join(words[:count])
+        rest = text[at + len(name) : at + len(name) + 200]
+        value = rest.lstrip(" |-")
+        after, one = at + len(name) + len(rest) - len(value), form.known(name)
+        if value[:1] in (":", "=") or (not value and _is_label(name, form)):
+            return None
+        if not value:
+            continue
+        if fold(name) in form.sections and not (one and one.is_number):
+            if in_column or name.istitle():
+                return at, name, after, in_column
+        elif one and not one.is_number:
+            first = value.split(" | ")[0]
+            is_marked = rest.startswith((" | ", " - "))
+            if (
+                in_column
+                and not is_sentence(first)
+                and (is_marked or _may_follow(one, first, form))
+            ):
+                return at, name, after, in_column
+        elif (one or form.passes_over(name)) and re.match(r"[-+]?[0-9]", value):
+            is_effect = not in_column and rest.lstrip()[0] in "+-"  # "Courier, Balance +1"
+            return None if is_effect else (at, name, at + len(name), in_column)
+    return None
+
+
+def _may_follow(one: Field, value: str, form: Form[Any]) -> bool:
+    if one is NAME:
+        return value.istitle()
+    return one not in form.orders and one.reads(value) and not one.reads("Any Words")
+
+
+def _take_numbers(text: str, line: Line, form: Form[Any], found: Scan) -> None:
+    """Take what has no label of its own: numbers by their names, and values by their words."""
+    if found.aside:
+        found.after_aside += _entries(text, line, form, found)
+    elif aside := form.aside_in(_masked(text)):
+        found.entries += _entries(text[: aside.start()], line, form, found)
+        found.aside, found.is_known = aside[0], True
+        # Only another column may be the entrant's own again.
+        found.after_aside += _entries(text[aside.end() :].partition(" | ")[2], line, form, found)
+    else:
+        found.entries += _entries(text, line, form, found)
+
+
+def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldLine]:
+    label, colon, value = _masked(text).partition(":")
+    is_captioned = bool(colon and value) and not re.search("[0-9]", label)
+    if is_captioned and not _is_label(text[: len(label)], form):
+        found.caption = text[: len(label)]
+    is_prose = not line.is_item and (is_sentence(text) or bool(found.caption))
+    entries = []
+    spotted, text = form.spot(text, found.section)
+    for name, words in spotted:
+        one = form.known(name)
+        assert one
+        entries.append(
+            FieldLine(one, words, line.number, Trust.PROSE if is_prose else Trust.LISTED)
+        )
+    pairs, passed, other_words, strays = numbers_in(text, form, found.section)
+    named = [pair for pair in pairs if pair.field]
+    is_list = other_words <= 2 * (len(named) + passed) - 1 or (
+        len(named) > 2 and all(pair.field and pair.field.reads(pair.value) for pair in named)
+    )
+    if found.caption and any(pair.value[0] in "+-" for pair in named) and not form.has_signs:
+        is_list = False  # modifiers, as in a table of the rules
+    found.is_known |= bool(passed) and is_list
+    found.strays += strays
+    for pair in pairs:
+        may_be_other = found.section.endswith("skills") or (named and is_list)
+        one = pair.field or (form.other(pair.label, pair.value) if may_be_other else None)
+        if not one or not one.is_number or (not pair.field and not pair.label[0].isupper()):
+            found.strays += not one
+        elif pair.has_colon or "d" not in pair.value or one.reads(pair.value):
+            is_firm = is_list or (pair.has_colon and not pair.in_prose) or not pair.field
+            is_firm = is_firm and not (pair.in_prose and len(named) < 3)
+            trust = _trust(pair, is_firm and form.belongs(one, found.section))
+            entries.append(FieldLine(one, pair.value, line.number, trust))
+    return entries
+
+
+def _trust(pair: Pair, is_firm: bool) -> Trust:
+    if not is_firm:
+        return Trust.PROSE
+    return Trust.LABELLED if pair.has_colon else Trust.BARE
+
+
+def fields_named(text: str, form: Form[Any]) -> list[Field]:
+    """The number fields whose names stand in a text, outside its remarks."""
+    words = re.findall(r"[^\W\d_]+", without_brackets(text))
+    return [one for one in map(form.find, words) if one and one.is_number]

@@ -1,0 +1,88 @@
+"""Tables in a post, and labels above their values, rewritten as labels beside their values."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tiltyard.sheets.form import Form
+from tiltyard.sheets.markup import MAX_LINE, Line
+from tiltyard.text import fold, without_brackets
+
+_NUMBER = re.compile(r"[+-]?[0-9]+(?:d6)?(?: ?\([^()]*\))?")
+_SLASHED = re.compile(r"(?:[^/:]{1,30}: )?((?:[A-Za-z]+ ?/ ?){2,}[A-Za-z]+):? ([-+0-9/ ]+)")
+
+
+def unfolded(lines: list[Line], form: Form[Any]) -> Iterator[Line]:
+    at = 0
+    while at < len(lines):
+        rows, used = _stacked(lines, at, form) or _table(lines, at, form) or _one(lines, at, form)
+        yield from rows
+        at += used
+
+
+def _is_label(text: str, form: Form[Any]) -> bool:
+    return len(text) < 40 and bool(form.known(text) or form.passes_over(text))
+
+
+def _written(line: Line, text: str) -> Line:
+    return line._replace(typed=text, text=text)
+
+
+def _beside(labels: list[str], values: list[str]) -> str:
+    pairs = zip(labels, values, strict=True)
+    return " | ".join(f"{label.rstrip(':')}: {value}" for label, value in pairs)
+
+
+def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
+    line = lines[at]
+    if at + 1 < len(lines) and form.runs_on(line.text):
+        return [_written(line, f"{line.text} {lines[at + 1].text}"[:MAX_LINE])], 2
+    if slashed := _SLASHED.fullmatch(line.text):
+        labels, values = slashed[1].split("/"), _NUMBER.findall(slashed[2])
+        if len(labels) == len(values):
+            line = _written(line, _beside([label.strip() for label in labels], values))
+    return [line], 1
+
+
+def _stacked(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int] | None:
+    """Labels on lines of their own, and then as many numbers on theirs."""
+    count = 0
+    while count < 12 and at + count < len(lines) and _is_label(lines[at + count].text, form):
+        count += 1
+    below = lines[at + count : at + 2 * count]
+    if not count or len(below) < count or not all(_NUMBER.fullmatch(one.text) for one in below):
+        return None
+    pairs = zip(lines[at : at + count], below, strict=True)
+    return [_written(label, _beside([label.text], [one.text])) for label, one in pairs], 2 * count
+
+
+def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int] | None:
+    text = lines[at].text
+    if re.search(r"[0-9]|: ", without_brackets(text)):
+        return None
+    labels = text.split(" | ") if " | " in text else re.split("[ ,/]+", text)
+    if len(labels) < 2 or sum(_is_label(one, form) for one in labels) < max(2, len(labels) * 0.6):
+        return None
+    rows, used = [], 1
+    while at + used < len(lines):
+        line = lines[at + used]
+        if line.text and not (row := _row(labels, line.text, form)):
+            break
+        if line.text:
+            rows.append(_written(line, row)._replace(after_gap=lines[at].after_gap))
+        used += 1
+    return (rows, used) if rows else None
+
+
+def _row(labels: list[str], text: str, form: Form[Any]) -> str:
+    """The row with its labels, or nothing if it is no row of this table."""
+    cells = text.split(" | ")
+    if not _NUMBER.sub("", text).strip(" |,/"):
+        cells = _NUMBER.findall(text)
+    elif fold(cells[0]) in form.sections:  # a caption, as in "Save | +5 | +1"
+        columns = labels if _is_label(labels[0], form) else labels[1:]
+        fits = len(columns) == len(cells) - 1
+        return f"{cells[0]}: {_beside(columns, cells[1:])}" if fits else ""
+    elif ": " in text or sum(bool(form.known(cell)) for cell in cells) > 1:
+        return ""
+    return _beside(labels, cells) if len(cells) == len(labels) else ""

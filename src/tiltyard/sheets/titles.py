@@ -1,0 +1,65 @@
+"""A name that has no label: a sheet's title, or an introduction."""
+
+import re
+from typing import Any, NamedTuple
+
+from tiltyard.sheets.form import MAX_NAME, Form
+from tiltyard.sheets.markup import Line
+from tiltyard.text import fold
+
+PLAIN, LIKELY, INTRODUCED, CERTAIN = range(4)
+
+_WORD = r"[A-Z\u00c0-\u00de\u0100-\u042f][\w'-]{0,30}"
+_SMALL = "(?:the|of|de|du|la|le|van|von|der|ap|ab|ferch|mac|al)"
+NAME_WORDS = rf"{_WORD}(?: (?:{_SMALL} ){{0,2}}[\"\u201c]?{_WORD}[\"\u201d]?(?![\w:])){{0,5}}"
+_INTRODUCTION = re.compile(
+    r"\b(?i:i am|i'm|name is|name's|call me|this is|meet|presenting|introducing|i present|enter"
+    r"|entering|here is|here's|here comes|behold|(?:knight|character|entry|fighter|champion)"
+    rf"(?: is|:|,| -)) ({NAME_WORDS})"
+)
+_TITLE = re.compile(
+    rf"({NAME_WORDS}(?:, (?:the )?{_WORD}(?= of))?(?: of {_WORD})?)( \([\w.@#-]+\))?"
+    r"(?:$|(:| -| \||,| ?[(\[]))"
+)
+_AROUND_TITLE = re.compile(
+    r"(?i)^\+?(?:character sheet|sheet|entry|sign-?up|stats)(?: for|:| -) "
+    r"|(?:'s)?(?: character)? sheet$"
+)
+_FURNITURE = re.compile(
+    r"(?i)\b(?:re|member|newbie|posts?|joined|quote|reply|logged|edit|hi|hello|thanks|cheers|ok"
+    r"|today|yesterday|sheet|tournament|tourney|entry|stats?|ooc|ic|spoiler|code|mod|total|i|my"
+    r"|what|how|who|why|rules?|welcome|hear|on|for|is|are|your|our|you|good|luck|sign-?ups?)\b"
+)
+
+
+class Title(NamedTuple):
+    strength: int
+    line: int
+    name: str
+
+
+def title_of(line: Line, following: str, form: Form[Any]) -> Title | None:
+    text = _AROUND_TITLE.sub("", line.text)
+    if text.startswith("Name "):
+        return None  # a label that has lost its colon
+    if (found := _TITLE.match(text)) and _is_name(found[1], form):
+        name, has_more = found[1] + (found[2] or ""), found[3]
+        is_marked = form.marks_title(text, following)
+        if has_more == ":":
+            if len(re.findall("[0-9]+", text)) > 4:  # a whole sheet on one line
+                return Title(CERTAIN if is_marked else LIKELY, line.number, name)
+        elif is_marked:
+            return Title(CERTAIN, line.number, name)
+        elif not line.is_item and (has_more != "," or line.is_stressed):
+            return Title(LIKELY if line.is_stressed else PLAIN, line.number, name)
+    if (found := _INTRODUCTION.search(text)) and _is_name(found[1], form):
+        return Title(INTRODUCED, line.number, found[1])
+    if ":" not in text[:30] and (name := form.name_in(text)):
+        return Title(LIKELY, line.number, name)
+    return None
+
+
+def _is_name(text: str, form: Form[Any]) -> bool:
+    if len(text) > MAX_NAME or _FURNITURE.search(text) or fold(text) in form.sections:
+        return False
+    return not (form.passes_over(text) or all(map(form.known, text.split())) or form.known(text))
