@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from tiltyard.cli import main
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture(autouse=True)
@@ -20,10 +20,12 @@ def steady_dice_in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_guide():
-    script = "".join(re.findall(r"```console\n(.*?)```", GUIDE, re.DOTALL))
+@pytest.mark.parametrize(("page", "fewest"), [("hosting", 30), ("inventing", 12)])
+def test_the_guide(page, fewest):
+    guide = (DOCS / f"{page}.md").read_text("utf-8")
+    script = "".join(re.findall(r"```console\n(.*?)```", guide, re.DOTALL))
     steps = re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", script, re.MULTILINE)
-    assert len(steps) == script.count("$ ") > 30
+    assert len(steps) == script.count("$ ") > fewest
     for command, shown in steps:
         command, _, file = command.partition(" > ")
         program, *arguments = shlex.split(command)
@@ -36,5 +38,5 @@ def test_the_guide():
             Path(file).write_text(result.stdout, "utf-8")
         pieces = (re.escape(piece.strip()) for piece in re.split(r"\.\.\.|\n", shown))
         assert re.search(".*?".join(filter(None, pieces)), result.output, re.DOTALL), result.output
-    (program,) = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+    (program,) = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     exec(program, {})

@@ -238,7 +238,7 @@ class Game:
         """A latecomer. If this turn's matches have begun, theirs waits for the next."""
         tournament, pairs = self.tournament, self.tournament.pairs
         if self.plans is not None and len(tournament.schedule.rounds) > 1:
-            raise Refused("the second round has begun; bring the latecomer in as a substitute")
+            raise Refused("matches of a later round are under way; admit the latecomer after them")
         tournament.admit(entrant, sheet, dice)
         tournament.pairs = tournament.pairs if self.plans is None else pairs
 
@@ -251,6 +251,11 @@ class Game:
                 raise Refused(
                     f"{sheet.name}'s standing orders wouldn't fit; change those first"
                 ) from None
+        for match in self.matches.values():
+            self._carry_on(match)
+
+    def start_event(self, name: str, dice: Roller) -> None:
+        self.tournament.start_event(name, dice)
         for match in self.matches.values():
             self._carry_on(match)
 

@@ -7,7 +7,6 @@ from typing import Any, Generic, Self
 
 from tiltyard.dice import Dice
 from tiltyard.engine.contest import Contest, H, S
-from tiltyard.engine.events import Admitted, TournamentOpened
 from tiltyard.engine.hooks import Hooks
 from tiltyard.engine.schedule import Id
 from tiltyard.engine.story import Wording
@@ -74,17 +73,11 @@ class RuleSet(Generic[S, H]):
 
         Sheets that come without ids have their names for ids.
         """
-        kind = self._tournament_type()
-        if not 2 <= len(sheets) <= kind.most_entrants:
-            raise Refused(f"a tournament takes 2 to {kind.most_entrants} sheets, not {len(sheets)}")
         field = dict(sheets) if isinstance(sheets, Mapping) else {one.name: one for one in sheets}
         if len(field) < len(sheets):
             raise Refused("two entrants have the same name; give each their own")
-        dice.tell(TournamentOpened(self.title, tuple(one.name for one in field.values())))
-        for name, slip in admitted:
-            dice.tell(Admitted(name, slip))
-        tournament = kind(rules=self, house=house, sheets=field)
-        tournament.open(dice, places)
+        tournament = self._tournament_type()(rules=self, house=house, sheets=field)
+        tournament.start(dice, places, admitted)
         return tournament
 
     def load(self, data: Mapping[str, Any], single: bool = False) -> Tournament[S, H]:

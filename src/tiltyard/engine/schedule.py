@@ -157,6 +157,7 @@ class Knockout(Rounds):
     kind: Literal["knockout"] = "knockout"
     third_place: bool = False  # whether it is played for
     third: Fixture | None = None  # called together with the final, and played before it
+    put_off: list[list[Fixture]] = field(default_factory=list)  # rounds, for a latecomer's match
 
     def next_round(self) -> list[Fixture]:
         if self.third_place and self.rounds and len(self.rounds[-1]) == 2:
@@ -164,29 +165,36 @@ class Knockout(Rounds):
             self.third = _fixture(losers, THIRD_PLACE)
         places = self.winners(self.rounds[-1]) if self.rounds else self.places
         ties = zip(places[::2], places[1::2], strict=False)
-        return [_fixture(list(filter(None, sides)), round_name(len(places))) for sides in ties]
+        fixtures = [_fixture(list(filter(None, sides)), round_name(len(places))) for sides in ties]
+        for at, one in enumerate(self.put_off.pop(0) if self.put_off else ()):
+            if one.winner and tuple(map(self.holder, one.pair)) == fixtures[at].pair:
+                fixtures[at] = one
+        return fixtures
 
     def latest(self) -> list[Fixture]:
         return [self.third, *self.rounds[-1]] if self.third else self.rounds[-1]
 
     def fixtures(self) -> list[Fixture]:
-        fixtures = super().fixtures()
+        fixtures = super().fixtures() + [one for later in self.put_off for one in later]
         return [*fixtures[:-1], self.third, fixtures[-1]] if self.third else fixtures
 
     def leader(self, withdrawn: Sequence[Id] = ()) -> Id:
         return self.remaining()[0]
 
     def admit(self, entrant: Id) -> None:
-        """Give a latecomer the last first-round bye, going back to that round if need be."""
-        later = [one for fixtures in self.rounds[1:] for one in fixtures]
-        if any(one.winner and one.how != WALKOVER for one in later):
-            raise Refused("the second round has begun; bring the latecomer in as a substitute")
-        byes = [at for at, one in enumerate(self.rounds[0]) if one.sides[1] is None]
-        if not byes:
-            raise Refused("no bye is left; bring the latecomer in as a substitute")
-        at, first = byes[-1], self.rounds[0][byes[-1]]
-        self.places[2 * at : 2 * at + 2] = first.sides[0], entrant
-        self.rounds[0][at] = Fixture((first.sides[0], entrant), first.round)
+        """Give a latecomer the last bye whose holder has met nobody. Later rounds then wait."""
+        decided = (one for one in self.fixtures() if one.loser)
+        met = {self.holder(x) for one in decided if one.how != WALKOVER for x in one.pair}
+        waiting = set(self.remaining()) - met
+        byes = {at: self.holder(x.pair[0]) for at, x in enumerate(self.rounds[0]) if not x.sides[1]}
+        if not (free := [at for at, holder in byes.items() if holder in waiting]):
+            cause = "no holder of a bye still waits for a first match" if byes else "no bye is left"
+            raise Refused(f"{cause}; bring the latecomer in as a substitute")
+        at = free[-1]
+        self.places[2 * at : 2 * at + 2] = byes[at], entrant
+        self.rounds[0][at] = Fixture((byes[at], entrant), self.rounds[0][at].round)
+        later = self.rounds[1:] + self.put_off
+        self.put_off = [fixtures for fixtures in later if any(one.winner for one in fixtures)]
         self.rounds, self.third = self.rounds[:1], None
 
     def substitute(self, old: Id, new: Id) -> None:
@@ -195,7 +203,9 @@ class Knockout(Rounds):
             self.third = self.third.with_ids(lambda entrant: new if entrant == old else entrant)
 
     def with_ids(self, new: NewId) -> Self:
-        return replace(super().with_ids(new), third=self.third and self.third.with_ids(new))
+        put_off = [[one.with_ids(new) for one in fixtures] for fixtures in self.put_off]
+        third = self.third and self.third.with_ids(new)
+        return replace(super().with_ids(new), third=third, put_off=put_off)
 
     def remaining(self) -> list[Id]:
         if not self.rounds:
@@ -203,6 +213,9 @@ class Knockout(Rounds):
         names: list[Id] = []
         for one in self.rounds[-1]:
             names += (self.holder(one.winner),) if one.winner else one.pair
+        if self.put_off:
+            out = {self.holder(x.loser) for later in self.put_off for x in later if x.loser}
+            names = [name for name in names if name not in out]
         return names + list(self.third.pair if self.third and not self.third.winner else ())
 
 

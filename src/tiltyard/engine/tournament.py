@@ -54,6 +54,7 @@ class Tournament(BaseModel, Generic[S, H]):
     model_config = ConfigDict(defer_build=True)
     __setattr__ = object.__setattr__  # Pydantic's own is slow, and would check nothing
     most_entrants: ClassVar[int] = 256
+    round_is: ClassVar[str] = "round"  # what a modifier's length of time is counted in
     prizes: ClassVar[str] = ""  # examples of what `gift` takes
     carries: ClassVar[tuple[str, ...]] = ()  # what a GM may carry over into a sequel
     order_type: ClassVar[type[Order]] = Order

@@ -23,12 +23,24 @@ def sequel(
     name: str | None = None,
     carry: Iterable[str] = (),
     draw: bool = True,
+    seeded: bool = False,
     seed: int | str | None = None,
 ) -> Save:
     """A new save with the same entrants, house rules, settings and links.
 
     `carry` names what they keep of this tournament, such as "training" or "wounds", or is "all".
     """
+    with Database.creating(target) as database:
+        new = add_sequel(Save(database), host, name, carry, seed)
+        if draw:
+            new.draw(seeded=seeded)
+    return open_save(target)
+
+
+def add_sequel(
+    save: Save, host: Host, name: str | None, carry: Iterable[str], seed: int | str | None = None
+) -> Host:
+    """With entries open. If `save` is the host's own, the links move on from the old one."""
     state = host.log.state_after(host.version().number)
     tournament, found = state.tournament, host.log.entry(1).act
     assert isinstance(found, acts.Found)
@@ -37,16 +49,14 @@ def sequel(
     kept, entered = _chosen(carry, tournament.carries, state.rules), _as_entered(host, state)
     field = [one for one in tournament.sheets if one not in tournament.withdrawn]
     sheets = [tournament.for_a_sequel(one, entered[one], kept) for one in field]
+    stock = [state.name(one) for one in field if one in state.game.bots and not state.table]
     champions = [*found.champions, (host.name, state.name(tournament.champion))]
     name = name or f"{champions[0][0][:90]} {len(champions) + 1}"
-    with Database.creating(target) as database:
-        new = Save(database).new(tournament.house, name, state.settings, seed, champions)
-        stock = [state.name(one) for one in field if one in state.game.bots and not state.table]
+    with save.database.transaction():
+        new = save.new(tournament.house, name, state.settings, seed, champions)
         entry = new.do(acts.Enter(sheets=list(map(dump_sheet, sheets)), stock=stock))
-        _copy_links(host, new, dict(zip(field, entry.facts["ids"], strict=True)))
-        if draw:
-            new.draw()
-    return open_save(target)
+        _hand_on_links(host, new, dict(zip(field, entry.facts["ids"], strict=True)))
+    return new
 
 
 def _chosen(words: Iterable[str], known: tuple[str, ...], rules: str) -> set[str]:
@@ -70,11 +80,14 @@ def _as_entered(host: Host, state: State) -> dict[Id, Any]:
     return sheets
 
 
-def _copy_links(old: Host, new: Host, ids: dict[Id, Id]) -> None:
+def _hand_on_links(old: Host, new: Host, ids: dict[Id, Id]) -> None:
+    """In one save a link opens only one tournament."""
     theirs, ours = (Rows(one.repository.database, web_tables.links) for one in (old, new))
+    same_save = old.repository.database is new.repository.database
     for link in theirs.all():
-        if link.role == "owner":
+        if link.role == "owner" and not same_save:
             ours.add(digest=link.digest, role=link.role)
         elif link.tournament == old.id and (link.role == "gm" or link.entrant in ids):
+            ours.drop(digest=link.digest)
             entrant = ids.get(link.entrant)
             ours.add(digest=link.digest, role=link.role, tournament=new.id, entrant=entrant)

@@ -275,6 +275,7 @@ class Modify(Act):
     modifier: WaitingModifier
     others: list[Id] = []  # who get the same
     whom: str = ""  # what they are all called, such as "everyone"
+    round_is: str = "round"  # what the game calls one
 
 
 class Seat(Act):

@@ -139,7 +139,7 @@ def _rule(state: State, act: acts.Act, dice: Roller) -> Json | None:
         case acts.Amend():
             game.amend(type(tournament.house).model_validate(act.house))
         case acts.StartEvent():
-            tournament.start_event(act.event, dice)
+            game.start_event(act.event, dice)
         case _:
             raise Refused("a tournament is founded only once")
     return None

@@ -19,6 +19,7 @@ class _Number(IntegerConverter):
 def create_app(site: Site) -> Flask:
     app = Flask(__package__)
     app.extensions["tiltyard"] = site
+    app.extensions["another_app"] = lambda: create_app(Site(site.save))  # for a chronicle
     app.url_map.converters["number"] = _Number
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 7 * 24 * 3600
 

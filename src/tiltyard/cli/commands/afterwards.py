@@ -26,9 +26,16 @@ if TYPE_CHECKING:
     help="What entrants keep, or all. Kingdom: training, gear, purses. Pendragon: glory, wounds.",
 )
 @click.option("--open", "stay_open", is_flag=True, help="Keep entries open until `draw`.")
+@click.option("--seeded", is_flag=True, help="The best by exact odds meet last.")
 @format_option()
 def sequel(
-    host: "Host", new: str, name: str | None, carry: tuple[str, ...], stay_open: bool, format: str
+    host: "Host",
+    new: str,
+    name: str | None,
+    carry: tuple[str, ...],
+    stay_open: bool,
+    seeded: bool,
+    format: str,
 ) -> None:
     """Open the next tournament in the file NEW.
 
@@ -36,8 +43,10 @@ def sequel(
     """
     from tiltyard.host import sequel
 
+    if seeded and stay_open:
+        raise click.UsageError("with entries open, give --seeded to `tiltyard draw` later")
     kept = ",".join(carry).replace(",", " ").split()
-    with sequel(host, new, name=name, carry=kept, draw=not stay_open) as save:
+    with sequel(host, new, name=name, carry=kept, draw=not stay_open, seeded=seeded) as save:
         view = save.tournament().view()
         publish(view, view.post(), format)
 

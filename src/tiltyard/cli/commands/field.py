@@ -32,6 +32,9 @@ if TYPE_CHECKING:
     from tiltyard.host import Host
 
 lenient_option = click.option("--lenient", is_flag=True, help="Admit sheets over the limits.")
+seeded_option = click.option(
+    "--seeded", is_flag=True, help="The best meet last: as you list them, or else by exact odds."
+)
 
 
 def settings_options(command: Command) -> Command:
@@ -69,6 +72,7 @@ def _given(settings: dict[str, Any]) -> dict[str, Any]:
 @click.option("--open", "stay_open", is_flag=True, help="Keep entries open until `draw`.")
 @click.option("--stock", type=int, default=0, metavar="N", help="Add so many stock opponents.")
 @click.option("--as-listed", is_flag=True, help="No draw by lot: neighbours in FILE meet.")
+@seeded_option
 @click.option("--add", is_flag=True, help="Put another tournament into a save that exists.")
 @click.option("--seed", type=int, help="For tests only: a seed that can be guessed is no secret.")
 @settings_options
@@ -81,6 +85,7 @@ def new(
     stay_open: bool,
     stock: int,
     as_listed: bool,
+    seeded: bool,
     add: bool,
     seed: int | None,
     reading: Reading,
@@ -94,13 +99,16 @@ def new(
     """
     from tiltyard.host import new_save
 
-    if as_listed and (stay_open or not file):
-        raise click.UsageError("with entries open, give the pairings to `tiltyard draw` later")
+    if (as_listed or seeded) and (stay_open or not file):
+        raise click.UsageError(
+            "with entries open, give the pairings or seeding to `tiltyard draw` later"
+        )
     sheets = reading.read(file) if file else reading.house(reading.rules or "kingdom")
     if seed is not None:
         complain("warning", ["players can guess this seed and foresee dice; use it only to test"])
     options = _given(settings | {"name": name, "seed": seed, "stock": stock, "add": add})
-    with new_save(save, sheets, draw=not stay_open, as_listed=as_listed, **options) as opened:
+    options |= {"as_listed": as_listed, "seeded": seeded}
+    with new_save(save, sheets, draw=not stay_open, **options) as opened:
         view = opened.tournament(opened.tournaments()[-1].name).view()
         publish(view, view.post(), format)
 
@@ -120,7 +128,7 @@ def _sheets(host: "Host", text: str, lenient: bool) -> "Validation":
 @lenient_option
 @format_option()
 def enter(host: "Host", file: str | None, stock: str | None, lenient: bool, format: str) -> None:
-    """Admit FILE's sheets or stock opponents, before the draw."""
+    """Admit FILE's sheets or stock opponents. After the draw, each takes a bye."""
     if file and not stock:
         entry = host.enter(_sheets(host, read_input(file), lenient))
     elif stock and not file:
@@ -133,14 +141,18 @@ def enter(host: "Host", file: str | None, stock: str | None, lenient: bool, form
 @main.command()
 @on_a_save
 @click.argument("names", nargs=-1)
+@seeded_option
 @dice_options
 @format_option()
-def draw(host: "Host", names: tuple[str, ...], dice: str, by_hand: bool, format: str) -> None:
+def draw(
+    host: "Host", names: tuple[str, ...], seeded: bool, dice: str, by_hand: bool, format: str
+) -> None:
     """Close the entries and pair the field.
 
     It is drawn by lot, unless NAMES list everyone: then neighbours meet, and "bye" is a bye.
+    With --seeded, NAMES rank the field, best first.
     """
-    report(host, rolling(host, partial(host.draw, names), dice, by_hand), format)
+    report(host, rolling(host, partial(host.draw, names, seeded=seeded), dice, by_hand), format)
 
 
 @main.command()

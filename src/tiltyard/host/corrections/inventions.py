@@ -6,7 +6,8 @@ from typing import Any
 from tiltyard.engine import HouseRules, Id
 from tiltyard.engine.house import read_toml
 from tiltyard.errors import Refused
-from tiltyard.host.corrections.sheets import correction
+from tiltyard.host.corrections.rule_changes import rule_changes
+from tiltyard.host.corrections.sheets import correction, gained_in_play
 from tiltyard.record import acts
 from tiltyard.record.log import Changeset
 from tiltyard.record.state import State
@@ -22,30 +23,9 @@ def changes_in(source: FilePath | Mapping[str, Any] | None) -> Mapping[str, Any]
 
 
 def amendment(state: State, house: HouseRules, reason: str) -> acts.Amend:
-    old, new = (_by_name(one.model_dump(mode="json")) for one in (state.tournament.house, house))
-    names = (name for name in old | new if old.get(name) != new.get(name))
-    if not (changes := [(name, _words(old.get(name)), _words(new.get(name))) for name in names]):
+    if not (changes := rule_changes(state.tournament.house, house)):
         raise Refused("that changes no house rule")
     return acts.Amend(house=house.model_dump(mode="json"), changes=changes, reason=reason)
-
-
-def _by_name(house: Mapping[str, Any]) -> dict[str, Any]:
-    """Each rule, and each entry of a catalogue."""
-    flat = {name: value for name, value in house.items() if not isinstance(value, dict)}
-    tables = ((name, table) for name, table in house.items() if isinstance(table, dict))
-    return flat | {f"{name}.{key}": one for name, table in tables for key, one in table.items()}
-
-
-def _words(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"({', '.join(f'{key} {_words(one)}' for key, one in value.items() if one)})"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return (
-        ", ".join(map(_words, value)) or "none"
-        if isinstance(value, list)
-        else str("none" if value is None else value)
-    )
 
 
 def give(changes: Changeset, entrant: Id, prize: str, reason: str) -> None:
@@ -54,16 +34,13 @@ def give(changes: Changeset, entrant: Id, prize: str, reason: str) -> None:
     rules, gains = tournament.gift(prize := acts.one_short_line(prize))
     if rules:
         changes.do(amendment(changes.state, tournament.house.changed(rules), ""))
-    sheet, asked = tournament.sheets[entrant], []
+    form, sheet, asked = tournament.form, tournament.sheets[entrant], []
     for name, value in gains.items():
-        field = tournament.form.find(name)
-        replaces = field and not (field.lists or field.repeats or value.lstrip("+-").isdigit())
-        is_held = hasattr(sheet, "".join(name.lower().split())) and not field
-        asked.append(
-            acts.Change(field=name, how="set" if replaces and not is_held else "add", value=value)
-        )
-    act = correction(changes.state, entrant, asked, reason)
-    changes.do(act.model_copy(update={"prize": prize}))
+        field = form.find(name)
+        holds_one = field and not (field.lists or field.repeats or value.lstrip("+-").isdigit())
+        replaces = holds_one and not gained_in_play(form, sheet, name)
+        asked.append(acts.Change(field=name, how="set" if replaces else "add", value=value))
+    changes.do(correction(changes.state, entrant, asked, reason, prize=prize))
 
 
 def prose(text: str) -> acts.Tell:

@@ -109,8 +109,7 @@ class Mender:
         if not all(entrant in state.tournament.sheets for entrant in _named_in(act)):
             raise Refused("they have no place now")
         if isinstance(act, acts.Correct):
-            again = correction(state, act.entrant, act.asked, act.reason, again=True)
-            return again.model_copy(update={"prize": act.prize})
+            return correction(state, act.entrant, act.asked, act.reason, True, act.prize)
         return act
 
 

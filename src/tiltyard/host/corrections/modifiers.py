@@ -56,7 +56,9 @@ def modifying(
     for entrant in able[:_MOST_TRIED]:
         try:
             first = replace(like, entrant=entrants[0], roll=find_roll(state, entrant, roll))
-            return acts.Modify(modifier=first, others=entrants[1:], whom=called, reason=reason)
+            act = acts.Modify(modifier=first, others=entrants[1:], whom=called, reason=reason)
+            act.round_is = state.tournament.round_is
+            return act
         except Refused as error:
             refusal = error
     raise refusal

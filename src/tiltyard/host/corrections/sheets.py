@@ -29,16 +29,26 @@ def read_change(text: str) -> Change:
 
 
 def correction(
-    state: State, entrant: Id, asked: Sequence[Change], reason: str, again: bool = False
+    state: State,
+    entrant: Id,
+    asked: Sequence[Change],
+    reason: str,
+    again: bool = False,
+    prize: str = "",
 ) -> acts.Correct:
-    """When a mend makes it `again`, it may change nothing, and a purse stops at 0."""
+    """When a mend makes it `again`, it may change nothing, and a purse stops at 0.
+
+    A `prize` costs nothing.
+    """
     sheet, told = state.tournament.sheets[entrant], list[tuple[str, str, str]]()
+    # Until play begins a purse follows from the sheet. After that it is the GM's to say.
+    paid_for = not state.turns and not prize
     for change in asked:
-        if attribute := _gained_in_play(state.tournament.form, sheet, change.field):
+        if attribute := gained_in_play(state.tournament.form, sheet, change.field):
             sheet, change_told = _set_attribute(sheet, attribute, change, again)
             told.append(change_told)
         else:
-            sheet, changes_told = _set_field(state, sheet, change)
+            sheet, changes_told = _set_field(state.tournament.form, sheet, change, paid_for)
             told += changes_told
     if sheet == state.tournament.sheets[entrant] and not again:
         raise Refused(f"that changes nothing on {sheet.name}'s sheet")
@@ -46,7 +56,12 @@ def correction(
     now = {label: new for label, _, new in told}
     net = [(label, was[label], new) for label, new in now.items() if new != was[label] or again]
     return acts.Correct(
-        entrant=entrant, asked=[*asked], changes=net, sheet=dump_sheet(sheet), reason=reason
+        entrant=entrant,
+        asked=[*asked],
+        changes=net,
+        sheet=dump_sheet(sheet),
+        reason=reason,
+        prize=prize,
     )
 
 
@@ -68,10 +83,10 @@ def under_rules(old: Form[Any], new: Form[Any], sheet: Any) -> tuple[Any, list[s
 def _lines(form: Form[Any], sheet: Any) -> Lines:
     """As it was posted, without what play has added."""
     lines = form.labelled(sheet.public())
-    return [one for one in lines if one[1] and not _gained_in_play(form, sheet, one[0])]
+    return [one for one in lines if one[1] and not gained_in_play(form, sheet, one[0])]
 
 
-def _gained_in_play(form: Form[Any], sheet: Any, label: str) -> str | None:
+def gained_in_play(form: Form[Any], sheet: Any, label: str) -> str | None:
     """The attribute behind a label, if it is one that no line of a sheet sets, like a purse."""
     field = form.find(label)
     spellings = {fold(one) for one in ((field.name, *field.aliases) if field else (label,))}
@@ -117,12 +132,14 @@ def _moved(old: str, how: str, text: str) -> int:
     return whole_number(old or "0", -MAX_AMOUNT, MAX_AMOUNT) + (amount if how == "add" else -amount)
 
 
-def _set_field(state: State, sheet: Any, change: Change) -> tuple[Any, list[tuple[str, str, str]]]:
+def _set_field(
+    form: Form[Any], sheet: Any, change: Change, paid_for: bool
+) -> tuple[Any, list[tuple[str, str, str]]]:
     """Read the sheet as posted, with and without the change, and apply what differs.
 
     So a value is read as on any sheet, and what was gained in play stays.
     """
-    form, label, how, text = state.tournament.form, change.field, change.how, change.value
+    label, how, text = change.field, change.how, change.value
     field = form.find(label) or form.other(label, text)
     if not field:
         raise unknown("field", label, [one.name for one in form.all_fields])
@@ -145,10 +162,9 @@ def _set_field(state: State, sheet: Any, change: Change) -> tuple[Any, list[tupl
         values = [one for one in (text.split(";") if field.repeats else [text]) if one]
     changed = [one for one in lines if one[0] != field.name] + [(field.name, v) for v in values]
     before, moved = _reread(form, sheet, lines), differences(form, sheet, lines, changed)
-    # Until play begins a purse follows from the sheet. After that it is the GM's to say.
     purses = []
     for name, now in form.figures(sheet).items():
-        if (after := moved.pop(name, None)) is not None and not state.turns:
+        if (after := moved.pop(name, None)) is not None and paid_for:
             moved[name] = max(now + after - getattr(before, name), 0)
             purses.append((name.capitalize(), _words(now), _words(moved[name])))
     mended = replace(sheet, **moved)

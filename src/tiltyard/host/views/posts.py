@@ -9,6 +9,7 @@ from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.engine.events import Healed
 from tiltyard.engine.story import Reference, Standings
 from tiltyard.errors import Refused
+from tiltyard.host.corrections.rule_changes import in_words
 from tiltyard.host.views.asking import how_to_order
 from tiltyard.host.views.visible import Visible
 from tiltyard.host.views.wording import notes, turns_in_words
@@ -82,12 +83,17 @@ def tell(
 def _tell(
     view: Visible, entry: Entry, events: list[Event], dice: bool, in_full: bool
 ) -> list[Block]:
-    said = [Line("note", f"Undone: {note}" if entry.undone else note) for note in notes(entry)]
+    is_prose = isinstance(entry.act, acts.Tell) and not entry.undone
+    said = [
+        Line("story" if is_prose else "note", "Undone: " * entry.undone + note)
+        for note in notes(entry)
+    ]
     title = f"Turn {entry.turn} \u2013 {entry.stage}" if entry.kind == "turn" else ""
     if entry.undone and not in_full:
         return [Line("note", f"Undone: {title}.")] if title else [*said]
+    house = view.house_at(entry.number) if events else view.house
     story = (narrate if in_full else narrate_with_roles)(
-        [x for x in events if not isinstance(x, Healed)], view.rules.wording_for(view.house), dice
+        [x for x in events if not isinstance(x, Healed)], view.rules.wording_for(house), dice
     )
     story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
     if entry.kind in ("turn", "draw") and story and getattr(story[-1], "style", "") == "heading":
@@ -102,14 +108,16 @@ def _tell(
 
 def opening(view: Visible) -> Iterator[Block]:
     yield Line("title", view.name)
-    if changed := _house_rules(view.house):
+    house = view.house_at(view.turn_entry(0).number) if view.turn else view.house
+    form = view.rules.form_for(house)
+    if changed := _house_rules(house):
         yield Table("House rules", ("Rule", "In force"), changed)
     else:
         yield Line("story", "The standard rules are in force, with no house rules.")
     yield Line("story", settings_in_words(view.settings))
     yield Line("subheading", "A blank sheet")
-    yield Line("verbatim", view.tournament.form.blank())
-    if secret := [one.name for one in view.tournament.form.orders]:
+    yield Line("verbatim", form.blank())
+    if secret := [one.name for one in form.orders]:
         yield Line("note", f"Send standing orders ({listing(secret)}) to the GM in private.")
     yield Line("subheading", "The dice")
     yield Line(
@@ -127,18 +135,14 @@ def _house_rules(house: HouseRules) -> tuple[tuple[str, str], ...]:
     meanings = {one["name"]: one["meaning"] for one in house.switches()}
     rows: dict[str, list[str]] = {}
     for name, value in house.differences().items():
-        if name in meanings:
-            rows[name] = [f"{_plain(value)}. {meanings[name]}"]
-        else:
-            item, _, part = name.rpartition(".")
-            rows.setdefault(item, []).append(f"{part} {_plain(value)}")
+        item, _, part = name.rpartition(".")
+        if name.startswith(("lines.", "more_lines.")):
+            rows["lines"] = ["The herald has some lines of the GM's own."]
+        elif name in meanings:
+            rows[name] = [f"{in_words(value)}. {meanings[name]}"]
+        elif part != "words":
+            rows.setdefault(item, []).append(f"{part} {in_words(value)}")
     return tuple((name, ", ".join(parts)) for name, parts in rows.items())
-
-
-def _plain(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def settings_in_words(settings: HostSettings) -> str:

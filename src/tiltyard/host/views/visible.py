@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from tiltyard.engine import Id, MenuItem, Pair, Position, Question, Table
+from tiltyard.engine import HouseRules, Id, MenuItem, Pair, Position, Question, Table
 from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.match import scores
 from tiltyard.engine.storing import Json, load_order
@@ -230,6 +230,10 @@ class Visible:
         undone, head = set(self._state.persistent.undone), self.version.number
         rows = self._log.store.entries(first, min(last or head, head))
         return [Entry.of(row, row.number in undone) for row in rows]
+
+    def house_at(self, entry: int) -> HouseRules:
+        house: HouseRules = self._log.state_after(entry).tournament.house
+        return house
 
     def turn_entry(self, turn: int) -> Entry:
         """The entry of a turn that stands; turn 0 is the draw."""

@@ -32,7 +32,8 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Rules(changes=[]):
             yield "The GM changes the house rules."
         case acts.Rules() | acts.Amend():
-            yield f"The GM changes the house rules from now on: {in_words(act.changes)}."
+            changes = "; ".join(_rule_change(*one) for one in act.changes)
+            yield f"The GM changes the house rules from now on: {changes}."
         case acts.StartEvent():
             yield "The GM starts an event."
         case acts.Tell():
@@ -60,7 +61,8 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Withdraw():
             yield f"The GM withdraws {name(act.entrant)}."
         case acts.Correct() if act.prize:
-            yield f"The GM gives {name(act.entrant)} a prize: {act.prize}."
+            prize = f"{act.prize.rstrip('.')} ({in_words(act.changes)})"
+            yield f"The GM gives {name(act.entrant)} a prize: {prize}."
         case acts.Correct():
             yield f"The GM corrects {name(act.entrant)}: {in_words(act.changes)}."
         case acts.Heal():
@@ -79,13 +81,21 @@ def _notes(entry: Entry) -> Iterator[str]:
             if one.rounds:
                 rolls, kind = (
                     "each roll",
-                    f"{kind}, for {plural(one.rounds, 'round')} of play from now",
+                    f"{kind}, for {plural(one.rounds, act.round_is)}, counting this one",
                 )
             yield f"The GM gives {act.whom or name(one.entrant)} {one.amount:+} on {rolls} {kind}."
         case acts.Note():
             yield act.text
         case acts.Unseal():
             yield f"The GM opens the sealed orders in turn {max(entry.turn, 1)}."
+
+
+def _rule_change(name: str, old: str, new: str) -> str:
+    if old and new:
+        return f"{name} from {old} to {new}"
+    if new:
+        return f"{name} is added" + f" ({new})" * (not name.endswith(f".{new}"))
+    return f"{name} is removed" if old else f"new wording for {name}"
 
 
 def _mended(mended: acts.Mended, entry: Entry) -> str:

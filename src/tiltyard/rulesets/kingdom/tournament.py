@@ -1,6 +1,6 @@
 """The days of a Kingdom tournament. A turn is a day."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,6 @@ from pydantic import Field
 from tiltyard.dice import Dice
 from tiltyard.engine import Fixture, Id, MenuItem, NewId, Order, Pair, Position, Table, Tournament
 from tiltyard.engine.events import Posted
-from tiltyard.engine.schedule import draw
 from tiltyard.engine.tournament import Plans
 from tiltyard.errors import Refused
 from tiltyard.names import Names
@@ -24,6 +23,7 @@ from tiltyard.rulesets.kingdom import (
     maidens,
     menus,
     rest,
+    sequel,
 )
 from tiltyard.rulesets.kingdom.bets import Bets, payment, place_bets
 from tiltyard.rulesets.kingdom.house import House
@@ -37,12 +37,16 @@ from tiltyard.text import listing
 class KingdomTournament(Tournament[Knight, House]):
     most_entrants = 121
     order_type = DayOrder
+    round_is = "day"
+    prizes = '"200 ducats", "Teak lance" or "Lucky Spur: +1 Eye"'
+    carries = ("training", "gear", "purses")
 
     day: int = 0
     event: str | None = None
     event_began: int = 0
     maidens: list[Maiden] = Field(default_factory=list)
     bets: dict[Id, Bets] = Field(default_factory=dict)  # under way, by their first knight
+    gifted: list[Id] = Field(default_factory=list)  # for a final that a latecomer then put off
 
     @property
     def resting(self) -> bool:
@@ -61,6 +65,7 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def _hand_on(self, new: NewId) -> None:
         self.bets = {new(first): bets for first, bets in self.bets.items()}
+        self.gifted = list(map(new, self.gifted))
         self.maidens = [
             replace(one, courting={new(knight): bonus for knight, bonus in one.courting.items()})
             for one in self.maidens
@@ -69,6 +74,9 @@ class KingdomTournament(Tournament[Knight, House]):
     # The opening
 
     def open(self, dice: Dice, places: Sequence[Id | None] | None = None) -> None:
+        taken = [knight.homeland for knight in self.sheets.values() if knight.homeland]
+        if len(set(taken)) < len(taken):
+            raise Refused("each knight needs a homeland of their own")
         self.draw_homelands(dice)
         for knight in self.sheets.values():
             dice.tell(partial(boards.presented, knight))
@@ -80,20 +88,32 @@ class KingdomTournament(Tournament[Knight, House]):
             dice.tell(
                 events.MaidenArrived(maiden.name, maiden.homeland, native and self.name(native))
             )
-        self.schedule = draw(self.house.field, self.names(), dice, places)
+        self.schedule = self.draw(self.names(), dice, places)
         self.schedule.due()
         dice.tell(lambda: Posted(self.shown_schedule().table()))
         self.call(dice)
 
     def draw_homelands(self, dice: Dice) -> None:
-        taken = [knight.homeland for knight in self.sheets.values() if knight.homeland]
-        if len(set(taken)) < len(taken) or len(self.sheets) > len(self.house.homelands):
-            raise Refused("each knight needs a homeland of their own")
+        taken = {knight.homeland for knight in self.sheets.values()}
         free = [homeland for homeland in self.house.homelands if homeland not in taken]
-        for entrant in [entrant for entrant, knight in self.sheets.items() if not knight.homeland]:
+        landless = [entrant for entrant, knight in self.sheets.items() if not knight.homeland]
+        if len(landless) > len(free):
+            raise Refused("each knight needs a homeland of their own")
+        for entrant in landless:
             homeland = dice.pick(self.name(entrant), "homeland", free)
             free.remove(homeland)
             self.change(entrant, homeland=homeland)
+
+    def admit(self, entrant: Id, sheet: Knight, dice: Dice) -> None:
+        if self.jousts_in_round == 1:
+            self.gifted += (one for pair in self.pairs for one in pair if self.sheets[one].maiden)
+        super().admit(entrant, sheet, dice)
+        self.draw_homelands(dice)
+        dice.tell(boards.presented(knight := self.sheets[entrant]))
+        for maiden in self.free_maidens():
+            if maiden.homeland == knight.homeland:
+                self.change(entrant, maiden=maiden.name)
+                dice.tell(events.MaidenChose(maiden.name, knight.name))
 
     # The start and end of a day
 
@@ -106,7 +126,7 @@ class KingdomTournament(Tournament[Knight, House]):
         dice.tell(events.DayBegan(self.day, None if self.resting else due[0].round))
         self.toss_for_event(dice)
         if not self.resting:
-            self.pairs = self.next_jousts(due)
+            self.pairs = self.next_pairs(due)
             self.let_maidens_choose(dice)
             if self.jousts_in_round == 1:
                 self.give_artifacts(dice)
@@ -115,7 +135,7 @@ class KingdomTournament(Tournament[Knight, House]):
     def jousts_in_round(self) -> int:
         return len(self.schedule.rounds[-1])
 
-    def next_jousts(self, due: list[Fixture]) -> list[Pair]:
+    def next_pairs(self, due: list[Fixture]) -> list[Pair]:
         alone = self.jousts_in_round == 2 and not self.house.half_finals_share_a_day
         return [fixture.pair for fixture in due[: 1 if alone else self.house.jousts_a_day]]
 
@@ -155,7 +175,7 @@ class KingdomTournament(Tournament[Knight, House]):
     def give_artifacts(self, dice: Dice) -> None:
         gifts = self.house.common_artifacts()
         for entrant in self.pairs[0] if gifts else ():
-            if (knight := self.sheets[entrant]).maiden:
+            if (knight := self.sheets[entrant]).maiden and entrant not in self.gifted:
                 gift = dice.pick(knight.name, f"{knight.maiden}'s gift", gifts)
                 self.change(entrant, artifacts=(*knight.artifacts, gift))
                 effect = gear.effects(self.house.artifacts[gift])
@@ -242,6 +262,9 @@ class KingdomTournament(Tournament[Knight, House]):
         if self.event not in house.day_events:
             self.event = None
 
+    def startable_events(self) -> list[str]:
+        return list(self.house.day_events)
+
     def start_event(self, name: str, dice: Dice) -> None:
         if not self.day or self.champion:
             raise Refused("an event can begin only between the draw and the end of the final")
@@ -249,6 +272,9 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def gift(self, words: str) -> inventions.Gift:
         return inventions.gift(self.house, words)
+
+    def for_a_sequel(self, entrant: Id, entered: Knight, carry: Collection[str]) -> Knight:
+        return sequel.knight_for(self.house, self.sheets[entrant], entered, carry)
 
     # Orders
 

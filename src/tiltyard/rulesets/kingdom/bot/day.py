@@ -118,7 +118,7 @@ def day_orders(tournament: KingdomTournament) -> Callable[[Id], DayOrder]:
     if tournament.resting:
         due, gone = tournament.schedule.undecided(), set(tournament.withdrawn)
         due = [one for one in due if gone.isdisjoint(one.sides)] if gone else due
-        return partial(DayBots(tournament).rest, sum(tournament.next_jousts(due), ()))
+        return partial(DayBots(tournament).rest, sum(tournament.next_pairs(due), ()))
     for entrant in tournament.called():
         if tournament.sheets[entrant].artifacts:
             return DayBots(tournament).dress

@@ -87,7 +87,7 @@ def _dice(host: Host) -> list[str]:
 @action(desk)
 def draw(host: Host) -> str:
     places = [line.strip() for line in typed("pairings").splitlines() if line.strip()]
-    host.draw(places or None, _dice(host))
+    host.draw(places or None, _dice(host), seeded=ticked("seeded"))
     return "The draw is made."
 
 
