@@ -20,8 +20,13 @@ def played(host):
 
 
 def test_seeding_by_a_list_and_by_odds(tmp_path):
-    strong = sheet("Edda", "pendragon").replace("Lance: 15", "Lance: 20")
-    (file := tmp_path / "field.txt").write_text(field_text(4, "pendragon") + strong)
+    strong = (
+        sheet("Edda")
+        .replace("Eye: 2", "Eye: 3")
+        .replace("Chainmail", "Lamellar")
+        .replace("Build: 1", "Build: 0")
+    )
+    (file := tmp_path / "field.txt").write_text(field_text(4) + strong)
     cli("new", tmp_path / "list", file, "--seeded", "--as-listed")
     cli("new", tmp_path / "odds", file, "--seeded")
     cli("new", tmp_path / "named", file, "--open")

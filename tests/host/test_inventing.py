@@ -52,12 +52,12 @@ def test_the_post_says_what_changed_and_the_past_keeps_its_rules(start):
     assert "Oyez!" in opening
     assert "All hail" not in opening
     assert "Rain!" not in opening
-    homelands = [*host.view().house.homelands, "Avalon"]
+    homelands = [*host.view().house.homelands, "Lyonesse"]
     woods = {"Teak": {"price": 120}, "Spruce": False, "Ash": {"price": 9, "eye": 1}}
     entry = host.amend({"crowd": 6, "woods": woods, "lines": False, "homelands": homelands}, "why")
     said = " ".join(words(host.view().news(entry)).split())
     assert (
-        "crowd from 4 to 6; homelands.Avalon is added; woods.Spruce is removed; "
+        "crowd from 4 to 6; homelands.Lyonesse is added; woods.Spruce is removed; "
         "woods.Teak.price from 100 to 120; woods.Ash is added (eye 1, price 9); "
         "new wording for the herald's lines."
     ) in said
@@ -95,6 +95,14 @@ def test_a_plan_with_a_removed_stance_is_void(start, standing_order):
     host.amend({"stances": {"Lion": False}}, "why")
     assert list(host.view(GM).problems) == ["Aldo"]
     host.advance(force=True)
+
+
+def test_fewer_bouts_leave_longer_plans_standing(start):
+    host = start(sheets(standing={"Aldo": "Stances: Lion, Eagle, Boar, Lion, Eagle"}))
+    host.order("Bram", "Lion, Eagle, Boar, Lion, Eagle")
+    host.amend({"bouts": 3}, "why")
+    assert (host.view().house.bouts, host.view().ready) == (3, ["Bram"])
+    verify(play(host).export())
 
 
 def test_an_event_reaches_a_joust_under_way(start):

@@ -30,7 +30,7 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
 from tiltyard.rulesets.kingdom.orders import REST_DAY, Action, DayOrder, read_action, read_order
-from tiltyard.rulesets.kingdom.plan import PLAN_FIELDS, STANCES
+from tiltyard.rulesets.kingdom.plan import BEST, PLAN_FIELDS, STANCES, plan_in
 from tiltyard.text import listing
 
 
@@ -291,6 +291,10 @@ class KingdomTournament(Tournament[Knight, House]):
             raise Refused(f"day {self.day} is a rest day; give an action, such as train Eye")
         if not self.resting and (order.action or order.trades):
             raise Refused(f"day {self.day} is a joust day; actions and trade wait for a rest day")
+        plan = plan_in(order.plan)
+        for stance in (*plan.by_bout, *(case.stance for case in plan.cases)):
+            if stance != BEST and stance not in self.house.stances:
+                raise Refused(f"the house rules no longer have the {stance} stance")
         if order.action:
             action = rest.settle_action(
                 self.house, self.event, knight, order.action, self.free_maidens()
