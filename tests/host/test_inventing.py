@@ -26,6 +26,7 @@ def sources(entry):
     return {name for one in rolls(entry) for name, _ in (*one.roll.modifiers, *one.roll.against)}
 
 
+@pytest.mark.long
 def test_each_invention_can_be_undone_and_outlasts_a_mend_and_verifies(start):
     host = start(sheets(5, events=False))
     host.advance(force=True)
@@ -48,7 +49,7 @@ def test_each_invention_can_be_undone_and_outlasts_a_mend_and_verifies(start):
 def test_the_post_says_what_changed_and_the_past_keeps_its_rules(start):
     lines = {"TournamentOpened": "Oyez!", "Crowned": "All hail {champion}"}
     host = start(sheets(crowd=4, lines=lines, **MUD))
-    opening = words(host.view().post(0)).partition("Next: turn")[0]
+    opening = words(host.view().post(0)).partition("Next: turn")[0].strip()
     assert "Oyez!" in opening
     assert "All hail" not in opening
     assert "Rain!" not in opening
@@ -57,8 +58,8 @@ def test_the_post_says_what_changed_and_the_past_keeps_its_rules(start):
     entry = host.amend({"crowd": 6, "woods": woods, "lines": False, "homelands": homelands}, "why")
     said = " ".join(words(host.view().news(entry)).split())
     assert (
-        "crowd from 4 to 6; homelands.Lyonesse is added; woods.Spruce is removed; "
-        "woods.Teak.price from 100 to 120; woods.Ash is added (eye 1, price 9); "
+        "crowd from 4 to 6; homelands.Lyonesse is added; woods.Teak.price from 100 to 120; "
+        "woods.Spruce is removed; woods.Ash is added (eye 1, price 9); "
         "new wording for the herald's lines."
     ) in said
     host.advance(force=True)

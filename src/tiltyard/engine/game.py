@@ -244,13 +244,6 @@ class Game:
 
     def amend(self, house: HouseRules) -> None:
         self.tournament.amend(house)
-        for sheet in self.tournament.sheets.values():
-            try:
-                self.tournament.form.spelt(sheet.orders)
-            except Refused:  # its cause would give a secret away
-                raise Refused(
-                    f"{sheet.name}'s standing orders wouldn't fit; change those first"
-                ) from None
         for match in self.matches.values():
             self._carry_on(match)
 

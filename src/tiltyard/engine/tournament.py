@@ -256,12 +256,21 @@ class Tournament(BaseModel, Generic[S, H]):
         """Go on under other house rules, unless things as they stand don't fit them."""
         if house.field != self.house.field:
             raise Refused("the kind of field can't change once it is drawn")
+        for sheet in self.sheets.values():
+            try:
+                self.check_standing_orders(sheet, house)
+            except Refused:  # its cause would give a secret away
+                cause = f"{sheet.name}'s standing orders wouldn't fit; change those first"
+                raise Refused(cause) from None
         if isinstance(self.schedule, Knockout) and house.third_place != self.house.third_place:
             if len(self.schedule.rounds[-1]) == 1:
                 raise Refused("third_place can't change once the final is called")
             self.schedule.third_place = house.third_place
         self.house = house
         self.sheets = {one: sheet.changed(house=house) for one, sheet in self.sheets.items()}
+
+    def check_standing_orders(self, sheet: S, house: H) -> None:
+        self.rules.form_for(house).spelt(sheet.orders)
 
     def for_a_sequel(self, entrant: Id, entered: S, carry: Collection[str]) -> S:
         """An entrant's sheet for the next tournament. `entered` is as they came to this one."""

@@ -9,7 +9,6 @@ from tiltyard.rulesets.kingdom import gear, market
 from tiltyard.rulesets.kingdom.entries import Traits
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
-from tiltyard.rulesets.kingdom.orders import standing_orders
 from tiltyard.text import look_up, quote, tidy, whole_number
 
 Gift = tuple[dict[str, Any], dict[str, str]]  # as `Tournament.gift` gives it
@@ -34,8 +33,6 @@ def misfits(old: House, new: House, knights: Iterable[Knight], jousting: bool) -
             yield f"{name} can't change now: {cause}"
     if jousting and (new.bouts < old.bouts or old.stances.keys() - new.stances.keys()):
         yield "a joust is under way; wait for its end to take away bouts or stances"
-    # A plan for more bouts than are ridden does no harm.
-    orders = standing_orders(new.changed({"bouts": 12}))
     for knight in knights:
         if knight.homeland and knight.homeland not in new.homelands:
             yield f"{knight.homeland} can't be removed: {knight.name} comes from there"
@@ -44,11 +41,6 @@ def misfits(old: House, new: House, knights: Iterable[Knight], jousting: bool) -
                 yield f"{ware.name} can't be removed while {knight.name} owns it"
             if ware.tip and ware.tip not in new.tips:
                 yield f"the {ware.tip} tip can't be removed while {knight.name} owns one"
-        try:
-            for field in (field for field in orders if field.name in knight.orders):
-                field.read(knight.orders[field.name])
-        except Refused:  # they are secret, so the cause isn't told
-            yield f"{knight.name}'s standing orders name a removed stance; change those first"
 
 
 def gift(house: House, words: str) -> Gift:

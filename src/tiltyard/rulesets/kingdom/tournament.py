@@ -262,6 +262,10 @@ class KingdomTournament(Tournament[Knight, House]):
         if self.event not in house.day_events:
             self.event = None
 
+    def check_standing_orders(self, sheet: Knight, house: House) -> None:
+        """A plan for more bouts than are ridden does no harm."""
+        super().check_standing_orders(sheet, house.changed({"bouts": 12}))
+
     def startable_events(self) -> list[str]:
         return list(self.house.day_events)
 
