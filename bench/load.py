@@ -136,7 +136,7 @@ async def crowd(host, tokens, ports, trivial, spectators, turns):
                 rush.append(post(*player, "order", {"stamp": view.stamp, "written": orders[name]}))
             elif resting:
                 standing[name] = luck.choice(STANCES)
-                rush.append(post(*player, "standing", {"standing-Stances": standing[name]}))
+                rush.append(post(*player, "standing", {"more": standing[name]}))
         probes = [
             asyncio.create_task(probe(browser())) for _ in range(8 * (resting and not trivial))
         ]

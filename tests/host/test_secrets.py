@@ -39,11 +39,9 @@ def everything(view):
                     "turn_entry",
                     "news",
                     "changed_by",
-                    "picked",
                 )
             except Refused as refusal:
                 seen[name] = str(refusal)
-    seen["picked"] = repr([view.picked(name) for name in view.called])
     seen["menus"] = repr([view.menu(name) for name in view.called])
     seen["replays"] = repr([step.events for at in view.replays for step in view.replay(at).steps])
     seen["entries"] = repr([entry.public for entry in view.entries()])

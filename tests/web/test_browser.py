@@ -6,10 +6,13 @@ import shutil
 import pytest
 from helpers import cli, cli_json, need
 from playwright.sync_api import expect, sync_playwright
-from web.hall import serving, sheet_texts
+from web.hall import Hall, serving, sheet_texts
 
 import tiltyard
 from tiltyard import rulesets
+from tiltyard.host import open_save
+from tiltyard.rulesets.kingdom.gear import Ware
+from tiltyard.rulesets.kingdom.market import prices
 
 OFFLINE = "--disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
@@ -107,7 +110,7 @@ def test_a_gm_and_two_players_from_an_empty_save_to_a_champion(phone, server):
     assert cli_json("status", save)["waiting_on"] == ["Bertran Oakenshaw"]
     bram.get_by_text("Write it out instead").click()
     bram.get_by_label("Your order in words").fill("Egal")
-    press(bram, "Seal my order")
+    press(bram, "Seal these words")
     expect(bram.get_by_role("alert")).to_contain_text("did you mean Eagle")
     expect(spectator.get_by_text("Oda: ready")).to_be_visible()
     press(bram, "Use my standing orders")
@@ -129,6 +132,50 @@ def test_a_gm_and_two_players_from_an_empty_save_to_a_champion(phone, server):
     expect(spectator.locator(".passage:visible")).to_have_count(1)
     expect(spectator.locator(".passage:visible")).to_contain_text("Bout 1")
     assert fits(spectator)
+
+
+def test_the_market_basket_and_the_order_form_seal_what_they_show(phone, server):
+    with open_save(server[0]) as save:
+        hall = Hall(save)
+        host = hall.tournament(field=4, name="The Market")
+        host.advance(force=True)
+        name = host.view().called[0]
+        host.correct(name, ["ducats=1000"], "a gift")
+        token = hall.site.links.for_players(host, [name])[name]
+        today = host.view().tournament
+        armour = today.sheets[name].armour
+        left = 1000 - 5 * prices(today.house, today.event)[Ware("lance", "Spruce")]
+    page = phone(f"{server[1]}/key#{token}")
+    receipt, tally, buy = page.locator("#receipt"), page.locator(".tally"), "[data-basket] select"
+    page.get_by_text("Write it out instead").click()
+    page.get_by_label("Your order in words").fill("train Eye")
+    press(page, "Seal these words")
+    expect(receipt).to_contain_text("train Eye")
+    expect(tally).to_contain_text("1,000 ducats")
+
+    page.get_by_role("radio", name="Train Muscle").check()
+    for _ in range(5):
+        page.locator(buy).last.select_option("buy Spruce Lance")
+    expect(page.locator(buy)).to_have_count(7)
+    expect(tally).to_contain_text(f"{left:,} ducats")
+    assert fits(page)
+    press(page, "Seal my order")
+    expect(receipt).to_contain_text("train Muscle" + "; buy Spruce Lance" * 5)
+
+    page.locator(buy).first.select_option(f"sell {armour}")
+    expect(tally).to_contain_text("no armour")
+    press(page, "Seal my order")
+    expect(page.get_by_role("alert")).to_contain_text("Not sealed yet")
+    press(page, "Seal it anyway")
+    expect(receipt).to_contain_text(f"sell {armour}" + "; buy Spruce Lance" * 5)
+
+    # While the answer to a form is on its way, more presses send nothing.
+    posts = []
+    page.route("**/standing", lambda route: posts.append(route.fulfill(status=204)))
+    page.get_by_text("Standing orders", exact=True).click()
+    for _ in range(3):
+        press(page, "Save standing orders")
+    assert len(posts) == 1
 
 
 @pytest.mark.parametrize("rules", rulesets.names())

@@ -47,7 +47,7 @@ def test_two_orders_at_once_and_then_the_old_form_again(two_halls):
     first.send(old, written="Lion", status=409)
     assert "meant for turn 1, and this is turn 2" in first.text
     assert host.view().ready == []
-    assert first.form("/order")[1]["written"] == [""]
+    assert first.page.select_one("#words [name=written]")["value"] == ""
 
 
 def test_in_a_crowd_one_bad_order_spoils_no_other(two_halls):
@@ -117,7 +117,7 @@ def all_that_can_be_fetched(path, stance, pace):
         host.enter(f"{sheet_texts()[0]}When Behind: {stance}\n\n{sheet_texts()[1]}")
         host.draw([A, B])
         player, rival = hall.player(host, A), hall.player(host, B)
-        player.send("/standing", {"standing-Stances": stance}).send("/order", written=stance)
+        player.send("/standing", {"standing-0": f"bout 1: {stance}"}).send("/order", written=stance)
         assert stance in host.view(Viewer(A)).orders[A].text
         public = ["", "/story", "/sheets", "/chances", f"/chances?first={B}&second={A}"]
         public += ["/poll?seen=0", "/record.json", "/story-discord.txt", "/bracket.svg"]

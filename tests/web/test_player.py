@@ -62,7 +62,7 @@ def test_a_player_orders_ahead_and_is_told_of_a_slip(hall):
     host = hall.tournament(field=8)
     name = next(one for one in host.view().ids if one not in host.view().called)
     player = hall.player(host, name)
-    assert "empty" in player.send("/order", status=422).text
+    assert "empty" in player.send("/order", ahead=" ", status=422).text
     text = hall.player(host, name).send("/order", ahead="Egale, then Boar").text
     assert "Stances: Eagle, Boar" in text
     assert 'read "Egale" as Eagle' in text

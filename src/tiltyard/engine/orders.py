@@ -65,6 +65,7 @@ class MenuItem(NamedTuple):
     choices: Sequence[Option]
     blank: str = ""  # if it is usually left out, what that means
     plans: bool = False  # whether it plans a choice within the match
+    many: bool = False  # whether it takes any number of answers, as a basket does
 
     @property
     def options(self) -> dict[str, str]:

@@ -315,13 +315,33 @@ class Tournament(BaseModel, Generic[S, H]):
         """For an absent player: their standing orders, or else something neutral. Secret."""
         return Order()
 
+    def spelt_out(self, entrant: Id, order: Order) -> Order:
+        """An order with all that it leaves to the standing orders. Secret."""
+        return replace(order, plan=self.sheets[entrant].orders | order.plan)
+
+    def warnings(self, entrant: Id, order: Order) -> list[str]:
+        """What is legal in an order, now or ahead, but seldom meant."""
+        return []
+
+    def figures_after(self, entrant: Id, order: Order) -> dict[str, int]:
+        """The numbers that a checked order would leave on a sheet, if it can change any."""
+        return {}
+
     def menu(self, entrant: Id) -> list[MenuItem]:
         """A form for this turn's order."""
-        return [
-            MenuItem(one.name, [_option(one.name, *both) for both in options.items()], plans=True)
-            for one in self.form.orders
-            if (options := self.form.options(self.sheets[entrant], one))
-        ]
+        return self.standing_menu(entrant)
+
+    def standing_menu(self, entrant: Id) -> list[MenuItem]:
+        """A form for standing orders."""
+        sheet = self.sheets[entrant].public()
+        items = (_item(one.name, self.form.options(sheet, one)) for one in self.form.orders)
+        return [item for item in items if item.choices]
+
+    def item_for(self, entrant: Id, part: Any) -> MenuItem:
+        """Where a form shows a part of an order that was written out, and is on no menu."""
+        field = next(one for one in self.form.orders if one.name == part.field)
+        sheet = self.sheets[entrant].with_orders({part.field: part.value})
+        return _item(part.field, {part.value: ""} | dict(self.form.options(sheet, field)))
 
     def order_of(self, parts: Iterable[Any]) -> Order:
         """The order that some of the menu's options make."""
@@ -369,5 +389,6 @@ class Tournament(BaseModel, Generic[S, H]):
         return []
 
 
-def _option(field: str, value: str, does: str) -> Option:
-    return Option(f"{field}: {value}", value, does, Planned(field, value))
+def _item(field: str, options: Mapping[str, str]) -> MenuItem:
+    choices = [Option(f"{field}: {x}", x, does, Planned(field, x)) for x, does in options.items()]
+    return MenuItem(field, choices, plans=True)

@@ -1,5 +1,6 @@
 """The use cases that take orders."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,12 +24,18 @@ class Receipt:
     replaced: bool
     slips: tuple[str, ...] = ()  # misspelt words, and what each was read as
     ahead: bool = False  # it waits for the player's next turn of its kind
+    warnings: tuple[str, ...] = ()  # what is legal in it, but seldom meant
 
 
 @dataclass(frozen=True)
 class DryRun:
     receipt: Receipt
     meaning: Json  # in the game's own terms
+    figures: dict[str, int]  # what a turn between matches would leave on the sheet
+
+
+class Unwise(Refused):
+    """The order is legal, but has warnings that its giver has not seen yet."""
 
 
 class OrderCases(HostBase):
@@ -40,6 +47,7 @@ class OrderCases(HostBase):
         mistyped: bool = False,
         by: Viewer = GM,
         ahead: bool = False,
+        despite_warnings: bool = True,
     ) -> Receipt:
         """Enter or change an order: words, or the parts of options from its menu.
 
@@ -48,8 +56,22 @@ class OrderCases(HostBase):
         """
         with self._taking_orders(stamp) as sealed:
             entrant = _ordering_for(sealed, name, by)
-            given = {entrant: sealed.turn.reading(entrant, text, ahead)}
-            return _file(sealed, given, mistyped and by.gm)[0]
+            read = sealed.turn.reading(entrant, text, ahead)
+            if not despite_warnings and (warnings := sealed.turn.warnings(entrant, read.given)):
+                raise Unwise(*warnings)
+            return _file(sealed, {entrant: read}, mistyped and by.gm)[0]
+
+    def take_back(self, name: str, order: str | None = None, by: Viewer = GM) -> list[str]:
+        """Withdraw the orders that wait for a later turn, or the one with these words."""
+        with self._taking_orders() as sealed:
+            entrant = _ordering_for(sealed, name, by)
+            waiting = {sealed.turn.in_words(json.loads(x.given)): x for x in sealed.ahead(entrant)}
+            waiting = {words: row for words, row in waiting.items() if order in (None, words)}
+            if not waiting:
+                which = "such order" if order else "order"
+                raise Refused(f"{sealed.state.name(entrant)} has no {which} for a later turn")
+            sealed.take_back(list(waiting.values()))
+            return list(waiting)
 
     def dry_run(
         self, name: str, text: Wish, stamp: Stamp = None, by: Viewer = GM, ahead: bool = False
@@ -62,10 +84,13 @@ class OrderCases(HostBase):
         entrant = _ordering_for(sealed, name, by)
         read = turn.reading(entrant, text, ahead)
         meaning: Json = {"answer": read.given} if read.given else {"as_usual": True}
+        figures = {}
         if isinstance(read.given, dict):
             order = load_order(turn.tournament, read.given)
             meaning = order.meaning(turn.tournament.sheets[entrant])
-        return DryRun(_receipt(sealed, entrant, read, replaced=False), meaning)
+            if by.player and not read.ahead:  # they go by standing orders, which are secret
+                figures = turn.tournament.figures_after(entrant, order)
+        return DryRun(_receipt(sealed, entrant, read, replaced=False), meaning, figures)
 
     def orders(self, text: str, stamp: Stamp = None) -> tuple[list[Receipt], list[str]]:
         """Enter pasted `Name: order` lines. The good are kept; the rest come back as errors."""
@@ -129,4 +154,5 @@ def _file(
 
 def _receipt(sealed: SealedOrders, entrant: Id, read: Reading, replaced: bool) -> Receipt:
     name, words = sealed.state.name(entrant), sealed.turn.in_words(read.given)
-    return Receipt(name, sealed.state.turn, words, replaced, read.slips, read.ahead)
+    warnings = sealed.turn.warnings(entrant, read.given)
+    return Receipt(name, sealed.state.turn, words, replaced, read.slips, read.ahead, warnings)

@@ -183,6 +183,7 @@ class Form(ABC, Generic[S]):
     headings: tuple[str, ...] = ()  # lines that belong to a sheet and carry no value
     fields: tuple[Field, ...] = ()  # without Name, in their usual order
     orders: tuple[Field, ...] = ()  # standing orders; each reads to its proper spelling
+    default_orders: Mapping[str, str] = {}  # what is played where a sheet has none
     plain_best: tuple[str, ...] = ()  # orders whose "best" is a plain rule, and not the solver's
     sources: tuple[Field, ...] = ()  # read only so that `complete` can work out fields from them
     of_no_use: str = ""  # a pattern for the folded labels that real sheets have and the game lacks

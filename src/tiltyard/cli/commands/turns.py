@@ -54,7 +54,9 @@ def _in_words(receipt: "Receipt", when: str, tell_replaced: bool = True) -> str:
         *["in place of their earlier order"] * (receipt.replaced and tell_replaced),
     ]
     said = f" ({'; '.join(notes)})" if notes else ""
-    return printable(f"{when}, {receipt.name}: {receipt.order}{said}")
+    lines = [f"{when}, {receipt.name}: {receipt.order}{said}"]
+    lines += [f"  warning: {warning}" for warning in receipt.warnings]
+    return "\n".join(map(printable, lines))
 
 
 def _acknowledge(
@@ -74,10 +76,11 @@ def _acknowledge(
 @main.command(cls=_TakesWords)
 @on_a_save
 @click.argument("name")
-@click.argument("words", metavar="ORDER", nargs=-1, required=True)
+@click.argument("words", metavar="ORDER", nargs=-1)
 @turn_option
 @click.option("--mistyped", is_flag=True, help="After an undo: mend your slip, and keep the dice.")
 @click.option("--ahead", is_flag=True, help="Keep it for their next turn that can take it.")
+@click.option("--take-back", is_flag=True, help="With no ORDER: withdraw those given ahead.")
 @click.option("--dry-run", is_flag=True, help="Say what it would mean, and enter nothing.")
 @format_option("text", "json")
 def order(
@@ -87,6 +90,7 @@ def order(
     turn: int | None,
     mistyped: bool,
     ahead: bool,
+    take_back: bool,
     dry_run: bool,
     format: str,
 ) -> None:
@@ -97,6 +101,15 @@ def order(
     next turn.
     """
     text = " ".join(words)
+    if bool(words) == take_back or (take_back and dry_run):
+        raise click.UsageError("Give an ORDER, or else --take-back by itself.")
+    if take_back:
+        taken = host.take_back(name)
+        if format == "json":
+            show_json({"taken_back": taken})
+        else:
+            click.echo("\n".join(printable(f"Taken back: {one}") for one in taken))
+        return
     if not dry_run:
         _acknowledge(host, [host.order(name, text, turn, mistyped, ahead=ahead)], format)
         return

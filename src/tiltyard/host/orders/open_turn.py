@@ -162,6 +162,11 @@ class OpenTurn:
             load_order(self.tournament, given) if isinstance(given, dict) else given or AS_USUAL
         )
 
+    def warnings(self, entrant: Id, given: Given) -> tuple[str, ...]:
+        if not isinstance(given, dict):
+            return ()
+        return tuple(self.tournament.warnings(entrant, load_order(self.tournament, given)))
+
     def menu(self, entrant: Id) -> list[MenuItem]:
         if entrant not in self.called:
             return []

@@ -19,6 +19,8 @@ from tiltyard.store.rows import Head, OrderRow
 
 # An order that is given ahead is filed as standing, so that later turns find it, under this deal.
 AHEAD = -1
+# Filed in its place, this takes it back: {TAKEN_BACK: whether it was for a match}.
+TAKEN_BACK = "taken back"
 
 
 class Attempt(NamedTuple):
@@ -104,7 +106,11 @@ class SealedOrders:
         """The latest of each kind that was given ahead, unless a past turn has taken it."""
         found: dict[tuple[Id, bool], OrderRow] = {}
         for row in (row for row in rows if row.deal == AHEAD and row.entrant in entrants):
-            key = (row.entrant, self.turn.is_for_a_match(json.loads(row.given)))
+            given = json.loads(row.given)
+            if isinstance(given, dict) and TAKEN_BACK in given:
+                found.pop((row.entrant, given[TAKEN_BACK]), None)
+                continue
+            key = (row.entrant, self.turn.is_for_a_match(given))
             turns = range(row.turn + 1, self.state.turn)
             if not any(self._as_it_opened(turn).calls_for(*key) for turn in turns):
                 found[key] = row
@@ -174,6 +180,14 @@ class SealedOrders:
                 replaces.append(bool(earlier))
         self.repository.add_orders(self.head, rows)
         return replaces
+
+    def take_back(self, waiting: list[OrderRow]) -> None:
+        """Orders that were given `ahead`."""
+        state, rows = self.state, []
+        for row in waiting:
+            mark = json.dumps({TAKEN_BACK: self.turn.is_for_a_match(json.loads(row.given))})
+            rows.append(row._replace(given=mark, turn=state.turn, head=state.head))
+        self.repository.add_orders(self.head, rows)
 
     def next_turn(self) -> acts.Turn:
         orders, standing, problems = self.on_file

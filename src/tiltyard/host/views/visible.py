@@ -4,22 +4,24 @@ Inside, entrants are ids. Here they become names.
 """
 
 import json
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from tiltyard.engine import HouseRules, Id, MenuItem, Pair, Position, Question, Table
 from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.match import scores
-from tiltyard.engine.storing import Json, load_order
+from tiltyard.engine.storing import Json
 from tiltyard.errors import Refused
 from tiltyard.host.clock.clock import Clock
 from tiltyard.host.corrections.modifiers import roll_names
+from tiltyard.host.orders.in_force import Filled, InForce, UnderWay
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views import replay
 from tiltyard.host.views.changes import what_changed
 from tiltyard.record import facts
+from tiltyard.record.acts import Given
 from tiltyard.record.entry import FORMAT, Entry, record_seal
 from tiltyard.record.log import Log
 from tiltyard.record.state import Luck
@@ -39,6 +41,7 @@ GM = Viewer(gm=True)
 class SealedOrder:
     text: str
     at: int  # Unix time
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -165,10 +168,13 @@ class Visible:
     def orders(self) -> dict[str, SealedOrder]:
         """This turn's orders: a player's own, or all once the GM has unsealed them."""
         return {
-            name: SealedOrder(self._turn.in_words(json.loads(row.given)), row.at)
+            name: self._shown(entrant, json.loads(row.given), row.at)
             for entrant, row in self._sealed.on_file.orders.items()
             if self._may_read(name := self._state.name(entrant))
         }
+
+    def _shown(self, entrant: Id, given: Given, at: int) -> SealedOrder:
+        return SealedOrder(self._turn.in_words(given), at, self._turn.warnings(entrant, given))
 
     @cached_property
     def orders_ahead(self) -> list[str]:
@@ -186,20 +192,25 @@ class Visible:
             if self._may_read(sheet.name)
         }
 
-    def picked(self, name: str) -> list[Hashable]:
-        """The parts of the menu's options that a player's order has, or else their usual one."""
-        if name not in self.called or not self._may_read(name):
-            return []
-        entrant, standing = self.ids[name], self.standing_orders[name]
-        row = self._sealed.on_file.orders.get(entrant)
-        given, tournament = row and json.loads(row.given), self._state.tournament
-        if self.question(name):
-            return [given] if given else list(standing.values())
-        if given:
-            return tournament.parts_of(load_order(tournament, given))
-        sheets = tournament.sheets | {entrant: tournament.sheets[entrant].with_orders(standing)}
-        usual = tournament.model_copy(update={"sheets": sheets}).default_order(entrant)
-        return tournament.parts_of(replace(usual, plan=standing | usual.plan))
+    def order_form(self) -> Filled:
+        """The viewer's own menu, filled in with their order, or else with their usual one."""
+        if not self._in_force:
+            return Filled()
+        row = self._sealed.on_file.orders.get(self._in_force.entrant)
+        return self._in_force.order_form(row and json.loads(row.given))
+
+    def standing_form(self) -> Filled:
+        return self._in_force.standing_form() if self._in_force else Filled()
+
+    def own_match(self) -> UnderWay | None:
+        """The viewer's plan, if they must choose in a match under way."""
+        return self._in_force.under_way() if self._in_force else None
+
+    @cached_property
+    def _in_force(self) -> InForce | None:
+        if self.player not in self.ids:
+            return None
+        return InForce(self._turn, self.ids[self.player], self.standing_orders[self.player])
 
     @cached_property
     def problems(self) -> dict[str, str]:

@@ -109,7 +109,7 @@ def outfit(
     house: House, event: str | None, knight: Knight, order: DayOrder, dice: Dice | None = None
 ) -> Knight:
     """The knight after the order's trades and changes of gear. With `dice`, those are told."""
-    for wish in _sales_first(knight, order.trades):
+    for wish in sales_first(knight, order.trades):
         for trade in market.with_trade_in(knight, wish):
             before, knight = knight, market.deal(house, event, knight, trade)
             if dice:
@@ -134,7 +134,7 @@ def outfit(
     return knight
 
 
-def _sales_first(knight: Knight, trades: tuple[Trade, ...]) -> Sequence[Trade]:
+def sales_first(knight: Knight, trades: tuple[Trade, ...]) -> Sequence[Trade]:
     """Sales of what the knight owns come first, wherever they stand in the order."""
     if len(trades) < 2:
         return trades

@@ -22,6 +22,7 @@ from tiltyard.rulesets.kingdom import (
     inventions,
     maidens,
     menus,
+    outcome,
     rest,
     sequel,
 )
@@ -340,6 +341,26 @@ class KingdomTournament(Tournament[Knight, House]):
         self.sheets[entrant] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
         return order.plan if STANCES in order.plan else knight.orders | order.plan
+
+    def spelt_out(self, entrant: Id, order: Order) -> DayOrder:
+        assert isinstance(order, DayOrder)
+        usual = self.default_order(entrant)
+        plan = order.plan if STANCES in order.plan else usual.plan | order.plan
+        return replace(order, plan=plan, action=order.action or usual.action)
+
+    def warnings(self, entrant: Id, order: Order) -> list[str]:
+        assert isinstance(order, DayOrder)
+        return [] if order.is_for_a_match else outcome.warnings(self.sheets[entrant], order)
+
+    def figures_after(self, entrant: Id, order: Order) -> dict[str, int]:
+        knight, order = self.sheets[entrant], self.spelt_out(entrant, order)
+        return outcome.figures(self.house, self.event, knight, order) if self.resting else {}
+
+    def standing_menu(self, entrant: Id) -> list[MenuItem]:
+        return menus.standing(self.house)
+
+    def item_for(self, entrant: Id, part: Any) -> MenuItem:
+        return menus.item_for(part)
 
     def menu(self, entrant: Id) -> list[MenuItem]:
         knight = self.sheets[entrant]

@@ -18,7 +18,7 @@ from tiltyard.rulesets.pendragon.checks import (
     unopposed,
 )
 from tiltyard.rulesets.pendragon.house import House
-from tiltyard.rulesets.pendragon.knight import MERCY, PULL_BLOWS, Knight
+from tiltyard.rulesets.pendragon.knight import DEFAULT_ORDERS, MERCY, PULL_BLOWS, Knight
 from tiltyard.rulesets.pendragon.positions import read_position
 from tiltyard.rulesets.pendragon.wounds import Blow, Body
 from tiltyard.text import plural
@@ -97,10 +97,10 @@ class Duel(Contest[Knight, House, Fight]):
         return None
 
     def standing(self, state: Fight, side: int) -> str | None:
-        orders = self.sheets[side].orders
+        orders = DEFAULT_ORDERS | self.sheets[side].orders
         if state.phase == "squaring up":
-            return _BLOWS[orders.get(PULL_BLOWS, "no")]
-        return _AT_A_KNOCKDOWN[orders.get(MERCY, "yes")]
+            return _BLOWS[orders[PULL_BLOWS]]
+        return _AT_A_KNOCKDOWN[orders[MERCY]]
 
     def likeness(self, state: Fight) -> Hashable:
         return state._replace(showmanship=("", ""))

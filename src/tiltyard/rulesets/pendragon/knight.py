@@ -10,6 +10,7 @@ from tiltyard.sheets import Sheet
 from tiltyard.text import fold, listing, look_up
 
 MERCY, PULL_BLOWS = "Mercy", "Pull Blows"
+DEFAULT_ORDERS = {MERCY: "yes", PULL_BLOWS: "no"}
 GLORY, EVENTS = "Tourney Glory", "Events"
 BIRD = "Bird's Hunting"
 

@@ -12,6 +12,7 @@ from tiltyard.rulesets.pendragon.house import House, read_event
 from tiltyard.rulesets.pendragon.knight import (
     ALIASES,
     BIRD,
+    DEFAULT_ORDERS,
     EVENTS,
     GLORY,
     MERCY,
@@ -42,6 +43,7 @@ def _number(name: str, low: int, high: int) -> Field:
 
 
 class KnightForm(Form[Knight]):
+    default_orders = DEFAULT_ORDERS
     headings = words.HEADINGS
     of_no_use = words.OF_NO_USE
     asides = words.ASIDES

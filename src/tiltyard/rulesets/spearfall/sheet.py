@@ -8,6 +8,7 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall import fifth_edition, foundry, monsters, stat_blocks
 from tiltyard.rulesets.spearfall.fighter import (
     COACH,
+    DEFAULT_ORDERS,
     DEFENCE,
     NOBODY,
     RALLY,
@@ -30,6 +31,7 @@ _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
 
 class FighterForm(Form[Fighter]):
     noun = "Fighter"
+    default_orders = DEFAULT_ORDERS
     plain_best = (DEFENCE, RALLY, COACH)
     files = "A 5e stat block, a Foundry VTT actor export, or JSON from 5e-database or Open5e."
     headings = (

@@ -1,10 +1,15 @@
 """An order's menu as a form, with the present order filled in."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
+from flask import request
+
+from tiltyard.engine import MenuItem
 from tiltyard.host import AS_USUAL, Stale, View
+from tiltyard.host.orders.in_force import Filled
 from tiltyard.host.orders.open_turn import Wish, best_is_solved
+from tiltyard.text import quote
 from tiltyard.web.forms.reading import typed
 
 MOST_BUTTONS = 14  # more options than this are a list to pick from
@@ -13,32 +18,46 @@ MOST_BUTTONS = 14  # more options than this are a list to pick from
 class Box(NamedTuple):
     legend: str
     options: list[tuple[str, str, str]]  # each value, label, and what it does
-    chosen: str
+    chosen: list[str]  # one for each row
     brief: bool  # an earlier box has said what these options do
     is_list: bool  # long, or often left alone
+    many: bool
 
 
-def boxes(view: View, name: str) -> list[Box]:
-    picked = view.picked(name)
-    standing = {one.name for one in view.tournament.form.orders}
+def order_boxes(view: View, name: str) -> list[Box]:
+    form = view.tournament.form
+    usual = {**form.default_orders, **view.standing_orders[name]}
+    blanks = {one.name: (AS_USUAL, usual.get(one.name, "")) for one in form.orders}
+    return _boxes(view.order_form(), blanks)
+
+
+def standing_boxes(view: View) -> list[Box]:
+    form, usual = view.standing_form(), view.tournament.form.default_orders
+    blanks = {x.what: ("no order", usual.get(x.what, "")) for x in form.menu}
+    return _boxes(form, blanks)
+
+
+def _boxes(form: Filled, blanks: Mapping[str, tuple[str, str]]) -> list[Box]:
+    """`blanks` has, for parts of a plan that may be left out, a label and what is then played."""
     found: list[Box] = []
     said: set[tuple[str, str]] = set()
-    for item in view.menu(name):
+    for item in form.menu:
         is_list = len(item.choices) > MOST_BUTTONS or bool(item.blank)
-        blank = item.blank or AS_USUAL * (item.plans and item.what in standing)
-        chosen = next((one for part in picked for one in item.choices if one.part == part), None)
-        if chosen:
-            picked.remove(chosen.part)  # so that a second purchase fills the second box
+        blank = (item.blank, "") if item.blank else item.plans and blanks.get(item.what)
         meanings = {(one.label, one.does) for one in item.choices}
         brief = meanings <= said and not is_list
         said |= meanings
-        options = [("", blank, "")] * bool(blank)
+        options = [("", *blank)] if blank else []
         options += [(one.text, one.label, "" if brief else one.does) for one in item.choices]
         options = [(value, label[:1].upper() + label[1:], does) for value, label, does in options]
-        found.append(
-            Box(item.what, options, chosen.text if chosen else options[0][0], brief, is_list)
-        )
+        chosen = _chosen(item, form) or [options[0][0]] * (not item.many)
+        found.append(Box(item.what, options, chosen, brief, is_list, item.many))
     return found
+
+
+def _chosen(item: MenuItem, form: Filled) -> list[str]:
+    texts = {one.part: one.text for one in item.choices}
+    return [texts[part] for part in form.picked if part in texts]
 
 
 def may_order_best(view: View, name: str) -> bool:
@@ -46,15 +65,18 @@ def may_order_best(view: View, name: str) -> bool:
     return rides and view.settings.allow_best and best_is_solved(view.rules)
 
 
-def typed_order(view: View, name: str) -> Wish:
-    """What was written out comes before what was picked."""
-    if written := typed("written"):
-        return written
-    parts: list[Hashable] = []
-    for at, item in enumerate(view.menu(name)):
-        offered = {one.text: one.part for one in item.choices}
-        if (answer := typed(f"answer-{at}")) in offered:
-            parts.append(offered[answer])
-        elif answer and typed("stamp") == view.stamp:  # else the order's stamp refuses it
-            raise Stale(f"that {item.what.lower()} is no longer on offer; look again")
-    return parts
+def typed_order(view: View) -> Wish:
+    """The viewer's own. Words and boxes are different forms, so only one of them is sent."""
+    for words in ("written", "ahead"):
+        if words in request.form:
+            return typed(words)
+    return picked_parts(view.order_form(), "answer-")
+
+
+def picked_parts(form: Filled, prefix: str) -> list[Hashable]:
+    """Answers go by their text, since a form's boxes vary with the order that it shows."""
+    offered = {one.text: one.part for item in form.menu for one in item.choices}
+    answers = [x for name, x in request.form.items(multi=True) if x and name.startswith(prefix)]
+    if gone := [answer for answer in answers if answer not in offered]:
+        raise Stale(f"{quote(gone[0])} is no longer on offer; look again")
+    return [offered[answer] for answer in answers]

@@ -9,10 +9,18 @@ from tiltyard.errors import Refused
 from tiltyard.host import Host, Receipt, View, Viewer
 from tiltyard.host.access.links import Link
 from tiltyard.host.access.signups import SignUps
+from tiltyard.host.ordering import Unwise
+from tiltyard.host.orders.open_turn import Wish
 from tiltyard.host.orders.reading import read_standing
 from tiltyard.web.display import bracket
-from tiltyard.web.forms.order import boxes, may_order_best, typed_order
-from tiltyard.web.forms.reading import or_back_to, typed
+from tiltyard.web.forms.order import (
+    may_order_best,
+    order_boxes,
+    picked_parts,
+    standing_boxes,
+    typed_order,
+)
+from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages import signup
 from tiltyard.web.site import tournament
 from tiltyard.web.site.access import keys
@@ -33,6 +41,19 @@ def _entrant(view: View, link: Link) -> str:
     if not (name := link.player_in(view)):
         raise Refused("you have no place in this tournament")
     return name
+
+
+def _own_view(host: Host) -> View:
+    return host.view(Viewer(_entrant(host.view(), g.link)))
+
+
+def _tally(host: Host, view: View, wish: Wish, stamp: str) -> dict[str, object]:
+    """What an order would leave the player with, or why it would be refused."""
+    try:
+        tried = host.dry_run(view.player or "", wish, stamp, by=view.viewer)
+    except Refused as refusal:
+        return {"figures": {}, "warnings": refusal.args}
+    return {"figures": tried.figures, "warnings": tried.receipt.warnings}
 
 
 def _why_closed(host: Host, name: str) -> str:
@@ -57,7 +78,10 @@ def page(t: int, link: int) -> str:
     order = view.orders.get(name)
     pair = next((pair for pair in view.tournament.pairs if name in pair), None)
     given = order and datetime.fromtimestamp(order.at, UTC)
-    own = {"name": name, "order": order, "given": given, "pair": pair, "boxes": boxes(view, name)}
+    own = {"name": name, "order": order, "given": given, "pair": pair}
+    own |= {"boxes": order_boxes(view, name), "standing_boxes": standing_boxes(view)}
+    if name in view.called and not pair:
+        own["tally"] = _tally(host, view, view.order_form().picked, view.stamp)
     own |= {
         "unfit": name in view.called and view.tournament.unfit(name),
         "best": may_order_best(view, name),
@@ -70,14 +94,17 @@ def page(t: int, link: int) -> str:
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
     host, link_held, stamp = host_of(t), g.link, typed("stamp")
-    view, ahead = host.view(), "ahead" in request.form
-    wish = typed("ahead") if ahead else typed_order(view, _entrant(view, link_held))
+    wish, ahead, anyway = typed_order(_own_view(host)), ticked("ahead"), ticked("anyway")
 
     def seal() -> Receipt:
         name = _entrant(host.view(), link_held)  # again, now that nothing can change
-        return host.order(name, wish, stamp, by=Viewer(name), ahead=ahead)
+        return host.order(name, wish, stamp, by=Viewer(name), ahead=ahead, despite_warnings=anyway)
 
-    receipt = site().order_queue(host).do(seal)
+    try:
+        receipt = site().order_queue(host).do(seal)
+    except Unwise as unwise:
+        g.warnings = unwise.args
+        return page(t, link), 422
     if request.headers.get("HX-Request"):
         facts = {"turn": receipt.turn, "text": receipt.order, "given": site().save.now()}
         return render_template("receipt.html", slips=receipt.slips, ahead=receipt.ahead, **facts)
@@ -86,16 +113,37 @@ def order(t: int, link: int) -> ResponseReturnValue:
     return redirect(url_for(".page", t=t, link=link), 303)
 
 
+@pages.post("/tally")
+def tally(t: int, link: int) -> str:
+    view = _own_view(host := host_of(t))
+    return render_template(
+        "tally.html", tally=_tally(host, view, typed_order(view), typed("stamp"))
+    )
+
+
+@pages.post("/take-back")
+@or_back_to(page)
+def take_back(t: int, link: int) -> ResponseReturnValue:
+    host = host_of(t)
+    with host.transaction():
+        name = _entrant(host.view(), g.link)
+        (order,) = host.take_back(name, typed("order"), by=Viewer(name))
+    flash(f"Taken back: {order}")
+    return redirect(url_for(".page", t=t, link=link), 303)
+
+
 @pages.post("/standing")
 @or_back_to(page)
 def standing(t: int, link: int) -> ResponseReturnValue:
     host = host_of(t)
     with host.transaction():
-        view = host.view()
-        name = _entrant(view, g.link)
-        picked = {one.name: typed(f"standing-{one.name}") for one in view.tournament.form.orders}
-        written = read_standing(view.tournament, typed("more")).plan
-        host.set_standing_orders(name, picked | written, by=Viewer(name))
+        view = _own_view(host)
+        name, tournament = _entrant(view, g.link), view.tournament
+        if ticked("more"):
+            orders = view.standing_orders[name] | read_standing(tournament, typed("more")).plan
+        else:
+            orders = tournament.order_of(picked_parts(view.standing_form(), "standing-")).plan
+        host.set_standing_orders(name, orders, by=view.viewer)
     flash("Your standing orders are saved.")
     return redirect(url_for(".page", t=t, link=link), 303)
 

@@ -61,6 +61,30 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   htmx.trigger(document.body, "sealed");
 });
 
+// A form is sent once, however often it is pressed while the answer is on its way.
+const PATIENCE = 20_000; // ms; a download or a stopped request leaves the page as it is
+let sent = new WeakMap();
+addEventListener("pageshow", () => { sent = new WeakMap(); });
+document.addEventListener("input", ({ target }) => sent.delete(target.form));
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (Date.now() - sent.get(form) < PATIENCE) event.preventDefault();
+  else sent.set(form, Date.now());
+});
+
+// A basket always ends in one empty row.
+for (const basket of all("[data-basket]")) {
+  const empty = (row) => row && !row.querySelector("select").value;
+  const tidy = () => {
+    const last = basket.lastElementChild;
+    if (!empty(last)) basket.appendChild(last.cloneNode(true)).querySelector("select").value = "";
+    while (empty(basket.lastElementChild.previousElementSibling)) basket.lastElementChild.remove();
+  };
+  tidy();
+  basket.addEventListener("change", tidy);
+}
+
 // The bracket opens at the round being played.
 for (const bracket of all(".bracket")) {
   const now = bracket.querySelector(".now")?.closest("section");
