@@ -186,7 +186,7 @@ def test_a_disputed_roll_moves_no_other(start):
     assert "cocked die" in words(host.view().post())
     host.undo()
     assert host.advance().events == after.events
-    assert verify(play(host).export()).by_hand == 2
+    assert verify(play(host).export()).by_hand == 1
 
 
 def test_a_corrected_result_moves_the_prizes_and_the_place(start):
@@ -206,3 +206,16 @@ def test_a_match_is_awarded_before_it_is_played(start):
     host = start(sheets(2, "pendragon"))
     host.correct_result("Bram", "Aldo", "Aldo struck a herald")
     assert verify(host.view().export()).champion == "Bram"
+
+
+def test_taking_back_a_mend_calls_nothing_undone_that_stands(start):
+    host = start(sheets(4, "pendragon"))
+    face = rolls(play(host, 1).turn_entry(1))[0].faces[0]
+    host.correct("Aldo", ["Lance=19"], "misread")
+    with pytest.raises(Refused, match=f"is {face} already"):
+        host.correct_roll(1, str(face), "cocked die")
+    host.correct_roll(1, str(face % 20 + 1), "cocked die")
+    host.undo_last()
+    post = words(host.view().post())
+    assert "takes back the mend" in post
+    assert "Undone: The GM corrects" not in post and "Undone: Turn" not in post

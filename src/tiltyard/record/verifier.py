@@ -32,7 +32,7 @@ class Verified:
     name: str
     entries: int
     replayed: bool  # false while the seed is secret: only the seals could be checked
-    by_hand: int  # rolls that the GM entered, which no check can vouch for
+    by_hand: int  # rolls that the GM entered and that stand, which no check can vouch for
     commitment: str
     seal: str  # of the last entry, as the last post gives it
     champion: str | None
@@ -112,7 +112,7 @@ class _Check:
             undone.update(entry["facts"].get("undone", ()))
             undone.difference_update(entry["facts"].get("restored", ()))
             marked.append(entry["undone"])
-            if entry["kind"] != acts.Rolling.kind:  # its turn tells them again
+            if entry["kind"] != acts.Rolling.kind and not entry["undone"]:  # each is counted once
                 by_hand += sum(event.get("by_hand") is True for event in entry["events"])
         for number, mark in enumerate(marked, 1):
             self.where = f"entry {number}"

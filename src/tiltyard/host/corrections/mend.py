@@ -60,7 +60,8 @@ class Mender:
         if faces not in LEFT_TO_THE_HOST or not faces:
             now = faces_in_words(rolled.roll.pool, read_throw(rolled.roll, faces).faces)
             self.act.by_hand.append((place, faces))
-        was = faces_in_words(rolled.roll.pool, rolled.faces)
+        if (was := faces_in_words(rolled.roll.pool, rolled.faces)) == now:
+            raise Refused(f"roll {number} of turn {self.turn} is {now} already")
         self._replay(
             acts.RollMended(number=number, place=place, was=was, now=now, reason=self.reason)
         )

@@ -58,6 +58,8 @@ def _mend(view: Visible, entries: Sequence[Entry], dice: bool, in_full: bool) ->
     for number in () if mend.undone else mend.act.dropped:
         said = notes(view.entries(number, number)[0])[0]
         yield Line("highlight", f"This can't stand, as things have changed: {said}")
+    if mend.undone:  # what it did again stands as it was first done
+        again = [one for one in again if in_full and isinstance(one.act, acts.Turn)]
     yield from tell(view, again, dice, in_full)
     if not mend.undone and (lost := mend.act.lost):
         yield Line(
