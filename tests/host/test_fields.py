@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 from helpers import cli, cli_json
-from host.hosted import NAMES, field_text, play, sheet, sheets
+from host.hosted import NAMES, field_text, play, sheet, sheets, words
 
 import tiltyard
 from tiltyard.errors import Refused
@@ -19,6 +19,7 @@ def played(host):
     return [one for one in host.view().tournament.fixtures() if one.played]
 
 
+@pytest.mark.long
 def test_seeding_by_a_list_and_by_odds(tmp_path):
     strong = (
         sheet("Edda")
@@ -42,10 +43,10 @@ def test_seeding_by_a_list_and_by_odds(tmp_path):
 def test_a_latecomer_takes_a_bye_and_no_other_pairing_changes(start, rules):
     host = start(sheets(5, rules))
     before = first_round(host)
-    host.enter(sheet("Finn", rules))
+    entry = host.enter(sheet("Finn", rules))
     ((old, new),) = [two for two in zip(before, first_round(host), strict=True) if two[0] != two[1]]
     assert (old[1], new) == (None, (old[0], "Finn"))
-    assert new in host.view().tournament.pairs
+    assert f"{old[0]} v Finn" in words(host.view().news(entry))
 
 
 def test_a_latecomer_gets_a_homeland_and_its_maiden(start):

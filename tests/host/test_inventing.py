@@ -125,6 +125,8 @@ def test_prizes_add_up_and_cost_nothing(start, draw):
     assert [lance.wood for lance in after.lances] == ["Teak", "Teak", "Spruce"]
     assert (after.armour, after.artifacts) == ("Platemail", ("Spur", "Sash"))
     assert after.ducats == before.ducats + 200
+    with pytest.raises(Refused, match="Spur can't be removed while Aldo owns it"):
+        host.amend({"artifacts": {"Spur": False}}, "why")
 
 
 def test_a_modifier_for_everyone_lasts_its_days(start):

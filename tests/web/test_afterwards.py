@@ -49,6 +49,7 @@ def test_the_desk_opens_a_sequel_to_which_the_links_lead(hall):
     assert "already" in gm.get("/t/1/gm").send("/sequel", status=422).text
 
 
+@pytest.mark.long
 def test_a_series_in_files_keeps_its_links_and_its_champions(hall, tmp_path):
     host = hall.tournament(name="Spring")
     token = hall.site.links.for_players(host, [name := next(iter(host.view().ids))])[name]

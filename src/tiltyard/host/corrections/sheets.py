@@ -74,6 +74,9 @@ def under_rules(old: Form[Any], new: Form[Any], sheet: Any) -> tuple[Any, list[s
     plain, draft = _reread(old, sheet, lines), draft_of(lines, new, lenient=True)
     fresh = _built(new, sheet, draft)
     own = {name: value for name, value in vars(sheet).items() if value != getattr(plain, name)}
+    for name in (name for name in own if isinstance(getattr(new.house, name, None), dict)):
+        for item in (item for item in own[name] if item not in getattr(new.house, name)):
+            raise Refused(f"{item} can't be removed while {sheet.name} owns it")
     for name, figure in old.figures(sheet).items():
         own[name] = max(getattr(fresh, name) + figure - getattr(plain, name), 0)
     orders = {one.name: draft.values[one.name] for one in new.orders if one.name in draft.values}

@@ -44,6 +44,7 @@ class View(Visible):
         if isinstance(entry.act, acts.Undo):
             entries = self.entries(entry.act.back_to, entry.number)
         moved = any(one.kind in ("undo", "turn") for one in entries)
+        moved |= entry.kind == acts.Enter.kind and bool(entry.turn)  # other orders may be due
         return posts.post(self, entries, dice, latest=moved, in_full=False)
 
     def story(self, dice: bool = True) -> list[Block]:
