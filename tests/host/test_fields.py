@@ -79,6 +79,7 @@ def test_a_latecomer_may_come_while_one_holder_of_a_bye_has_not_ridden(start):
     verify(view.export())
 
 
+@pytest.mark.long
 def test_a_final_that_is_put_off_brings_no_second_gift(start):
     host = start(sheets(3, events=False))
     play(host, 2)

@@ -98,6 +98,7 @@ def test_a_plan_with_a_removed_stance_is_void(start, standing_order):
     host.advance(force=True)
 
 
+@pytest.mark.long
 def test_fewer_bouts_leave_longer_plans_standing(start):
     host = start(sheets(standing={"Aldo": "Stances: Lion, Eagle, Boar, Lion, Eagle"}))
     host.order("Bram", "Lion, Eagle, Boar, Lion, Eagle")

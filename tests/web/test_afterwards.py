@@ -36,6 +36,7 @@ def test_the_desk_seeds_and_invents(hall):
     assert "<b>Hear</b> this" in gm.get("/t/1/story").text
 
 
+@pytest.mark.long
 def test_the_desk_opens_a_sequel_to_which_the_links_lead(hall):
     host = hall.tournament(name="Spring")
     token = hall.site.links.for_players(host, [name := next(iter(host.view().ids))])[name]

@@ -30,3 +30,18 @@ def test_a_finished_programme_has_a_bracket_for_each_event(hall):
     words = re.findall(r">([^<]+)</text>", visitor.get("/t/1/bracket.svg").response.text)
     headings = [one for one in words if one in ("Archery", "Falconry", "Final", "Third place")]
     assert headings == ["Archery", "Final", "Third place", "Falconry", "Final", "Third place"]
+
+
+def test_a_round_that_waits_for_a_latecomer_shows_only_what_is_settled(hall):
+    host = hall.tournament(field=0, draw=False)
+    host.add_stock(5)
+    host.draw(names := list(host.view().ids))
+    for _ in range(3):
+        host.advance()
+    host.add_stock(1)
+    visitor = hall.visitor()
+    on_the_page = visitor.get("/t/1").page.select_one(".bracket").get_text("|").split("|")
+    drawn = re.findall(r">([^<]+)</text>", visitor.get("/t/1/bracket.svg").response.text)
+    winner = host.view().tournament.schedule.put_off[0][0].winner
+    for shown in (on_the_page, drawn):
+        assert (shown.count(names[2]), shown.count(winner)) == (1, 3)

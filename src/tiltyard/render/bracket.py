@@ -127,13 +127,15 @@ class _Artist:
             return MARGIN + column * (self.card + GAP), middle
 
         through: list[str | None] = list(schedule.places)
+        rounds = schedule.rounds + schedule.put_off
         for level in range(depth):
             ties = places >> (level + 1)
-            begun = schedule.rounds[level] if level < len(schedule.rounds) else []
+            begun = rounds[level] if level < len(rounds) else []
             for x in {spot(level, at)[0] for at in (0, ties - 1)}:
                 self.heading(x, self.top - 22, round_name(2 * ties))
             for at in range(ties):
-                done = begun[at] if begun else None
+                known = begun and (begun[at].winner or level < len(schedule.rounds))
+                done = begun[at] if known else None
                 if ties > 1:
                     self.link(spot(level, at), spot(level + 1, at // 2), bool(done and done.winner))
                 self.match(*spot(level, at), done.sides if done else through[2 * at :][:2], done)

@@ -57,12 +57,15 @@ def _laid_out(schedule: Rounds, listed: list[Round]) -> tuple[list[Round], list[
     if not isinstance(schedule, Knockout):
         return [], listed[::-1][: MOST_TIES // len(listed[-1].ties) if listed else 0]
     earlier: list[Round] = []
-    tree = list(listed)
+    tree, put_off = listed[: len(schedule.rounds)], listed[len(schedule.rounds) :]
     while len(tree[-1].ties) > 1:
         winners = (tie.fixture.winner if tie.fixture else None for tie in tree[-1].ties)
         places = [one and schedule.holder(one) for one in winners]
         pairs = zip(places[::2], places[1::2], strict=True)
-        tree.append(Round(round_name(len(places)), [Tie(pair) for pair in pairs]))
+        ties = [Tie(pair) for pair in pairs]
+        for at, tie in enumerate(put_off.pop(0).ties if put_off else ()):
+            ties[at] = tie if tie.fixture and tie.fixture.winner else ties[at]
+        tree.append(Round(round_name(len(places)), ties))
     # Finished rounds of a large field would stretch the tree over many screens.
     while len(tree[0].ties) > 8 and all(t.fixture and t.fixture.winner for t in tree[0].ties):
         earlier.append(tree.pop(0))
