@@ -1,6 +1,7 @@
 """House rules that take approaches and stances away."""
 
 import pytest
+from spearfall.fighters import pair
 
 import tiltyard
 
@@ -11,11 +12,17 @@ def test_a_removed_stance_is_gone():
     assert house.differences() == {"stances.Wild": "removed"}
 
 
+def test_the_first_that_is_left_stands_in_for_a_removed_default():
+    changes = {"approaches": {"Perception": False}, "stances": {"Balanced": False}}
+    a, b = pair("", "Approach: Athletics|Stance: Aggressive", **changes)
+    assert tiltyard.odds(a, b).win == pytest.approx(0.5)
+    assert "Aggressive stance" in tiltyard.match(a, a.changed(name="C"), seed=1).story()
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"stances": False}, "Balanced can't be removed"),
-        ({"approaches": {"Perception": False}}, "Perception can't be removed"),
+        ({"stances": False}, "stances"),
         ({"approaches": {"Performance": False}}, "crowd_skill must be among"),
     ],
 )

@@ -9,6 +9,8 @@ from tiltyard.dice import Roller, seeded
 from tiltyard.rulesets.spearfall import RULES
 from tiltyard.rulesets.spearfall.fighter import Teammate
 
+HOUSE = tiltyard.house_rules("spearfall")
+
 
 def errors(lines):
     return " ".join(tiltyard.validate_text(sheet("A", lines), "spearfall").errors)
@@ -17,7 +19,7 @@ def errors(lines):
 def test_defaults():
     fighter, _ = pair("Teammate: Oda")
     orders = ["Perception", "Balanced", "best", "yes", "nobody", "nobody"]
-    assert list(fighter.full_orders("Performance").values()) == orders
+    assert list(fighter.full_orders(HOUSE).values()) == orders
     assert fighter.skill("Insight") == 0
 
 
@@ -75,7 +77,7 @@ def test_none_for_a_teammate_or_a_helper():
 def test_best_names_the_ablest_of_a_large_team():
     team = "|".join(f"Teammate: T{n}, Performance {n}, Insight {-abs(n - 7)}" for n in range(100))
     fighter, _ = pair(f"{team}|Approach: Insight|Rally: best|Coach: yes")
-    orders = fighter.full_orders("Performance")
+    orders = fighter.full_orders(HOUSE)
     assert (orders["Rally"], orders["Coach"]) == ("T99", "T7")
 
 
@@ -85,7 +87,7 @@ def test_hosted_orders():
     plan = tournament.read_order(
         "A", "Insight, wild stance, dodge, rally oda, counterattack no"
     ).plan
-    orders = tournament.planned("A", {"A": plan}).full_orders("Performance")
+    orders = tournament.planned("A", {"A": plan}).full_orders(HOUSE)
     assert list(orders.values()) == ["Insight", "Wild", "dodge", "no", "Oda", "nobody"]
     assert list(tournament.menu("A")[-2].options) == ["Coach: nobody", "Coach: Oda"]
     assert len(tournament.menu("B")) == 5

@@ -150,7 +150,8 @@ def field_odds(
     """Every pair's chances. `spread` works like `map`, and may share the rows among workers."""
     if not 2 <= len(sheets) <= MAX_FIELD:
         raise Refused(f"odds take 2 to {MAX_FIELD} sheets, not {len(sheets)}")
-    _, house = rules_of(sheets, terms)
+    rules, house = rules_of(sheets, terms)
+    sheets = rules.form_for(house).entrants(sheets)
     win = [[0.5] * len(sheets) for _ in sheets]
     endings: dict[str, float] = {}
     for row, solved in enumerate(spread(partial(_row, sheets, house), range(len(sheets) - 1))):

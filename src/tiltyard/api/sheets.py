@@ -69,8 +69,12 @@ class Validation:
 
     def understood(self, report: SheetReport[Any]) -> list[tuple[str, str]]:
         """Each field and its value, as a sheet was read. Empty for one that has errors."""
-        labelled = self._form.labelled(report.sheet) if report.sheet else []
-        return [(label, value) for label, value in labelled if value]
+        return [line for sheet in self.understood_sheets(report) for line in sheet]
+
+    def understood_sheets(self, report: SheetReport[Any]) -> list[list[tuple[str, str]]]:
+        """The same, apart for each member of a team."""
+        sheets = self._form.as_posted(report.sheet) if report.sheet else ()
+        return [[line for line in self._form.labelled(one) if line[1]] for one in sheets]
 
     @cached_property
     def _form(self) -> Form[Any]:
@@ -170,7 +174,7 @@ def write_sheets(sheets: Sequence[Sheet], format: str = "forum") -> str:
     form = ruleset.form_for(house)
     if look_up("format", format, ("forum", "csv")) == "forum":
         return "\n\n".join(map(form.write, sheets)) + "\n"
-    rows = [_row(form.labelled(sheet)) for sheet in sheets]
+    rows = [_row(form.labelled(sheet)) for entrant in sheets for sheet in form.as_posted(entrant)]
     text = io.StringIO()
     labels = dict.fromkeys(label for row in rows for label in row)
     writer = csv.DictWriter(text, list(labels), lineterminator="\n")

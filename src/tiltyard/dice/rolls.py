@@ -48,7 +48,8 @@ class Roll(NamedTuple):
     against: Modifiers = ()
     # "under": the modifiers add up to the skill that the die is held against.
     # "answer": this roll is what the one before it has to beat.
-    style: Literal["over", "under", "answer"] = "over"
+    # "part": its total is a modifier of the next roll.
+    style: Literal["over", "under", "answer", "part"] = "over"
 
     def __str__(self) -> str:
         """The roll as it is called for at a table."""

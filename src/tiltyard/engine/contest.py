@@ -52,6 +52,8 @@ class Contest(ABC, Generic[S, H, State]):
     counters = (Counter(), Counter())
     free = (False, False)  # whether each side chooses freely, whatever `standing` gives
     keeps_solution = False  # true where best play is slow, and set by the sheets and house alone
+    # For one that is made of smaller contests: "module:name" of its own `solver.Solution`.
+    solved_by = ""
 
     def __init__(self, first: S, second: S, house: H) -> None:
         self.sheets = (first, second)

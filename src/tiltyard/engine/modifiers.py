@@ -48,4 +48,4 @@ def due(
     modifiers: Iterable[WaitingModifier], entrant: Id | None, roll: Roll
 ) -> list[WaitingModifier]:
     fitting = (one for one in modifiers if one.entrant == entrant and one.roll in (None, roll.what))
-    return [] if roll.pool == COIN else list(fitting)
+    return [] if roll.pool == COIN or roll.style == "part" else list(fitting)

@@ -58,6 +58,7 @@ class RuleSet(Generic[S, H]):
 
     def field_of(self, sheets: Sequence[S], house: H) -> Sequence[S]:
         """One who enters a gauntlet alone meets the stock opponents."""
+        sheets = self.form_for(house).entrants(sheets)
         alone = house.field == "gauntlet" and len(sheets) == 1
         return [*sheets, *self.stock_sheets(house)] if alone else sheets
 

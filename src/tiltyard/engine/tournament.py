@@ -339,7 +339,8 @@ class Tournament(BaseModel, Generic[S, H]):
 
     def item_for(self, entrant: Id, part: Any) -> MenuItem:
         """Where a form shows a part of an order that was written out, and is on no menu."""
-        field = next(one for one in self.form.orders if one.name == part.field)
+        field = self.form.field_for(part.field, part.value)
+        assert field
         sheet = self.sheets[entrant].with_orders({part.field: part.value})
         return _item(part.field, {part.value: ""} | dict(self.form.options(sheet, field)))
 

@@ -84,6 +84,11 @@ def under_new_rules(state: State, house: HouseRules) -> acts.Rules:
     if state.turn or house.rules != state.rules:
         raise Refused("house rules change only before the draw, and within the same game")
     act, form = acts.Rules(house=house.model_dump(mode="json")), old.rules.form_for(house)
+    entered = list(old.sheets.values())
+    if list(form.entrants(entered)) != entered:
+        raise Refused(
+            "those rules join the entrants into teams; withdraw them, and enter them again"
+        )
     for entrant, sheet in old.sheets.items():
         sheet, slips = under_rules(old.form, form, sheet)
         act.sheets.append(dump_sheet(sheet))

@@ -32,7 +32,7 @@ BEST = "best"
 
 def says_best(plan: Mapping[str, str], form: Form[Any]) -> bool:
     """Whether any of these orders leaves a choice to the solver."""
-    solved = (value for name, value in plan.items() if name not in form.plain_best)
+    solved = (value for name, value in plan.items() if not name.endswith(form.plain_best))
     return any(BEST in re.split(", but |, | if ", value) for value in solved)
 
 

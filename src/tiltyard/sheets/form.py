@@ -189,6 +189,7 @@ class Form(ABC, Generic[S]):
     of_no_use: str = ""  # a pattern for the folded labels that real sheets have and the game lacks
     # A pattern for each word that opens another's numbers, and all the fields that they may have.
     asides: Mapping[str, tuple[str, ...]] = {}
+    gathered_by = ""  # a field: sheets that share its value make one entrant
     has_signs = False  # numbers are written with signs, so a dash before one is in doubt
 
     def __init__(self, house: Any) -> None:
@@ -210,6 +211,18 @@ class Form(ABC, Generic[S]):
         """The standing orders that leave every choice to the solver."""
         names = (one.name for one in self.orders if "best" in one.options)
         return {name: "best" for name in names if name not in self.plain_best}
+
+    def field_for(self, label: str, value: str) -> Field | None:
+        """The field behind a label that `labelled` gives, or that a correction names."""
+        return self.find(label) or self.other(label, value)
+
+    def entrants(self, sheets: Sequence[S]) -> Sequence[S]:
+        """The sheets, with those that are `gathered_by` one value made into one."""
+        return sheets
+
+    def as_posted(self, sheet: S) -> Sequence[S]:
+        """The sheets that make this entrant."""
+        return [sheet]
 
     def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         """The labels and values that a text gives by their own words, and the rest of the text."""
@@ -323,7 +336,10 @@ class Form(ABC, Generic[S]):
 
     def write(self, sheet: S) -> str:
         """The sheet as it is posted. Reading it gives the same sheet."""
-        return "\n".join(f"{label}: {value}".rstrip() for label, value in self.labelled(sheet))
+        return "\n\n".join(
+            "\n".join(f"{label}: {value}".rstrip() for label, value in self.labelled(one))
+            for one in self.as_posted(sheet)
+        )
 
     def blank(self) -> str:
         return "\n".join(f"{one.name}:" for one in self.all_fields)

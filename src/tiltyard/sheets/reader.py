@@ -11,7 +11,7 @@ from tiltyard.sheets.form import MAX_SHEETS, NAME, Draft, Form, S
 from tiltyard.sheets.found import FieldLine, SheetLines
 from tiltyard.sheets.post import find_blocks
 from tiltyard.sheets.spreadsheet import find_rows
-from tiltyard.text import listing, tidy, unknown
+from tiltyard.text import fold, listing, tidy, unknown
 
 MAX_LINES = 50_000
 
@@ -34,14 +34,14 @@ def check_sheets(text: str, form: Form[S], lenient: bool = False) -> list[SheetR
     drafts = [_draft(block, place, form, lenient) for place, block in enumerate(blocks, 1)]
     drafts = _latest(drafts, form)
     _check_unique(drafts, form)
-    return [_report(draft, form) for draft in drafts]
+    return _entrants(drafts, form)
 
 
 def draft_of(values: Iterable[tuple[str, str]], form: Form[Any], lenient: bool) -> Draft:
     """A draft from labels and their values, as a form's boxes or a correction give them."""
     draft = Draft(f"{form.noun} 1", 0, lenient)
     for label, value in values:
-        if not (one := form.find(label) or form.other(label, value)):
+        if not (one := form.field_for(label, value)):
             raise unknown("field", label, [one.name for one in form.all_fields])
         earlier = draft.values.get(one.name)
         if one.name in draft.lines and not (one.lists or one.repeats):
@@ -58,7 +58,7 @@ def check_values(values: Iterable[tuple[str, str]], form: Form[S]) -> SheetRepor
     draft = draft_of(values, form, lenient=False)
     if missing := _missing(draft, form):
         draft.error(0, f"the sheet has no {listing(missing, 'or')}")
-    return _report(draft, form)
+    return _entrants([draft], form)[0]
 
 
 def _missing(draft: Draft, form: Form[Any]) -> list[str]:
@@ -178,6 +178,41 @@ def _check_unique(drafts: list[Draft], form: Form[Any]) -> None:
                 whose = "the sheet" if name == NAME.name else first.name
                 taken = f"the {name.lower()} {value} is taken by {whose} on line {line}"
                 draft.error(name, f"{taken}; choose another")
+
+
+def _entrants(drafts: list[Draft], form: Form[S]) -> list[SheetReport[S]]:
+    if not (label := form.gathered_by):
+        return [_report(draft, form) for draft in drafts]
+    groups: dict[str, list[Draft]] = {}
+    for draft in drafts:
+        if value := draft.values.get(label):
+            groups.setdefault(fold(value) or value, []).append(draft)
+    firsts, reports = {id(group[0]): group for group in groups.values()}, []
+    for draft in drafts:
+        if id(draft) in firsts:
+            parts = [_report(one, form) for one in firsts[id(draft)]]
+            reports.append(_joined(draft.values[label], parts, form))
+        elif not draft.values.get(label):
+            if fold(draft.name) in groups:
+                draft.error(NAME.name, f'a {label} has this name too; add "{label}: ..."')
+            draft.warn(draft.line, f"the sheet has no {label}, so it enters alone")
+            reports.append(_report(draft, form))
+    return reports
+
+
+def _joined(name: str, parts: list[SheetReport[S]], form: Form[S]) -> SheetReport[S]:
+    errors, whole = [error for part in parts for error in part.errors], None
+    if not errors:
+        try:
+            (joined,) = form.entrants([part.sheet for part in parts if part.sheet])
+            form.check_orders(joined)
+            whole = joined
+        except Refused as error:
+            errors.append(prefixed(name, str(error)))
+    warnings = [warning for part in parts for warning in part.warnings]
+    admitted = [slip for part in parts for slip in part.admitted]
+    notes = [f"{part.name}: {note}" for part in parts for note in part.notes]
+    return SheetReport(name, whole, errors, warnings, admitted, {}, notes)
 
 
 def _report(draft: Draft, form: Form[S]) -> SheetReport[S]:

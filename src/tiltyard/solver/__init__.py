@@ -1,5 +1,6 @@
 """Exact odds and best play for any contest. Nothing here knows a rule."""
 
+import pkgutil
 from collections import deque
 from collections.abc import Iterable
 from functools import cache
@@ -27,6 +28,9 @@ def solve(contest: AnyContest, position: Position | None = None) -> Solution:
     if isinstance(contest, Clash):
         return ClashSolution(contest, position.state if position else contest.start())
     position = position or contest.place({})
+    if contest.solved_by:
+        own: Solution = pkgutil.resolve_name(contest.solved_by)(contest, position)
+        return own
     if graph := explore(contest, position.state):
         return ChainSolution(graph, contest.counters, position.counts)
     return BestSolution(_best_play(contest, position), position)

@@ -28,8 +28,13 @@ def validate(file: str, reading: Reading, format: str) -> None:
             f", {n:,} {name} left" for name, n in report.figures.items() if n is not None
         )
         lines.append(Line("story", f"{report.name}: {verdict}{figures}"))
-        shown = _compact(checked.understood(report), report.name)
-        lines += [Line("story", f"  {text}") for text in shown]
+        members = checked.understood_sheets(report)
+        for fields in members:
+            indent = "  "
+            if len(members) > 1:
+                lines.append(Line("story", f"  {fields.pop(0)[1]}"))
+                indent = "    "
+            lines += [Line("story", indent + text) for text in _compact(fields, report.name)]
         lines += [Line("note", f"note: {note}") for note in report.notes]
         lines += [
             Line("highlight", f"  error: {worded(error, REMEDIES)}") for error in report.errors

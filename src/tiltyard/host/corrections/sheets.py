@@ -79,7 +79,7 @@ def under_rules(old: Form[Any], new: Form[Any], sheet: Any) -> tuple[Any, list[s
             raise Refused(f"{item} can't be removed while {sheet.name} owns it")
     for name, figure in old.figures(sheet).items():
         own[name] = max(getattr(fresh, name) + figure - getattr(plain, name), 0)
-    orders = {one.name: draft.values[one.name] for one in new.orders if one.name in draft.values}
+    orders = new.spelt(sheet.orders)
     return replace(fresh, **own | {"orders": orders, "house": new.house}), draft.admitted
 
 
@@ -143,10 +143,10 @@ def _set_field(
     So a value is read as on any sheet, and what was gained in play stays.
     """
     label, how, text = change.field, change.how, change.value
-    field = form.find(label) or form.other(label, text)
+    field = form.field_for(label, text)
     if not field:
         raise unknown("field", label, [one.name for one in form.all_fields])
-    if field in form.orders:
+    if any(field.read is one.read for one in form.orders):
         raise Refused(f"{field.name} is a secret standing order", remedy=Remedy.STANDING_ORDERS)
     lines = _lines(form, sheet)
     old = _written(form, sheet, field)

@@ -3,10 +3,11 @@
 from importlib.resources import files
 
 from tiltyard.engine import Hooks, RuleSet
-from tiltyard.rulesets.spearfall.fight import Fight
 from tiltyard.rulesets.spearfall.fighter import Fighter
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.rulesets.spearfall.sheet import FighterForm
+from tiltyard.rulesets.spearfall.tie import contest
+from tiltyard.rulesets.spearfall.tournament import Tourney
 from tiltyard.rulesets.spearfall.wording import WORDING
 
 RULES = RuleSet(
@@ -14,7 +15,8 @@ RULES = RuleSet(
     house_rules=House,
     sheet=Fighter,
     form=FighterForm,
-    contest=Fight,
+    contest=contest,
+    tournament=Tourney,
     wording=WORDING,
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),

@@ -118,6 +118,10 @@ def advise(
 ) -> Advice:
     """Climbs from the sheet's orders until no change helps. `progress` is called at each try."""
     _, house = rules_of((fighter, opponent), terms)
+    if house.teams:
+        raise Refused(
+            "advice is for one fight; read the sheets without teams, and name two fighters"
+        )
     fighter, best_play = fighter.on_fixed_orders(), None
     with suppress(Refused):
         best_play = chance_with(fighter, opponent, {TACTICS: "best"}, **terms)
@@ -166,9 +170,7 @@ class _Trials:
         self.tried: dict[tuple[str, ...], Plan] = {}
 
     def plan(self, orders: Orders) -> Plan:
-        orders = self.fighter.with_orders(orders).full_orders(
-            self.house.skill(self.house.crowd_skill)
-        )
+        orders = self.fighter.with_orders(orders).full_orders(self.house)
         key = tuple(orders.values())
         if key not in self.tried:
             win = chance_with(self.fighter, self.opponent, orders, **self.terms)

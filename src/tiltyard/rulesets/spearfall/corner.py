@@ -1,11 +1,20 @@
 """One side of a fight: each roll that its fighter and team make, with every modifier named."""
 
 from collections.abc import Hashable
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from tiltyard.dice import D20, Dice, Modifiers, Pool, Reading, Roll, total
+from tiltyard.dice import Dice, Modifiers, Pool, Reading, Roll, total
 from tiltyard.rulesets.spearfall import events
+from tiltyard.rulesets.spearfall.features import (
+    ATTACK,
+    CON_SAVE,
+    DODGE,
+    INITIATIVE,
+    PARRY,
+    chance,
+    roll_d20,
+)
 from tiltyard.rulesets.spearfall.fighter import APPROACH, DEFENCE, Fighter
 from tiltyard.rulesets.spearfall.house import Approach, Effects, House
 from tiltyard.rulesets.spearfall.readings import (
@@ -29,16 +38,7 @@ from tiltyard.rulesets.spearfall.state import (
     swayed,
 )
 
-ADVANTAGE, DISADVANTAGE = Pool(2, 20, "highest"), Pool(2, 20, "lowest")
-
 _STOPPED = {"dodge": DODGED, "parry": PARRIED}
-
-
-@lru_cache(maxsize=4096)
-def _chance(pool: Pool, bonus: int, read: Reading[str]) -> float:
-    """From whole numbers, so that equal chances compare as equal."""
-    failing = sum(read(die, bonus) == FAILURE for die in range(1, 21))
-    return 1 - failing * (failing if pool == ADVANTAGE else 20) / 400
 
 
 class Numbers(NamedTuple):
@@ -51,11 +51,18 @@ class Numbers(NamedTuple):
 
 
 class Corner:
-    def __init__(self, fighter: Fighter, house: House) -> None:
+    def __init__(self, fighter: Fighter, house: House, entrant: str = "") -> None:
         self.fighter, self.name, self.house = fighter, fighter.name, house
+        self.entrant = entrant or fighter.name  # whose dice they are: in a tie, the team's
+        self.features = features = fighter.features
         self.crowd_skill = house.skill(house.crowd_skill)
         self.dodge_skill = max(map(house.skill, house.dodge_skills), key=fighter.skill)
-        self.orders = fighter.full_orders(self.crowd_skill)
+        self.orders = fighter.full_orders(house)
+        self.on_initiative, self.on_attack = features.extras(INITIATIVE), features.extras(ATTACK)
+        self.on_defence = {
+            "dodge": features.extras(DODGE, self.dodge_skill),
+            "parry": features.extras(PARRY),
+        }
         self.crowd: dict[int, Modifiers] = {
             CHEERING: (("cheers", house.cheering_bonus),),
             BOOING: (("boos", -house.booing_penalty),),
@@ -71,12 +78,18 @@ class Corner:
 
     def rally(self, dice: Dice, teammate: str, favour: int) -> int:
         """A teammate works the crowd. Returns the fighter's favour."""
-        skill, dc = self.crowd_skill, self.house.crowd_dc
-        bonus = ((skill, self.fighter.teammate(teammate).skill(skill)),)
-        roll = Roll(self.name, f"{teammate} works the crowd", D20, bonus, (("DC", dc),))
-        result = dice.roll(roll, meeting(dc))
+        dc = self.house.crowd_dc
+        result = self._help(dice, teammate, "works the crowd", self.crowd_skill, dc, meeting(dc))
         dice.tell(events.Rallied(result, self.name, teammate))
         return self.sway(dice, favour, 1 if result == SUCCESS else -1)
+
+    def _help(
+        self, dice: Dice, teammate: str, does: str, skill: str, dc: int, read: Reading[str]
+    ) -> str:
+        mate = self.fighter.teammate(teammate)
+        pool, bonus = mate.features.pool(skill), ((skill, mate.skill(skill)),)
+        roll = Roll(self.entrant, f"{teammate} {does}", pool, bonus, (("DC", dc),))
+        return roll_d20(dice, roll, mate.features.extras(skill), read)
 
     def sway(self, dice: Dice, favour: int, steps: int) -> int:
         now = swayed(favour, steps)
@@ -87,9 +100,8 @@ class Corner:
 
     def coach(self, dice: Dice, teammate: str, approach: str) -> Coaching:
         dc = self.house.coaching_dc
-        bonus = ((approach, self.fighter.teammate(teammate).skill(approach)),)
-        roll = Roll(self.name, f"{teammate} coaches {approach}", D20, bonus, (("DC", dc),))
-        result = dice.roll(roll, meeting(dc, CRITICAL_SUCCESS, CRITICAL_FAILURE))
+        read = meeting(dc, CRITICAL_SUCCESS, CRITICAL_FAILURE)
+        result = self._help(dice, teammate, f"coaches {approach}", approach, dc, read)
         dice.tell(events.Coached(result, self.name, teammate, approach, self.house.coaching_bonus))
         return Coaching(approach, result)
 
@@ -102,12 +114,13 @@ class Corner:
         if coaching == CRITICAL_FAILURE:
             return Footing(favour), False
         dc, gives = self.house.approach_dc, self.house.approaches[skill]
-        pool = {CRITICAL_SUCCESS: ADVANTAGE, FAILURE: DISADVANTAGE}.get(coaching, D20)
+        pool = self.features.pool(
+            skill, advantage=coaching == CRITICAL_SUCCESS, disadvantage=coaching == FAILURE
+        )
         coached = (("coaching", self.house.coaching_bonus),) if coaching == SUCCESS else ()
         bonus = ((skill, self.fighter.skill(skill)), *coached, *self.crowd.get(favour, ()))
-        result = dice.roll(
-            Roll(self.name, skill, pool, bonus, (("DC", dc),)), meeting(dc, CRITICAL_SUCCESS)
-        )
+        roll = Roll(self.entrant, skill, pool, bonus, (("DC", dc),))
+        result = roll_d20(dice, roll, self.features.extras(skill), meeting(dc, CRITICAL_SUCCESS))
         inspired = result == CRITICAL_SUCCESS
         dice.tell(lambda: events.Approached(result, self.name, skill, _gained(gives, result)))
         if result == FAILURE:
@@ -134,7 +147,8 @@ class Corner:
             ],
             *self.crowd.get(footing.favour, ()),
         )
-        return Roll(self.name, "initiative", ADVANTAGE if inspired else D20, bonus)
+        pool = self.features.pool(INITIATIVE, advantage=inspired)
+        return Roll(self.entrant, "initiative", pool, bonus)
 
     def to_hit(self, footing: Footing) -> Modifiers:
         return (
@@ -148,21 +162,26 @@ class Corner:
     ) -> tuple[Roll, Reading[Blow]]:
         effects = [(source, gives.ac) for source, gives in target.effects(theirs)]
         ac, house = (("AC", target.fighter.ac), *effects), self.house
-        read = hitting(total(ac), house.critical_from, house.criticals_can_be_defended)
-        return Roll(self.name, "attack", D20, self.to_hit(footing), ac), read
+        critical_from = min(house.critical_from, self.features.critical_from)
+        read = hitting(total(ac), critical_from, house.criticals_can_be_defended)
+        return Roll(
+            self.entrant, "attack", self.features.pool(ATTACK), self.to_hit(footing), ac
+        ), read
 
     def _defence_roll(self, defence: str, footing: Footing) -> Roll:
         if defence == "parry":
             bonus = (*self.to_hit(footing), ("parry", self.house.parry_bonus))
-            return Roll(self.name, "parry", D20, bonus)
+            return Roll(self.entrant, "parry", self.features.pool(PARRY), bonus)
         nimble = any(gives.dodge_advantage for _, gives in self.effects(footing))
         skill = self.dodge_skill
         bonus = ((skill, self.fighter.skill(skill)), *self.crowd.get(footing.favour, ()))
-        return Roll(self.name, "dodge", ADVANTAGE if nimble else D20, bonus)
+        return Roll(
+            self.entrant, "dodge", self.features.pool(DODGE, skill, advantage=nimble), bonus
+        )
 
     def chance_to_stop(self, defence: str, footing: Footing, attack: int) -> float:
         roll = self.defence_roll(defence, footing)
-        return _chance(roll.pool, total(roll.modifiers), stopping(attack))
+        return chance(roll.pool, total(roll.modifiers), self.on_defence[defence], stopping(attack))
 
     def ordered_defence(self, footing: Footing, attack: int) -> str:
         if self.orders[DEFENCE] != "best":
@@ -178,7 +197,7 @@ class Corner:
             return Blow(blow.word)
         who, what, pool, bonus, *_ = self.defence_roll(defence, footing)
         roll = Roll(who, what, pool, bonus, (("attack", blow.total),))
-        stopped = dice.roll(roll, stopping(blow.total)) == SUCCESS
+        stopped = roll_d20(dice, roll, self.on_defence[defence], stopping(blow.total)) == SUCCESS
         dice.tell(lambda: events.Defended(defence if stopped else f"{defence} fails", self.name))
         return Blow(_STOPPED[defence] if stopped else blow.word)
 
@@ -199,9 +218,9 @@ class Corner:
     def stays_up(self, dice: Dice, favour: int) -> bool:
         dc = self.house.knockout_dc
         bonus = (("Con Save", self.fighter.con_save), *self.crowd.get(favour, ()))
-        result = dice.roll(
-            Roll(self.name, "Constitution save", D20, bonus, (("DC", dc),)), meeting(dc)
-        )
+        pool = self.features.pool(CON_SAVE)
+        roll = Roll(self.entrant, "Constitution save", pool, bonus, (("DC", dc),))
+        result = roll_d20(dice, roll, self.features.extras(CON_SAVE), meeting(dc))
         dice.tell(events.Reeled(result, self.name))
         return result == SUCCESS
 

@@ -93,3 +93,27 @@ class Landed(Event):
 @dataclass(frozen=True)
 class Reeled(_Deed, Event):
     """The Constitution save after a critical hit."""
+
+
+@dataclass(frozen=True)
+class TeamsMet(Event):
+    first: str
+    second: str
+    first_members: tuple[str, ...]
+    second_members: tuple[str, ...]
+    goal: str
+
+
+@dataclass(frozen=True)
+class FightersNamed(Event):
+    number: int
+    teams: tuple[str, str]
+    fighters: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class FightEnded(_Deed, Event):
+    """One fight of a tie. The fighter is its winner."""
+
+    foe: str
+    score: str

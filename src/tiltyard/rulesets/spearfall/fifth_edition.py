@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from tiltyard.rulesets.spearfall.feature_fields import ADVANTAGE, CRITICAL_FROM, REROLL
 from tiltyard.sheets import Draft, Field, number
 from tiltyard.text import fold, whole_number, without_brackets
 
@@ -17,6 +18,14 @@ _SKILLS_OF = {
 SKILLS = {skill: ability for ability, names in _SKILLS_OF.items() for skill in names.split(", ")}
 MELEE, PROFICIENT, EXPERT = "Melee Weapon", "Proficient In", "Expert In"
 PROFICIENCY, LEVEL = "Proficiency Bonus", "Level"
+NAMED_FEATURE = "Named Feature"
+# Those that always hold, with the line of a sheet that each stands for. The stronger comes first.
+FEATURES: dict[str, tuple[str, object]] = {
+    "Superior Critical": (CRITICAL_FROM, 18),
+    "Improved Critical": (CRITICAL_FROM, 19),
+    "Feral Instinct": (ADVANTAGE, [("Initiative",)]),
+    "Halfling Luck": (REROLL, [("all",)]),
+}
 
 
 def modifier(score: int) -> int:
@@ -48,6 +57,7 @@ SOURCES = (
     Field(MELEE, _read_attack, repeats=True),
     Field(PROFICIENT, str, repeats=True),
     Field(EXPERT, str, repeats=True),
+    Field(NAMED_FEATURE, str, repeats=True),
 )
 
 
@@ -59,6 +69,10 @@ def work_out(draft: Draft, skills: Iterable[str]) -> None:
         values[name], draft.lines[name] = value, draft.lines[source]
         draft.notes.append(f"{name} {value:+}: {how}")
 
+    for feature, (name, value) in FEATURES.items():
+        if name not in draft.lines and _lists(draft, NAMED_FEATURE, feature):
+            values[name], draft.lines[name] = value, draft.lines[NAMED_FEATURE]
+            draft.notes.append(f"{name}: from {feature}")
     if "Attack" not in draft.lines and MELEE in values:
         bonus, weapon = max(values[MELEE], key=lambda attack: attack[0])
         give("Attack", bonus, f"the best melee weapon{f', {weapon}' if weapon else ''}", MELEE)

@@ -11,6 +11,7 @@ from tiltyard.engine import Choices, Contest, Position, Question, Verdict
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall import events
 from tiltyard.rulesets.spearfall.corner import Corner
+from tiltyard.rulesets.spearfall.features import higher, roll_d20
 from tiltyard.rulesets.spearfall.fighter import (
     COUNTERATTACK,
     NOBODY,
@@ -44,11 +45,13 @@ class Fight(Contest[Fighter, House, Ring]):
     title = "Fight"
     keeps_solution = True
 
-    def __init__(self, first: Fighter, second: Fighter, house: House) -> None:
+    def __init__(
+        self, first: Fighter, second: Fighter, house: House, teams: tuple[str, str] = ("", "")
+    ) -> None:
         super().__init__(first, second, house)
-        self.corners = (Corner(first, house), Corner(second, house))
+        self.corners = (Corner(first, house, teams[0]), Corner(second, house, teams[1]))
         self.counters = (Counter(0, house.points_to_win),) * 2
-        self.tie_breaks = [Roll(name, "initiative tie-break", D20) for name in self.names]
+        self.tie_breaks = [Roll(one.entrant, "initiative tie-break", D20) for one in self.corners]
         self.first_phase: Phase = "crowd" if first.team or second.team else "approach"
         self.asks = True
 
@@ -127,10 +130,12 @@ class Fight(Contest[Fighter, House, Ring]):
 
     def _initiative(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         (first, second), inspired = state.footings, state.inspired
-        winner = dice.higher(
-            self.corners[0].initiative_roll(first, inspired[0], second),
-            self.corners[1].initiative_roll(second, inspired[1], first),
+        ours, theirs = self.corners
+        rolls = (
+            ours.initiative_roll(first, inspired[0], second),
+            theirs.initiative_roll(second, inspired[1], first),
         )
+        winner = higher(dice, rolls, (ours.on_initiative, theirs.on_initiative))
         return self._seize(state, winner, dice)
 
     def _tie(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
@@ -149,7 +154,7 @@ class Fight(Contest[Fighter, House, Ring]):
         side, corners = state.striker, self.corners
         theirs = state.footings[1 - side]
         roll, read = corners[side].attack(state.footings[side], corners[1 - side], theirs)
-        blow = dice.part(self._swing, roll, read, corners[1 - side], theirs)
+        blow = dice.part(self._swing, side, roll, read, theirs)
         if blow.total is not None:
             return state._replace(phase="defence", blow=blow)
         if blow.word != MISS:
@@ -159,10 +164,11 @@ class Fight(Contest[Fighter, House, Ring]):
         return self._counter(state, choices, dice)
 
     def _swing(
-        self, dice: Dice, roll: Roll, read: Reading[Blow], target: Corner, theirs: Footing
+        self, dice: Dice, side: int, roll: Roll, read: Reading[Blow], theirs: Footing
     ) -> Blow:
-        blow = dice.roll(roll, read)
-        dice.tell(lambda: events.Swung(blow.word, roll.who, target.name))
+        striker, target = self.corners[side], self.corners[1 - side]
+        blow = roll_d20(dice, roll, striker.on_attack, read)
+        dice.tell(lambda: events.Swung(blow.word, striker.name, target.name))
         if blow.total is None or self.asks:
             return blow
         return dice.part(target.defend, None, theirs, blow)

@@ -4,8 +4,15 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from tiltyard.rulesets.spearfall.feature_fields import (
+    ADDED_DIE,
+    ADVANTAGE,
+    CRITICAL_FROM,
+    DISADVANTAGE,
+    REROLL,
+)
 from tiltyard.rulesets.spearfall.fifth_edition import ABILITIES, SKILLS
-from tiltyard.rulesets.spearfall.foundry_data import Actor, Part, at, is_attuned, system
+from tiltyard.rulesets.spearfall.foundry_data import DIE, Actor, Part, at, is_attuned, system
 from tiltyard.sheets import Imported
 
 _ABILITIES = {name[:3].lower(): name for name in ABILITIES}
@@ -30,13 +37,14 @@ def is_actor(data: dict[str, Any]) -> bool:
 
 
 def read_actor(data: dict[str, Any], skills: Iterable[str]) -> Imported:
-    actor = Actor(data)
+    actor, skills = Actor(data), [name for name in skills if name in SKILLS]
+    attack, critical_from = max(_attacks(actor), key=lambda one: _sum(one[0]), default=(None, 20))
     sums = {
         "AC": _armour_class(actor),
-        "Attack": max(_attacks(actor), key=_sum, default=None),
+        "Attack": attack,
         "Initiative": _initiative(actor),
         "Con Save": _con_save(actor),
-        **{name: _skill(actor, name) for name in skills if name in SKILLS},
+        **{name: _skill(actor, name) for name in skills},
     }
     values, notes = [("Name", str(data["name"]))], []
     for name, parts in sums.items():
@@ -44,15 +52,37 @@ def read_actor(data: dict[str, Any], skills: Iterable[str]) -> Imported:
             how = ", ".join(f"{why} {n:+}" for at, (why, n) in enumerate(parts) if n or not at)
             values.append((name, str(_sum(parts))))
             notes.append(f"{name} {_sum(parts):{'' if name == 'AC' else '+'}}: {how}")
+            values += [(ADDED_DIE, f"{why} on {name}") for why, _ in parts if DIE.fullmatch(why)]
+    values += _features(actor, skills, critical_from)
     if actor.get("attributes.exhaustion"):
         actor.warn("exhaustion")
-    for flag, feature in (("initiativeAdv", "advantage on initiative"), ("halflingLucky", "Lucky")):
-        if actor.get(f"flags.dnd5e.{flag}"):
-            actor.warn(feature)
     errors = (
         [] if sums["AC"] else ["its AC is by a formula that can't be worked out; set a flat AC"]
     )
     return Imported(values, notes, list(dict.fromkeys(actor.warnings))[:20], errors)
+
+
+def _features(actor: Actor, skills: list[str], critical_from: int) -> Iterator[tuple[str, str]]:
+    ability = actor.get("attributes.init.ability", "dex")
+    modes = {
+        "Initiative": actor.roll_modes("attributes.init", f"abilities.{ability}.check"),
+        "Con Save": actor.roll_modes("abilities.con.save"),
+    }
+    for name in skills:
+        path, ability = _skill_keys(actor, name)
+        modes[name] = actor.roll_modes(path, f"abilities.{ability}.check")
+    if actor.get("flags.dnd5e.initiativeAdv"):
+        modes["Initiative"].add(1)
+    for field, mode in ((ADVANTAGE, 1), (DISADVANTAGE, -1)):
+        if rolls := [name for name, found in modes.items() if mode in found]:
+            yield field, ", ".join(rolls)
+    if actor.get("flags.dnd5e.halflingLucky"):
+        yield REROLL, "all"
+    lowest = min(critical_from, int(actor.get("flags.dnd5e.weaponCriticalThreshold") or 20))
+    if lowest < 18:
+        actor.warn("a critical range below 18")
+    if lowest < 20:
+        yield CRITICAL_FROM, str(max(lowest, 18))
 
 
 def _sum(parts: list[Part]) -> int:
@@ -107,25 +137,29 @@ def _armour_class(actor: Actor) -> list[Part] | None:
     return [*parts, ("its minimum", max(_sum(actor.bonuses("attributes.ac.min")) - _sum(parts), 0))]
 
 
-def _attacks(actor: Actor) -> Iterator[list[Part]]:
-    """Each melee attack with a weapon in hand, or with any weapon if none is."""
+def _attacks(actor: Actor) -> Iterator[tuple[list[Part], int]]:
+    """Each melee attack with a weapon in hand, or any if none is, and its lowest critical."""
     weapons = [item for item in actor.items if item.get("type") == "weapon" and _melee(item)]
     in_hand = [item for item in weapons if system(item).get("equipped")]
     for item in in_hand if in_hand and not actor.is_npc else weapons:
         for attack in _melee(item):
             name = str(item["name"])[:60]
-            own = (f"{name}'s bonus", actor.total(attack.get("bonus"), f"{name}'s"))
+            own = actor.parts(f"{name}'s bonus", attack.get("bonus"), f"{name}'s")
+            lowest = at(attack, "critical.threshold") or at(system(item), "critical.threshold")
             if attack.get("flat"):
-                yield [own]
+                yield own, int(lowest or 20)
                 continue
             source, amount = _attack_ability(actor, item, attack.get("ability"))
-            yield [
-                (f"{name}, {source}", amount),
-                ("proficiency", actor.proficiency * _is_proficient(actor, item)),
-                own,
-                _magic(actor, item, "magicalBonus"),
-                *actor.bonuses("bonuses.mwak.attack"),
-            ]
+            yield (
+                [
+                    (f"{name}, {source}", amount),
+                    ("proficiency", actor.proficiency * _is_proficient(actor, item)),
+                    *own,
+                    _magic(actor, item, "magicalBonus"),
+                    *actor.bonuses("bonuses.mwak.attack"),
+                ],
+                int(lowest or 20),
+            )
 
 
 def _kind(weapon: dict[str, Any]) -> str:
@@ -210,8 +244,13 @@ def _con_save(actor: Actor) -> list[Part]:
     return [_ability(actor, "con"), ("proficiency", actor.proficiency * bool(is_trained)), *bonuses]
 
 
-def _skill(actor: Actor, name: str) -> list[Part]:
+def _skill_keys(actor: Actor, name: str) -> tuple[str, str]:
+    """Where it is stored, and its ability."""
     path = f"skills.{_SKILL_KEYS.get(name, name[:3].lower())}"
-    ability = actor.get(f"{path}.ability", SKILLS[name][:3].lower())
+    return path, actor.get(f"{path}.ability", SKILLS[name][:3].lower())
+
+
+def _skill(actor: Actor, name: str) -> list[Part]:
+    path, ability = _skill_keys(actor, name)
     bonuses = actor.bonuses(f"{path}.bonuses.check", "bonuses.abilities.skill")
     return [*_check(actor, ability, float(actor.get(f"{path}.value", 0))), *bonuses]

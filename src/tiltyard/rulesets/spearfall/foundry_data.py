@@ -14,13 +14,17 @@ _COUNTED = re.compile(
     r"abilities\.\w+\.(value|proficient|bonuses\.(check|save))|skills\.\w+\.(value|bonuses\.check)"
     r"|attributes\.(ac\.(bonus|calc|flat|formula|min)|init\.(bonus|ability))"
     r"|bonuses\.(abilities\.\w+|mwak\.attack)"
-    r"|flags\.dnd5e\.(initiativeAlert|jackOfAllTrades|remarkableAthlete|diamondSoul)"
+    r"|(attributes\.init|skills\.\w+|abilities\.\w+\.(check|save))\.roll\.mode"
+    r"|flags\.dnd5e\.(initiativeAlert|jackOfAllTrades|remarkableAthlete|diamondSoul"
+    r"|initiativeAdv|halflingLucky|weaponCriticalThreshold)"
 )
 _OF_NO_USE = re.compile(
     r"traits\.|attributes\.(hp|movement|senses|encumbrance)|spell|damage|passive|[mr]sak|rwak|^ATL"
 )
 
-Part = tuple[str, int]  # a source and its amount
+DIE = re.compile(r"([+-]|^)\s*([1-4]?d(?:4|6|8|10|12))\s*(?=[+-]|$)")
+
+Part = tuple[str, int]  # a source and its amount. An added die is such as ("+1d4", 0).
 
 
 def at(data: Any, path: str, default: Any = None) -> Any:
@@ -111,12 +115,27 @@ class Actor:
         """What is stored at each path, and what effects add there."""
         parts: list[Part] = []
         for path in paths:
-            here = [("bonus", self.total(at(system(self.data), path, 0), "the bonus"))]
+            is_rolled = ".ac." not in path
+            here = self.parts("bonus", at(system(self.data), path, 0), "the bonus", is_rolled)
             for name, mode, change in self._changes.get(path, ()):
-                part = (name, self.total(change, f"{name}'s"))
-                here = [*here, part] if mode == _ADD else [part]
+                more = self.parts(name, change, f"{name}'s", is_rolled)
+                here = here + more if mode == _ADD else more
             parts += here
         return parts
+
+    def parts(self, source: str, formula: Any, whose: str, is_rolled: bool = True) -> list[Part]:
+        """A formula's sum, and the dice that it adds to a roll."""
+        text = str(formula or 0)[:200]
+        dice = [(f"{sign or '+'}{die}", 0) for sign, die in DIE.findall(text) if is_rolled]
+        return [(source, self.total(DIE.sub("", text) if dice else text, whose)), *dice]
+
+    def roll_modes(self, *paths: str) -> set[int]:
+        """1 for advantage and -1 for disadvantage, from each source."""
+        modes = set()
+        for path in (f"{path}.roll.mode" for path in paths):
+            modes.add(int(at(system(self.data), path, 0)))
+            modes.update(int(change) for _, _, change in self._changes.get(path, ()))
+        return modes
 
     def total(self, formula: Any, whose: str, known: Mapping[str, int] = {}) -> int:
         """A sum of numbers and of the actor's own. Any other term, such as a die, is named."""

@@ -1,18 +1,19 @@
 """Spearfall's approaches and stances, and every number that a GM may change."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from tiltyard.engine import HouseRules, Settings, switch
-from tiltyard.errors import Refused
 from tiltyard.text import fold, look_up, unknown
 
 Bonus = Annotated[int, Field(ge=-20, le=20)]
 Title = Annotated[str, StringConstraints(pattern=r"^\p{L}[\p{L} '-]{0,29}$")]
 
-_SHEET_FIELDS = "name ac attack initiative consave teammate approach stance defence rally coach"
+_SHEET_FIELDS = (
+    "name team ac attack initiative consave teammate approach stance defence rally coach lineup "
+    "advantage disadvantage dodge parry all"
+)
 
 
 class Effects(Settings):
@@ -54,6 +55,8 @@ class House(HouseRules):
     rules = "spearfall"
 
     points_to_win: int = switch(3, "Points that win a fight.", 1, 100)
+    teams: bool = switch(False, "Entrants are teams: the sheets that share a Team.")
+    fights_per_tie: int = switch(3, "With teams, the most fights in a tie. An odd number.", 1, 9)
     criticals_can_be_defended: bool = switch(False, "A dodge or parry may stop a critical hit.")
     critical_from: int = switch(20, "The lowest natural attack roll that is a critical hit.", 2, 20)
     crowd_dc: int = switch(13, "DC of a teammate who works the crowd.", 0, 100)
@@ -81,7 +84,7 @@ class House(HouseRules):
         "Each approach skill and what success gives: initiative, ac, hit, enemy_initiative, "
         "dodge_advantage, raises_favour.",
     )
-    stances: Annotated[dict[Title, Effects], Field(max_length=20)] = switch(
+    stances: Annotated[dict[Title, Effects], Field(min_length=1, max_length=20)] = switch(
         {
             "Aggressive": {"initiative": 2, "ac": -2},
             "Wild": {"initiative": 2, "hit": -2},
@@ -93,16 +96,15 @@ class House(HouseRules):
         "Each stance and what it gives: initiative, ac, hit, enemy_initiative, dodge_advantage.",
     )
 
-    def changed(self, changes: Mapping[str, Any]) -> Self:
-        new = super().changed(changes)
-        gone = {*self.approaches, *self.stances} - {*new.approaches, *new.stances}
-        for usual in sorted(gone & {"Perception", "Balanced"}):
-            raise Refused(f"{usual} can't be removed: a fighter with no orders takes it")
-        return new
-
     def skill(self, name: str) -> str:
         """A skill's proper spelling."""
         return look_up("skill", name, self.approaches)
+
+    @model_validator(mode="after")
+    def _a_tie_has_a_winner(self) -> Self:
+        if self.fights_per_tie % 2 == 0:
+            raise ValueError("fights_per_tie must be odd, so that a tie has a winner")
+        return self
 
     @model_validator(mode="after")
     def _skills_fit_a_sheet(self) -> Self:

@@ -1,5 +1,7 @@
 """A fighter's standing orders, as fields of the sheet."""
 
+import re
+
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall.fighter import (
     ABLEST,
@@ -7,6 +9,7 @@ from tiltyard.rulesets.spearfall.fighter import (
     COACH,
     COUNTERATTACK,
     DEFENCE,
+    LINEUP,
     NOBODY,
     RALLY,
     STANCE,
@@ -30,6 +33,8 @@ PLAYS = {
     "best": "make every choice as well as it can be made, in place of the other orders",
 }
 
+BETWEEN_NAMES = re.compile(r"(?i)(,? (?:and )?then |,? and |, ?| -?> )")
+
 NOT_NAMES = dict.fromkeys(("", "nobody", "noone", "none", "no", "na", "false"), NOBODY)
 NOT_NAMES |= dict.fromkeys(("best", "yes", "true"), ABLEST)
 
@@ -38,6 +43,7 @@ def standing_orders(house: House) -> tuple[Field, ...]:
     approaches = {name: str(effects) for name, effects in house.approaches.items()}
     stances = {name: str(effects) for name, effects in house.stances.items()}
     return (
+        *[Field(LINEUP, _read_lineup, ("Fighting Order",))] * house.teams,
         choice(APPROACH, approaches),
         choice(STANCE, stances, also={f"{name} Stance": name for name in stances}),
         choice(DEFENCE, DEFENCES, "Defense"),
@@ -46,6 +52,14 @@ def standing_orders(house: House) -> tuple[Field, ...]:
         Field(COACH, _read_helper),
         choice(TACTICS, PLAYS, also={"best play": "best"}),
     )
+
+
+def _read_lineup(text: str) -> str:
+    """Such as "Maud, Tam, then Oda"."""
+    names = BETWEEN_NAMES.split(without_brackets(text).rstrip(".,;"))[::2]
+    if not all(names):
+        raise Refused('name the fighters in their order, as in "Maud, Tam, Oda"')
+    return ABLEST if fold(text) == ABLEST else ", ".join(map(checked_name, names))
 
 
 def _read_helper(text: str) -> str:

@@ -1,23 +1,27 @@
 """A fighter's sheet: its fields, their ranges, and the teammates' lines."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tiltyard.errors import Refused
-from tiltyard.rulesets.spearfall import fifth_edition, foundry, monsters, stat_blocks
+from tiltyard.rulesets.spearfall import fifth_edition, foundry, monsters, stat_blocks, team
+from tiltyard.rulesets.spearfall.feature_fields import feature_entries, feature_fields, features_of
 from tiltyard.rulesets.spearfall.fighter import (
+    ABLEST,
     COACH,
-    DEFAULT_ORDERS,
     DEFENCE,
+    LINEUP,
     NOBODY,
     RALLY,
     Fighter,
     Teammate,
+    default_orders,
 )
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.rulesets.spearfall.orders import NOT_NAMES, checked_name, standing_orders
-from tiltyard.sheets import Draft, Field, Form, Imported, number
+from tiltyard.sheets import Draft, Field, Form, Imported, draft_of, number
 from tiltyard.text import fold, quote, whole_number
 
 BONUS_RANGE = (-100, 100)
@@ -31,7 +35,6 @@ _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
 
 class FighterForm(Form[Fighter]):
     noun = "Fighter"
-    default_orders = DEFAULT_ORDERS
     plain_best = (DEFENCE, RALLY, COACH)
     files = "A 5e stat block, a Foundry VTT actor export, or JSON from 5e-database or Open5e."
     headings = (
@@ -44,13 +47,15 @@ class FighterForm(Form[Fighter]):
         *stat_blocks.HEADINGS,
     )
     sources = fifth_edition.SOURCES
-    of_no_use = f"team|{stat_blocks.OF_NO_USE}"
+    of_no_use = stat_blocks.OF_NO_USE
     asides = stat_blocks.ASIDES
     has_signs = True
 
     def __init__(self, house: House) -> None:
         super().__init__(house)
+        self.gathered_by = "Team" if house.teams else ""
         self.fields = (
+            Field("Team", _read_team, ("Team Name", "Party", "Party Name")),
             number("AC", 0, MAX_AC, "Armour Class", "Armor Class", required=True),
             number(
                 "Attack",
@@ -65,6 +70,7 @@ class FighterForm(Form[Fighter]):
             number("Initiative", *BONUS_RANGE, "Init", "Initiative Bonus", required=True),
             number("Con Save", *BONUS_RANGE, *_CON_SAVES, required=True),
             *(number(skill, *BONUS_RANGE) for skill in house.approaches),
+            *feature_fields(house.approaches),
             Field(
                 "Teammate",
                 self._read_teammate,
@@ -73,7 +79,7 @@ class FighterForm(Form[Fighter]):
                 listed_under=("Team", "Teammates"),
             ),
         )
-        self.orders = standing_orders(house)
+        self.orders, self.default_orders = standing_orders(house), default_orders(house)
         skills = "|".join(map(re.escape, house.approaches))
         self._end_of_name = re.compile(rf"(?i)[,;:(]|(?: -)? (?=(?:{skills})[ :=]*{_NUMBER})|$")
 
@@ -103,11 +109,13 @@ class FighterForm(Form[Fighter]):
 
     def build(self, draft: Draft, **common: Any) -> Fighter:
         values = draft.values
-        team = tuple(filter(None, values.get("Teammate", ())))
-        names = [mate.name.casefold() for mate in team]
-        if len(team) > MAX_TEAM:
-            draft.error("Teammate", f"there are {len(team):,} teammates; the limit is {MAX_TEAM}")
-        elif twins := [mate.name for mate in team if names.count(mate.name.casefold()) > 1]:
+        if members := self._members(draft):
+            return Fighter(**common, members=members)
+        mates = tuple(filter(None, values.get("Teammate", ())))
+        names = [mate.name.casefold() for mate in mates]
+        if len(mates) > MAX_TEAM:
+            draft.error("Teammate", f"there are {len(mates):,} teammates; the limit is {MAX_TEAM}")
+        elif twins := [mate.name for mate in mates if names.count(mate.name.casefold()) > 1]:
             draft.error("Teammate", f"two teammates are called {twins[0]}; give each one line")
         return Fighter(
             **common,
@@ -116,26 +124,88 @@ class FighterForm(Form[Fighter]):
             initiative=values.get("Initiative", 0),
             con_save=values.get("Con Save", 0),
             skills={skill: values[skill] for skill in self.house.approaches if skill in values},
-            team=team,
+            team=mates,
+            features=features_of(draft),
+            team_name=values.get("Team", ""),
         )
 
+    # A team's sheet has each member's lines, as in "Maud's AC", so that the GM can correct them.
+
+    def entrants(self, sheets: Sequence[Fighter]) -> Sequence[Fighter]:
+        return team.entrants(sheets) if self.house.teams else sheets
+
+    def as_posted(self, sheet: Fighter) -> Sequence[Fighter]:
+        return team.separated(sheet)
+
+    def field_for(self, label: str, value: str) -> Field | None:
+        owner, rest = team.owner_and_label(label)
+        if not (owner and (one := self.find(rest))):
+            return super().field_for(label, value)
+        if not self.house.teams:
+            raise Refused("teams can't be switched off once teams have entered")
+        return replace(one, name=team.owned(owner, one.name), aliases=())
+
+    def _members(self, draft: Draft) -> tuple[Fighter, ...]:
+        drafts: dict[str, Draft] = {}
+        for label, value in draft.values.items():
+            owner, name = team.owner_and_label(label)
+            if owner and self.find(name) not in self.orders:
+                drafts.setdefault(owner, draft_of([], self, draft.lenient)).values[name] = value
+        members = []
+        for owner, own in drafts.items():
+            name, player = own.values.get("Name", (owner, ""))
+            members.append(self.build(own, name=owner, player=player, house=self.house))
+            draft.errors += own.errors
+            if any(one.required and one.name not in own.values for one in self.fields):
+                draft.error(0, f"no member is called {quote(owner)}; write the name in full")
+            elif name != owner:
+                draft.error(0, "a member's name can't change; enter the team again")
+        if members and (stray := [one.name for one in self.fields if one.name in draft.values]):
+            example = team.owned(members[0].name, stray[0])
+            draft.error(0, f'{stray[0]} is each member\'s own; write such as "{example}"')
+        return tuple(members)
+
+    def spelt(self, orders: Mapping[str, str]) -> dict[str, str]:
+        spelt = {}
+        for label, text in orders.items():
+            owner, name = team.owner_and_label(label)
+            for order, value in super().spelt({name: text}).items():
+                spelt[team.owned(owner, order) if owner else order] = value
+        return spelt
+
     def entries(self, sheet: Fighter) -> Iterable[tuple[str, object]]:
+        for member in sheet.members:
+            lines = self.labelled(member)[not member.player :]
+            yield from ((team.owned(member.name, label), value) for label, value in lines)
+        if sheet.members:
+            return
+        if sheet.team_name:
+            yield "Team", sheet.team_name
         yield "AC", sheet.ac
         bonuses = {"Attack": sheet.attack, "Initiative": sheet.initiative}
         for name, bonus in (bonuses | {"Con Save": sheet.con_save} | sheet.skills).items():
             yield name, f"{bonus:+}"
+        yield from feature_entries(sheet.features)
         for mate in sheet.team:
             yield "Teammate", ", ".join((mate.name, *_skills(mate)))
 
     def check_orders(self, sheet: Fighter) -> None:
-        sheet.full_orders(self.house.crowd_skill)
+        if not self.house.teams or not (sheet.members or sheet.team_name):
+            sheet.full_orders(self.house)
+        if self.house.teams and not sheet.team_name:  # a member's wait for the whole team
+            team.check_orders(sheet)
 
     def options(self, sheet: Fighter, order: Field) -> Mapping[str, str]:
-        if order.name not in (RALLY, COACH) or not sheet.team:
+        if order.name == LINEUP:
+            firsts = {one.name: "fights first" for one in team.members_of(sheet)}
+            return firsts | {ABLEST: "whoever gives the best chance, in each fight"}
+        mates = team.helpers(sheet).values() if sheet.members else sheet.team
+        owner, name = team.owner_and_label(order.name)
+        if name not in (RALLY, COACH) or not mates:
             return order.options
-        job = "works the crowd" if order.name == RALLY else "coaches your approach"
+        job = "works the crowd" if name == RALLY else "coaches your approach"
         return {NOBODY: f"no one {job}"} | {
-            mate.name: "; ".join((job, *_skills(mate))) for mate in sheet.team
+            mate.name: "; ".join((job, *_skills(mate))) for mate in mates if mate.name != owner
         }
 
     def _read_teammate(self, text: str) -> Teammate | None:
@@ -160,6 +230,13 @@ class FighterForm(Form[Fighter]):
                 raise Refused(f"{name} has {skill} twice; keep one")
             skills[skill] = whole_number(found[2] or found[3], *BONUS_RANGE)
         return Teammate(checked_name(name), skills)
+
+
+def _read_team(text: str) -> str:
+    """The same word heads a list of teammates."""
+    if not text or re.search(r"(\+| -) ?[0-9]", text):
+        raise Refused(f"{quote(text)} is no name for a team; put each teammate on a Teammate line")
+    return "" if fold(text) in ("none", "na") else checked_name(text.rstrip(".,;"))
 
 
 def _skills(mate: Teammate) -> list[str]:

@@ -5,8 +5,10 @@ import re
 from tiltyard.rulesets.spearfall.fifth_edition import (
     ABILITIES,
     EXPERT,
+    FEATURES,
     LEVEL,
     MELEE,
+    NAMED_FEATURE,
     PROFICIENT,
     SKILLS,
 )
@@ -87,6 +89,7 @@ _LEVEL = re.compile(
     rf"(?i)\b(?:{_CLASSES})(?: \([^()]*\))? ([0-9]{{1,2}})\b|\b(?:level|lvl):? ([0-9]{{1,2}})\b"
     r"|\b([0-9]{1,2})\w\w[ -]level (?!spell)"
 )
+_FEATURE = re.compile(rf"\b({'|'.join(FEATURES)})y?\b")
 _TRAINED = re.compile(
     rf"(?i)(?<!passive )\b({'|'.join(SKILLS)}|con|{ABILITIES[2]})\b"
     r"(?: ?\((exp\w*|e|x2)\))?(?!(?: ?\(\w+\))?[ :=|(]*[+-]? ?[0-9])"
@@ -107,6 +110,7 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         attacks = [(MELEE, f"{bonus} {(action[1] or '').strip()}")] if bonus else []
         return attacks, text[: action.start()]
     found, text = _weapons(text, section)
+    found += [(NAMED_FEATURE, name) for name in _FEATURE.findall(text)]
     if levels := _LEVEL.findall(text):
         by_class = sum(int(one[0] or 0) for one in levels)
         found.append((LEVEL, str(by_class or int("".join(levels[0])))))

@@ -183,6 +183,23 @@ WORDING: Wording = {
     "Reeled.failure": story(
         "{fighter} takes one more step, and folds.", "{fighter} is asleep before reaching the sand."
     ),
+    "TeamsMet": story(
+        "For {first}: {first_members}. For {second}: {second_members}. "
+        "The first to win {goal} takes the tie."
+    ),
+    "FightersNamed": highlight(
+        "Fight {number}: {fighters[0]} steps out for {teams[0]}, and {fighters[1]} for {teams[1]}.",
+        "Fight {number}: the marshal unfolds the names. {fighters[0]} for {teams[0]}, "
+        "{fighters[1]} for {teams[1]}.",
+    ),
+    "FightEnded.points": highlight(
+        "That is the fight: {fighter} beats {foe} on points, {score}.",
+        "The marshal steps between them. {fighter} has beaten {foe}, {score}.",
+    ),
+    "FightEnded.knockout": highlight(
+        "Knockout! {fighter} wins the fight, and {foe} is carried to the shade.",
+        "{fighter} has knocked {foe} out, and that corner is a voice short.",
+    ),
     "MatchEnded.points": highlight(
         "That is the fight: {winner} beats {loser} on points.",
         "The marshal steps between them. {winner} has beaten {loser} on points.",
