@@ -52,10 +52,8 @@ def test_without_teams_a_modifier_can_name_a_team(start):
 
 
 @pytest.mark.parametrize("teams", [True, False])
-def test_teams_cannot_be_switched_once_they_have_entered(start, teams):
-    host = start(field(teams=teams))
-    with pytest.raises(tiltyard.Refused, match="teams"):
-        host.amend({"teams": not teams}, "second thoughts")
-    host.undo()
+@pytest.mark.parametrize("draw", [True, False])
+def test_teams_cannot_be_switched_once_they_have_entered(start, teams, draw):
+    host = start(field(teams=teams), draw=draw, as_listed=draw)
     with pytest.raises(tiltyard.Refused, match="teams"):
         host.amend({"teams": not teams}, "second thoughts")
