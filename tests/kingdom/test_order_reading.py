@@ -70,6 +70,8 @@ def test_shuffled_orders_are_refused_or_read_back_the_same():
             order = read(text)
         except Refused:
             continue
+        if sum(x == "sell" and ware.kind == "lance" for x, ware in order.trades) > len(LANCES):
+            continue  # it names lances that the knight lacks, which the market refuses
         accepted += 1
         assert read(str(order)) == order, text
     assert accepted > 200

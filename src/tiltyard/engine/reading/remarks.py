@@ -16,12 +16,14 @@ from tiltyard.engine.reading.words import (
 
 _CONDITIONS = {"IF", "UNLESS", "UNTIL"}
 _OWN_VOICE = {"i", "ill", "im", "me", "my"}
+_OPINIONS = {"looks", "look", "seems", "seem", "sounds", "sound", "would"}
+_HESITATIONS = {"hmm", "um", "uh", "ah"}
 
 
 def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     """`anchors` are the kinds of token that name something to do."""
     kept: list[Token] = []
-    for sentence in split(_without_dates(tokens), SENTENCE_ENDS):
+    for sentence in split(_without_dates(_without_echoes(tokens)), SENTENCE_ENDS):
         if sentence[-1].kind == "QUERY" and _is_a_request(sentence):
             sentence[-1] = sentence[-1]._replace(kind="STOP")
         if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
@@ -36,6 +38,18 @@ def _is_a_request(question: Sequence[Token]) -> bool:
     words = " ".join(one.said for one in question)
     polite = re.search(r"\b(?:could i|could you|can you|may i|please)\b", words)
     return bool(polite) and not re.search(r"\b(?:tell|explain|ask|know|what|how|afford)\b", words)
+
+
+def _without_echoes(tokens: Sequence[Token]) -> list[Token]:
+    """ "Three (3)" is one number."""
+    kept: list[Token] = []
+    for token in tokens:
+        kept.append(token)
+        if [one.kind for one in kept[-4:]] == ["NUM", "OPEN", "NUM", "CLOSE"]:
+            first, second = kept[-4], kept[-2]
+            if first.value == second.value and first.said != second.said:
+                del kept[-3:]
+    return kept
 
 
 def _without_dates(tokens: Sequence[Token]) -> list[Token]:
@@ -53,14 +67,15 @@ def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
     listing = False  # whether a remark that named something may be going on with more
     commas = {x for x, after in pairwise(sentence) if (x.said, after.said) == (",", "but")}
     sentence = [one for one in sentence if one not in commas]
-    for clause in split(sentence, CLAUSE_ENDS | {"BECAUSE", "AND"}):
+    clauses = split(sentence, CLAUSE_ENDS | {"BECAUSE", "AND"})
+    for clause, following in pairwise([*clauses, []]):
         found, end = kinds(clause), clause[-1]
         reason = bool(kept) and kept[-1].kind == "BECAUSE"
         if reason:
             kept[-1] = kept[-1]._replace(kind="COMMA")
         said = next((at for at, one in enumerate(clause) if one.kind == "REMARK"), None)
-        if said is None and end.kind == "BUT" and any(one.said == "would" for one in clause[:3]):
-            said = 0  # as in "I'd buy it, but"
+        if said is None and _is_a_wish(clause, following, anchors):
+            said = 0
         if said is not None and "let me know" not in clause[said].said and found & _CONDITIONS:
             raise Unplaced.of(clause, "an order can't depend on that")
         if listing and said is None and found & anchors and clause[0].said not in _OWN_VOICE:
@@ -79,12 +94,23 @@ def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
     return [one._replace(kind="COMMA") if one.kind == "BECAUSE" else one for one in kept]
 
 
+def _is_a_wish(clause: Sequence[Token], following: Sequence[Token], anchors: Set[str]) -> bool:
+    """As in "I'd buy it, but", or "it looks fine, but I can't afford it"."""
+    if clause[-1].kind != "BUT":
+        return False
+    subject = [one for one in clause if one.kind != "FILLER" or one.said in _OPINIONS]
+    verb = next(one for one in subject if one.kind not in anchors)
+    declined = any(one.value == "declines" for one in following) and not kinds(following) & anchors
+    return any(one.said == "would" for one in clause[:3]) or (declined and verb.said in _OPINIONS)
+
+
 def _check_is_whole(
     subject: Sequence[Token], clause: Sequence[Token], earlier: Sequence[Token], anchors: Set[str]
 ) -> None:
     """In "Lion, Boar like last time", what is named before the remark may well be ordered."""
     in_a_list = len(earlier) > 1 and earlier[-2].kind in anchors
     in_a_list = in_a_list and earlier[-1].kind in ("COMMA", "AND")
+    in_a_list &= subject[0].said != "i" or not any(one.value == "declines" for one in clause)
     last = max(at for at, one in enumerate(subject) if one.kind in anchors)
     runs_on = any(one.said not in ("is", "are", "has", "really") for one in subject[last + 1 :])
     if in_a_list or runs_on:
@@ -96,7 +122,8 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
     marked = list(tokens)
     for at, one in enumerate(tokens[:-1]):
         if one.kind == "NO" and tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"}:
-            if not at or tokens[at - 1].kind in (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}:
+            opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
+            if not at or tokens[at - 1].kind in opens or one.before in _HESITATIONS:
                 marked[at] = one._replace(kind="FIX")
         elif one.said in ("make it", "make that") and _is_within_a_rule(tokens[:at][-30:]):
             marked[at] = one._replace(kind="FILLER")
@@ -120,7 +147,7 @@ def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[bool, lis
         if kinds(words) & anchors:
             found.append((afresh, words))
             afresh, last = False, None
-        elif found and kinds(words) & {"NUM", "ORD", "IF"}:
+        elif found and any(x.kind in ("NUM", "ORD", "IF") or x.value == "changes" for x in words):
             raise Unplaced.of(words, "write the changed order in full")
         if run[-1].kind == "FIX":
             afresh, last = afresh or run[-1].value == "all", run[-1]

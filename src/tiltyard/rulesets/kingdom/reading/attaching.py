@@ -146,9 +146,10 @@ def _strength(gap: Sequence[Phrase], cut: int) -> float:
     if last and last.kind in ("IF", "UNLESS", "UNTIL"):
         return -2
     if here and here.rule == "link":
+        answers = here.kind == "THEN" and any(one.kind == "IF" for one in gap[:cut])
         if here.kind == "THEN" and last and last.rule == "link":
-            return _STRENGTH.get(last.kind, 1)
-        if here.kind == "THEN" and any(one.kind == "IF" for one in gap[:cut]):
+            return 1.5 if last.kind == "COMMA" and not answers else _STRENGTH.get(last.kind, 1)
+        if answers:
             return 0.5
         if here.kind == "COLON" and not cut:
             return -1

@@ -1,6 +1,7 @@
 """A rest day's tokens made ready for its grammar: prices and flourishes go."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -19,11 +20,13 @@ DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
 _GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
 _VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
 ANCHORS = _GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
+_TOWARD = {"on", "to", "for", "into", "toward", "towards"}  # what a sale's money goes to
 _LEAST_PRICE = 20  # of a sale; a smaller number in brackets is a count
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _IDLE = {
     "FILLER",
     "UNTIL",
+    "LATER",
     OTHER,
     "LABEL",
     "MONEY",
@@ -50,6 +53,7 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
             words = clause[: len(clause) - len(end)]
             if [one.said for one in clause] == ["lances", ":"]:
                 words = [words[0]._replace(kind="USE")]
+            words = [_named(one, kept) for one in _for_today(words)]
             _check(words, kept, matters)
             words = _with_exchanges(words)
             words = _with_deeds(text, words, has_deed)
@@ -93,6 +97,26 @@ def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
+def _for_today(clause: list[Token]) -> list[Token]:
+    """ "I'll get a new one later" orders nothing, but "buy a Teak later" may mean today."""
+    if not clause or clause[-1].kind != "LATER":
+        return clause
+    found = kinds(clause)
+    if found & (ANCHORS - {"KIND", "LANCE"}):
+        raise Unplaced.of(clause, "today, or another day? Give only today's order")
+    return []
+
+
+def _named(token: Token, earlier: Sequence[Token]) -> Token:
+    """In "buy Chainmail and sell the old one", it is the old armour."""
+    if token.kind != "OLD":
+        return token
+    named = {x.value.kind if x.kind == "ITEM" else "lance" for x in earlier if x.kind in WARES}
+    if named not in ({"armour"}, {"steed"}):
+        raise Unplaced.of([token], "say which")
+    return token._replace(kind="KIND", value=named.pop())
+
+
 def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> None:
     """Refuse what may be a ware, a stat or a choice that the game doesn't have."""
     found = kinds(clause)
@@ -104,10 +128,16 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     if "NOTSTAT" in found and "TRAIN" in found and "STAT" not in found:
         raise Unplaced.of(clause, "a knight trains Balance, Build, Eye or Muscle")
     others = [one for one in clause if one.kind == OTHER]
+    tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
+    if tipped and found & {"BUY", "SELL"} and not found & {"TIP", "NOTIP"}:
+        raise Unplaced.of(clause, "name the tip, or the lance by its wood")
     if found & _GOODS:
         if any(x.before in ("with", "w") and x is clause[-1] for x in others):
             raise Unplaced.of(clause, "no tip is called that")
         return None
+    takes_it = [x.kind for x in clause[-2:-1]] == ["BUY"] and clause[-1].said in ("it", "them")
+    if takes_it and not found & {"NOT", "NO"} and not kinds(earlier[-12:]) & _GOODS:
+        raise Unplaced.of(clause, "name the ware")
     verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS | DEEDS), None)
     trading = verb and verb.kind in ("BUY", "SELL") and not found & (ANCHORS - {"SELL"})
     if not (others and verb and trading) or found & {"NOT", "NO", "NOTHING"}:
@@ -172,6 +202,17 @@ def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Toke
     return words
 
 
+def _shares_a_verb(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> bool:
+    """Whether a clause can share the verb before it: "a sturdy Teak" can, "lose the Hide" can't."""
+    first = next(at for at, one in enumerate(clause) if one.kind in WARES)
+    for one, after in pairwise(clause[: first + 1]):
+        if one.kind == OTHER and after.said in ("the", "my", "his", "her"):
+            return False
+    if _sells(clause, earlier) and {one.said for one in clause[:first]} & _TOWARD:
+        return False
+    return "SELL" in sentence or not any(one.said == "out" for one in clause)
+
+
 def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> list[Token]:
     found = kinds(clause)
     words = [one for one in clause if one.kind not in _IDLE]
@@ -179,9 +220,18 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
     if not found & (ANCHORS | _VERBS):
         if prose and "NUM" in found and sentence & ANCHORS:
             raise Unplaced.of(clause)
+        if not prose and "NUM" in found and any(x.said.endswith("more") for x in clause):
+            raise Unplaced.of(clause, "more of what?")
         keeps = {"NOTHING", "NO", "NUM", "TIMES", "ALL", "OTHERS", "ALSO", "INSTEADOF", "TIPWORD"}
+        keeps |= {"NOT", "INSTEAD"} if "NUM" in found else set()
         return [] if prose else [one for one in words if one.kind in keeps]
-    if prose and found & WARES and not (found | kinds(earlier[-8:])) & (_VERBS | {"GOES"}):
+    has_verb = found & (_VERBS | {"GOES"})
+    follows = not prose or kinds(earlier[-8:]) & (_VERBS | {"GOES"})
+    if (
+        found & WARES
+        and not has_verb
+        and not (follows and _shares_a_verb(clause, earlier, sentence))
+    ):
         raise Unplaced.of(clause, "say whether to buy or to sell")
     if prose and "STAT" in found and not (sentence | kinds(earlier)) & (_GOODS | {"TRAIN"}):
         raise Unplaced.of(clause, 'to train it, write "train" before it')

@@ -20,6 +20,7 @@ class Entry:
     verb: str  # the kind of its token; "" while none is known
     wanted: Wanted
     words: list[Token]
+    swapped: bool = False  # whether it goes in exchange for another
     shares: int = 0  # of its lances, how many have been given a tip of their own
 
 
@@ -86,6 +87,10 @@ class Errands:
     def _verb(self, tokens: list[Token]) -> None:
         token = tokens[0]
         kind = "SELL" if token.kind == "GOES" else token.kind
+        if token.value == "sold":  # as in "sell the Teak and replace it with a Spruce"
+            if self.verb != "SELL" or self.negated:
+                raise Unplaced.of(tokens, "name what it replaces")
+            kind = "BUY"
         if self.negated:
             kind = "DOFF" if kind == "WEAR" else "KEEP" if kind != "KEEP" else "SELL"
             self.negated = False
@@ -162,7 +167,11 @@ class Errands:
             return
         verb = "KEEP" if self.negated else self.verb
         verb = "" if verb in (*_DEEDS, "NOT") else verb
-        if verb == "SWAP":
+        swapped = verb == "SWAP"
+        if verb == "SELL" and self._is_swapped(wanted, tokens):
+            self.owed = None
+            return
+        if swapped:
             gains = tokens[0].before in ("to", "into") or bool(self.entries[self.run :])
             if gains and self.link in ("AND", "COMMA") and self.entries[-1].verb == "SELL":
                 gains = False
@@ -172,8 +181,17 @@ class Errands:
             verb = self.verb = "BUY"
         elif verb == "SELL" and self.entries[self.run :] and not self.link:
             raise Unplaced.of(tokens, "say whether to buy or to sell")
-        self.entries.append(Entry(verb, wanted, tokens))
+        self.entries.append(Entry(verb, wanted, tokens, swapped and verb == "SELL"))
         self.owed = self.owed if self.verb == "SWAP" else None
+
+    def _is_swapped(self, wanted: Wanted, tokens: list[Token]) -> bool:
+        """Whether a sale only repeats an exchange: "swap Hide for Chainmail (sell the Hide)"."""
+        the_same = wanted.kind != "lance" or (tokens[0].before == "the" and wanted.count == 1)
+        gone = (one.wanted for one in self.entries if one.swapped)
+        return the_same and any(
+            one[:2] == wanted[:2] or (one.kind == wanted.kind != "lance" and not wanted.names)
+            for one in gone
+        )
 
     def _last_ware(self, tokens: list[Token]) -> Entry:
         entries = self.entries or (self.earlier.entries if self.earlier else [])
@@ -189,6 +207,7 @@ class Errands:
         counted |= self.link in ("AND", "PLUS") or tokens[0].said in ("another", "one more")
         if self.verb in _DEEDS or self.owed or (self.entries and counted):
             raise Unplaced.of(tokens, "how many of what?")
+        self.marks.add("COUNT")
         each = any(one.said in ("each", "apiece") for one in tokens)
         for one in self.entries[self.run :] if each else [last]:
             one.wanted = one.wanted._replace(count=number_in(tokens))

@@ -1,6 +1,7 @@
 """A plan's tokens made ready for its grammar: flourishes go, and words of two senses take one."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -19,6 +20,7 @@ _TESTS = {"AHEAD", "BEHIND", "LEVEL"} | _FACTS
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
+_OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
 
 
 def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
@@ -26,15 +28,21 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     first_person = any(one.said in ("i", "ill", "im", "me", "my") for one in tokens)
     kept: list[Token] = []
     strays: list[Token] = []
+    begun = False  # whether a stance has been named
     for sentence in split(tokens, SENTENCE_ENDS):
         rides = "STANCE" in kinds(sentence)
         for clause in split(sentence, _LINKS):
             end = [one for one in clause[-1:] if one.kind in _LINKS]
             words = clause[: len(clause) - len(end)]
+            words = _with_implied(_with_should(words), kept)
             others = [one for one in words if one.kind == OTHER]
             if "STANCE" in kinds(words):
                 _check_conditions(words)
-                strays += others if not kinds(words) & (_PLACES | _TESTS | {"ALL"}) else ()
+                verbs = {x for x, after in pairwise(words) if after.said in _OBJECTS}
+                placed = kinds(words) & (_PLACES | _TESTS | {"ALL"})
+                strays += [one for one in others if not placed and one not in verbs]
+            elif others and not begun and _is_small_talk(clause):
+                words = []
             elif rides and any(one.said == "again" for one in words) and not others:
                 raise Unplaced.of(words, "name the stance")
             elif others or "VAGUE" in kinds(words):
@@ -48,7 +56,48 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             elif not kinds(words) - {"FILLER", "BOUT", "THEY", "UP", "DOWN", "OVER"}:
                 words = []
             kept += _senses(words, first_person) + end
-    return _joined(kept), strays
+            begun |= "STANCE" in kinds(words)
+    return _joined(_with_bans(kept)), strays
+
+
+def _with_should(clause: list[Token]) -> list[Token]:
+    """ "Should my knight trail" is a condition."""
+    if not clause or clause[0].said != "should" or not kinds(clause) & (_TESTS | _LEADS):
+        return clause
+    return [clause[0]._replace(kind="IF"), *clause[1:]]
+
+
+def _with_implied(clause: list[Token], earlier: Sequence[Token]) -> list[Token]:
+    """In "Eagle if I'm not behind, Boar if I am", the last words stand for "behind"."""
+    if [x.said for x in clause[-2:]] != ["i", "am"] or kinds(clause[-3:-2]) != {"IF"}:
+        return clause
+    told = [x for x in earlier[-12:] if x.kind in _TESTS | {"NOT", "UNLESS", "THEY", "POINTS"}]
+    if len(told) == 2 and told[0].kind in ("NOT", "UNLESS") and told[1].kind in _TESTS:
+        return [*clause, clause[-1]._replace(kind=told[1].kind)]
+    return clause
+
+
+def _is_small_talk(clause: Sequence[Token]) -> bool:
+    """Before any stance, the words of "finally home, so" name no bout."""
+    found = kinds(x for x in clause if x.said not in ("finally", "at last"))
+    wordy = sum(one.kind == OTHER for one in clause) > 1
+    idle = found <= _LINKS | {OTHER, "FILLER"}
+    return idle and "CLOSER" in kinds(clause) and (wordy or clause[-1].kind == "SO")
+
+
+def _with_bans(tokens: Sequence[Token]) -> list[Token]:
+    """In "not Boar, Lion or Lance", the "not" is said of each."""
+    banned: set[int] = set()
+    for start, one in enumerate(tokens):
+        if one.kind not in ("NOT", "NO") or kinds(tokens[start + 1 : start + 2]) != {"STANCE"}:
+            continue
+        for at in range(start + 3, len(tokens), 2):
+            link = tokens[at - 1].kind
+            if tokens[at].kind != "STANCE" or link not in ("COMMA", "OR", "AND"):
+                break
+            if link == "OR" or (link == "AND" and kinds(tokens[at + 1 : at + 2]) <= _LINKS):
+                banned |= {*range(start + 2, at, 2)}
+    return [x._replace(kind="NOT") if at in banned else x for at, x in enumerate(tokens)]
 
 
 def _check_conditions(clause: Sequence[Token]) -> None:
@@ -175,6 +224,9 @@ def _joined(tokens: Sequence[Token]) -> list[Token]:
             one = one._replace(kind="POINTS")
         elif one.kind == "PLUS" and (last == "STANCE" or after in ("NUM", "ORD")):
             one = one._replace(kind="AND")
+        elif one.kind == "BUT" and "ALL" in kinds(kept[-2:]) and after in ("ORD", "LAST", "BOUT"):
+            left_out = split(tokens[at + 1 : at + 12], SENTENCE_ENDS)[0]
+            one = one if "STANCE" in kinds(left_out) else one._replace(kind="EXCEPT")
         elif one.kind in ("LINE", "STOP") and last == "COLON":
             continue
         kept.append(one)

@@ -9,6 +9,7 @@ from tiltyard.engine.reading.words import Token, Unplaced
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
+from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_swaps
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
@@ -22,7 +23,10 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
     draft = Draft(total)
     banned: list[Phrase] = []
-    for afresh, words in versions(tokens, {"STANCE"}):
+    for afresh, words in versions(with_swaps(tokens), {"STANCE", "SWAP"}):
+        if changed := edited(draft, words):
+            draft = changed
+            continue
         words, strays = ready(words)
         parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
         banned = [one for one in parsed if one.rule == "banned"]
@@ -42,7 +46,9 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
         new = drafted(rules, total)
         _check_list(new, strays)
         _check_bare(new, rules, strays)
-        draft = _corrected(draft, new, rules[0], afresh)
+        gone = {draft.named.get(bout) for bout in new.named if new.open and not new.listed}
+        banned = [one for one in banned if {one.tokens[1].value} != gone]  # "3 is Lion, not Boar"
+        draft = corrected(draft, new, rules[0], afresh)
     plan = _finished(draft)
     for phrase in banned:
         if phrase.tokens[1].value in (*plan.by_bout, *(case.stance for case in plan.cases)):
@@ -90,26 +96,6 @@ def _check_bare(draft: Draft, rules: Sequence[Rule], strays: Sequence[Token]) ->
         paired = after.is_bare and after.clause.links == {"AND"} and draft.open
         if (in_prose and another and rule.sentence != after.sentence) or paired:
             raise rule.clause.unplaced("for which bouts?")
-
-
-def _corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
-    if not (old.named or old.default or old.cases):
-        return new
-    one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
-    was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases
-    if not new.open or (new.default and not first.rest) or (new.listed and (afresh or was_one)):
-        if old.cases and not new.cases and not afresh and not first.clause.has("ALL", "REGARDLESS"):
-            raise first.clause.unplaced("do the conditions still hold? Write the order in full")
-        return new
-    if new.listed or new.default or one_stance:
-        raise first.clause.unplaced("what does it replace? Write the changed order in full")
-    if old.named and old.repeats and not old.default:
-        old.default = old.named[max(old.named)]
-    old.named |= new.named
-    old.fixed |= new.fixed
-    changed = {case[1:] for case in new.cases}
-    old.cases = new.cases + [case for case in old.cases if case[1:] not in changed]
-    return old
 
 
 def _finished(draft: Draft) -> Plan:

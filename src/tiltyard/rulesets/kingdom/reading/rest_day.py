@@ -1,20 +1,24 @@
 """From a rest day's words, with any corrections, to its errands."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import Token, Unplaced, kinds
+from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds
 from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, ready
 from tiltyard.rulesets.kingdom.reading.errands import Errands, number_in
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
+
+_MORE = {"more", "extra", "another", "one more", "additional"}
 
 
 def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands:
     """`usual_verb` is for wares that are only listed."""
     read = Errands()
     for afresh, words in versions(tokens, ANCHORS | {"NUM", "BUY"}):
-        words = ready(text, words)
+        words = ready(text, _with_drops(words, read))
         new = Errands(earlier=read if read.entries or read.actions else None)
         for rule, phrase in phrases(__package__, "errands", words):
             new.take(rule, phrase)
@@ -31,13 +35,26 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
             maidens = [one for one in words if one.kind == "MAIDEN"]
             raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
         read = _corrected(read, new, afresh, words) if new.earlier else new
-    sells = False
+    sells = all(re.search(rf"(?m)^{sign} ?\w", text) for sign in (r"\+", "-"))  # signs, or bullets?
     for one in read.entries:
         sells |= one.verb == "SELL"
         if not one.verb and (sells or not one.wanted.names) and not number_in(one.words):
             raise Unplaced.of(one.words, "say whether to buy or to sell")
         one.verb = one.verb or usual_verb
     return read
+
+
+def _with_drops(words: Sequence[Token], read: Errands) -> list[Token]:
+    """ "Drop the Teak" takes back its purchase. Said of anything else, it may mean a sale."""
+    bought = {name for one in read.entries if one.verb in ("BUY", "") for name in one.wanted.names}
+    marked = list(words)
+    for at, (one, after) in enumerate(pairwise([*words, words[-1]])):
+        if one.kind == "DROP":
+            name = after.value.name if after.kind == "ITEM" else after.value
+            if name not in bought and (after.kind in ANCHORS or read.entries or read.actions):
+                raise Unplaced.of([one, after], "write the changed order in full")
+            marked[at] = one._replace(kind="NOT" if name in bought else OTHER)
+    return marked
 
 
 def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> Errands:
@@ -53,7 +70,7 @@ def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> 
         return new
     if (
         any(one.kind in ("NOT", "NO") for one in words)
-        and not (new.entries or new.actions)
+        and not (new.entries or new.actions or "COUNT" in new.marks)
         and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
     ):
         raise unclear
@@ -71,10 +88,13 @@ def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> 
         alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
         alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
         adds = "ALSO" in new.marks or gone or any(x.said.startswith("add") for x in words)
+        adds = adds or any({x.said, x.before} & _MORE for x in one.words)
         if rivals and not adds:
             if len(alike) != 1:
                 raise unclear
             was = alike[0].wanted
+            if not one.wanted.names and number_in(one.words):  # as in "only 2 lances"
+                one.wanted = one.wanted._replace(names=was.names)
             if (
                 was.names != one.wanted.names
                 and (was.count > 1 or was.tip != ANY_TIP)

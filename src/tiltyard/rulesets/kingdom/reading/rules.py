@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tiltyard.engine.reading.words import SENTENCE_ENDS
+from tiltyard.engine.reading.words import CLAUSE_ENDS, SENTENCE_ENDS
 from tiltyard.rulesets.kingdom.reading.attaching import Clause
 from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
 
@@ -49,14 +49,30 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         then = at + 1 < len(clauses) and "THEN" in clauses[at + 1].links
         rules.append(_rule(clause, sentence, total, counting, then))
     listed = rules[1:total]
-    heading = bool(rules) and any(x.tokens[0].said == "round" for x in rules[0].clause.before)
-    if heading and len(listed) == total - 1 and all(one.is_bare for one in listed):
-        rules[0].bouts = set()  # in "Round 2: ..." before a full list, it is the tournament's round
+    if len(listed) == total - 1 and all(one.is_bare for one in listed) and _is_headed(rules, total):
+        rules[0].bouts, rules[0].count = set(), 0
+    if len(rules) == 2 and _is_a_switch(rules[0], rules[1], total):
+        rules[0].bouts = set(range(1, min(rules[1].bouts)))
     rules = _with_lists_spread(_with_untils(rules, total), total)
     for at, rule in enumerate(rules[1:], 1):
         if rules[at - 1].sentence == rule.sentence:
             _inherit(rules, at)
     return rules
+
+
+def _is_a_switch(first: Rule, second: Rule, total: int) -> bool:
+    """In "open with Lion, and switch to Boar for the last two", Lion lasts until then."""
+    start = min(second.bouts, default=0)
+    to_the_end = start > 1 and second.bouts == set(range(start, total + 1)) and not second.tests
+    switches = second.clause.stance.tokens[0].before == "to"
+    return first.is_bare and first.clause.has("OPENER") and switches and to_the_end
+
+
+def _is_headed(rules: Sequence[Rule], total: int) -> bool:
+    """Before a full list, "Round 2", "The final:" and "My 5 stances:" name no bout."""
+    words = [x for one in rules[0].clause.before for x in one.tokens] if rules else []
+    said = [x.said for x in words if x.kind == "COLON" or x.kind not in CLAUSE_ENDS]
+    return "round" in said or said in (["final", ":"], [str(total), ":"])
 
 
 def _numbers_count(clauses: Sequence[Clause], total: int) -> bool:
@@ -105,7 +121,22 @@ def _rule(clause: Clause, sentence: int, total: int, counting: bool, then: bool)
         rule.tests = negated(rule.tests)
     if any(one.kind == "EXCEPT" for one in clause.after):
         raise clause.unplaced("say what to ride in that case")
+    _check_exception(rule, total)
     return rule
+
+
+def _check_exception(rule: Rule, total: int) -> None:
+    """After "Lion except in bout 5.", the next sentence must be of just that bout."""
+    said = rule.clause.said
+    start = next((at for at, one in enumerate(said) if one.kind == "EXCEPT"), len(said))
+    ends = (at for at, one in enumerate(rule.clause.before) if one.kind in SENTENCE_ENDS)
+    if end := next((at for at in ends if at > start), 0):
+        left_out, given = (
+            {bout for one in part for bout in bouts_in(one, total)}
+            for part in (said[start:end], said[end:])
+        )
+        if left_out and left_out != given and (given or rule.tests):
+            raise rule.clause.unplaced("say what to ride in the bouts that are left out")
 
 
 def _with_untils(rules: list[Rule], total: int) -> list[Rule]:

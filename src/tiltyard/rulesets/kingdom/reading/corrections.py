@@ -1,0 +1,87 @@
+"""Changes to a plan that a player makes further down the same message."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tiltyard.engine.reading.grammar import phrases
+from tiltyard.engine.reading.words import CLAUSE_ENDS, OTHER, Token, Unplaced, kinds, split
+from tiltyard.rulesets.kingdom.reading.attaching import Phrase
+from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
+from tiltyard.rulesets.kingdom.reading.draft import Draft
+from tiltyard.rulesets.kingdom.reading.rules import Rule
+
+_IN_FULL = "write the changed order in full"
+_SWAPS = ("swap", "switch", "flip", "switch bout", "switch bouts")
+_REPLACES = re.compile(
+    r"\b(?:(?:change|switch|swap) (?:\w+ ){0,2}STANCE (?:to|into|for)"
+    r"|replace (?:\w+ ){0,2}STANCE (?:with|by)) (?:an? )?STANCE"
+)
+_BOUTS = {"bouts", "number", "first_few", "last_few"}
+
+
+def with_swaps(tokens: Sequence[Token]) -> list[Token]:
+    """A correction that names no stance may swap two bouts."""
+    marked: list[Token] = []
+    for run in split(tokens, {"FIX"}):
+        swaps = bool(marked) and "STANCE" not in kinds(run)
+        marked += [x._replace(kind="SWAP") if swaps and x.said in _SWAPS else x for x in run]
+    return marked
+
+
+def edited(old: Draft, words: Sequence[Token]) -> Draft | None:
+    """The plan after "swap the last two" or "change Boar to Lion", if the words are such."""
+    said = " ".join("STANCE" if one.kind == "STANCE" else one.said for one in words)
+    if "SWAP" not in kinds(words) and not (_REPLACES.search(said) and (old.named or old.default)):
+        return None
+    usual = old.default or (old.named[max(old.named)] if old.repeats and old.named else "")
+    named = dict.fromkeys(old.open, usual) | old.named
+    told = [x for x in words if x.kind not in CLAUSE_ENDS | {"FILLER"} and x.said != "replace"]
+    if old.cases or not all(named.values()) or OTHER in kinds(told):
+        raise Unplaced.of(words, _IN_FULL)
+    changes = _swapped(named, told) if "SWAP" in kinds(told) else _replaced(named, told)
+    if not changes:
+        raise Unplaced.of(words, _IN_FULL)
+    return replace(old, named=named | changes, default="")
+
+
+def _swapped(named: dict[int, str], told: Sequence[Token]) -> dict[int, str]:
+    parsed = [Phrase(*one) for one in phrases(__package__, "joust", told[1:])]
+    places = [one for one in parsed if one.kind != "AND"]
+    if told[0].kind != "SWAP" or not {one.rule for one in places} <= _BOUTS:
+        return {}
+    bouts = sorted({bout for one in places for bout in bouts_in(one, len(named))})
+    return (
+        dict(zip(bouts, map(named.__getitem__, bouts[::-1]), strict=True))
+        if len(bouts) == 2
+        else {}
+    )
+
+
+def _replaced(named: dict[int, str], told: Sequence[Token]) -> dict[int, str]:
+    if len(told) != 2:
+        return {}
+    goes, comes = told
+    bouts = [bout for bout, stance in named.items() if stance == goes.value]
+    every = len(bouts) in (1, len(named)) or goes.said == f"{goes.value}s".lower()
+    return dict.fromkeys(bouts, comes.value) if every else {}
+
+
+def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
+    if not (old.named or old.default or old.cases):
+        return new
+    one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
+    was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases
+    if not new.open or (new.default and not first.rest) or (new.listed and (afresh or was_one)):
+        if old.cases and not new.cases and not afresh and not first.clause.has("ALL", "REGARDLESS"):
+            raise first.clause.unplaced("do the conditions still hold? Write the order in full")
+        return new
+    if new.listed or new.default or one_stance:
+        raise first.clause.unplaced("what does it replace? Write the changed order in full")
+    if old.named and old.repeats and not old.default:
+        old.default = old.named[max(old.named)]
+    old.named |= new.named
+    old.fixed |= new.fixed
+    changed = {case[1:] for case in new.cases}
+    old.cases = new.cases + [case for case in old.cases if case[1:] not in changed]
+    return old
