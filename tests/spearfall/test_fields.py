@@ -10,7 +10,7 @@ import tiltyard
 from tiltyard import Refused
 from tiltyard.dice import Roller, seeded
 from tiltyard.engine import RoundRobin
-from tiltyard.engine.schedule import draw
+from tiltyard.engine.pairing import draw
 from tiltyard.rulesets.spearfall import RULES
 
 

@@ -20,6 +20,7 @@ from tiltyard.engine.events import (
 )
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.orders import MenuItem, Option, Order, Planned
+from tiltyard.engine.pairing import draw
 from tiltyard.engine.plan_reading import read_plan
 from tiltyard.engine.schedule import (
     WALKOVER,
@@ -31,7 +32,6 @@ from tiltyard.engine.schedule import (
     RoundRobin,
     Rounds,
     Schedule,
-    draw,
 )
 from tiltyard.engine.story import Table
 from tiltyard.errors import Refused

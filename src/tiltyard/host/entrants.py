@@ -7,7 +7,8 @@ from typing import Any
 
 from tiltyard.api.sheets import Validation, validate_text
 from tiltyard.engine import HouseRules, Id
-from tiltyard.engine.schedule import BYE, seeded
+from tiltyard.engine.pairing import seeded
+from tiltyard.engine.schedule import BYE
 from tiltyard.engine.storing import dump_sheet
 from tiltyard.errors import Refused
 from tiltyard.host.corrections.sheets import differences, under_rules
