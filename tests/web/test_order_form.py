@@ -173,6 +173,23 @@ def test_a_sale_that_forfeits_the_next_joust_is_warned_of(hall, order, lacking):
     assert host.view().ready == [name]
 
 
+def test_boxes_that_are_sent_back_keep_their_own_tally(hall):
+    host, name = resting(hall)
+    player = hall.player(host, name).send("/order", {"answer-1": "sell Chainmail"}, status=422)
+    assert "0 Protection" in player.page.select_one(".tally").get_text()
+
+
+def test_best_play_in_the_standing_orders_shows_and_can_be_turned_off(hall):
+    host = hall.tournament("spearfall", allow_best=True)
+    name = host.view().called[0]
+    host.set_standing_orders(name, "Tactics: best")
+    player = hall.player(host, name)
+    assert shown(player) == ["Tactics: best"]
+    box = player.page.select_one('#order [value="Tactics: orders"]')
+    player.send("/order", {box["name"]: box["value"]})
+    assert sealed(host, name) == "Tactics: orders"
+
+
 def test_the_command_warns_too_and_takes_an_order_back(hall, save_file):
     _, name = resting(hall)
     assert "no armour" in cli("order", save_file, name, "sell my armour", "--dry-run").stdout

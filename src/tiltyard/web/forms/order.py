@@ -1,9 +1,9 @@
 """An order's menu as a form, with the present order filled in."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from flask import request
+from flask import g, request
 
 from tiltyard.engine import MenuItem
 from tiltyard.host import AS_USUAL, Stale, View
@@ -71,6 +71,13 @@ def typed_order(view: View) -> Wish:
         if words in request.form:
             return typed(words)
     return picked_parts(view.order_form(), "answer-")
+
+
+def parts_shown(view: View) -> Sequence[Hashable]:
+    """Boxes that were refused are shown again as they were sent."""
+    form = view.order_form()
+    refilled = "answer-0" in request.form and not g.get("stale")
+    return picked_parts(form, "answer-") if refilled else form.picked
 
 
 def picked_parts(form: Filled, prefix: str) -> list[Hashable]:

@@ -16,6 +16,7 @@ from tiltyard.web.display import bracket
 from tiltyard.web.forms.order import (
     may_order_best,
     order_boxes,
+    parts_shown,
     picked_parts,
     standing_boxes,
     typed_order,
@@ -81,7 +82,7 @@ def page(t: int, link: int) -> str:
     own = {"name": name, "order": order, "given": given, "pair": pair}
     own |= {"boxes": order_boxes(view, name), "standing_boxes": standing_boxes(view)}
     if name in view.called and not pair:
-        own["tally"] = _tally(host, view, view.order_form().picked, view.stamp)
+        own["tally"] = _tally(host, view, parts_shown(view), view.stamp)
     own |= {
         "unfit": name in view.called and view.tournament.unfit(name),
         "best": may_order_best(view, name),

@@ -73,6 +73,9 @@ document.addEventListener("submit", (event) => {
   else sent.set(form, Date.now());
 });
 
+// "Seal it anyway" is for the order that was warned of, so it goes when that is changed.
+document.addEventListener("input", () => document.getElementById("unwise")?.remove());
+
 // A basket always ends in one empty row.
 for (const basket of all("[data-basket]")) {
   const empty = (row) => row && !row.querySelector("select").value;
