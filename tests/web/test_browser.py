@@ -89,7 +89,7 @@ def test_a_gm_and_two_players_from_an_empty_save_to_a_champion(phone, server):
     press(oda, "Sign up")
     expect(oda.get_by_text("Your sheet is before the GM")).to_be_visible()
     bram = phone(f"{address}/t/1/sign-up")
-    bram.get_by_text("Paste a sheet").click()
+    bram.get_by_text("Paste or upload a sheet").click()
     bram.get_by_label("Your sheet").fill(sheet_texts()[1])
     press(bram, "Send it to the GM")
     bram = phone(bram.get_by_label("The link").input_value())  # on another device

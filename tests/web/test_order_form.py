@@ -72,6 +72,7 @@ def test_each_choice_that_is_shown_is_the_one_that_silence_plays(hall, rules, pl
     assert checked
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "order"),
     [
@@ -152,6 +153,7 @@ def test_spearfall_names_the_teammates_and_what_a_box_left_alone_plays(hall):
     assert all(any(mate.name in one for one in labels["Coach"]) for mate in fighter.team)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("order", "lacking"),
     [
@@ -190,6 +192,7 @@ def test_best_play_in_the_standing_orders_shows_and_can_be_turned_off(hall):
     assert sealed(host, name) == "Tactics: orders"
 
 
+@pytest.mark.long
 def test_the_command_warns_too_and_takes_an_order_back(hall, save_file):
     _, name = resting(hall)
     assert "no armour" in cli("order", save_file, name, "sell my armour", "--dry-run").stdout
