@@ -56,6 +56,10 @@ def test_slips_are_named(members, cause):
         teams(members)
 
 
+def test_without_teams_a_rally_by_a_member_points_to_the_house_rule():
+    assert "house rule teams" in tiltyard.validate_text(text(**FIELD)).errors[0]
+
+
 def test_the_rest_help_with_their_own_sheets_unless_knocked_out():
     team, _ = teams(FIELD)
     ann = in_the_ring(team, 0)

@@ -75,7 +75,7 @@ class Fighter(Sheet):
             if not self.team:
                 raise Refused(
                     f'{job} needs a teammate, and the sheet has none; add "Teammate: ..." '
-                    f"to it, or drop {job}"
+                    f"to it, {'set the house rule teams, ' * bool(self.team_name)}or drop {job}"
                 )
             ablest = max(self.team, key=lambda mate: mate.skill(skill))
             orders[job] = (ablest if orders[job] == ABLEST else self.teammate(orders[job])).name

@@ -10,10 +10,7 @@ from tiltyard.text import fold, look_up, unknown
 Bonus = Annotated[int, Field(ge=-20, le=20)]
 Title = Annotated[str, StringConstraints(pattern=r"^\p{L}[\p{L} '-]{0,29}$")]
 
-_SHEET_FIELDS = (
-    "name team ac attack initiative consave teammate approach stance defence rally coach lineup "
-    "advantage disadvantage dodge parry all"
-)
+_SHEET_FIELDS = "name ac attack initiative consave teammate approach stance defence rally coach"
 
 
 class Effects(Settings):
