@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import cli, cli_json
+from spearfall.fighters import sheet
 
 import tiltyard
 from tiltyard.host import Viewer
@@ -221,3 +222,17 @@ def test_an_order_given_ahead_can_be_taken_back(hall):
     host.take_back(name)
     host.advance(force=True)
     assert name in host.view().waiting_on
+
+
+def test_a_teams_form_shows_and_keeps_its_members_own_orders(hall):
+    host = hall.save.new(tiltyard.house_rules("spearfall").changed({"teams": True}), seed=7)
+    members = {"Ann": "Stance: Wild|Rally: Abe", "Abe": "", "Bo": "", "Bea": ""}
+    host.enter("".join(sheet(name, f"Team: {name[0]}s|{x}") for name, x in members.items()))
+    host.draw()
+    host.order("As", "Lineup: Abe, Ann")
+    player = hall.player(host, "As")
+    parts = ["Ann's Rally: Abe", "Ann's Stance: Wild", "Lineup: Abe, Ann"]
+    assert sorted(shown(player)) == parts
+    player.send("/order").send("/standing")
+    assert sorted(sealed(host, "As").split("; ")) == parts
+    assert sorted(shown(player, "/standing")) == parts[:2]
