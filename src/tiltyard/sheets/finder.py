@@ -24,6 +24,7 @@ class Finder:
         self.blocks = [SheetLines()]
         self.rank = {one.name: place for place, one in enumerate(form.all_fields)}
         self.inside = False  # no prose has come since the last field
+        self.text = ""  # of the line being taken
         self.section = ""  # the heading that the next line is under
         self.is_fresh = False  # the last line was a heading
         self.aside: Aside | None = None
@@ -51,6 +52,7 @@ class Finder:
         self.take_prose(0, None)
 
     def take(self, line: Line, following: str) -> None:
+        self.text = line.text
         if edit := _EDIT.match(line.text):
             self.edits += scan(line._replace(text=line.text[edit.end() :]), self.form, "").entries
             return self.take_prose(line.number, None)
@@ -108,7 +110,8 @@ class Finder:
             self.release()
             return False
         if found.aside:
-            if aside.is_heading and not line.after_gap and not aside.lines:
+            is_alike = self.form.fields_of(found.aside) == aside.fields
+            if is_alike and aside.is_heading and not line.after_gap and not aside.lines:
                 return True  # "Bracken, charger" below "Horse"
             aside.hold(line, found.entries)
             was_heading = aside.is_heading and not line.after_gap
@@ -164,10 +167,12 @@ class Finder:
             self.dashed = True
         self.take_found(entries)
         if any(entry.trust <= Trust.BARE for entry in entries):
-            if found.strays:
+            if found.strays or (self.form.unset_is_zero and is_sentence(line.text)):
                 self.note_unread(line)
         elif found.is_known or any(entry.trust == Trust.LISTED for entry in entries):
             self.open_line = None
+            if found.strays and not entries and self.inside and not found.aside:
+                self.note_unread(line)
         elif value is None:
             self.take_bare(line)
         else:
@@ -236,7 +241,7 @@ class Finder:
             self.take_prose(number, None)
         elif self.inside and (one := self.form.other(label, value)):
             self.take_field(FieldLine(one, plain_value(one, value), number))
-        elif value:
+        elif value and not any(title.line == number for title in self.titles[-1:]):
             near = closest(label, self.rank, 0.65)
             fix = f"did you mean {near}?" if near else "it was passed over"
             message, meant = f"no field called {quote(label)}; {fix}", self.form.find(near or "")
@@ -280,10 +285,10 @@ class Finder:
                 self.blocks.append(SheetLines())
             self.name, self.section = entry.value, ""
             self.names |= {entry.value} - {""}
-        elif earlier and entry.field.lists and block.entries[-1].field.name == name:
-            last = block.entries[-1]
-            entry = last._replace(value=f"{last.value}; {entry.value}".strip("; ")[: MAX_LINE + 1])
-            block.keep(block.entries[:-1])
+        elif earlier and entry.field.lists and self.goes_on(earlier):
+            value = f"{earlier.value}; {entry.value}".strip("; ")
+            entry = earlier._replace(value=value[: MAX_LINE + 1])
+            block.keep([one for one in block.entries if one is not earlier])
         elif earlier and not entry.field.repeats:
             self.begin_again(earlier, entry)
         block = self.blocks[-1]
@@ -293,6 +298,11 @@ class Finder:
         block.warnings += self.strays
         self.inside, self.strays = True, []
         self.open_line = entry.line if not entry.value or entry.field.lists else None
+
+    def goes_on(self, earlier: FieldLine) -> bool:
+        """Whether a list's second line adds to it: just below, or as "Spare lance" further down."""
+        is_extra = self.inside and re.match("(?i)spare|backup|second", self.text)
+        return self.blocks[-1].entries[-1] is earlier or bool(is_extra)
 
     def is_complete(self, block: SheetLines) -> bool:
         required = [one.name for one in self.form.fields if one.required]

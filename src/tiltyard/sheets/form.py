@@ -14,6 +14,7 @@ from tiltyard.text import fold, look_up, quote, tidy, whole_number, without_brac
 
 MAX_NAME = 80
 MAX_SHEETS = 1000
+_NOTHING = ("none", "nil", "-", "\u2013", "\u2014")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +84,8 @@ class Imported(NamedTuple):
 def number(name: str, low: int, high: int, *aliases: str, required: bool = False) -> Field:
     def read(text: str) -> int:
         last = re.split("[-=]>", without_brackets(text))[-1]  # "2 -> 3" is a change
+        if low == 0 and not required and last.lower().rstrip(".") in _NOTHING:
+            return 0
         return whole_number(last.rstrip(".,;"), low, high)
 
     return Field(name, read, aliases, required, is_number=True)
@@ -117,15 +120,9 @@ NAME = Field(
     "Name",
     read_name,
     (
-        "Personal Name",
-        "Character Name",
         "Character",
-        "Full Name",
-        "Knight Name",
-        "Knight's Name",
-        "Fighter Name",
-        "Char Name",
-        "PC Name",
+        *(f"{whose} Name" for whose in ("Personal", "Full", "Character", "Character's", "Char")),
+        *(f"{whose} Name" for whose in ("PC", "Knight", "Knight's", "Fighter", "Fighter's")),
     ),
 )
 
@@ -133,7 +130,7 @@ NAME = Field(
 _FURNITURE = re.compile(
     "age|born|gender|sex|pronouns|height|weight|player(name)?|(forum|discord)?user(name)?|discord"
     "|posts?|messages|likes|joined|reputation|timestamp|email(address)?|date|time|notes?|comments?"
-    "|backstory|description|bio(graphy)?|personality|history"
+    "|backstory|description|bio(graphy)?|personality|history|quotefrom|lastedit(ed)?"
 )
 
 
@@ -190,6 +187,8 @@ class Form(ABC, Generic[S]):
     # A pattern for each word that opens another's numbers, and all the fields that they may have.
     asides: Mapping[str, tuple[str, ...]] = {}
     gathered_by = ""  # a field: sheets that share its value make one entrant
+    gear_columns: tuple[str, ...] = ()  # folded headings that show a table to list gear
+    unset_is_zero = False  # so a number that is named and not understood must be refused
     has_signs = False  # numbers are written with signs, so a dash before one is in doubt
 
     def __init__(self, house: Any) -> None:

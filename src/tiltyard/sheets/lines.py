@@ -8,8 +8,9 @@ from tiltyard.text import without_brackets
 
 _TAGS = r"[bius*]|colou?r|size|font|center|left|right|quote|spoiler|code|list|li|indent|hr"
 _TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\[\]]*)?\]", re.IGNORECASE)
+_EMOJI = "\u2190-\u2bff\ufe0f\U0001f000-\U0001faff"
 _LEADING = re.compile(
-    rf"(?:{_TAG.pattern}|[\s>#*_`\u2022\u00b7+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
+    rf"(?:{_TAG.pattern}|[\s>#*_`\u2022\u00b7{_EMOJI}+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
 )
 _WRAPPED = re.compile(
     r"\[(b|i|u|color|size)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE

@@ -1,5 +1,6 @@
 """Adding to a sheet what its lists, sentences and later edits say."""
 
+import re
 from collections import defaultdict
 
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
@@ -43,9 +44,16 @@ def add_edits(block: SheetLines, edits: list[FieldLine]) -> None:
         if edit.trust <= Trust.BARE and not edit.field.repeats:
             block.keep([*(one for one in block.entries if one.field.name != name), edit])
             block.warnings.append((edit.line, f"{name} is {edit.value}, as this edit says"))
-        elif not (given and edit.field.lists and edit.value.lower() in given.value.lower()):
+        elif given and edit.field.lists and _names_no_more(edit.value, given.value):
+            block.warnings.append((edit.line, f"this edit to {name} was taken as made already"))
+        else:
             cause = f"this edit seems to change {name}; make the change in the sheet itself"
             block.errors.append((edit.line, cause))
+
+
+def _names_no_more(words: str, given: str) -> bool:
+    names = re.findall(r"\b[A-Z][a-z]+|[0-9]+|\b(?:another|second|spare|tip)", words) or [words]
+    return all(name.lower() in given.lower() for name in names)
 
 
 def _agree(first: FieldLine, second: FieldLine) -> bool:

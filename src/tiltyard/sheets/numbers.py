@@ -18,8 +18,10 @@ _LINK = re.compile(
     r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|now|a|an|only))+$"
 )
 _LABEL_AFTER = re.compile(
-    r"(?i) (?:(?:points?|pts?) )?(?:(?:in|into|to|of|on|for) )?([^\W\d_]+)( [^\W\d_]+)?"
+    r"(?i) (?:(?:points?|pts?|each|go|goes|went) )*(?:(?:in|into|to|of|on|for) )?"
+    r"([^\W\d_]+)( [^\W\d_]+)?"
 )
+_AND_NEXT = re.compile(r"(?:,? and|,| &) ([^\W\d_]+)\b(?!:? [+-]?[0-9])")
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -113,6 +115,19 @@ def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:
         if found[2] and (name := _LABEL_AFTER.match(text, found.end())):
             for label in (name[1] + (name[2] or ""), name[1]):
                 if (one := _known(label, form, section)) and one.is_number:
-                    pairs.append(Pair(one, label, _WORDS.get(found[2].lower(), found[2])))
+                    shared = (
+                        _also(text, name.start(1) + len(label), form) if "each" in name[0] else []
+                    )
+                    value = _WORDS.get(found[2].lower(), found[2])
+                    pairs += [Pair(each, each.name, value) for each in (one, *shared)]
                     break
     return pairs
+
+
+def _also(text: str, at: int, form: Form[Any]) -> list[Field]:
+    """The rest of "one each in Eye, Build and Muscle"."""
+    fields = []
+    while (more := _AND_NEXT.match(text, at)) and (one := form.known(more[1])) and one.is_number:
+        fields.append(one)
+        at = more.end()
+    return fields

@@ -15,6 +15,7 @@ from tiltyard.text import fold, without_brackets
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
 _LAST_WORDS = re.compile(r"(?<![\w'])(?=[^\W\d_][\w' ]*(?:_+ ?)?$)")
+_STAT_REMARK = re.compile(r"\(((?:[A-Z]\w+ [0-9]+(?:, | and |, and )?){3,})\)")
 _OPENING = re.compile(r"[^\W\d_][^\W\d]*(?: [^\W\d]+){0,2}")
 
 
@@ -147,7 +148,7 @@ def _bare_label(
         rest = text[at + len(name) : at + len(name) + 200]
         value = rest.lstrip(" |-")
         after, one = at + len(name) + len(rest) - len(value), form.known(name)
-        if value[:1] in (":", "=") or (not value and _is_label(name, form)):
+        if value[:1] in (":", "=") or rest[:1] == "'" or (not value and _is_label(name, form)):
             return None
         if not value:
             continue
@@ -195,7 +196,9 @@ def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldL
         found.caption = text[: len(label)]
     is_prose = not line.is_item and (is_sentence(text) or bool(found.caption))
     entries = []
-    spotted, text = form.spot(text, found.section)
+    spotted, rest = form.spot(text, found.section)
+    found.is_known |= rest != text
+    text = _STAT_REMARK.sub(r", \1,", rest) if is_prose else rest
     for name, words in spotted:
         one = form.known(name)
         assert one

@@ -33,6 +33,8 @@ def find_rows(text: str, form: Form[Any]) -> list[SheetLines] | None:
     for top, line in enumerate(islice(lines, _TITLE_ROWS)):
         for delimiter in ",;\t|":
             header = [tidy(cell) for cell in next(csv.reader([line[:20_000]], delimiter=delimiter))]
+            if not any(_column(cell, form) is NAME for cell in header):
+                header = [NAME.name if fold(one) == fold(form.noun) else one for one in header]
             if _is_header(header, delimiter, form):
                 return _rows(lines[top + 1 :], top + 1, delimiter, header, form)
     return _columns(lines, form)
@@ -109,6 +111,14 @@ def _is_totals(block: SheetLines) -> bool:
     return any(name in ("total", "totals", "grandtotal", "sum", "average") for name in names)
 
 
+def _cell(one: Field, value: str, line: int, form: Form[Any]) -> list[FieldLine]:
+    """A cell's value, or its several, as Armor has in "10+6"."""
+    is_plain = not one.is_number or one.reads(value)
+    spotted = [] if is_plain else form.spot(f"{one.name}: {value}", "")[0]
+    found = [FieldLine(form.known(name) or one, words, line) for name, words in spotted]
+    return found or [FieldLine(one, value, line)]
+
+
 def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> SheetLines:
     block = SheetLines()
     if any(cells[len(header) :]):
@@ -137,6 +147,6 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> S
         elif block.has(one.name) and not one.repeats:
             block.errors.append((line, f"two columns give {one.name}; keep one"))
         else:
-            block.add(FieldLine(one, value, line))
+            block.add(*_cell(one, value, line, form))
     block.line = line
     return block

@@ -61,6 +61,8 @@ def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int
     if re.search(r"[0-9]|: ", without_brackets(text)):
         return None
     labels = text.split(" | ") if " | " in text else re.split("[ ,/]+", text)
+    if " | " in text and any(fold(one) in form.gear_columns for one in labels):
+        return [], 1  # each row reads as an item of a list
     if len(labels) < 2 or sum(_is_label(one, form) for one in labels) < max(2, len(labels) * 0.6):
         return None
     rows, used = [], 1

@@ -7,6 +7,7 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Kind, Listed
 from tiltyard.rulesets.kingdom.house import House, Traits
+from tiltyard.rulesets.kingdom.knight import STATS
 from tiltyard.text import fold, quote, without_brackets
 
 _COUNTS = {"one": 1, "single": 1, "two": 2, "pair": 2, "couple": 2, "brace": 2, "twin": 2}
@@ -26,16 +27,22 @@ _PRICE = re.compile(
     r"(?i)(?<![\w\u00d7*])(?<!\bx )(?:[0-9],)?[0-9]{2,6}(?![0-9x])(?: ?(?:ducats?|d|g|gp)\b)?"
 )
 _PET_NAME = re.compile(
-    r"[\"\u201c][^\"\u201c\u201d]{1,30}[\"\u201d]|\b(?:named|called|name of) (?:[A-Z][\w']* ?)+"
+    r"[\"\u201c][^\"\u201c\u201d]{1,30}[\"\u201d]"
+    r"|\b(?:named|called|name of|[Nn]ame:|name is) (?:[A-Z][\w']* ?)+"
 )
 _CLAUSE = re.compile(
     r"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\b(?:and|plus|then|but)\b)(?![^()]*\))"
 )
 _NOT_OWNED = re.compile(
     r"(?i)\b(?:not|never|instead of|rather than|would|wish|wanted|if|later|sold|hop(?:e|ing)|should"
-    r"|considered|thought|nearly|almost|saving|maybe|might|upgrade|afford|your)\b|n't\b"
+    r"|considered|thought|nearly|almost|saving|maybe|might|upgrade|afford|your"
+    r"|liked|could|eyeing|next time|plan(?:ning)? to|skip(?:ped|ping)?|dreams?|someday|one day"
+    r"|used to|once|lost|broke|against|no room|swapped out|dropped|replac(?:es|ing))\b|n't\b"
 )
-_NO_TIP = re.compile(r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare)\b")
+_NO_TIP = re.compile(
+    r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
+)
+_STAT = re.compile(rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))")
 _FILLER = re.compile(
     r"(?i)\b(?:with|w|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
     r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without)\b|[\W0-9]"
@@ -189,7 +196,7 @@ class Kit:
         found: list[tuple[str, str]] = []
         lances: list[str] = []
         is_lance = is_owned = False
-        for sentence in re.split(r"(?<=[.!?;]) |\bbut\b", text):
+        for sentence in re.split(r"(?<=[.!?;]) |\bbut\b", _STAT.sub(",", text)):
             is_owned = not sentence.endswith("?")
             for clause in filter(fold, _CLAUSE.split(sentence)):
                 if denial := _NOT_OWNED.search(without_brackets(clause)):
@@ -204,7 +211,7 @@ class Kit:
                 else:
                     is_lance = False
         if lances:
-            found.append(("Lances", ", ".join(one.strip(" .") for one in lances)))
+            found.append(("Lances", ", ".join(one.strip(" .-") for one in lances)))
         rest = _EFFECT.sub(" ", text) if found else text
         if left := _LEFTOVER.search(text):
             found.append(("Leftover Coinage", (left[1] or left[2]).rstrip(",")))
@@ -240,7 +247,11 @@ class Kit:
                     kind == "armour" or not before.istitle()
                 )
                 is_pet = kind == "steed" and re.search(rf"{one[0]},? (?:named|called)", clause)
-                is_bought = one[0].istitle() and re.search(r"(?:\b[Aa]n?|buys?|bought) $", before)
+                is_noun = one[0].istitle() and not re.match(r" (?:of|[A-Z])", after)
+                is_noun = is_noun and not (before.endswith("the ") and len(words.split()) > 4)
+                is_bought = is_noun and re.search(
+                    r"\b(?:[Aa]n?|the|my|his|her|buys?|bought) $", before
+                )
                 if is_marked or is_alone or is_rare or is_pet or is_bought:
                     remarks = "".join(
                         f" ({one})"

@@ -30,6 +30,11 @@ SHORT = {
 _LANCES = (
     *("Lance", "Spare", "Spares", "Spare Lances", "Backup", "Weapons", "Weapon"),
     *(f"{which} Lance" for which in ("Main", "Primary", "First", "Second", "Spare", "Backup")),
+    *("Tip", "Tips", "Lance Tip", "Lance Tips"),
+)
+_HOMELAND = (
+    *("Home", "From", "Origin", "Hails From", "Hailing From", "Where Are You From"),
+    *("Land", "Kingdom", "Country", "Nation", "Realm"),
 )
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
 _LEFTOVERS = (
@@ -45,7 +50,9 @@ class KnightForm(Form[Knight]):
         *("Starting Equipment", "Equipment", "Gear", "Kit", "Inventory", "Loadout", "Items"),
         *("Purchases", "Shopping", "Shopping List"),
     )
-    of_no_use = "(total)?(cost|spent|price)|budget|purse|endurance|protection|qty|item"
+    of_no_use = "(total)?(cost|spent|price)|budget|purse|endurance|protection|(horse|steed)s?name"
+    gear_columns = ("item", "qty", "quantity")
+    unset_is_zero = True
     asides: Mapping[str, tuple[str, ...]] = {
         r"(?:total|final|effective|modified|adjusted) stats|totals|effective"
         r"|(?:with|after) (?:gear|equipment)|squire": STATS
@@ -57,12 +64,7 @@ class KnightForm(Form[Knight]):
         self.kit = Kit(house)
         self.homelands = {fold(name): name for name in house.homelands}
         self.fields = (
-            Field(
-                "Homeland",
-                self._read_homeland,
-                ("Home", "From", "Origin", "Hails From", "Land"),
-                unique=True,
-            ),
+            Field("Homeland", self._read_homeland, _HOMELAND, unique=True),
             *map(self._stat, STATS),
             Field("Lances", self.kit.read_lances, _LANCES, True, lists=True),
             Field("Armor", partial(self.kit.read_item, "armour"), ("Armour",), True),
@@ -91,7 +93,11 @@ class KnightForm(Form[Knight]):
 
     def name_in(self, sentence: str) -> str | None:
         names = re.findall(NAME_WORDS, sentence)
-        return next((name for name in names if self._hails_from(name)), None)
+        titled = (name for name in names if self.marks_title(name, ""))
+        hailing = re.search(
+            rf"({NAME_WORDS}),? (?:who )?(?:hail|com|rid)(?:e?s|ing) from ", sentence
+        )
+        return next(titled, hailing[1] if hailing else None)
 
     def complete(self, draft: Draft) -> None:
         """A knight is "X of Y", where Y is the homeland."""
@@ -109,6 +115,8 @@ class KnightForm(Form[Knight]):
 
     def _read_homeland(self, text: str) -> str:
         name, known = without_brackets(text), self.house.homelands
+        if fold(name) not in self.homelands and len(name.split()) < 6:
+            name = self._hails_from(name) or name  # "the Kingdom of Tunia"
         try:
             return look_up("homeland", name, known)
         except Refused:

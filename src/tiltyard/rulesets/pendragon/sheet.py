@@ -38,8 +38,8 @@ _SPELLINGS = {fold(name): name for name in (*_EVENT_SKILLS, *words.SKILLS, *word
 _SKILL_NAME = re.compile(r"(?=.{2,40}$)[^\W\d_]+(?:[ '\u2019-][^\W\d_]+){0,2}(?: ?\([^()]+\))?")
 
 
-def _number(name: str, low: int, high: int) -> Field:
-    return number(name, low, high, *ALIASES.get(name, ()))
+def _number(name: str, low: int, high: int, *aliases: str) -> Field:
+    return number(name, low, high, *ALIASES.get(name, ()), *aliases)
 
 
 class KnightForm(Form[Knight]):
@@ -62,7 +62,8 @@ class KnightForm(Form[Knight]):
             (*ALIASES["DR"], "Dmg", "Dam", "Weapon Damage"),
             is_number=True,
         ),
-        *(_number(name, 0, 100) for name in ("Armour", "Shield", "Supernatural")),
+        _number("Armour", 0, 100, *words.ARMOUR),
+        *(_number(name, 0, 100) for name in ("Shield", "Supernatural")),
         _number("Wounds", 0, 9999),
         _number(GLORY, -999_999, 999_999),
         Field(EVENTS, lambda text: _read_events(text), ("Enters", "Entering")),

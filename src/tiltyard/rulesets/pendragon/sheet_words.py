@@ -25,6 +25,7 @@ HEADINGS = (
     ),
     *("Personality Traits", "Directed Traits", "Equipment", "Gear", "Possessions", "Inventory"),
 )
+ARMOUR = [f"Arm{o}r {noun}" for o in ("o", "ou") for noun in ("Points", "Value", "Rating")]
 GEAR = ("equipment", "gear", "possessions", "inventory")
 SKILLS = _names("""
     Awareness, Battle, Boating, Brawling, Chirurgery, Courtesy, Dance, Dancing, Faerie Lore,
@@ -45,8 +46,9 @@ OF_NO_USE = (
     "|move(ment)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
-    "|(distinctive)?features|(lance|brawling|horse|charge|dagger)damage|money|libra|denarii|mw|kd|unc"
+    "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|unc"
     "|(chivalry|religious)bonus|(coatof)?arms|heir|chapter"
+    "|(horse|charger|mount)s?(name|type|damage|armou?r|hp|hitpoints|move|siz|con|dex|str)"
 )
 _HORSE = ("SIZ", "DEX", "STR", "CON", "DR", "Armour")
 ASIDES = {
@@ -60,7 +62,8 @@ STYLED = re.compile(rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}")
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 _SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
 _ARMOUR_AND_SHIELD = re.compile(
-    rf"(?i)\barmou?r[ :=|]*(?:[0-9]+ \()?([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)? ?\(?[+/] ?{_POINTS}"
+    r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|]*(?:[0-9]+ \()?"
+    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)? ?\(?[+/] ?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
 _ARMOUR = re.compile(
@@ -69,7 +72,8 @@ _ARMOUR = re.compile(
     rf"|\barmou?r: [a-z ]+[,-]? {_POINTS}"
 )
 _SHIELD = re.compile(
-    rf"(?i)\bshield ?[(\[]\+?{_POINTS}|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
+    rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}"
+    rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
 _DAMAGE = re.compile(r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])")
 

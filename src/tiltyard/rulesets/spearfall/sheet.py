@@ -49,6 +49,7 @@ class FighterForm(Form[Fighter]):
     sources = fifth_edition.SOURCES
     of_no_use = stat_blocks.OF_NO_USE
     asides = stat_blocks.ASIDES
+    gear_columns = ("damage", "damagetype", "range")
     has_signs = True
 
     def __init__(self, house: House) -> None:
@@ -73,7 +74,7 @@ class FighterForm(Form[Fighter]):
             *feature_fields(house.approaches),
             Field(
                 "Teammate",
-                self._read_teammate,
+                self._read_teammates,
                 ("Teammates", "Team Member"),
                 repeats=True,
                 listed_under=("Team", "Teammates"),
@@ -90,6 +91,10 @@ class FighterForm(Form[Fighter]):
         return bool(
             stat_blocks.SUBTITLE.search(text) or stat_blocks.SUBTITLE.search(following[:60])
         )
+
+    def name_in(self, sentence: str) -> str | None:
+        found = stat_blocks.NAME_AND_SIZE.match(sentence)
+        return found[1] if found and not stat_blocks.SUBTITLE.match(sentence) else None
 
     def runs_on(self, text: str) -> bool:
         return bool(stat_blocks.RUNS_ON.search(text))
@@ -111,7 +116,7 @@ class FighterForm(Form[Fighter]):
         values = draft.values
         if members := self._members(draft):
             return Fighter(**common, members=members)
-        mates = tuple(filter(None, values.get("Teammate", ())))
+        mates = tuple(mate for line in values.get("Teammate", ()) for mate in line)
         names = [mate.name.casefold() for mate in mates]
         if len(mates) > MAX_TEAM:
             draft.error("Teammate", f"there are {len(mates):,} teammates; the limit is {MAX_TEAM}")
@@ -207,6 +212,11 @@ class FighterForm(Form[Fighter]):
         return {NOBODY: f"no one {job}"} | {
             mate.name: "; ".join((job, *_skills(mate))) for mate in mates if mate.name != owner
         }
+
+    def _read_teammates(self, text: str) -> list[Teammate]:
+        """One, or several as in "Oda (Performance +5), Bix (Insight +3)"."""
+        each = re.split(r"(?<=[0-9]\))(?:[,;]|,? and) (?=[^()+0-9]+\([^\W\d])", text)
+        return list(filter(None, map(self._read_teammate, each)))
 
     def _read_teammate(self, text: str) -> Teammate | None:
         """Such as "Oda, Performance +5, Insight +3"."""

@@ -65,6 +65,10 @@ SUBTITLE = re.compile(
     rf"|\b(?:{_CLASSES}) [0-9]|\blevel [0-9]|[0-9]\w\w[ -]level"
 )
 
+NAME_AND_SIZE = re.compile(
+    rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS}))"
+)
+
 _MELEE_ARMS = (
     r"\w*sword|\w*axe|\w*hammer|\w*club|\w*staff|dagger|mace|sickle|spear|flail|glaive|halberd|lance"
     r"|maul|morning ?star|pike|rapier|scimitar|trident|war ?pick|whip|unarmed(?: strike)?"
@@ -80,6 +84,9 @@ _STAT_BLOCK = re.compile(
     rf"attack(?: roll)?:? {_BONUS}"
 )
 _ATTACK = re.compile(rf"(?<![\w+-]){_BONUS}")
+_TO_HIT_WITH = re.compile(
+    r"(?<!\w)([+-][0-9]{1,2}) to hit with (?:(?:an?|his|her|my) )?([\w ]{1,30})"
+)
 _DAMAGE = re.compile(r"[0-9]d[0-9]+ ?[+-] ?[0-9]+")
 # A new clause begins with a word, so that a weapon keeps its dice and its remarks.
 _NEXT_WEAPON = re.compile(
@@ -111,6 +118,9 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         return attacks, text[: action.start()]
     found, text = _weapons(text, section)
     found += [(NAMED_FEATURE, name) for name in _FEATURE.findall(text)]
+    for one in _TO_HIT_WITH.finditer(text):
+        found += [] if _NOT_MELEE.search(one[2]) else [(MELEE, f"{one[1]} {one[2]}")]
+    text = _TO_HIT_WITH.sub("", text)
     if levels := _LEVEL.findall(text):
         by_class = sum(int(one[0] or 0) for one in levels)
         found.append((LEVEL, str(by_class or int("".join(levels[0])))))
