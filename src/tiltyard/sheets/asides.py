@@ -16,6 +16,7 @@ class Aside:
     fields: tuple[str, ...]  # all that such a one can have; any, if empty
     is_heading: bool
     is_theirs: bool = False  # of the paragraph that is held
+    is_indented: bool = False  # of its last line
     held: list[FieldLine] = field(default_factory=list)
     lines: int = 0  # how many it has taken
 
@@ -28,7 +29,8 @@ class Aside:
     def hold(self, line: Line, entries: list[FieldLine]) -> None:
         self.held += entries
         self.lines += 1
-        self.is_theirs |= line.indent > self.line.indent + 1
+        self.is_indented = line.indent > self.line.indent + 1
+        self.is_theirs |= self.is_indented
 
     def release(self, block: SheetLines) -> list[FieldLine]:
         """Those of the held values that are the entrant's own."""

@@ -102,10 +102,14 @@ class Finder:
 
     def is_aside(self, aside: Aside, line: Line, found: Scan, title: Title | None) -> bool:
         """Hold the line, if it may be the horse's or the squire's."""
+        is_below = line.indent > aside.line.indent + 1 and not line.after_gap
+        if is_below and not aside.is_heading and aside.may_have(found.entries):
+            aside.hold(line, found.entries)
+            return True
         is_new = title and (title.strength == CERTAIN or (line.after_gap and aside.lines))
         heading = fold(without_brackets(line.text)) if self.is_fresh else ""
         is_own_heading = heading and (aside.fields or heading not in self.blocks[-1].headings)
-        is_over = line.after_gap and not aside.is_heading
+        is_over = (line.after_gap or aside.is_indented) and not aside.is_heading
         if is_new or is_own_heading or is_over or not aside.may_have(found.entries):
             self.release()
             return False
@@ -211,7 +215,8 @@ class Finder:
         return has_it or not self.form.belongs(one, self.section) or one.name not in self.rank
 
     def note_unread(self, line: Line) -> None:
-        for one in fields_named(line.text, self.form):
+        aside = self.form.aside_in(line.text)
+        for one in fields_named(line.text[: aside.start() if aside else None], self.form):
             self.blocks[-1].unread.setdefault(one.name, line.number)
 
     def take_bare(self, line: Line) -> None:

@@ -37,6 +37,7 @@ _FULL_PIPS = "\u25cf\u2605\u25a0\u25c6"
 _COLUMN = re.compile(r"\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // ")
 _LEADER = re.compile(r"\.{2,}|-{2,}(?!>)|={2,}|~{2,}")
 _BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
+_SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]*")
 _STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
 
 
@@ -92,6 +93,8 @@ def _wiki_rows(lines: list[str]) -> Iterator[str]:
 def _line(number: int, raw: str, typed: str, after_gap: bool) -> Line:
     if len(typed) > MAX_LINE:
         return Line(number, typed, "")
+    if _SUM.fullmatch(typed):  # its sign is no colon
+        raw, typed = raw.replace("=", "-"), typed.replace("=", "-")
     body = raw.lstrip(" \t\u00a0>")
     bullet = _BULLET.match(body)
     indent = len(raw[: len(raw) - len(body)].expandtabs(4)) + (len(bullet[0]) if bullet else 0)

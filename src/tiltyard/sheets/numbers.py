@@ -9,13 +9,15 @@ from tiltyard.text import fold
 _WORDS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
 _AMOUNT = r"[+-]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:[dD][0-9]+)?"
 # Numbers that run together stay together, so that the field refuses them or knows what they mean.
-_VALUE = rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| | or |-| (?=[+-])){_AMOUNT}(?![0-9]))*"
+_VALUE = (
+    rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| (?![0-9]+[dD])| or |-| (?=[+-])){_AMOUNT}(?![0-9]))*"
+)
 _NUMBER = re.compile(
     rf"[(\[] ?({_AMOUNT}) ?[)\]]|\([^()]*\)|\[[^\[\]]*\]"
     rf"|(?<![0-9])({_VALUE}|\b(?i:{'|'.join(_WORDS)})\b)"
 )
 _LINK = re.compile(
-    r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|now|a|an|only))+$"
+    r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|for|worth|now|a|an|only))+$"
 )
 _LABEL_AFTER = re.compile(
     r"(?i) (?:(?:points?|pts?|each|go|goes|went) )*(?:(?:in|into|to|of|on|for) )?"
@@ -113,7 +115,7 @@ def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:
     pairs = []
     for found in _NUMBER.finditer(text):
         if found[2] and (name := _LABEL_AFTER.match(text, found.end())):
-            for label in (name[1] + (name[2] or ""), name[1]):
+            for label in (name[1] + (name[2] or ""), name[1], f"to {name[1]}"):
                 if (one := _known(label, form, section)) and one.is_number:
                     shared = (
                         _also(text, name.start(1) + len(label), form) if "each" in name[0] else []

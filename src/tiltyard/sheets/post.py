@@ -121,6 +121,9 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             near.append(entry)
         if not block.is_noise():
             add_loose(block, near)
+            introduced = (one for one in block.entries if one.trust == Trust.PROSE)
+            if not block.has(NAME.name) and any(one.field.unique for one in introduced):
+                block.errors.append((block.entries[0].line, 'found no name here; add "Name: ..."'))
             add_edits(block, _between(finder.edits, start, end))
 
 

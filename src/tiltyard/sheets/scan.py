@@ -219,7 +219,7 @@ def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldL
         one = pair.field or (form.other(pair.label, pair.value) if may_be_other else None)
         if not one or not one.is_number or (not pair.field and not pair.label[0].isupper()):
             found.strays += not one
-        elif pair.has_colon or "d" not in pair.value or one.reads(pair.value):
+        elif pair.has_colon or "d" not in pair.value or one.reads(pair.value.lstrip("- ")):
             is_firm = is_list or (pair.has_colon and not pair.in_prose) or not pair.field
             is_firm = is_firm and not (pair.in_prose and len(named) < 3)
             trust = _trust(pair, is_firm and form.belongs(one, found.section))

@@ -37,7 +37,11 @@ def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
     line = lines[at]
     if at + 1 < len(lines) and form.runs_on(line.text):
         return [_written(line, f"{line.text} {lines[at + 1].text}"[:MAX_LINE])], 2
-    if slashed := _SLASHED.fullmatch(line.text):
+    one = form.find(line.text) if ":" not in line.typed else None
+    below = lines[at + 1].text if at + 1 < len(lines) else ""
+    if one and one.required and not one.is_number and one.reads(below):
+        line = _written(line, f"{line.text}:")  # a label that stands above its value
+    elif slashed := _SLASHED.fullmatch(line.text):
         labels, values = slashed[1].split("/"), _NUMBER.findall(slashed[2])
         if len(labels) == len(values):
             line = _written(line, _beside([label.strip() for label in labels], values))

@@ -14,6 +14,7 @@ _SMALL = "(?:the|of|de|du|la|le|van|von|der|ap|ab|ferch|mac|al)"
 NAME_WORDS = rf"{_WORD}(?: (?:{_SMALL} ){{0,2}}[\"\u201c]?{_WORD}[\"\u201d]?(?![\w:])){{0,5}}"
 _INTRODUCTION = re.compile(
     r"\b(?i:i am|i'm|name is|name's|call me|this is|meet|presenting|introducing|i present|enter"
+    r"|i give you|way for|hello to|(?:he|she|knight|fighter|character)(?: is|'s) (?:called|named)"
     r"|entering|here is|here's|here comes|behold|(?:knight|character|entry|fighter|champion)"
     rf"(?: is|:|,| -)) ({NAME_WORDS})"
 )
@@ -28,7 +29,7 @@ _AROUND_TITLE = re.compile(
 _FURNITURE = re.compile(
     r"(?i)\b(?:re|member|newbie|posts?|joined|quote|reply|logged|edit|hi|hello|thanks|cheers|ok"
     r"|today|yesterday|sheet|tournament|tourney|entry|stats?|ooc|ic|spoiler|code|mod|total|i|my"
-    r"|what|how|who|why|rules?|welcome|hear|on|for|is|are|your|our|you|good|luck|sign-?ups?)\b"
+    r"|s?he|they|it|born|what|how|who|why|rules?|welcome|hear|on|for|is|are|your|our|you|good|luck|sign-?ups?)\b"
 )
 
 
@@ -54,7 +55,7 @@ def title_of(line: Line, following: str, form: Form[Any]) -> Title | None:
             return Title(LIKELY if line.is_stressed else PLAIN, line.number, name)
     if (found := _INTRODUCTION.search(text)) and _is_name(found[1], form):
         return Title(INTRODUCED, line.number, found[1])
-    if ":" not in text[:30] and (name := form.name_in(text)):
+    if ":" not in text[:30] and (name := form.name_in(text)) and _is_name(name, form):
         return Title(LIKELY, line.number, name)
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
@@ -44,7 +45,7 @@ _NO_TIP = re.compile(
 )
 _STAT = re.compile(rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))")
 _FILLER = re.compile(
-    r"(?i)\b(?:with|w|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
+    r"(?i)\b(?:with|w|1?x1?|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
     r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without)\b|[\W0-9]"
 )
 _ANY_LANCE = re.compile(
@@ -52,9 +53,12 @@ _ANY_LANCE = re.compile(
     r"|^\W*(?:[0-9]x? )?[\w-]+ lances?\W*[0-9]*\W*$"
 )
 _PLAIN_WORDS = ("war", "plain", "champion", "courier", "bruiser", "hide", "chain", "scale", "plate")
+_PET_AND_BREED = re.compile(
+    r"[\W]*(?:[A-Z][\w']*\W{1,2}){1,2}\((?:an? )?([\w ]+?)(?: horse)?\)[\W0-9]*"
+)
 _HORSE = r"(?:horse|steed|mount|stallion|mare|gelding|charger)"
 _LEFTOVER = re.compile(
-    r"(?i)(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? (?:left|remain|to spare|unspent)"
+    r"(?i)(?<![0-9,])(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? (?:left|remain|to spare|unspent)"
     r"|(?:leaves|leaving|left with)(?: \w+)?(?: with)? ([0-9][0-9,]*)"
 )
 
@@ -235,8 +239,8 @@ class Kit:
             ("steed", "Horse", _HORSE, r"rides?|riding|astride|atop|sits?|mounts|on"),
         )
         for kind, label, noun, verb in kinds:
-            for one in self.patterns[kind].finditer(words):
-                before, after = words[: one.start()], words[one.end() :]
+            for one in islice(self.patterns[kind].finditer(words), 5):
+                before, after = words[: one.start()][-60:], words[one.end() :][:60]
                 is_marked = re.match(rf"(?i) ?(?:{noun})", after) or re.search(
                     rf"(?i)(?:\b(?:{verb})|{noun}(?: is|:| -)?|,)"
                     r"(?: an?| his| her| my)?(?: [a-z]+)? $",
@@ -252,6 +256,10 @@ class Kit:
                 is_bought = is_noun and re.search(
                     r"\b(?:[Aa]n?|the|my|his|her|buys?|bought) $", before
                 )
+                is_kept = kind == "steed" and re.search(
+                    r"(?i)\b(?:his|her|my)(?: [a-z]+)? $", before
+                )
+                is_pet = is_pet or (is_kept if re.match(r" [A-Z]|\W*$", after) else None)
                 if is_marked or is_alone or is_rare or is_pet or is_bought:
                     remarks = "".join(
                         f" ({one})"
@@ -259,6 +267,9 @@ class Kit:
                         if _EFFECT.search(one)
                     )
                     found.append((label, one[0] + remarks))
+        pet = _PET_AND_BREED.fullmatch(clause) if words and not found else None
+        if pet and fold(pet[1]) in self.names["steed"]:
+            found.append(("Horse", pet[1]))
         return found
 
 

@@ -36,6 +36,7 @@ _HOMELAND = (
     *("Home", "From", "Origin", "Hails From", "Hailing From", "Where Are You From"),
     *("Land", "Kingdom", "Country", "Nation", "Realm"),
 )
+_COMES_FROM = r"(?:(?:who )?(?:hail|com|rid)(?:e?s|ing) from|(?:a |the )?[a-z]+ of)"
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
 _LEFTOVERS = (
     *("Leftover", "Leftovers", "Left Over", "Left", "Remaining", "Change", "Unspent"),
@@ -48,9 +49,11 @@ class KnightForm(Form[Knight]):
     headings = (
         *("Personal Stats", "Stats", "Attributes", "Points", "Standing Orders"),
         *("Starting Equipment", "Equipment", "Gear", "Kit", "Inventory", "Loadout", "Items"),
-        *("Purchases", "Shopping", "Shopping List"),
+        *("Purchases", "Shopping", "Shopping List", "Bought"),
     )
-    of_no_use = "(total)?(cost|spent|price)|budget|purse|endurance|protection|(horse|steed)s?name"
+    of_no_use = (
+        "total|(total)?(cost|spent|price)|budget|purse|endurance|protection|(horse|steed)s?name"
+    )
     gear_columns = ("item", "qty", "quantity")
     unset_is_zero = True
     asides: Mapping[str, tuple[str, ...]] = {
@@ -94,10 +97,9 @@ class KnightForm(Form[Knight]):
     def name_in(self, sentence: str) -> str | None:
         names = re.findall(NAME_WORDS, sentence)
         titled = (name for name in names if self.marks_title(name, ""))
-        hailing = re.search(
-            rf"({NAME_WORDS}),? (?:who )?(?:hail|com|rid)(?:e?s|ing) from ", sentence
-        )
-        return next(titled, hailing[1] if hailing else None)
+        hailing = re.search(rf"({NAME_WORDS}),? {_COMES_FROM} ", sentence)
+        is_named = hailing and self._hails_from(sentence[hailing.end(1) :][:50])
+        return next(titled, hailing[1] if hailing and is_named else None)
 
     def complete(self, draft: Draft) -> None:
         """A knight is "X of Y", where Y is the homeland."""

@@ -62,7 +62,7 @@ STYLED = re.compile(rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}")
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 _SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
 _ARMOUR_AND_SHIELD = re.compile(
-    r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|]*(?:[0-9]+ \()?"
+    r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*(?:[0-9]+ \()?"
     rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)? ?\(?[+/] ?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
@@ -75,14 +75,17 @@ _SHIELD = re.compile(
     rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
-_DAMAGE = re.compile(r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])")
+_DAMAGE = re.compile(
+    r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])"
+    r"|(?<=(?:con|app|str) [0-9]{2} [|/] )([0-9]d6)\b"
+)
 
 
 def spot(text: str) -> tuple[list[tuple[str, str]], str]:
     """Armour and a shield, as in "Armor 10+6" or "chainmail (10 points)"."""
-    if both := _ARMOUR_AND_SHIELD.search(text):
-        return [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
     found = []
+    if both := _ARMOUR_AND_SHIELD.search(text):
+        found, text = [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
     for name, pattern in (("Shield", _SHIELD), ("Armour", _ARMOUR), ("DR", _DAMAGE)):
         if one := pattern.search(text):
             found.append((name, next(filter(None, one.groups()))))
