@@ -1,0 +1,109 @@
+"""Fighters from other programs' JSON."""
+
+import json
+
+import pytest
+
+import tiltyard
+from tiltyard import Refused
+
+SCORES = {"str": 16, "dex": 18, "con": 14, "int": 10, "wis": 12, "cha": 8}
+LONG = {"strength": 16, "dexterity": 12, "constitution": 14}
+LONG |= {"intelligence": 10, "wisdom": 8, "charisma": 10}
+AXE = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target."
+BOW = "Ranged Weapon Attack: +9 to hit, range 80/320 ft., one target."
+
+
+def read(data):
+    (report,) = tiltyard.validate_text(json.dumps(data), "spearfall").reports
+    return report
+
+
+def numbers(report):
+    one = report.sheet
+    return one.ac, one.attack, one.initiative, one.con_save, one.skills["Athletics"]
+
+
+def actor(key, items, effects=()):
+    abilities = {name: {"value": n, "proficient": int(name == "con")} for name, n in SCORES.items()}
+    data = {
+        "abilities": abilities,
+        "attributes": {"ac": {"calc": "default"}},
+        "skills": {"ath": {"value": 2, "ability": "str"}},
+        "traits": {"weaponProf": {"value": ["mar"]}},
+    }
+    items = [("class", "Fighter", {"levels": 5}), *items]
+    listed = [{"type": kind, "name": name, key: own} for kind, name, own in items]
+    return {"name": "Ren", "type": "character", key: data, "items": listed, "effects": effects}
+
+
+def modern(*effects):
+    mail = {"equipped": True, "type": {"value": "medium"}, "armor": {"value": 14, "dex": 2}}
+    shield = {"equipped": True, "type": {"value": "shield"}, "armor": {"value": 2}}
+    rapier = {"equipped": True, "type": {"value": "martialM"}, "properties": ["fin"]}
+    rapier |= {"magicalBonus": 1, "activities": {"a": {"type": "attack", "attack": {}}}}
+    items = [("equipment", "Scale", mail), ("equipment", "Shield", shield)]
+    return actor("system", [*items, ("weapon", "Rapier", rapier)], effects)
+
+
+def test_a_foundry_actors_totals_are_worked_out_and_explained():
+    report = read(modern())
+    assert numbers(report) == (18, 8, 4, 5, 9)
+    assert "AC 18: Scale +14, Dexterity +2, Shield +2" in report.notes
+
+
+def test_a_foundry_actor_in_the_old_layout():
+    plate = {"equipped": True, "armor": {"type": "heavy", "value": 18, "dex": 0}}
+    axe = {"equipped": True, "weaponType": "martialM", "actionType": "mwak", "proficient": True}
+    axe |= {"attackBonus": "2", "properties": {"fin": False}}
+    report = read(actor("data", [("equipment", "Plate", plate), ("weapon", "Axe", axe)]))
+    assert numbers(report) == (18, 8, 4, 5, 9)
+
+
+def test_a_lasting_effect_counts_and_a_passing_one_is_named():
+    change = [{"key": "system.attributes.ac.bonus", "mode": 2, "value": "+1"}]
+    haste = {"name": "Haste", "changes": change, "duration": {"seconds": 60}}
+    report = read(modern({"name": "Defense", "changes": change}, haste))
+    assert report.sheet.ac == 19
+    assert report.warnings == ['Ren: the passing effect "Haste" was not counted']
+
+
+ACTIONS = [{"name": "Bow", "desc": BOW}, {"name": "Axe", "desc": AXE}]
+MONSTERS = {
+    "5e-database": LONG
+    | {
+        "armor_class": [{"type": "armor", "value": 15}],
+        "proficiencies": [
+            {"value": 4, "proficiency": {"index": "saving-throw-con"}},
+            {"value": 7, "proficiency": {"index": "skill-athletics"}},
+        ],
+        "actions": ACTIONS,
+    },
+    "Open5e v1": LONG
+    | {"armor_class": 15, "constitution_save": 4, "skills": {"athletics": 7}, "actions": ACTIONS},
+    "Open5e v2": {
+        "armor_class": 15,
+        "ability_scores": LONG,
+        "initiative_bonus": 1,
+        "saving_throws": {"constitution": 4},
+        "skill_bonuses": {"athletics": 7},
+        "actions": [
+            {"name": "Bow", "attacks": [{"attack_type": "WEAPON", "to_hit_mod": 9, "range": 80}]},
+            {"name": "Axe", "attacks": [{"attack_type": "WEAPON", "to_hit_mod": 5, "reach": 5}]},
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize("source", MONSTERS)
+def test_a_monster_alone_or_on_a_page_of_results(source):
+    monster = {"name": "Raider"} | MONSTERS[source]
+    assert numbers(read(monster)) == (15, 5, 1, 4, 7)
+    assert read({"count": 1, "results": [monster]}).sheet == read(monster).sheet
+
+
+def test_a_broken_export_is_refused_with_its_cause():
+    with pytest.raises(Refused, match="the JSON breaks off"):
+        tiltyard.validate_text(json.dumps(modern())[:-9], "spearfall")
+    with pytest.raises(Refused, match='the export of "Ren" is damaged'):
+        read(modern() | {"items": [7]})
