@@ -131,6 +131,8 @@ def test_the_best_lineup_answers_a_known_one():
         ("abe", {"Lineup": "Abe"}),
         ("We send Abe, then Ann. Wild!", {"Lineup": "Abe, Ann", "Stance": "Wild"}),
         ("Fighter: Abe, Insight", {"Lineup": "Abe", "Approach": "Insight"}),
+        ("Send Abe, and fight wild", {"Lineup": "Abe", "Stance": "Wild"}),
+        ("send Ann and Abe rallies", {"Lineup": "Ann", "Rally": "Abe"}),
         ("Abe rallies", {"Rally": "Abe"}),
         ("ann's stance: wild", {"Ann's Stance": "Wild"}),
     ],
@@ -143,7 +145,18 @@ def test_orders(words, plan):
     assert tournament.read_order("As", str(order)) == order
 
 
-@pytest.mark.parametrize("words", ["Bo", "not Abe", "Abe last", "Bo's Stance: Wild"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Bo",
+        "not Abe",
+        "Abe last",
+        "Bo's Stance: Wild",
+        "go wild with Abe",
+        "Abe goes wild",
+        "wild stance. I want abe in the ring",
+    ],
+)
 def test_orders_that_are_refused(words):
     field = teams(FIELD)
     with pytest.raises(Refused):

@@ -236,3 +236,11 @@ def test_a_teams_form_shows_and_keeps_its_members_own_orders(hall):
     player.send("/order").send("/standing")
     assert sorted(sealed(host, "As").split("; ")) == parts
     assert sorted(shown(player, "/standing")) == parts[:2]
+
+
+def test_the_gm_gets_a_receipt_with_its_warnings(hall):
+    host, name = resting(hall)
+    desk = hall.owner()
+    desk.get("/t/1/gm")
+    desk.send("/order", name=name, order="train Eye; sell Chainmail")
+    assert "train Eye; sell Chainmail" in desk.text and "forfeit" in desk.text

@@ -23,6 +23,7 @@ _LEAD_IN = re.compile(
 _FIGHTS = re.compile(
     r"(?i)(?: (?:will |to )?(?:fights?|go(?:es)?))?(?: (?:first|second|third|next|last))?$"
 )
+_TITLES = {"the", "of", "a", "s", "sir", "ser", "dame", "lord", "lady", "old", "young"}
 
 
 class Tourney(Tournament[Fighter, House]):
@@ -51,12 +52,22 @@ class Tourney(Tournament[Fighter, House]):
                 rest += [left] * bool(left)
         if lineup:
             plan[LINEUP] = ", ".join(lineup)
-        if not plan:
-            return super().parse_order(text)
-        others = super().parse_order("; ".join(rest))
+        others = super().parse_order(words := "; ".join(rest) if plan else text)
+        self._check_members_are_used(words, others)
         if plan.keys() & others.plan.keys():
             raise Refused(f"{LINEUP} is given twice; keep one")
         return Order(plan | others.plan, slips=others.slips)
+
+    def _check_members_are_used(self, words: str, order: Order) -> None:
+        """A member's name is never small talk: it may say who fights, or whose order this is."""
+        said, used = ({*re.findall(r"\w+", one.lower())} for one in (words, str(order)))
+        for member in (one for team in self.sheets.values() for one in team.members):
+            parts = {*re.findall(r"\w+", member.name.lower())} - _TITLES
+            if parts & said and not parts & used:
+                raise Refused(
+                    f'can\'t place {member.name}; write "{LINEUP}: {member.name}" to send them in, '
+                    f'or such as "{member.name}\'s Stance: Wild" for an order of their own'
+                )
 
     def _fighters_in(self, clause: str) -> tuple[list[str], str]:
         """The members whom a clause opens by naming, and the rest of it."""
@@ -72,7 +83,9 @@ class Tourney(Tournament[Fighter, House]):
             names.append(name)
             joined = "".join(parts[1:2])
             del parts[:2]
-        if not names or (parts and joined.strip() != ","):  # as in "Oda and Tam rally"
+        if not names or (
+            parts and not lead_in and joined.strip() != ","
+        ):  # as in "Oda and Tam rally"
             return [], clause
         return names, "".join(parts)
 

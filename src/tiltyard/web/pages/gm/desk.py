@@ -1,11 +1,15 @@
 """The GM's desk: entries before the draw, and then the turn and its posts."""
 
+from collections.abc import Iterable
+from textwrap import shorten
+
 from flask import abort, request, url_for
 
 from tiltyard.errors import Refused
 from tiltyard.host import GM, Host, View
 from tiltyard.host.access.signups import SignUps
 from tiltyard.host.jobs.deadlines import Deadlines
+from tiltyard.host.ordering import Receipt
 from tiltyard.render import FORMATS, render_parts
 from tiltyard.text import plural
 from tiltyard.web.forms.reading import pasted_or_uploaded, ticked, typed
@@ -97,16 +101,26 @@ def advance(host: Host) -> str:
     return f"Turn {entry.turn} is resolved."
 
 
+def _with_notes(done: str, receipts: Iterable[Receipt]) -> str:
+    notes = (
+        f"{one.name}: {note.rstrip('.')}."
+        for one in receipts
+        for note in (*one.warnings, *one.slips)
+    )
+    # The message travels in the session's cookie, which a browser drops if it is too long.
+    return shorten(" ".join((done, *notes)), 1200)
+
+
 @action(desk)
 def order(host: Host) -> str:
     receipt = host.order(typed("name"), typed("order"), typed("stamp"), ticked("mistyped"))
-    return f"{receipt.name}'s order is sealed."
+    return _with_notes(f"{receipt.name}'s order is sealed. {receipt.order}.", [receipt])
 
 
 @action(desk)
 def orders(host: Host) -> str:
     receipts, errors = host.orders(typed("orders"), typed("stamp"))
-    done = f"{plural(len(receipts), 'order')} sealed."
+    done = _with_notes(f"{plural(len(receipts), 'order')} sealed.", receipts)
     if errors:
         raise Refused(done, *errors)
     return done
