@@ -118,6 +118,8 @@ SPEARFALL = {
     "Go wild. Get Oda to work the crowd. Best of luck!": "Stance: Wild; Rally: Oda",
     "use the best tactics": "Tactics: best",
     "Defence: none": "Defence: none",
+    "Insight, Counter": "Approach: Insight; Stance: Counter",
+    "counter stance, no counter-attacks": "Stance: Counter; Counterattack: no",
     "don't counter, parry instead of dodging": "Counterattack: no; Defence: parry",
     "Wild if I'm losing": None,
     "dodge or parry": None,

@@ -239,7 +239,7 @@ def test_a_teams_form_shows_and_keeps_its_members_own_orders(hall):
 
 
 def test_the_gm_gets_a_receipt_with_its_warnings(hall):
-    host, name = resting(hall)
+    _, name = resting(hall)
     desk = hall.owner()
     desk.get("/t/1/gm")
     desk.send("/order", name=name, order="train Eye; sell Chainmail")

@@ -82,16 +82,13 @@ def _other_words(form: Form[Any]) -> dict[str, str]:
 
 
 def _forms(name: str) -> Iterator[str]:
-    """A word as it may be inflected: "rallies", "dodging", "counter" or "merciful"."""
+    """A word as it may be inflected: "rallies", "dodging" or "merciful"."""
     word = name.lower()
     yield word
     stems = {
         word.removesuffix("e"),
         word.removesuffix("ce") + "d" if word.endswith("nce") else word,
     }
-    if word.startswith("counter") and (rest := word.removeprefix("counter")):
-        yield f"counter {rest}"
-        stems.add("counter")
     for stem in stems:
         yield from (stem + ending for ending in ("", "ing", "es", "ly"))
     if word.endswith("y"):
