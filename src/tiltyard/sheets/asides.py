@@ -32,7 +32,7 @@ class Aside:
         self.is_indented = line.indent > self.line.indent + 1
         self.is_theirs |= self.is_indented
 
-    def release(self, block: SheetLines) -> list[FieldLine]:
+    def release(self, block: SheetLines, loose: list[FieldLine]) -> list[FieldLine]:
         """Those of the held values that are the entrant's own."""
         held, is_theirs = self.held, self.is_theirs
         self.held, self.is_theirs = [], False
@@ -40,7 +40,9 @@ class Aside:
             return []
         names = ", ".join(dict.fromkeys(one.field.name for one in held))
         firm = [one.field.name for one in held if one.trust <= Trust.BARE]
-        if is_theirs or any(map(block.has, firm)):
+        start = block.entries[0].line if block.entries else self.line.number
+        listed = {one.field.name for one in loose[-20:] if one.line >= start}
+        if is_theirs or any(block.has(name) or name in listed for name in firm):
             where = f'under "{self.word}" on line {self.line.number}'
             block.notes.append(f"passed over {where}: {names}")
             return []

@@ -80,7 +80,7 @@ class Finder:
                 one.trust <= Trust.BARE and self.blocks[-1].has(one.field.name)
                 for one in aside.held
             ):
-                aside.release(self.blocks[-1])
+                aside.release(self.blocks[-1], self.loose)
                 return None
         self.take_line(line, found)
         if found.aside and not (title and title.strength == CERTAIN):
@@ -125,7 +125,7 @@ class Finder:
                 self.aside.is_heading = self.aside.is_theirs = True
             return True
         if line.after_gap and aside.held:
-            self.take_found(aside.release(self.blocks[-1]))
+            self.take_found(aside.release(self.blocks[-1], self.loose))
         aside.is_theirs |= self.form.is_theirs(line.text) and len(self.blocks[-1].entries) > 4
         aside.hold(line, found.entries)
         return True
@@ -133,7 +133,7 @@ class Finder:
     def release(self) -> None:
         if aside := self.aside:
             self.aside = None
-            self.take_found(aside.release(self.blocks[-1]))
+            self.take_found(aside.release(self.blocks[-1], self.loose))
 
     def take_item(self, line: Line, found: Scan) -> bool:
         """Take a line that goes on from the one above: an item of a list, or a label's value."""

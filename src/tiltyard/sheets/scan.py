@@ -16,6 +16,7 @@ _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
 _LAST_WORDS = re.compile(r"(?<![\w'])(?=[^\W\d_][\w' ]*(?:_+ ?)?$)")
 _STAT_REMARK = re.compile(r"\(((?:[A-Z]\w+ [0-9]+(?:, | and |, and )?){3,})\)")
+_HE_OR_SHE = re.compile(r"[.!] (?=(?:He|She|His|Her|I|My)\b)")
 _OPENING = re.compile(r"[^\W\d_][^\W\d]*(?: [^\W\d]+){0,2}")
 
 
@@ -183,10 +184,22 @@ def _take_numbers(text: str, line: Line, form: Form[Any], found: Scan) -> None:
     elif aside := form.aside_in(_masked(text)):
         found.entries += _entries(text[: aside.start()], line, form, found)
         found.aside, found.is_known = aside[0], True
-        # Only another column may be the entrant's own again.
-        found.after_aside += _entries(text[aside.end() :].partition(" | ")[2], line, form, found)
+        found.after_aside += _after_aside(text[aside.end() :], line, form, found)
     else:
         found.entries += _entries(text, line, form, found)
+
+
+def _after_aside(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldLine]:
+    """What may be the entrant's own again: another column, or a sentence that no horse fits."""
+    theirs, _, columns = text.partition(" | ")
+    if columns:
+        has_numbers = any(pair.field for pair in numbers_in(theirs, form, "").pairs)
+        if has_numbers and not found.entries:
+            return []  # the whole line is theirs
+        return _entries(columns, line, form, found)
+    again, fields = _HE_OR_SHE.search(text), form.fields_of(found.aside)
+    entries = _entries(text[again.end() :], line, form, found) if again and fields else []
+    return entries if any(one.field.name not in fields for one in entries) else []
 
 
 def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldLine]:

@@ -58,7 +58,8 @@ class KnightForm(Form[Knight]):
     unset_is_zero = True
     asides: Mapping[str, tuple[str, ...]] = {
         r"(?:total|final|effective|modified|adjusted) stats|totals|effective"
-        r"|(?:with|after) (?:gear|equipment)|squire": STATS
+        r"|(?:with|after) (?:gear|equipment)": STATS,
+        "squire": (),
     }
     house: House
 

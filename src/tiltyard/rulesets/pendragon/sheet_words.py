@@ -63,7 +63,7 @@ _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 _SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
 _ARMOUR_AND_SHIELD = re.compile(
     r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*(?:[0-9]+ \()?"
-    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)? ?\(?[+/] ?{_POINTS}"
+    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus) ?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
 _ARMOUR = re.compile(
@@ -77,6 +77,7 @@ _SHIELD = re.compile(
 )
 _DAMAGE = re.compile(
     r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])"
+    r"|\b(?:deals|does|hits for) ([0-9]{1,2}d6)(?=[.,;]|$| and )"
     r"|(?<=(?:con|app|str) [0-9]{2} [|/] )([0-9]d6)\b"
 )
 
