@@ -79,3 +79,42 @@ def test_layouts_cut_and_spliced_give_a_report_or_are_refused(rules):
         with suppress(Refused):
             reports = tiltyard.validate_text(text, rules).reports
             assert all(bool(report.sheet) != bool(report.errors) for report in reports)
+
+
+KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Skills: Axe-16, Sword\u201311", {"Axe": 16, "Sword": 11}),
+        ("Sword . . . . 11", {"Sword": 11}),
+        ("Sword (10) 15", {"Sword": 15}),
+        ("Sword\u00b2 15\n<!-- Bow: 20 -->", {"Sword": 15}),
+        ("* '''APP:''' 14", {"APP": 14}),
+        ("Damage ((STR+SIZ)/6): 7d6", {"DR": 7}),
+        ("His brother has Bow 12, but he has Sword 14.", {"Sword": 14}),
+        ("His late father, Sir Ector, had Sword 20, Bow 12 and Hunting 15.", {}),
+        ("Like his father he has Sword 14.", {"Sword": 14}),
+        ("Brother: Sir Tom, Sword 14, Bow 3", {}),
+        ("He hopes to reach Sword 20 next year.", {}),
+        ("He broke his sword 2 years ago.", {}),
+    ],
+)
+def test_only_the_knights_own_numbers_count(text, meant):
+    plain, more = (tiltyard.validate_text(one, "pendragon") for one in (KAY, KAY + text))
+    assert [one.numbers for one in more.sheets()] == [plain.sheets()[0].numbers | meant]
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "cause"),
+    [
+        ("pendragon", f"{KAY}Sword -11", "may be a minus"),
+        ("spearfall", "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\nInsight-2", "a minus"),
+        ("kingdom", f"Name: A\nBalance and Eye 3, Renown 1{KIT}", "Balance is named"),
+        ("kingdom", f"Name: A\nBalance 2, Eye 1, the rest 1{KIT}", "is unclear"),
+    ],
+)
+def test_a_number_in_doubt_is_refused(rules, text, cause):
+    (error,) = tiltyard.validate_text(text, rules).errors
+    assert cause in error

@@ -107,3 +107,9 @@ def test_a_broken_export_is_refused_with_its_cause():
         tiltyard.validate_text(json.dumps(modern())[:-9], "spearfall")
     with pytest.raises(Refused, match='the export of "Ren" is damaged'):
         read(modern() | {"items": [7]})
+
+
+def test_a_stale_minimum_for_ac_is_left_out_as_foundry_leaves_it():
+    data = modern()
+    data["system"]["attributes"]["ac"]["min"] = 20
+    assert read(data).sheet.ac == 18

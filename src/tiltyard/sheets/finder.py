@@ -6,6 +6,7 @@ from typing import Any
 from tiltyard.sheets.asides import Aside
 from tiltyard.sheets.form import NAME, Field, Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
+from tiltyard.sheets.hearsay import without_hearsay
 from tiltyard.sheets.lines import is_sentence, plain_value, split_line
 from tiltyard.sheets.markup import MAX_LINE, Line
 from tiltyard.sheets.scan import Scan, fields_named, scan
@@ -15,6 +16,14 @@ from tiltyard.text import closest, fold, quote, without_brackets
 _FEWEST_LOST = 4  # so many doubtful lines together are a sheet that was not understood
 _EDIT = re.compile(
     r"(?i)\(?(?:edit(?:ed)?|eta|update|correction|actually|oops)\b[ 0-9]{0,2}[:,-]? "
+)
+# Numbers that would otherwise be left at 0: "Balance and Eye 3", "Eye III", "Eye ***".
+_UNCLEAR = re.compile(
+    r"(?<!\w)(?<![Nn]o )[A-Z][a-z]+(?: and | ?[/&] ?)[A-Z][a-z]+:? [1-9]"
+    r"|^\w+ (?:I{1,3}|\*{1,3})(?:$|,)"
+)
+_THE_REST = re.compile(
+    r"(?i)\b(?:the rest|everything else|all others?|others)(?: at| are|:)? [1-9]\b"
 )
 
 
@@ -44,8 +53,14 @@ class Finder:
         for at, line in enumerate(lines):
             if len(line.typed) > MAX_LINE:
                 self.take_prose(line.number, self.form.find(line.typed[:80].split(":")[0]))
-            elif line.text or ":" in line.typed:
-                self.take(line, next((one.text for one in lines[at + 1 : at + 3] if one.text), ""))
+                continue
+            text, clauses = without_hearsay(line.text, self.form)
+            own = line._replace(typed=text, text=text) if clauses else line
+            if own.text or ":" in own.typed:
+                self.take(own, next((one.text for one in lines[at + 1 : at + 3] if one.text), ""))
+            for clause in clauses:
+                cause = f"{quote(clause)} was passed over; if it is to count, give it a line"
+                self.blocks[-1].warnings.append((line.number, cause))
 
     def finish(self) -> None:
         self.release()
@@ -93,7 +108,8 @@ class Finder:
         is_heading = fold(text) == fold(found.aside) or (
             is_short and ":" not in text and not line.is_item and len(self.blocks[-1].entries) > 4
         )
-        is_heading = (is_heading or line.typed[0] in "#=") and bool(self.blocks[-1].entries)
+        is_begun = self.blocks[-1].entries or (is_heading and line.is_stressed and self.titles)
+        is_heading = (is_heading or line.typed[0] in "#=") and bool(is_begun)
         fields = self.form.fields_of(found.aside)
         self.aside = Aside(found.aside, line, fields, is_heading, is_heading)
         self.aside.held += found.after_aside
@@ -170,6 +186,11 @@ class Finder:
         if re.match(r"(?i)[\w ]*name - ", line.text):
             self.dashed = True
         self.take_found(entries)
+        if self.form.unset_is_zero and _UNCLEAR.search(line.typed) and self.inside:
+            self.note_unread(line)
+        if self.form.unset_is_zero and entries and (rest := _THE_REST.search(line.text)):
+            cause = f"{quote(rest[0])} is unclear; give each its own number"
+            self.blocks[-1].errors.append((line.number, cause))
         if any(entry.trust <= Trust.BARE for entry in entries):
             if found.strays or (self.form.unset_is_zero and is_sentence(line.text)):
                 self.note_unread(line)
@@ -185,9 +206,12 @@ class Finder:
 
     def take_found(self, entries: list[FieldLine]) -> None:
         for entry in entries:
-            if entry.value.startswith("- "):
-                bare = entry.value[2:]
-                if not self.dashed and entry.field.reads(f"-{bare}") and self.form.has_signs:
+            is_odd = entry.trust == Trust.BARE and not self.form.has_signs  # "Sword -11"
+            is_odd = is_odd and bool(re.match("-[0-9]", entry.value))
+            if entry.value.startswith("- ") or (is_odd and entry.field.reads(entry.value)):
+                bare = entry.value[1:].lstrip()
+                is_in_doubt = is_odd or (self.form.has_signs and not self.dashed)
+                if is_in_doubt and entry.field.reads(f"-{bare}"):
                     name = entry.field.name
                     cause = (
                         f'the dash after {name} may be a minus; write "{name}: +{bare}" or -{bare}'

@@ -23,6 +23,8 @@ def split_line(line: str) -> tuple[str, str | None]:
     label, colon, value = line.replace("\uff1a", ":").partition(":")
     if not colon:
         label, colon, value = _TAG.sub("", line).partition("=")
+    if "''" in label:  # a wiki's bold or italics
+        label, value = (re.sub("'{2,}", "", part) for part in (label, value))
     markup = "".join(_LEADING.findall(label)[:1])
     bare = _unmarked(label[len(markup) :])
     # Only markup that the label opened is taken off the value, so "Aldo [b]" stays whole.

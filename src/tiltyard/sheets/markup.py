@@ -15,6 +15,7 @@ _JOINED = "\x01"  # a line's end that no longer parts lines, and still counts fo
 _STRUCK = re.compile(
     r"(?is)[\[<](s|del|strike)[\]>](?:(?![\[<]/?\1[\]>]).)*[\[<]/\1[\]>]"
     r"|(?<!~)~~(?=[^~\s])[^~]{0,2000}(?<=[^~\s])~~(?!~)|(?:.\u0336)+"
+    r"|<!--(?:(?!<!--|-->).)*-->"
 )
 _NEXT_CELL = re.compile(r"(?i)[\[<]/t[dh][\]>]\s*[\[<]t[dh]\b[^\[\]<>]{0,200}[\]>]")
 _HTML_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h[1-6]|dd)>|\[/(?:tr|li)\]|\[br\]|%r")
@@ -24,10 +25,13 @@ _BBCODE = (
     r"|url|h[1-6]|heading|pre|tt|[ou]l|sblock|ooc|glow|shadow|align|justify|box|fieldset"
 )
 _HTML = r"[biup]|strong|em|span|div|font|h[1-6r]|[ou]l|li|table|tbody|thead|t[rdh]|pre|code|d[ltd]"
+_FORMULA = r"\([a-z]{3} ?\+ ?[a-z]{3}\) ?/ ?[0-9]+"  # as printed sheets have beside Damage
 _DROPPED = re.compile(
     rf"(?i)\[/?(?:{_BBCODE})(?:[= ][^\[\]]*)?\]|</?(?:{_HTML}|center|small|a)(?: [^<>]*)?>"
     r"|\[img[^\[\]]*\][^\[]*\[/img\]|\[[ x]\]|(?<!\S):[a-z_]{3,30}:(?!\S)|\(https?://[^()]*\)"
     r"|\[\[(?:[^\[\]|]*\|)?|\]\]|\{\{[\w, ]*|\}\}|'{2,}|`|\ufe0f"
+    r"|[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]|<sup>[^<>]*</sup>"  # a footnote's mark
+    rf"| ?(?:\({_FORMULA}\)|\[{_FORMULA}\]|{_FORMULA})"
     r"|\*{2,}|(?<![\w) ])\*|\*(?! ?[0-9]+(?:$|[;,]))"  # all but the sign in "Teak *2"
     r"|(?<![^\W_])_+|_+(?![^\W_])"
 )
@@ -35,9 +39,10 @@ _CAPTION = re.compile(r"""(?i)\[(?:spoiler|sblock|fieldset)=["']?([^\[\]"]{1,80}
 _PIPS = re.compile("[\u25cf\u2605\u25a0\u25c6\u25cb\u2606\u25a1\u25c7]{3,5}")
 _FULL_PIPS = "\u25cf\u2605\u25a0\u25c6"
 _COLUMN = re.compile(r"\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // ")
-_LEADER = re.compile(r"\.{2,}|-{2,}(?!>)|={2,}|~{2,}")
+_LEADER = re.compile(r"\.{2,}|(?:\. ){2,}\.?|-{2,}(?!>)|={2,}|~{2,}")
 _BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
 _SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]*")
+_ALL_A_REMARK = re.compile(r"\((?=(?:[A-Z][a-z]+:? [0-9]+[,;] ){2}[A-Z])[^()]*\)")
 _STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
 
 
@@ -108,13 +113,13 @@ def plain(raw: str) -> str:
     text = html.unescape(_DROPPED.sub("", text))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\u2192", "->").replace("\u2019", "'")
-        text = re.sub(r"[\u2212\u2013](?=[0-9])", "-", text)
+        text = re.sub(r"(?:\u2212 ?|\u2013)(?=[0-9])", "-", text)
         text = re.sub(r" ?[\u2013\u2014] ?", " - ", text)
         text = "".join(" " if unicodedata.category(one) == "So" else one for one in text)
     text = _LEADER.sub(" ", text).replace("::", ":")
     text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
     text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":")
     text = re.sub(r"^(?:[ |#=<>~:]|[-+](?![0-9]))+", "", text).rstrip(" |#=<>~")
-    if re.fullmatch(r"\[[^\[\]]*\]", text):
+    if re.fullmatch(r"\[[^\[\]]*\]", text) or _ALL_A_REMARK.fullmatch(text):
         text = text[1:-1].strip()
     return text if any(map(str.isalnum, text)) else ""

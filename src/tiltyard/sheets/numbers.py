@@ -13,7 +13,8 @@ _VALUE = (
     rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| (?![0-9]+[dD])| or |-| (?=[+-])){_AMOUNT}(?![0-9]))*"
 )
 _NUMBER = re.compile(
-    rf"[(\[] ?({_AMOUNT}) ?[)\]]|\([^()]*\)|\[[^\[\]]*\]"
+    rf"[(\[] ?({_AMOUNT}) ?[)\]](?!:? [0-9]+(?:$|[,;.]| \|))"  # in "Sword (10) 15", a remark
+    r"|\([^()]*\)|\[[^\[\]]*\]"
     rf"|(?<![0-9])({_VALUE}|\b(?i:{'|'.join(_WORDS)})\b)"
 )
 _LINK = re.compile(
@@ -24,6 +25,7 @@ _LABEL_AFTER = re.compile(
     r"([^\W\d_]+)( [^\W\d_]+)?"
 )
 _AND_NEXT = re.compile(r"(?:,? and|,| &) ([^\W\d_]+)\b(?!:? [+-]?[0-9])")
+_UNIT = re.compile(r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before)|times)\b")
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -65,6 +67,8 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
     for found in _NUMBER.finditer(text):
         if not (value := found[1] or found[2]):
             continue
+        if _UNIT.match(text, found.end()) and not text[: found.start()].endswith(": "):
+            continue
         lead = text[max(start, found.start() - 120) : found.start()]
         bare = lead.rstrip(" :=|>-").removesuffix(".")
         label = _SEPARATOR.split(bare)[-1].lstrip(" ])+&-")
@@ -82,6 +86,9 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
         else:
             # In "Attack - 1" the dash may be a minus.
             sign = "- " if lead.endswith(" - ") and value[0].isdigit() else ""
+            is_joined = re.search(r"[\w)]$", lead) and value[0] == "-"  # "Axe-16"
+            if is_joined and not (form.has_signs and re.search(r"[a-z]\+[0-9]", text)):
+                sign, pair = "- ", pair._replace(value=value[1:])
             has_colon = lead.rstrip(" ").endswith((":", "="))
             pairs.append(pair._replace(value=sign + pair.value, has_colon=has_colon))
     words += len(re.findall(r"[^\W\d_]{2,}", _REMARK.sub("", text[start:])))

@@ -132,6 +132,8 @@ class KnightForm(Form[Knight]):
             events=events,
         )
         for name in numbers:
+            if numbers[name] < 0:
+                draft.warn(name, f"{name} is below zero; drop the dash if it is no minus")
             if name != weapon:
                 self._check_spelling(draft, name)
         if "Name" not in draft.lines:

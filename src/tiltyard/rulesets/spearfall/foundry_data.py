@@ -116,7 +116,9 @@ class Actor:
         parts: list[Part] = []
         for path in paths:
             is_rolled = ".ac." not in path
-            here = self.parts("bonus", at(system(self.data), path, 0), "the bonus", is_rolled)
+            # dnd5e clears AC's bonus and minimum before it applies effects.
+            stored = at(system(self.data), path, 0) if is_rolled else 0
+            here = self.parts("bonus", stored, "the bonus")
             for name, mode, change in self._changes.get(path, ()):
                 more = self.parts(name, change, f"{name}'s", is_rolled)
                 here = here + more if mode == _ADD else more
