@@ -14,6 +14,7 @@ from tiltyard.engine.match import AnyContest, questions
 from tiltyard.errors import Refused
 from tiltyard.sheets import Sheet
 from tiltyard.solver import ENDLESS, option_wins, solve
+from tiltyard.solver.compiling import always_compile
 
 MAX_FIELD = 256
 
@@ -165,6 +166,7 @@ def field_odds(
 
 def _row(sheets: Sequence[Sheet], house: Any, row: int) -> list[tuple[float, Any]]:
     """One entrant's chance and endings against each who comes later."""
+    always_compile()
     contest = rulesets.get(house.rules).contest
     pairs = (Odds(contest(sheets[row], other, house)) for other in sheets[row + 1 :])
     return [(pair.win, pair.endings) for pair in pairs]

@@ -24,6 +24,7 @@ from tiltyard.lab.sampling import TITLE, Counted, Sampler, Start
 from tiltyard.lab.workers import Workers
 from tiltyard.sheets import Sheet
 from tiltyard.solver import solve
+from tiltyard.solver.compiling import always_compile
 from tiltyard.solver.matrix import Floats
 from tiltyard.text import plural
 
@@ -250,6 +251,7 @@ class _PairSolver:
     start: Start
 
     def __call__(self, pairs: Sequence[Pair]) -> list[float]:
+        always_compile()
         now = self.start.tournament(QuietRoller(0))
         return [solve(now.contest(pair), self.start.under_way.get(pair)).win for pair in pairs]
 

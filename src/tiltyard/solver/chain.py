@@ -5,7 +5,8 @@ loops are eliminated once, and a sweep then carries the chances over the counter
 """
 
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,16 +37,19 @@ class ChainSolution(Solution):
         room = room_left(counters, counts)
         ways = _Ways(graph)
         entries = {0: 0}  # the states that play comes back to after a count
-        exits = [
-            (entries.setdefault(to, len(entries)) if isinstance(to, int) else -1, tally)
-            for to, tally in ways.exits
-        ]
+        exits = np.array(
+            [
+                (entries.setdefault(to, len(entries)) if isinstance(to, int) else -1, tally)
+                for to, tally in ways.exits
+            ],
+            np.int64,
+        ).reshape(-1, 2)
         spreads = np.array([spread(counted, room) for counted in ways.tallies])
         reach = np.where(spreads > 0, np.arange(max(room)) + 1, 0).max(axis=2)
         moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
 
-        spreading = reach.prod(axis=1)[[tally for entry, tally in exits if entry >= 0]].sum()
-        work = room[0] * room[1] * (len(moves) + len(ways.leaves) + len(exits) + int(spreading))
+        leaves = _array(ways.leaves)
+        work = _work(room, moves, leaves, exits, reach)
         if work > MAX_WORK or room[0] * room[1] * len(entries) > MAX_POSITIONS:
             raise Refused(
                 f"exact odds are out of reach: {len(graph):,} positions at each of "
@@ -58,8 +62,8 @@ class ChainSolution(Solution):
             moves,
             leaving,
             stuck,
-            _array(ways.leaves),
-            np.array(exits, np.int64).reshape(-1, 2),
+            leaves,
+            exits,
             spreads,
             reach,
         )
@@ -68,7 +72,7 @@ class ChainSolution(Solution):
             if not isinstance(to, int):
                 self._endings[to] += chance
         if endless:
-            self._endings[0, ENDLESS] = self._endings[1, ENDLESS] = endless / 2
+            self._endings[0, ENDLESS] = self._endings[1, ENDLESS] = float(endless) / 2
         self.win = sum(chance for (side, _), chance in self._endings.items() if side == 0) + 0.0
 
     def endings(self) -> Endings:
@@ -113,7 +117,18 @@ def _array(links: list[float]) -> Floats:
     return np.array(links, np.float64).reshape(-1, 3)
 
 
-@compiled()
+def _work(room: Sequence[int], moves: Floats, leaves: Floats, exits: Ints, reach: Ints) -> int:
+    """The multiplications in a sweep, roughly."""
+    spreading = (reach[:, 0] * reach[:, 1])[exits[:, 1]].dot(exits[:, 0] >= 0)
+    return room[0] * room[1] * (len(moves) + leaves.size + len(exits) + int(spreading))
+
+
+def _sweep_steps(*args: Any) -> int:
+    mass, _, moves, _, _, leaves, exits, _, reach = args
+    return _work(mass.shape, moves, leaves, exits, reach)
+
+
+@compiled(steps=lambda stays, leaks: len(stays) + len(leaks) ** 3 / 3)
 def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
     """Fold each state's loops through later states into it, last first.
 
@@ -156,7 +171,7 @@ def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
     return moves, leaving, stuck
 
 
-@compiled(fastmath=True)
+@compiled(steps=_sweep_steps, fastmath=True)
 def _sweep(
     mass: Floats,
     entries: Ints,

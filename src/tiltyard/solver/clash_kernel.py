@@ -33,7 +33,12 @@ def solve_variants(
     return wins
 
 
-@compiled()
+def _pair_steps(first: Ints, second: Ints, plans: Ints, blows: Blows, games: Games) -> int:
+    rows, terms, _, payoffs = games
+    return len(blows[0]) ** 2 * (10 * len(rows) + len(terms) + payoffs.size)
+
+
+@compiled(steps=_pair_steps)
 def solve_pair(
     first: Ints, second: Ints, plans: Ints, blows: Blows, games: Games
 ) -> tuple[float, Floats, Floats]:
@@ -181,7 +186,7 @@ def _induce(
     return float(values[-1])
 
 
-@compiled(fastmath=True)
+@compiled(steps=lambda struck, mixes, rows, game_of, after, _: 4 * after.size, fastmath=True)
 def reach(
     struck: Floats, mixes: Floats, rows: Ints, game_of: Ints, after: Ints, tosses: Floats
 ) -> tuple[Floats, Floats]:

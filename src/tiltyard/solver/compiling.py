@@ -1,77 +1,102 @@
-"""Compiling with Numba: where the results are kept, and a notice, as a wait looks like a hang."""
+"""Kernels: loops that are written once, and run as plain Python until compiling repays its cost.
 
-import getpass
+The two ways may differ in a number's last digits. So whatever is seeded calls `always_compile`.
+"""
+
 import hashlib
-import inspect
-import logging
-import os
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cache
+import threading
+from collections.abc import Callable
+from functools import cache, cached_property
+from math import inf
 from pathlib import Path
-from typing import Any, TypeVar
-
-import numba
-from numba.core import event
+from types import FunctionType
+from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 SOLVER = Path(__file__).parent
-_CONFIG: Any = numba.config
+PLAIN_STEPS = 2.5e6  # multiplications: in plain Python, about as long as loading compiled kernels
 
 
-def compiled(**options: Any) -> Callable[[F], F]:
-    """`numba.njit`, cached if anywhere can be written. It may call its own folder or this one."""
+class Allowance:
+    """The steps that may still be run as plain Python. Once it has refused, it always does."""
 
-    def compile(function: F) -> F:
-        usual, folder = _CONFIG.CACHE_DIR, _cache_for(Path(inspect.getfile(function)).parent)
-        _CONFIG.CACHE_DIR = folder  # Numba reads it as a function is decorated
-        try:
-            return numba.njit(cache=bool(folder), **options)(function)  # type: ignore[no-any-return]
-        finally:
-            _CONFIG.CACHE_DIR = usual
+    def __init__(self, steps: float) -> None:
+        self.left, self.lock = steps, threading.Lock()
 
-    return compile
+    def spend(self, steps: float) -> bool:
+        with self.lock:
+            self.left -= steps
+            return self.left > 0
+
+
+_allowance = Allowance(PLAIN_STEPS)
+_loading = threading.Lock()
+
+
+def always_compile() -> None:
+    """From now on, run no kernel as plain Python: for bulk work, and for what must repeat."""
+    _allowance.spend(inf)
+
+
+def compiled(steps: Callable[..., float] | None = None, **options: Any) -> Callable[[F], F]:
+    """Make a kernel, with `numba.njit`'s options. It may call those of its own folder or this one.
+
+    `steps` estimates a call's work from its arguments, as a call can't be stopped once begun.
+    A kernel without it runs as plain Python only inside another that does.
+    """
+
+    def kernel(function: F) -> F:
+        return cast(F, Kernel(function, steps, options))
+
+    return kernel
+
+
+class Kernel:
+    # As a slot, `__call__` can be set to the compiled code, which leaves no Python in between.
+    __slots__ = ("__call__", "__dict__")
+
+    def __init__(
+        self, function: Any, steps: Callable[..., float] | None, options: dict[str, Any]
+    ) -> None:
+        self.function, self.steps, self.options = function, steps, options
+        self.digest = _digest(Path(function.__code__.co_filename).parent)
+        self._dispatcher: Any = None
+        self.__call__: Callable[..., Any] = self._choose
+
+    def _choose(self, *args: Any) -> Any:
+        if self.steps and _allowance.spend(self.steps(*args)):
+            return self.plain(*args)
+        always_compile()
+        self.__call__ = self.dispatcher
+        return self.dispatcher(*args)
+
+    @cached_property
+    def plain(self) -> Callable[..., Any]:
+        """The function, calling other kernels as plain Python too."""
+        scope, code = dict(self.function.__globals__), self.function.__code__
+        for name in code.co_names:
+            if isinstance(called := scope.get(name), Kernel):
+                scope[name] = called.plain
+        return FunctionType(code, scope)
+
+    @property
+    def dispatcher(self) -> Any:
+        from tiltyard.solver.machine_code import jit  # importing Numba takes half a second
+
+        with _loading:
+            if self._dispatcher is None:
+                self._dispatcher = jit(self.function, self.digest, self.options)
+        return self._dispatcher
+
+    # What Numba asks of a kernel that another calls, to type it and to inline it.
+    _numba_type_ = property(lambda self: self.dispatcher._numba_type_)
+    targetoptions = property(lambda self: self.dispatcher.targetoptions)
+    py_func = property(lambda self: self.function)
 
 
 @cache
-def _cache_for(package: Path) -> str:
-    """Numba notices changes only in a function's own file, so the folder is named for them all."""
+def _digest(package: Path) -> str:
+    """Numba notices changes only in a function's own file, so its cache is named for them all."""
     sources = sorted({*SOLVER.glob("*.py"), *package.glob("*.py")})
-    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
-    for base in _cache_places():
-        with suppress(OSError):
-            (folder := base / f"compiled-{digest}").mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            return str(folder)
-    return ""
-
-
-def _cache_places() -> Iterator[Path]:
-    if _CONFIG.CACHE_DIR:
-        yield Path(_CONFIG.CACHE_DIR)
-    yield SOLVER / "__pycache__"
-    with suppress(RuntimeError):
-        yield Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tiltyard")
-    with suppress(OSError):
-        user = os.getuid() if hasattr(os, "getuid") else getpass.getuser()
-        (own := Path(tempfile.gettempdir(), f"tiltyard-{user}")).mkdir(0o700, exist_ok=True)
-        # A cache is code, so one that another user could have written is not used.
-        if own.lstat().st_uid == user and not own.lstat().st_mode & 0o077:
-            yield own
-
-
-class _Notice(event.Listener):
-    told = False
-
-    def on_start(self, compiling: Any) -> None:
-        if not self.told and compiling.data["dispatcher"].__module__.startswith("tiltyard."):
-            self.told = True
-            logging.getLogger(__name__).info("Compiling the solver; only a first run does this.")
-
-    def on_end(self, compiled: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Notice())
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
