@@ -140,7 +140,9 @@ class Vocabulary:
             tokens.append(Token(kind, value, first.start, phrase[-1].end, said, before, meant))
             at = end
         return [
-            _unless_in_prose(tokens, n) for n in range(len(tokens)) if not _is_hyphen(tokens, n)
+            _unless_in_prose(tokens, n)
+            for n in range(len(tokens))
+            if not (_is_hyphen(tokens, n) or _ends_a_username(tokens, n))
         ]
 
     def _longest(self, pieces: Sequence[Token], start: int) -> tuple[int, Meaning | None]:
@@ -185,6 +187,13 @@ def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
         return False
     last, after = tokens[at - 1], tokens[at + 1]
     return last.end + 1 == after.start and not kinds((last, after)) & {"NUM", "ORD"}
+
+
+def _ends_a_username(tokens: Sequence[Token], at: int) -> bool:
+    """As the digits of "redfox42" do."""
+    one, last = tokens[at], tokens[at - 1]
+    joined = last.kind == OTHER and last.end == one.start and len(last.said) > 3
+    return joined and one.kind == "NUM" and one.value > 20
 
 
 def _unless_in_prose(tokens: Sequence[Token], at: int) -> Token:

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tiltyard.engine.reading.grammar import phrases
-from tiltyard.engine.reading.words import CLAUSE_ENDS, OTHER, Token, Unplaced, kinds, split
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+)
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.draft import Draft
@@ -29,8 +37,24 @@ def with_swaps(tokens: Sequence[Token]) -> list[Token]:
     return marked
 
 
+def with_amendments(tokens: Sequence[Token], total: int) -> list[Token]:
+    """After a stance for every bout, "the third should be Lion" is a correction."""
+    marked: list[Token] = []
+    stances = 0
+    for sentence in split(tokens, SENTENCE_ENDS):
+        amends = any(one.said == "should be" for one in sentence) and "STANCE" in kinds(sentence)
+        if amends and stances == total and not kinds(sentence) & {"IF", "FIX"}:
+            marked.append(sentence[0]._replace(kind="FIX", value=None))
+        marked += sentence
+        stances += sum(one.kind == "STANCE" for one in sentence)
+    return marked
+
+
 def edited(old: Draft, words: Sequence[Token]) -> Draft | None:
     """The plan after "swap the last two" or "change Boar to Lion", if the words are such."""
+    opening = [one.kind for one in words if one.kind not in ("FILLER", "BOUT")][:3]
+    if (old.named or old.cases) and opening == ["NUM", "COMMA", "STANCE"]:
+        raise Unplaced.of(words, _IN_FULL)  # "Boar in 3, oops 4, Lion otherwise"
     said = " ".join("STANCE" if one.kind == "STANCE" else one.said for one in words)
     if "SWAP" not in kinds(words) and not (_REPLACES.search(said) and (old.named or old.default)):
         return None

@@ -78,6 +78,12 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         raise clause.unplaced("choose one stance, or say when to ride each")
     if rule.otherwise and not any(one.tests or one.placed for one in rules):
         raise clause.unplaced('"otherwise" needs a condition before it')
+    if any(one.tokens[0].value == "earlier" for one in clause.said) and (
+        not draft.named or max(draft.open, default=total) > min(draft.named)
+    ):
+        raise clause.unplaced("before which bout? Give the bouts by number")
+    if rule.count and not rule.closes and draft.reached == total and clause.has("REST"):
+        draft.reached = min(draft.open, default=total + 1) - 1  # it goes back to fill the gap
     goes_on = bool(later) and (later[0].is_bare or bool(later[0].count))
     if rule.bouts:
         draft.name(rule, rule.bouts)
@@ -85,6 +91,7 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
             draft.repeats = len(rule.bouts) == 1 and not clause.has("ORD")
     elif rule.closes and not any(one.is_bare for one in later):
         size = rule.count or (total - draft.reached if draft.reached and not draft.default else 1)
+        size = 1 if not rule.count and any(one.clause.has("REST") for one in later) else size
         if not rule.count and size > 1 and len(draft.named) == 1 and draft.listed:
             raise clause.unplaced("from which bout? Give its number")
         if not rule.count and draft.listed and draft.listed[-1] is rules[at - 1]:

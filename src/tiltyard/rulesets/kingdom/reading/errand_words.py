@@ -36,6 +36,7 @@ _IDLE = {
     "CROWD",
     "CHURCH",
     "NOTSTAT",
+    "UNNAMED",
 }
 
 
@@ -45,6 +46,7 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
     has_deed = any(one.kind in DEEDS and not one.value for one in tokens)
     for sentence in split(tokens, SENTENCE_ENDS):
         matters = bool(kinds(sentence) & ANCHORS)
+        matters |= kinds(sentence) >= {"IF", "MONEY"} and bool(kinds(kept[-12:]) & _GOODS)
         if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "ELSE"}):
             at = next(at for at, one in enumerate(sentence) if one.kind in unsure)
             raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
@@ -53,7 +55,8 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
             words = clause[: len(clause) - len(end)]
             if [one.said for one in clause] == ["lances", ":"]:
                 words = [words[0]._replace(kind="USE")]
-            words = [_named(one, kept) for one in _for_today(words)]
+            words = [_named(one, words, kept) for one in _for_today(words)]
+            _check_passed_over(words, kept)
             _check(words, kept, matters)
             words = _with_exchanges(words)
             words = _with_deeds(text, words, has_deed)
@@ -107,14 +110,41 @@ def _for_today(clause: list[Token]) -> list[Token]:
     return []
 
 
-def _named(token: Token, earlier: Sequence[Token]) -> Token:
+def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> Token:
     """In "buy Chainmail and sell the old one", it is the old armour."""
+    if token.said == "double" and kinds(clause) & {"SHARE", "CROWD"} and not kinds(clause) & _GOODS:
+        return token._replace(kind=OTHER)  # it is said of the crowd's pay
     if token.kind != "OLD":
         return token
+    if clause[0].said.startswith("keep") and "SELL" not in kinds(earlier):
+        return token._replace(kind=OTHER)
     named = {x.value.kind if x.kind == "ITEM" else "lance" for x in earlier if x.kind in WARES}
     if named not in ({"armour"}, {"steed"}):
         raise Unplaced.of([token], "say which")
     return token._replace(kind="KIND", value=named.pop())
+
+
+def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> None:
+    """Refuse words that name no ware, but may add to a trade or change it."""
+    found = kinds(clause)
+    verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS | DEEDS), None)
+    trading = verb is not None and verb.kind in ("BUY", "SELL", "SWAP")
+    denied = found & {"NOT", "NO", "NOTHING"}
+    points_back = any(one[:2] == ("UNNAMED", "changes") for one in clause)
+    if points_back or ("UNNAMED" in found and trading and not denied):
+        raise Unplaced.of(clause, "name each ware")
+    if found & ANCHORS or not clause:
+        return
+    heading = [x.kind for x in earlier[-2:]] in (["BUY", "COLON"], ["SELL", "COLON"])
+    if OTHER in found and not denied and (heading or (trading and found & {"ALL", "OTHERS"})):
+        raise Unplaced.of(clause, "name each ware")
+    if not kinds(earlier[-12:]) & _GOODS:
+        return
+    tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
+    counted = "NUM" in found and kinds(earlier[-12:]) & {"WOOD"}
+    undone = clause[-1].kind == "NOT" or (clause[0].said == "forget" and found & _VERBS)
+    if undone or clause[0].said in ("double", "triple") or (OTHER in found and (tipped or counted)):
+        raise Unplaced.of(clause, "if that changes the order, write the order in full")
 
 
 def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> None:
@@ -136,6 +166,7 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
             raise Unplaced.of(clause, "no tip is called that")
         return None
     takes_it = [x.kind for x in clause[-2:-1]] == ["BUY"] and clause[-1].said in ("it", "them")
+    takes_it = takes_it and not (clause[-2].said == "need" and kinds(earlier[-4:]) & DEEDS)
     if takes_it and not found & {"NOT", "NO"} and not kinds(earlier[-12:]) & _GOODS:
         raise Unplaced.of(clause, "name the ware")
     verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS | DEEDS), None)
@@ -145,6 +176,8 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     a_thing = others[0].before in ("a", "an") or "NUM" in found
     listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN")
     listed = listed and (a_thing or (len(others) == 1 and len(clause) <= 2))
+    listed = listed and "NOTHING" not in kinds(earlier[-2:-1])
+    listed = listed and (clause[0].said not in ("it", "he", "she", "they") or "NUM" in found)
     if (verb in clause and (a_thing or not verb.value)) or (verb not in clause and listed):
         raise Unplaced.of(clause, "the market has nothing called that")
     return None

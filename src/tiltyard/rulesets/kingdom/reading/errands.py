@@ -103,7 +103,8 @@ class Errands:
                 one.verb = kind
             self.run = len(self.entries)
             return
-        if self.owed and not (token.value or self.link in ("", "COLON", "LINE")):
+        excepts = kind == "KEEP" and not self.link
+        if self.owed and (excepts or not (token.value or self.link in ("", "COLON", "LINE"))):
             self.finish()
         if kind == "SWAP" and token.before == "to" and self.verb == "BUY":
             kind = "REPLACED"
@@ -150,7 +151,8 @@ class Errands:
         ware, kind = _value(tokens, "ITEM"), _value(tokens, "KIND")
         if ware and kind not in (None, ware.kind):
             raise Unplaced.of(tokens, f"{ware} is no {kind}")
-        last = self.entries[-1] if self.entries[self.run :] else None
+        buying = self.entries and self.entries[-1].verb == self.verb == "BUY"
+        last = self.entries[-1] if buying or self.entries[self.run :] else None
         if ware and last and last.wanted[:2] == (ware.kind, ()) and last.verb in ("BUY", ""):
             self.entries.pop()  # "a new horse: Champion"
         self._add(Wanted(ware.kind, (ware.name,)) if ware else Wanted(kind, ()), tokens)
@@ -179,7 +181,9 @@ class Errands:
             self.verb = "BUY" if gains else "SWAP"
         elif verb == "SELL" and self.entries[self.run :] and self.link == "ARROW":
             verb = self.verb = "BUY"
-        elif verb == "SELL" and self.entries[self.run :] and not self.link:
+        elif verb == "SELL" and (
+            self.link == "BUT" or (self.entries[self.run :] and not self.link)
+        ):
             raise Unplaced.of(tokens, "say whether to buy or to sell")
         self.entries.append(Entry(verb, wanted, tokens, swapped and verb == "SELL"))
         self.owed = self.owed if self.verb == "SWAP" else None

@@ -20,6 +20,7 @@ _TESTS = {"AHEAD", "BEHIND", "LEVEL"} | _FACTS
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
+_DEPENDS = "a plan can depend on the bout, the points and the lances"
 _OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
 
 
@@ -31,7 +32,8 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     begun = False  # whether a stance has been named
     for sentence in split(tokens, SENTENCE_ENDS):
         rides = "STANCE" in kinds(sentence)
-        for clause in split(sentence, _LINKS):
+        leads_in = begun and rides  # words before this sentence's stance may say when to ride it
+        for clause in split(sentence if begun else _without_excuse(sentence), _LINKS):
             end = [one for one in clause[-1:] if one.kind in _LINKS]
             words = clause[: len(clause) - len(end)]
             words = _with_implied(_with_should(words), kept)
@@ -46,18 +48,50 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             elif rides and any(one.said == "again" for one in words) and not others:
                 raise Unplaced.of(words, "name the stance")
             elif others or "VAGUE" in kinds(words):
-                _check_flourish(words, rides)
+                heading = bool(end) and end[0].kind == "COLON"
+                _check_flourish(words, rides or (heading and begun))
                 in_a_list = (
                     rides or sentence[-1].kind == "LINE" or (kept and kept[-1].kind == "LINE")
                 )
-                heading = end and end[0].kind == "COLON"
-                strays += others if len(others) == 1 and in_a_list and not heading else ()
+                lone = len(others) == 1 and in_a_list and not heading
+                strays += others if lone or leads_in or (heading and begun) else ()
                 words = []
-            elif not kinds(words) - {"FILLER", "BOUT", "THEY", "UP", "DOWN", "OVER"}:
+            elif _is_a_statement(clause, kept):
+                raise Unplaced.of(words, 'if that is a condition, write "if"')
+            elif _says_nothing(clause, rides or begun):
                 words = []
             kept += _senses(words, first_person) + end
             begun |= "STANCE" in kinds(words)
+            leads_in &= "STANCE" not in kinds(words)
     return _joined(_with_bans(kept)), strays
+
+
+def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
+    """In "all Boar, I need to catch up", the last words are a reason and no condition."""
+    found = kinds(clause)
+    follows = bool(earlier) and earlier[-1].kind in ("COMMA", "DASH", "OPEN", "SO")
+    ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in _LINKS
+    told = clause[0].said in ("i", "im", "he", "she") and not found & CONDITIONS
+    return follows and ends and told and bool(found & _TESTS)
+
+
+def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:
+    """Of a clause of known words. As a heading, "Up:" is a condition."""
+    idle = _LINKS | {"FILLER", "BOUT", "THEY", "OVER"}
+    heads = clause[-1].kind in ("COLON", "ARROW", "DASH") or (in_the_plan and len(clause) == 2)
+    idle |= set() if heads else {"UP", "DOWN"}
+    return kinds(clause) <= idle | (set() if in_the_plan else {"NOT"})
+
+
+def _without_excuse(sentence: list[Token]) -> list[Token]:
+    """What comes before the "so" of "I'm away until the 9th, so" is no part of the plan."""
+    at = next((at for at, one in enumerate(sentence) if one.said == "so"), 0)
+    found = kinds(sentence[:at])
+    matters = {"STANCE", "BOUT", "IF", "UNLESS", "LABEL", "LAST", "CLOSER", "OPENER"}
+    tells = OTHER in found or found & _FACTS
+    matters |= _TESTS - _FACTS
+    numbered = any(x.kind == "ORD" and x.value <= 5 for x in sentence[:at])
+    return sentence[at:] if tells and not found & matters and not numbered else sentence
 
 
 def _with_should(clause: list[Token]) -> list[Token]:
@@ -69,6 +103,9 @@ def _with_should(clause: list[Token]) -> list[Token]:
 
 def _with_implied(clause: list[Token], earlier: Sequence[Token]) -> list[Token]:
     """In "Eagle if I'm not behind, Boar if I am", the last words stand for "behind"."""
+    if len(clause) > 2 and clause[-2].said in ("has", "have") and "IF" in kinds(clause):
+        lead = {"more": "AHEAD", "fewer": "BEHIND", "less": "BEHIND"}.get(clause[-1].said)
+        return [*clause[:-1], clause[-1]._replace(kind=lead)] if lead else clause
     if [x.said for x in clause[-2:]] != ["i", "am"] or kinds(clause[-3:-2]) != {"IF"}:
         return clause
     told = [x for x in earlier[-12:] if x.kind in _TESTS | {"NOT", "UNLESS", "THEY", "POINTS"}]
@@ -106,17 +143,20 @@ def _check_conditions(clause: Sequence[Token]) -> None:
     for token in clause:
         testing = token.kind in CONDITIONS or (testing and token.kind != "STANCE")
         if testing and token.kind == OTHER:
-            raise Unplaced.of(clause, "a plan can depend on the bout, the points and the lances")
+            raise Unplaced.of(clause, _DEPENDS)
 
 
 def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
-    found = kinds(clause)
+    found = kinds(x for x in clause if x.kind != "NUM" or (x.before != "is" and 0 < x.value < 10))
     lone = sum(one.kind in (OTHER, "VAGUE") for one in clause) == 1
     counted = found & {"NUM", "ORD", "LAST"} and found & {"BOUT", "TIMES"}
     tests = found & CONDITIONS and (found & _TESTS or beside_a_stance)
     places = found & (_PLACES if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
     unsure = "VAGUE" in found and (beside_a_stance or OTHER not in found)
-    if counted or tests or unsure or (places and (lone or beside_a_stance)) or "LABEL" in found:
+    tests = tests or (beside_a_stance and found & (_TESTS | {"SAME"}))
+    reorders = found >= {"LAST", "NUM"} or found & {"ALTERNATE", "REPEAT"}
+    placed = "LABEL" in found or (places and (lone or beside_a_stance))
+    if counted or reorders or tests or unsure or placed:
         raise Unplaced.of(clause, "it names no stance")
     if lone and found & _TESTS and clause[0].kind in _TESTS:
         raise Unplaced.of(clause, "it names no stance")
@@ -143,6 +183,7 @@ def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
             kind = "THEY" if one.said.split()[0] in ("he", "she") else ""
         elif kind in ("UP", "DOWN"):
             scores = last in ("POINTS", *_MARGINS, "OR") or (conditional and after != "STANCE")
+            scores |= one is clause[0] and after == "STANCE" and not prose
             scores |= len(words) == 1 or (after == "NUM" and words[at + 1].before == "by")
             kind = {"UP": "AHEAD", "DOWN": "BEHIND"}[kind] if scores else ""
         elif kind == "THEY" and not found & (_TESTS | _LEADS):
@@ -164,7 +205,9 @@ def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
             kind, one = "IFNOT", kept.pop()
         elif kind == "AFTER" and after in _FACTS | {"THEY"}:
             kind = "IF"
-        elif kind == "AFTER" and not after:
+        elif kind == "AFTER" and not after and clause[-1].kind == OTHER:
+            raise Unplaced.of(clause, _DEPENDS)
+        elif kind == "AFTER" and (not after or (last, after) == ("COUNT", "STANCE")):
             kind, one = "REST", one._replace(value="later")
         if (
             (kind in ("NUM", "ORD") and one.before == "to" and last in ("NUM", "ORD", "BOUT"))

@@ -9,7 +9,12 @@ from tiltyard.engine.reading.words import Token, Unplaced
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
-from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_swaps
+from tiltyard.rulesets.kingdom.reading.corrections import (
+    corrected,
+    edited,
+    with_amendments,
+    with_swaps,
+)
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
@@ -23,7 +28,7 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
     draft = Draft(total)
     banned: list[Phrase] = []
-    for afresh, words in versions(with_swaps(tokens), {"STANCE", "SWAP"}):
+    for afresh, words in versions(with_swaps(with_amendments(tokens, total)), {"STANCE", "SWAP"}):
         if changed := edited(draft, words):
             draft = changed
             continue

@@ -17,12 +17,16 @@ _MORE = {"more", "extra", "another", "one more", "additional"}
 def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands:
     """`usual_verb` is for wares that are only listed."""
     read = Errands()
-    for afresh, words in versions(tokens, ANCHORS | {"NUM", "BUY"}):
+    for afresh, words in versions(_with_same_tips(tokens), ANCHORS | {"NUM", "BUY"}):
+        unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
+        counts = any(one.kind == "NUM" for one in words)
         words = ready(text, _with_drops(words, read))
         new = Errands(earlier=read if read.entries or read.actions else None)
         for rule, phrase in phrases(__package__, "errands", words):
             new.take(rule, phrase)
         new.finish()
+        if new.earlier and counts and not (new.entries or new.actions or "NUM" in kinds(words)):
+            raise unclear
         trains = "TRAIN" in kinds(words) or any(x.deed == "train" for x in read.actions)
         if "STAT" in new.marks and not trains and (new.entries or len(words) > 2):
             stats = [one for one in words if one.kind == "STAT"]
@@ -34,7 +38,7 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         ):
             maidens = [one for one in words if one.kind == "MAIDEN"]
             raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
-        read = _corrected(read, new, afresh, words) if new.earlier else new
+        read = _corrected(read, new, afresh, words, unclear) if new.earlier else new
     sells = all(re.search(rf"(?m)^{sign} ?\w", text) for sign in (r"\+", "-"))  # signs, or bullets?
     for one in read.entries:
         sells |= one.verb == "SELL"
@@ -42,6 +46,21 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
             raise Unplaced.of(one.words, "say whether to buy or to sell")
         one.verb = one.verb or usual_verb
     return read
+
+
+def _with_same_tips(tokens: Sequence[Token]) -> list[Token]:
+    """ "The same tip" is the only one that has been named."""
+    marked: list[Token] = []
+    tips: set[str] = set()
+    for one, after in pairwise([*tokens, None]):
+        if one and one.kind == "SAMETIP":
+            if len(tips) != 1 or (after and after.said == "as"):
+                raise Unplaced.of([one], "name the tip")
+            marked.append(one._replace(kind="TIP", value=min(tips)))
+        elif one:
+            tips |= {one.value} if one.kind == "TIP" else set()
+            marked.append(one)
+    return marked
 
 
 def _with_drops(words: Sequence[Token], read: Errands) -> list[Token]:
@@ -57,8 +76,9 @@ def _with_drops(words: Sequence[Token], read: Errands) -> list[Token]:
     return marked
 
 
-def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> Errands:
-    unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
+def _corrected(
+    old: Errands, new: Errands, afresh: bool, words: list[Token], unclear: Unplaced
+) -> Errands:
     if (
         afresh
         and ((old.entries and not new.entries) or (old.actions and not new.actions))
@@ -89,10 +109,16 @@ def _corrected(old: Errands, new: Errands, afresh: bool, words: list[Token]) -> 
         alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
         adds = "ALSO" in new.marks or gone or any(x.said.startswith("add") for x in words)
         adds = adds or any({x.said, x.before} & _MORE for x in one.words)
+        for was in (x.wanted for x in gone if x.wanted.kind == one.wanted.kind):
+            untold = was.tip != ANY_TIP == one.wanted.tip
+            if untold or (was.count > 1 and not number_in(one.words)):
+                raise unclear  # is the new lance to have the old one's tip and number?
         if rivals and not adds:
             if len(alike) != 1:
                 raise unclear
             was = alike[0].wanted
+            if was == one.wanted and len(rivals) > 1:
+                raise unclear  # it changes nothing, unless it takes back the others
             if not one.wanted.names and number_in(one.words):  # as in "only 2 lances"
                 one.wanted = one.wanted._replace(names=was.names)
             if (
