@@ -90,6 +90,8 @@ KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\
         ("Skills: Axe-16, Sword\u201311", {"Axe": 16, "Sword": 11}),
         ("Sword . . . . 11", {"Sword": 11}),
         ("Sword (10) 15", {"Sword": 15}),
+        ("Sword 10 now 12", {"Sword": 12}),
+        ("His dog Rex has Hunting 15.", {}),
         ("Sword\u00b2 15\n<!-- Bow: 20 -->", {"Sword": 15}),
         ("* '''APP:''' 14", {"APP": 14}),
         ("Damage ((STR+SIZ)/6): 7d6", {"DR": 7}),
@@ -118,3 +120,9 @@ def test_only_the_knights_own_numbers_count(text, meant):
 def test_a_number_in_doubt_is_refused(rules, text, cause):
     (error,) = tiltyard.validate_text(text, rules).errors
     assert cause in error
+
+
+def test_a_passive_score_is_no_bonus():
+    text = "AC 16, Attack +5, Init +2, Con Save +3\nPerception (passive): 15\nInsight +4 passive 14"
+    (sheet,) = tiltyard.validate_text(text, "spearfall").sheets()
+    assert sheet.skills == {"Insight": 4}

@@ -113,3 +113,18 @@ def test_a_stale_minimum_for_ac_is_left_out_as_foundry_leaves_it():
     data = modern()
     data["system"]["attributes"]["ac"]["min"] = 20
     assert read(data).sheet.ac == 18
+
+
+def test_a_foundry_actor_in_the_layout_of_dnd5e_6():
+    change = {"key": "system.rolls.ability.save.bonus", "type": "add", "value": "1"}
+    data = modern({"name": "Ring", "system": {"changes": [change]}})
+    ac = {"calcs": ["unarmored", "armored", "unarmoredBarb"], "override": None}
+    ac["formulas"] = [{"formula": "25", "armored": False}]
+    data["system"]["attributes"] = {"ac": ac, "init": {"roll": {"bonus": "2"}}}
+    data["system"]["rolls"] = {"attack": {"mwak": {"bonus": "3"}}}
+    data["system"]["skills"]["ath"]["roll"] = {"bonus": "1"}
+    assert numbers(read(data)) == (18, 11, 6, 6, 10)
+    ac["formulas"] = [{"formula": "17", "armored": True}]
+    assert read(data).sheet.ac == 19
+    ac["override"] = 13
+    assert read(data).sheet.ac == 13

@@ -83,7 +83,9 @@ class Imported(NamedTuple):
 
 def number(name: str, low: int, high: int, *aliases: str, required: bool = False) -> Field:
     def read(text: str) -> int:
-        last = re.split("[-=]>", without_brackets(text))[-1]  # "2 -> 3" is a change
+        last = re.split("[-=]>|(?<=[0-9]),? now ", without_brackets(text))[
+            -1
+        ]  # "2 -> 3" is a change
         if low == 0 and not required and last.lower().rstrip(".") in _NOTHING:
             return 0
         return whole_number(last.rstrip(".,;"), low, high)

@@ -9,7 +9,8 @@ from tiltyard.sheets.titles import NAME_WORDS
 
 _PERSON = (
     r"(?:(?:grand|step|half-?)?(?:father|mother|brother|sister|son|daughter)|uncle|aunt|cousin"
-    r"|nephew|niece|twin|heir|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege)"
+    r"|nephew|niece|twin|heir|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege"
+    r"|lady|dog|hawk|falcon)"
 )
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OPENINGS = (

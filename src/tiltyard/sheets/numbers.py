@@ -10,7 +10,8 @@ _WORDS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
 _AMOUNT = r"[+-]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:[dD][0-9]+)?"
 # Numbers that run together stay together, so that the field refuses them or knows what they mean.
 _VALUE = (
-    rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| (?![0-9]+[dD])| or |-| (?=[+-])){_AMOUNT}(?![0-9]))*"
+    rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| (?![0-9]+[dD])| or |,? now |-| (?=[+-]))"
+    rf"{_AMOUNT}(?![0-9]))*"
 )
 _NUMBER = re.compile(
     rf"[(\[] ?({_AMOUNT}) ?[)\]](?!:? [0-9]+(?:$|[,;.]| \|))"  # in "Sword (10) 15", a remark
@@ -25,7 +26,10 @@ _LABEL_AFTER = re.compile(
     r"([^\W\d_]+)( [^\W\d_]+)?"
 )
 _AND_NEXT = re.compile(r"(?:,? and|,| &) ([^\W\d_]+)\b(?!:? [+-]?[0-9])")
-_UNIT = re.compile(r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before)|times)\b")
+# What follows a number that is no score, or is mistyped, as in "1O".
+_UNIT = re.compile(
+    r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before)|times|passive(?![ :]*\w))\b|[Ol]\b"
+)
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 

@@ -109,6 +109,8 @@ def _armour_class(actor: Actor) -> list[Part] | None:
     way, flat = actor.get("attributes.ac.calc"), actor.get("attributes.ac.flat")
     if not way and (stored := actor.get("attributes.ac.value")):
         return [("as stored", int(stored))]
+    if override := actor.get("attributes.ac.override"):
+        return [("as stored", int(override))]
     if way == "flat":
         return [("as stored", int(flat))]
     armour, dex = [("unarmoured", 10)], actor.modifier("dex")
@@ -117,24 +119,49 @@ def _armour_class(actor: Actor) -> list[Part] | None:
         value = int(at(system(item), "armor.value", 10))
         armour = [(item["name"], value), _magic(actor, item, "armor.magicalBonus")]
         dex = 0 if kind == "heavy" else min(dex, int(at(system(item), "armor.dex", dex)))
-    if way == "natural":
-        parts = [("natural armour", int(flat))]
-    elif way in (None, "default") and not actor.get("attributes.ac.calcs"):
-        parts = [*armour, ("Dexterity", dex)]
-    elif formula := actor.get("attributes.ac.formula") if way == "custom" else _UNARMOURED.get(way):
-        known = {f"@attributes.ac.{name}": _sum(armour) for name in ("armor", "base")}
-        warnings = len(actor.warnings)
-        parts = [(formula, actor.total(formula, "AC's", known | {"@attributes.ac.dex": dex}))]
-        if len(actor.warnings) > warnings:
-            return None
-    else:
+    shield, warnings = _worn(actor, "shield"), len(actor.warnings)
+    known = {f"@attributes.ac.{name}": _sum(armour) for name in ("armor", "base")}
+    known["@attributes.ac.dex"] = dex
+    bases = {
+        "default": [*armour, ("Dexterity", dex)],
+        "natural": [("natural armour", int(flat or 0))],
+    }
+    sums = [
+        bases.get(one) or [(one, actor.total(one, "AC's", known))]
+        for one in _ways(actor, bool(worn), bool(shield))
+    ]
+    if not sums or len(actor.warnings) > warnings or (way == "natural" and flat is None):
         return None
-    if shield := _worn(actor, "shield"):
+    parts = max(sums, key=_sum)
+    if shield:
         item = shield[0]
         parts += [(item["name"], int(at(system(item), "armor.value", 0)))]
         parts += [_magic(actor, item, "armor.magicalBonus")]
     parts += actor.bonuses("attributes.ac.bonus")
     return [*parts, ("its minimum", max(_sum(actor.bonuses("attributes.ac.min")) - _sum(parts), 0))]
+
+
+def _ways(actor: Actor, is_armoured: bool, has_shield: bool) -> Iterator[str]:
+    """Each formula for AC, or "default" or "natural". Since dnd5e 6 the best of several counts."""
+    way, ways = actor.get("attributes.ac.calc"), actor.get("attributes.ac.calcs")
+    if way == "custom":
+        yield from filter(None, [actor.get("attributes.ac.formula")])
+    elif way or ways is None:
+        yield _UNARMOURED.get(way, way or "default")
+    for name in ways or ():
+        if name == ("armored" if is_armoured else "unarmored"):
+            yield "default"
+        elif name in _UNARMOURED:
+            if not is_armoured and not (has_shield and name == "unarmoredMonk"):
+                yield _UNARMOURED[name]
+        elif name not in ("armored", "unarmored"):
+            yield name
+    for one in actor.get("attributes.ac.formulas", ()):
+        is_barred = one.get("armored") is (not is_armoured) or one.get("shielded") is (
+            not has_shield
+        )
+        if one.get("formula") and not is_barred:
+            yield one["formula"]
 
 
 def _attacks(actor: Actor) -> Iterator[tuple[list[Part], int]]:
@@ -156,7 +183,9 @@ def _attacks(actor: Actor) -> Iterator[tuple[list[Part], int]]:
                     ("proficiency", actor.proficiency * _is_proficient(actor, item)),
                     *own,
                     _magic(actor, item, "magicalBonus"),
-                    *actor.bonuses("bonuses.mwak.attack"),
+                    *actor.bonuses(
+                        "bonuses.mwak.attack", "rolls.attack.mwak.bonus", "rolls.attack.bonus"
+                    ),
                 ],
                 int(lowest or 20),
             )
@@ -221,6 +250,7 @@ def _check(actor: Actor, ability: str, times: float) -> list[Part]:
     elif times < 1 and actor.get("flags.dnd5e.jackOfAllTrades"):
         training = ("Jack of All Trades", actor.proficiency // 2)
     bonuses = actor.bonuses(f"abilities.{ability}.bonuses.check", "bonuses.abilities.check")
+    bonuses += actor.bonuses(f"abilities.{ability}.check.roll.bonus", "rolls.ability.check.bonus")
     return [_ability(actor, ability), training, *bonuses]
 
 
@@ -233,7 +263,8 @@ def _initiative(actor: Actor) -> list[Part]:
         del parts[1]
     if actor.get("flags.dnd5e.initiativeAlert"):
         parts.append(("Alert", actor.proficiency if is_2024 else 5))
-    return [*parts, *actor.bonuses("attributes.init.bonus", "attributes.init.value")]
+    paths = (f"attributes.init.{key}" for key in ("bonus", "value", "roll.bonus"))
+    return [*parts, *actor.bonuses(*paths)]
 
 
 def _con_save(actor: Actor) -> list[Part]:
@@ -241,6 +272,7 @@ def _con_save(actor: Actor) -> list[Part]:
         "flags.dnd5e.diamondSoul"
     )
     bonuses = actor.bonuses("abilities.con.bonuses.save", "bonuses.abilities.save")
+    bonuses += actor.bonuses("abilities.con.save.roll.bonus", "rolls.ability.save.bonus")
     return [_ability(actor, "con"), ("proficiency", actor.proficiency * bool(is_trained)), *bonuses]
 
 
@@ -253,4 +285,5 @@ def _skill_keys(actor: Actor, name: str) -> tuple[str, str]:
 def _skill(actor: Actor, name: str) -> list[Part]:
     path, ability = _skill_keys(actor, name)
     bonuses = actor.bonuses(f"{path}.bonuses.check", "bonuses.abilities.skill")
+    bonuses += actor.bonuses(f"{path}.roll.bonus", "rolls.ability.skill.bonus")
     return [*_check(actor, ability, float(actor.get(f"{path}.value", 0))), *bonuses]

@@ -12,9 +12,10 @@ _MODES = {"add": _ADD, "downgrade": _DOWNGRADE, "upgrade": _UPGRADE, "override":
 # What an effect may change and be counted.
 _COUNTED = re.compile(
     r"abilities\.\w+\.(value|proficient|bonuses\.(check|save))|skills\.\w+\.(value|bonuses\.check)"
-    r"|attributes\.(ac\.(bonus|calc|flat|formula|min)|init\.(bonus|ability))"
+    r"|attributes\.(ac\.(bonus|calc|flat|formula|min|override)|init\.(bonus|ability))"
     r"|bonuses\.(abilities\.\w+|mwak\.attack)"
-    r"|(attributes\.init|skills\.\w+|abilities\.\w+\.(check|save))\.roll\.mode"
+    r"|(attributes\.init|skills\.\w+|abilities\.\w+\.(check|save))\.roll\.(mode|bonus)"
+    r"|rolls\.(ability\.\w+|attack|attack\.mwak)\.bonus"
     r"|flags\.dnd5e\.(initiativeAlert|jackOfAllTrades|remarkableAthlete|diamondSoul"
     r"|initiativeAdv|halflingLucky|weaponCriticalThreshold)"
 )
@@ -84,7 +85,8 @@ class Actor:
     def _take(self, effect: dict[str, Any]) -> None:
         if effect.get("disabled"):
             return
-        is_passing = any(at(effect, f"duration.{unit}") for unit in ("seconds", "rounds", "turns"))
+        units = ("seconds", "rounds", "turns", "value")
+        is_passing = any(at(effect, f"duration.{unit}") for unit in units)
         for change in effect.get("changes") or at(effect, "system.changes", ()):
             path = re.sub(r"^(?:system|data)\.", "", change["key"])
             mode = change.get("mode", _MODES.get(change.get("type")))
