@@ -21,6 +21,7 @@ from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.reading.errands import Errands
+from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
@@ -35,7 +36,7 @@ def read_day(house: House, text: str) -> DayOrder:
     plan, errands = None, Errands()
     try:
         if "STANCE" in kinds(riding):
-            riding = without_remarks(riding, {"STANCE"})
+            riding = without_remarks(with_headings(riding), {"STANCE"})
         if "STANCE" in kinds(riding):
             plan = read_plan(riding, house.bouts)
         if doing:
@@ -122,7 +123,7 @@ def _order(plan: dict[str, str], errands: Errands, notes: tuple[str, ...]) -> Da
     for entry in errands.entries:
         verb, wanted = entry.verb, entry.wanted
         if verb == "BUY" and (len(wanted.names) != 1 or not wanted.count):
-            why = "say how many" if wanted.names else f"say which {wanted.kind}"
+            why = "say how many" if len(wanted.names) == 1 else f"say which {wanted.kind}"
             raise Unplaced.of(entry.words, f"{why}, as the market names it")
         if verb == "BUY" and wanted.kind != "lance" and wanted.count > 1:
             raise Unplaced.of(entry.words, "a knight has use for only one")

@@ -151,7 +151,7 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     """Refuse what may be a ware, a stat or a choice that the game doesn't have."""
     found = kinds(clause)
     which = next((one for one in clause if one.kind == "WHICH"), None)
-    if which and not found & {"NOT", "KEEP"}:
+    if which and not found & {"NOT", "KEEP"} and not ("SWAP" in found and which.before == "my"):
         return None if _sells(clause, earlier) else _ask_which(which)
     if matters and found & {"VAGUE", "OR"} and not found & {"NOT", "NO"}:
         raise Unplaced.of(clause, "choose one, and name it")

@@ -20,6 +20,7 @@ _TESTS = {"AHEAD", "BEHIND", "LEVEL"} | _FACTS
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
+_BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
 _OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
 
@@ -64,6 +65,22 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             begun |= "STANCE" in kinds(words)
             leads_in &= "STANCE" not in kinds(words)
     return _joined(_with_bans(kept)), strays
+
+
+def with_headings(tokens: Sequence[Token]) -> list[Token]:
+    """In "Behind? Boar", the question is the heading of its answer."""
+    marked: list[Token] = []
+    begun = False
+    for sentence, answer in pairwise([*split(tokens, SENTENCE_ENDS), []]):
+        found = kinds(sentence)
+        pairs = {(one.kind, after.kind) for one, after in pairwise(sentence)}
+        heads = found & _TESTS or pairs & _BOUT_NAMES or found <= _LEADS | {"QUERY"}
+        asks = sentence[-1].kind == "QUERY" and len(sentence) > 1 and "STANCE" not in found
+        if (heads or (begun and OTHER in found)) and asks and "STANCE" in kinds(answer):
+            sentence[-1] = sentence[-1]._replace(kind="COLON")
+        begun |= "STANCE" in found
+        marked += sentence
+    return marked
 
 
 def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
