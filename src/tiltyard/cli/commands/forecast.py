@@ -1,18 +1,14 @@
-"""The commands that look ahead: title chances, and advice in a hosted tournament."""
+"""The command that looks ahead to the title."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from tiltyard.cli.group import main
-from tiltyard.cli.hosting import on_a_save, tournament_option
+from tiltyard.cli.hosting import tournament_option
 from tiltyard.cli.options import Reading, format_option, reading_options, seed_option
 from tiltyard.cli.output import present, remark
 from tiltyard.cli.work import png_option, save, started, work_options
-
-if TYPE_CHECKING:
-    from tiltyard.host import Host
 
 
 def _margin(typed: str) -> float:
@@ -99,20 +95,3 @@ def forecast(
         from tiltyard.lab.pictures import picture
 
         save(png, picture(result))
-
-
-@main.command()
-@on_a_save
-@click.argument("name")
-@format_option()
-def counsel(host: "Host", name: str, format: str) -> None:
-    """Kingdom: what NAME should train and buy.
-
-    Gives what each choice adds against the next opponent and against the rest of the field. It
-    uses only what everyone can see, so it can be posted.
-    """
-    from tiltyard.api.advice import counsel_in
-    from tiltyard.host import GM
-
-    advice = counsel_in(host.view(GM).prospects().tournament, name)
-    present(advice, format)

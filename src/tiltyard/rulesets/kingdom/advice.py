@@ -1,28 +1,30 @@
-"""Advice for a Kingdom knight: what each way to spend a rest day and each purchase adds."""
+"""Advice for a Kingdom knight: stances for a joust, and what each action and purchase adds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from tiltyard.api.odds import percent
 from tiltyard.api.sheets import rules_of
-from tiltyard.engine import Block, Line, Table
+from tiltyard.engine import Block, Line, Pair, Position, Table
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import happenings, market, rest
 from tiltyard.rulesets.kingdom.bot.day import day_orders
 from tiltyard.rulesets.kingdom.bot.outlook import bracket_of, road
 from tiltyard.rulesets.kingdom.house import House
-from tiltyard.rulesets.kingdom.joust import Joust
+from tiltyard.rulesets.kingdom.joust import Joust, Tilt
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
+from tiltyard.rulesets.kingdom.stance_advice import StancePlan, stance_plans
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
 from tiltyard.solver import solve
 from tiltyard.text import listing
+
+_UNPRICED = {"court": "a maiden's favour", "share time": "the crowd's ducats"}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Option:
     cost: int  # after any trade-in
     next: float  # what it adds to the chance against the next opponent
     field: float | None  # and to the mean chance against the rest, if there are any
+    advised: bool = False  # whether the bot's order holds it
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,12 @@ class Counsel:
     foes: list[str]  # the next opponent, or those who may turn out to be
     next: float
     field: float | None
-    actions: list[Option]  # best first
+    actions: list[Option]  # what is advised, and then the best first
     purchases: list[Option]
     notes: list[str]
-    suggestion: str | None = None  # a bot's order for today
+    suggestion: str | None = None  # a bot's order for a rest day
+    reason: str = ""  # for that order
+    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the safest first
 
     def blocks(self) -> list[Block]:
         foes = listing(self.foes, "or")
@@ -57,23 +62,36 @@ class Counsel:
             both = (option.next, option.field)
             return (f"{round(100 * gain, 1) + 0:+.1f}" for gain in both if gain is not None)
 
+        def named(option: Option) -> str:
+            return option.order + " (advised)" * option.advised
+
         blocks: list[Block] = [
             Line("heading", f"Advice for {self.knight}"),
             Line("highlight", f"{now}{rest} (exact, under best play)."),
-            Table(
-                "Points of chance that each action adds",
-                ("Action", *head),
-                tuple((one.order, *gains(one)) for one in self.actions),
-            ),
         ]
-        if self.purchases:
-            rows = tuple((one.order, f"{one.cost:,}", *gains(one)) for one in self.purchases)
-            title = f"And each purchase that {self.ducats:,} ducats allow"
-            blocks.append(Table(title, ("Purchase", "Cost", *head), rows))
-        blocks += [Line("note", note) for note in self.notes]
+        for plan, title in zip(self.plans, ("Stances to order", "Or, by habits"), strict=False):
+            chances = f"It wins {percent(plan.against_best)} against best play"
+            if plan.against_habits is not None:
+                chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
+            why = Line("story", f"{chances}. {plan.reason}")
+            blocks += [Line("subheading", title), Line("verbatim", plan.order), why]
         if self.suggestion:
             blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
-        return blocks
+            blocks.append(Line("story", self.reason))
+        if self.actions:
+            rows = tuple((named(one), *gains(one)) for one in self.actions)
+            title = "Points of chance that each action adds by itself"
+            blocks.append(Table(title, ("Action", *head), rows))
+        if self.purchases:
+            rows = tuple((named(one), f"{one.cost:,}", *gains(one)) for one in self.purchases)
+            title = f"And each purchase that {self.ducats:,} ducats allow"
+            blocks.append(Table(title, ("Purchase", "Cost", *head), rows))
+        return blocks + [Line("note", note) for note in self.notes]
+
+    @property
+    def orders(self) -> list[str]:
+        """Those that can be pasted, the advised one first."""
+        return [self.suggestion] if self.suggestion else [plan.order for plan in self.plans]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"exact": True}
@@ -88,14 +106,20 @@ def counsel(
         raise Refused(f"this advice is for Kingdom knights, not for {rules.name} sheets")
     if not foes:
         raise Refused(f"name an opponent for {knight.name}")
-    return _counsel(house, None, None, knight, foes, others)
+    scene = _Scene(house, None, None, knight, foes, others)
+    return scene.with_plans(scene.counsel(), Tilt(), {}) if len(foes) == 1 else scene.counsel()
 
 
 def against(knight: Sheet, foe: Sheet, progress: object = None, **changes: Any) -> Counsel:
     return counsel(knight, [foe], **changes)
 
 
-def in_tournament(tournament: KingdomTournament, name: str) -> Counsel:
+def in_tournament(
+    tournament: KingdomTournament,
+    name: str,
+    under_way: Mapping[Pair, Position] | None = None,
+    habits: Mapping[str, Mapping[str, int]] | None = None,
+) -> Counsel:
     """At today's prices."""
     if not tournament.day:
         raise Refused("the draw has not been made, so there is no opponent yet")
@@ -107,72 +131,141 @@ def in_tournament(tournament: KingdomTournament, name: str) -> Counsel:
     way = road(bracket_of(tournament), remaining.index(name))
     foes, others = ([sheets[remaining[at]] for at in some] for some in (way.foes, way.others))
     house, in_joust = tournament.house, tournament.joust_event
-    advice = _counsel(house, tournament.event, in_joust, sheets[name], foes, others)
+    scene = _Scene(house, tournament.event, in_joust, sheets[name], foes, others)
+    advice = scene.counsel()
     if happenings.in_joust(house, in_joust, sheets[name]) != sheets[name]:
         advice.notes.append(f"{in_joust} is counted, though it may be over before a joust.")
     if tournament.modifiers:
         advice.notes.append("The GM's one-off modifiers are not counted.")
     if tournament.resting:
-        return replace(advice, suggestion=str(day_orders(public)(name)))
-    return replace(advice, notes=[*advice.notes, "Actions and trade wait for the next rest day."])
+        advice.notes.append("Stances are advised on the day of the joust, when gear is settled.")
+        return scene.with_order(advice, day_orders(public)(name))
+    advice.notes.append("Actions and trade wait for the next rest day.")
+    if not any(name in pair for pair in tournament.pairs):
+        advice.notes.append(f"{advice.knight} doesn't ride today, and needs no stances.")
+        return advice
+    seen = (habits or {}).get(remaining[way.foes[0]], {})
+    return scene.with_plans(advice, _tilt(name, under_way or {}), seen)
 
 
-def _counsel(
-    house: House,
-    event: str | None,
-    in_joust: str | None,  # the event that jousts are weighed under
-    knight: Knight,
-    foes: Sequence[Any],
-    others: Sequence[Any],
-) -> Counsel:
-    def armed(knight: Knight) -> Knight:
-        knight = happenings.in_joust(house, in_joust, knight)
-        return knight.public().changed(lances=knight.lances or (market.middling_lance(house),))
+def _tilt(name: str, under_way: Mapping[Pair, Position]) -> Tilt:
+    """Where the knight's joust stands, with that knight taken as the first."""
+    for pair, position in under_way.items():
+        bout, lead, broken, scored = tilt = position.state
+        if name in pair:
+            return tilt if name == pair[0] else Tilt(bout, -lead, broken[::-1], scored[::-1])
+    return Tilt()
 
-    rivals = [armed(rival) for rival in (*foes, *others)]
 
-    def weigh(*knights: Knight) -> tuple[float, float]:
+@dataclass
+class _Scene:
+    """One knight, the day and the rivals."""
+
+    house: House
+    event: str | None
+    in_joust: str | None  # the event that jousts are weighed under
+    knight: Knight
+    foes: Sequence[Any]
+    others: Sequence[Any]
+
+    def __post_init__(self) -> None:
+        self.rivals = [self.armed(rival) for rival in (*self.foes, *self.others)]
+        self.now = self.weigh(self.knight)
+
+    def armed(self, knight: Knight) -> Knight:
+        knight = happenings.in_joust(self.house, self.in_joust, knight)
+        return knight.public().changed(lances=knight.lances or (market.middling_lance(self.house),))
+
+    def weigh(self, *knights: Knight) -> tuple[float, float]:
         wins = np.array(
-            [[solve(Joust(one, x, house)).win for x in rivals] for one in map(armed, knights)]
+            [
+                [solve(Joust(one, rival, self.house)).win for rival in self.rivals]
+                for one in map(self.armed, knights)
+            ]
         )
-        return float(wins[:, : len(foes)].mean()), float(np.mean(wins[:, -len(others) :]))
+        return float(wins[:, : len(self.foes)].mean()), float(wins[:, -len(self.others) :].mean())
 
-    now = weigh(knight)
+    def option(self, order: object, *after: Knight) -> Option:
+        foe, field = self.weigh(*after)
+        cost = self.knight.ducats - after[0].ducats
+        rest = field - self.now[1] if self.others else None
+        return Option(str(order), cost, foe - self.now[0], rest)
 
-    def option(order: object, *after: Knight) -> Option:
-        foe, field = weigh(*after)
-        cost = knight.ducats - after[0].ducats
-        return Option(str(order), cost, foe - now[0], field - now[1] if others else None)
+    def after(self, action: Action | None) -> list[Knight]:
+        """The knight as an action may leave them, each as likely as the next."""
+        if not action:
+            return [self.knight]
+        knight = happenings.after(self.house, self.event, self.knight, action.deed)
+        if action.deed == "train" and action.target:
+            return [rest.trained(self.house, knight, action.target)]
+        if action == rest.SERVICES:
+            return [replace(knight, blessings=(*knight.blessings, x)) for x in JOUSTING_STATS]
+        return [knight]
 
-    after, barred = partial(happenings.after, house, event, knight), house.happening(event).bars
-    actions = [
-        option(Action("train", stat), rest.trained(house, after("train"), stat))
-        for stat in JOUSTING_STATS
-        if "train" not in barred
-    ]
-    notes = []
-    if "attend services" not in barred:
-        devout = after("attend services")
-        blessed = (replace(devout, blessings=(*knight.blessings, x)) for x in JOUSTING_STATS)
-        actions.append(option(Action("attend services"), *blessed))
-        notes.append("Training lasts. A blessing serves one joust, and is the mean of the four.")
-    purchases = [
-        max((option(*way) for way in ways), key=_total) for ways in _purchases(house, event, knight)
-    ]
-    if knight.lacking:
-        notes.append(f"With no {listing(knight.lacking, 'or')}, {knight.name} would forfeit.")
-    if not all(one.lances for one in (knight, *foes, *others)):
-        notes.append("A knight who has no lance is weighed with one of middling price.")
-    return Counsel(
-        knight.name,
-        knight.ducats,
-        [foe.name for foe in foes],
-        now[0],
-        now[1] if others else None,
-        sorted(actions, key=_total, reverse=True),
-        sorted(purchases, key=_total, reverse=True),
-        notes,
-    )
+    def counsel(self) -> Counsel:
+        knight, barred = self.knight, self.house.happening(self.event).bars
+        allowed = [one for one in (*rest.TRAINING, rest.SERVICES) if one.deed not in barred]
+        actions = [self.option(one, *self.after(one)) for one in allowed]
+        purchases = [
+            max((self.option(*way) for way in ways), key=_total)
+            for ways in _purchases(self.house, self.event, knight)
+        ]
+        notes = []
+        if rest.SERVICES in allowed:
+            notes.append(
+                "Training lasts. A blessing serves one joust, and is the mean of the four."
+            )
+        if knight.lacking:
+            notes.append(f"With no {listing(knight.lacking, 'or')}, {knight.name} would forfeit.")
+        if not all(one.lances for one in (knight, *self.foes, *self.others)):
+            notes.append("A knight who has no lance is weighed with one of middling price.")
+        return Counsel(
+            knight.name,
+            knight.ducats,
+            [foe.name for foe in self.foes],
+            self.now[0],
+            self.now[1] if self.others else None,
+            sorted(actions, key=_total, reverse=True),
+            sorted(purchases, key=_total, reverse=True),
+            notes,
+        )
+
+    def with_plans(self, advice: Counsel, tilt: Tilt, habits: Mapping[str, int]) -> Counsel:
+        joust = Joust(self.armed(self.knight), self.rivals[0], self.house)
+        if not habits:
+            advice.notes.append(f"No stance of {joust.names[1]}'s has been seen yet.")
+        win = solve(joust, Position(tilt, (0, 0))).win
+        return replace(advice, next=win, plans=stance_plans(joust, tilt, habits))
+
+    def with_order(self, advice: Counsel, order: DayOrder) -> Counsel:
+        """The bot's order is the one piece of advice, and what it holds heads each table."""
+        knights = [rest.outfit(self.house, self.event, x, order) for x in self.after(order.action)]
+        whole = self.option(order, *knights)
+        parts = {str(order.action), *(f"{verb} {ware}" for verb, ware in order.trades)}
+        actions = advice.actions
+        if order.action and not any(one.order in parts for one in actions):
+            actions = [self.option(order.action, *self.after(order.action)), *actions]
+
+        def headed(options: list[Option]) -> list[Option]:
+            marked = [replace(x, advised=x.order.partition(";")[0] in parts) for x in options]
+            return sorted(marked, key=lambda option: not option.advised)
+
+        actions, purchases = headed(actions), headed(advice.purchases)
+        reason = f"All told, it takes the next joust to {percent(advice.next + whole.next)}"
+        if advice.field is not None and whole.field is not None:
+            reason += f" and the rest to {percent(advice.field + whole.field)}"
+        if order.action and order.action.deed in _UNPRICED:
+            reason += f"; it counts on {_UNPRICED[order.action.deed]}, which no figure here shows"
+        elif any(
+            max(x, key=_total) is not x[0] or not x[0].advised for x in (actions, purchases) if x
+        ):
+            reason += (
+                "; a row below may show more by itself, but the order also allows for what"
+                " rivals will train and buy, and for the ducats that later rounds will need"
+            )
+        return replace(
+            advice, actions=actions, purchases=purchases, suggestion=str(order), reason=f"{reason}."
+        )
 
 
 def _total(option: Option) -> tuple[float, int]:

@@ -1,6 +1,7 @@
 """A player's own page. Its address is no secret; the link in the browser's cookie opens it."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,6 +13,7 @@ from tiltyard.host.access.signups import SignUps
 from tiltyard.host.ordering import Unwise
 from tiltyard.host.orders.open_turn import Wish
 from tiltyard.host.orders.reading import read_standing
+from tiltyard.host.views.public import public_of
 from tiltyard.web.display import bracket
 from tiltyard.web.forms.order import (
     may_order_best,
@@ -23,6 +25,7 @@ from tiltyard.web.forms.order import (
 )
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages import signup
+from tiltyard.web.pages.tools import too_long_to_advise
 from tiltyard.web.site import tournament
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.shared import site
@@ -89,6 +92,27 @@ def page(t: int, link: int) -> str:
     }
     own |= {"ties": bracket.ties_of(view.tournament, name), "closed": _why_closed(host, name)}
     return tournament.page("player.html", t, view, here, **facts, **own)
+
+
+@pages.get("/counsel")
+def counsel(t: int, link: int) -> str:
+    view = _own_view(host := host_of(t))
+    name = _entrant(view, g.link)
+    if why := too_long_to_advise(view.house):
+        raise Refused(why)
+
+    def work_out() -> Any:
+        public = public_of(view)
+        site().limits.odds.spend()
+        with site().limits.solving():
+            return public.counsel(name)
+
+    advice = site().cached((view.version.mark, view.viewer, "counsel"), work_out)
+    may_order = name in view.called and not _why_closed(host, name)
+    orders = getattr(advice, "orders", []) if may_order else []
+    return tournament.page(
+        "counsel.html", t, view, link=link, blocks=advice.blocks(), orders=orders
+    )
 
 
 @pages.post("/order")

@@ -25,12 +25,18 @@ class Answer(NamedTuple):
     warnings: list[str]
 
 
+def too_long_to_advise(house: HouseRules) -> str:
+    if any(name.endswith("_to_win") and goal > LONGEST_ADVISED for name, goal in house):
+        return f"Advice here is for fights to {LONGEST_ADVISED} points at most."
+    return ""
+
+
 def _advice(first: Any, second: Any) -> list[Block]:
     rules, house = rules_of((first, second))
     if not rules.hooks.pair_advice:
         return []
-    if any(name.endswith("_to_win") and goal > LONGEST_ADVISED for name, goal in house):
-        return [Line("note", f"Advice here is for fights to {LONGEST_ADVISED} points at most.")]
+    if why := too_long_to_advise(house):
+        return [Line("note", why)]
     blocks: list[Block] = advise(first, second).blocks()
     return blocks
 

@@ -1,0 +1,82 @@
+"""How a tournament stands for anyone who watches, as a record carries it for advice."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from tiltyard import rulesets
+from tiltyard.api.advice import counsel_in
+from tiltyard.engine import Pair, Position
+from tiltyard.engine.game import AnyTournament
+from tiltyard.engine.storing import Json, load_position
+from tiltyard.errors import Refused, Remedy
+from tiltyard.record.verifier import verify
+
+NOW = "now"  # the key in a record
+
+
+def written(
+    tournament: AnyTournament, under_way: Mapping[Pair, Position], hidden: Sequence[str]
+) -> Json:
+    """The tournament must be as a spectator sees it."""
+    now = {"tournament": tournament, "under_way": list(under_way.items()), "hidden": hidden}
+    data: Json = to_jsonable_python(now)
+    return data
+
+
+def habits_in(tournament: AnyTournament, facts: Iterable[Json]) -> dict[str, Counter[str]]:
+    """How often each entrant has made each choice, from the facts of the entries that stand."""
+    habits: dict[str, Counter[str]] = defaultdict(Counter)
+    fixtures = tournament.fixtures()
+    for played in (played for one in facts for played in one.get("matches", ())):
+        for step in (step for step in played["steps"] if not step.get("unfinished")):
+            for name, choice in zip(fixtures[played["match"]].pair, step["choices"], strict=True):
+                habits[name].update([choice] if choice else [])
+    return dict(habits)
+
+
+@dataclass(frozen=True)
+class Public:
+    """All that advice may use. Entrants go by name, and no sheet has standing orders."""
+
+    tournament: AnyTournament
+    under_way: dict[Pair, Position]
+    hidden: Sequence[str]
+    habits: dict[str, Counter[str]]
+
+    def counsel(self, name: str) -> Any:
+        return counsel_in(
+            self.tournament, name, under_way=self.under_way, habits=self.habits, hidden=self.hidden
+        )
+
+
+def is_record(text: str) -> bool:
+    return '"seal"' in text and '"entries"' in text
+
+
+def read_public(record: str | Json) -> Public:
+    """From an export, which is verified first."""
+    if verify(record).champion:
+        raise Refused("the tournament is over, so there is nothing left to advise on")
+    if isinstance(record, str):  # a forum may frame it, and pad it with hard spaces
+        record = json.loads(record[record.find("{") : record.rfind("}") + 1].replace("\xa0", " "))
+    assert isinstance(record, dict)
+    if not record["turn"]:
+        raise Refused("the draw has not been made, so there is no opponent yet")
+    if NOW not in record:
+        raise Refused("this record doesn't hold the sheets as they stand", remedy=Remedy.EXPORT)
+    now = record[NOW]
+    try:
+        tournament = rulesets.get(record["rules"]).load(now["tournament"])
+        under_way = {
+            (first, second): load_position(tournament.contest((first, second)), position)
+            for (first, second), position in now["under_way"]
+        }
+        facts = (entry["facts"] for entry in record["entries"] if not entry["undone"])
+        return Public(tournament, under_way, now["hidden"], habits_in(tournament, facts))
+    except (ValueError, TypeError, LookupError):
+        raise Refused("the record is not laid out as Tiltyard writes it") from None

@@ -1,0 +1,101 @@
+"""Advice for players: stance plans, and where it may come from."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from helpers import cli, cli_json, order_for
+from knights import HOUSE, random_field, resting
+
+import tiltyard
+from tiltyard.engine import Position
+from tiltyard.host import GM, open_save
+from tiltyard.host.views.public import public_of
+from tiltyard.record import public
+from tiltyard.record.entry import record_seal
+from tiltyard.rulesets.kingdom.joust import Joust, Tilt
+from tiltyard.rulesets.kingdom.orders import read_order
+from tiltyard.rulesets.kingdom.plan import STANCES, plan_in
+from tiltyard.rulesets.kingdom.stance_advice import _spelt, stance_plans
+from tiltyard.solver import solve
+
+
+def riding(knight, order):
+    return knight.with_orders(read_order(HOUSE, order).plan)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_pasted_plan_wins_as_often_as_it_says(seed):
+    me, foe = random_field(2, seed)
+    habit = list(HOUSE.stances)[seed]
+    plans = stance_plans(Joust(me, foe, HOUSE), Tilt(), {habit: 3})
+    for plan in plans:
+        pasted = riding(me, plan.order)
+        assert pasted.orders == {STANCES: plan.order}
+        assert plan.against_best == pytest.approx(tiltyard.odds(pasted, foe).win)
+        assert plan.against_habits == pytest.approx(tiltyard.odds(pasted, riding(foe, habit)).win)
+    fixed = max(tiltyard.odds(riding(me, one), foe).win for one in HOUSE.stances)
+    assert fixed - 1e-9 <= plans[0].against_best <= tiltyard.odds(me, foe).win + 1e-9
+
+
+def test_any_plan_is_read_back_stance_for_stance():
+    names = list(HOUSE.stances)
+    for step in range(1, 8):
+        grid = tuple(names[at * at // step % len(names)] for at in range(3 * HOUSE.bouts))
+        plan = plan_in(read_order(HOUSE, _spelt(grid)).plan)
+        read = [plan.stance(n + 1, lead) for n in range(HOUSE.bouts) for lead in (0, 1, -1)]
+        assert (read[0], *read[3:]) == (grid[0], *grid[3:])  # nobody leads before the first bout
+
+
+def test_mixed_habits_are_weighed_by_how_often_each_was_seen():
+    me, foe = random_field(2, 5)
+    last = Position(Tilt(HOUSE.bouts - 1), (0, 0))
+    plan = stance_plans(Joust(me, foe, HOUSE), last.state, {"Lion": 3, "Boar": 1})[0]
+    lion, boar = (
+        solve(Joust(riding(me, plan.order), riding(foe, one), HOUSE), last).win
+        for one in ("Lion", "Boar")
+    )
+    assert plan.against_habits == pytest.approx((3 * lion + boar) / 4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bots_order_heads_the_tables(seed):
+    me, foe = random_field(2, seed)
+    tournament = resting(replace(me, ducats=400), foe)
+    advice, order = tiltyard.counsel_in(tournament, me.name), order_for(tournament, me.name)
+    assert advice.suggestion == str(order)
+    assert (advice.actions[0].order, advice.actions[0].advised) == (str(order.action), True)
+    assert advice.purchases[0].advised == any(verb == "buy" for verb, _ in order.trades)
+
+
+def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):
+    sheets, save, file = (tmp_path / name for name in ("sheets.txt", "save", "record.json"))
+    knights = [one.public() for one in tiltyard.example_sheets("kingdom")[:2]]
+    knights[1] = knights[1].with_orders({STANCES: "Lion", "Rest Day": "share time"})
+    sheets.write_text(tiltyard.write_sheets(knights))
+    me, foe = (one.name for one in knights)
+    assert cli_json("advise", sheets, me, foe) == cli_json("counsel", sheets, me)
+    cli("new", save, sheets, "--as-listed", "--seed", 1, "--pace", "choice")
+    cli("advance", save, "--force")
+    with open_save(save) as opened:
+        view = opened.tournament(None).view(GM)
+        seen, record = public_of(view), view.export()
+    assert seen.habits[foe] == Counter(Lion=1)
+    record[public.NOW] = public.written(seen.tournament, seen.under_way, ())
+    record["seal"] = record_seal(record, record["entries"])
+    file.write_text(text := json.dumps(record))
+    assert "Rest Day" not in text
+    ours, theirs = (cli_json("counsel", file, name) for name in (me, foe))
+    assert ours == cli_json("advise", save, me)
+    assert ours["next"] + theirs["next"] == pytest.approx(1)
+    assert "in bout 2" in ours["plans"][0]["reason"]
+    cli("order", save, me, ours["plans"][0]["order"])
+    file.write_text(text.replace('"eye": ', '"eye": 1'))
+    assert "altered" in cli("counsel", file, me, code=1).stderr
+
+
+def test_no_advice_gives_a_hidden_sheet_away():
+    me, foe = random_field(2, 1)
+    with pytest.raises(tiltyard.Refused, match="hidden"):
+        tiltyard.counsel_in(resting(me, foe), me.name, hidden=[foe.name])
