@@ -71,12 +71,14 @@ def test_the_bots_order_heads_the_tables(seed):
 
 def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):
     sheets, save, file = (tmp_path / name for name in ("sheets.txt", "save", "record.json"))
-    knights = [one.public() for one in tiltyard.example_sheets("kingdom")[:2]]
+    # With so much Build nobody falls, and the joust goes on.
+    knights = [replace(one.public(), build=9) for one in tiltyard.example_sheets("kingdom")[:2]]
     knights[1] = knights[1].with_orders({STANCES: "Lion", "Rest Day": "share time"})
     sheets.write_text(tiltyard.write_sheets(knights))
     me, foe = (one.name for one in knights)
-    assert cli_json("advise", sheets, me, foe) == cli_json("counsel", sheets, me)
-    cli("new", save, sheets, "--as-listed", "--seed", 1, "--pace", "choice")
+    from_sheets = cli_json("advise", sheets, me, foe, "--lenient")
+    assert from_sheets == cli_json("counsel", sheets, me, "--lenient")
+    cli("new", save, sheets, "--as-listed", "--lenient", "--seed", 1, "--pace", "choice")
     cli("advance", save, "--force")
     with open_save(save) as opened:
         view = opened.tournament(None).view(GM)
@@ -91,7 +93,7 @@ def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):
     assert ours["next"] + theirs["next"] == pytest.approx(1)
     assert "in bout 2" in ours["plans"][0]["reason"]
     cli("order", save, me, ours["plans"][0]["order"])
-    file.write_text(text.replace('"eye": ', '"eye": 1'))
+    file.write_text(text.replace('"build": 9', '"build": 8'))
     assert "altered" in cli("counsel", file, me, code=1).stderr
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from itertools import product
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -139,7 +141,11 @@ def in_tournament(
         advice.notes.append("The GM's one-off modifiers are not counted.")
     if tournament.resting:
         advice.notes.append("Stances are advised on the day of the joust, when gear is settled.")
-        return scene.with_order(advice, day_orders(public)(name))
+        order_of = day_orders(public)
+        prepared = [
+            scene.after_the_day(sheets[remaining[at]], order_of(remaining[at])) for at in way.foes
+        ]
+        return scene.with_order(advice, order_of(name), prepared)
     advice.notes.append("Actions and trade wait for the next rest day.")
     if not any(name in pair for pair in tournament.pairs):
         advice.notes.append(f"{advice.knight} doesn't ride today, and needs no stances.")
@@ -191,21 +197,35 @@ class _Scene:
         rest = field - self.now[1] if self.others else None
         return Option(str(order), cost, foe - self.now[0], rest)
 
-    def after(self, action: Action | None) -> list[Knight]:
+    def after(self, knight: Knight, action: Action | None) -> list[Knight]:
         """The knight as an action may leave them, each as likely as the next."""
         if not action:
-            return [self.knight]
-        knight = happenings.after(self.house, self.event, self.knight, action.deed)
+            return [knight]
+        knight = happenings.after(self.house, self.event, knight, action.deed)
         if action.deed == "train" and action.target:
             return [rest.trained(self.house, knight, action.target)]
         if action == rest.SERVICES:
             return [replace(knight, blessings=(*knight.blessings, x)) for x in JOUSTING_STATS]
         return [knight]
 
+    def after_the_day(self, knight: Knight, order: DayOrder) -> list[Knight]:
+        ways = self.after(knight, order.action)
+        return [rest.outfit(self.house, self.event, one, order) for one in ways]
+
+    def against(self, foes: list[list[Knight]], *knights: Knight) -> float:
+        """The mean chance against foes, each of whom may turn out in several ways."""
+        return fmean(
+            fmean(
+                solve(Joust(self.armed(one), self.armed(foe), self.house)).win
+                for one, foe in product(knights, ways)
+            )
+            for ways in foes
+        )
+
     def counsel(self) -> Counsel:
         knight, barred = self.knight, self.house.happening(self.event).bars
         allowed = [one for one in (*rest.TRAINING, rest.SERVICES) if one.deed not in barred]
-        actions = [self.option(one, *self.after(one)) for one in allowed]
+        actions = [self.option(one, *self.after(knight, one)) for one in allowed]
         purchases = [
             max((self.option(*way) for way in ways), key=_total)
             for ways in _purchases(self.house, self.event, knight)
@@ -237,35 +257,41 @@ class _Scene:
         win = solve(joust, Position(tilt, (0, 0))).win
         return replace(advice, next=win, plans=stance_plans(joust, tilt, habits))
 
-    def with_order(self, advice: Counsel, order: DayOrder) -> Counsel:
+    def with_order(self, advice: Counsel, order: DayOrder, prepared: list[list[Knight]]) -> Counsel:
         """The bot's order is the one piece of advice, and what it holds heads each table."""
-        knights = [rest.outfit(self.house, self.event, x, order) for x in self.after(order.action)]
-        whole = self.option(order, *knights)
+        knights = self.after_the_day(self.knight, order)
         parts = {str(order.action), *(f"{verb} {ware}" for verb, ware in order.trades)}
         actions = advice.actions
         if order.action and not any(one.order in parts for one in actions):
-            actions = [self.option(order.action, *self.after(order.action)), *actions]
+            actions = [self.option(order.action, *self.after(self.knight, order.action)), *actions]
 
         def headed(options: list[Option]) -> list[Option]:
             marked = [replace(x, advised=x.order.partition(";")[0] in parts) for x in options]
             return sorted(marked, key=lambda option: not option.advised)
 
         actions, purchases = headed(actions), headed(advice.purchases)
-        reason = f"All told, it takes the next joust to {percent(advice.next + whole.next)}"
-        if advice.field is not None and whole.field is not None:
-            reason += f" and the rest to {percent(advice.field + whole.field)}"
+        idle, busy = self.against(prepared, self.knight), self.against(prepared, *knights)
+        reason = (
+            f"If {listing(advice.foes, 'or')} spends the day as a bot would, this takes the next "
+            f"joust from {percent(idle)} to {percent(busy)}, and if nobody else changes, "
+            f"to {percent(self.weigh(*knights)[0])}"
+        )
         if order.action and order.action.deed in _UNPRICED:
             reason += f"; it counts on {_UNPRICED[order.action.deed]}, which no figure here shows"
-        elif any(
-            max(x, key=_total) is not x[0] or not x[0].advised for x in (actions, purchases) if x
-        ):
+        elif any(_outdone(options) for options in (actions, purchases)):
             reason += (
-                "; a row below may show more by itself, but the order also allows for what"
-                " rivals will train and buy, and for the ducats that later rounds will need"
+                "; a row below shows more only by itself and against rivals who stand still, "
+                "while the order is weighed as a whole and for later rounds too"
             )
         return replace(
             advice, actions=actions, purchases=purchases, suggestion=str(order), reason=f"{reason}."
         )
+
+
+def _outdone(options: list[Option]) -> bool:
+    """Whether one that is not advised adds more than any that is."""
+    advised = max((_total(one)[0] for one in options if one.advised), default=0.0)
+    return any(_total(one)[0] > advised for one in options)
 
 
 def _total(option: Option) -> tuple[float, int]:
