@@ -126,3 +126,15 @@ def test_a_passive_score_is_no_bonus():
     text = "AC 16, Attack +5, Init +2, Con Save +3\nPerception (passive): 15\nInsight +4 passive 14"
     (sheet,) = tiltyard.validate_text(text, "spearfall").sheets()
     assert sheet.skills == {"Insight": 4}
+
+
+def test_a_list_may_be_wrapped_between_a_skill_and_its_number():
+    text = "Name: Aldo\nSkills: Dagger 9, Horsemanship\n16, Lance 18, Sword\n21\nBow 3"
+    (report,) = tiltyard.validate_text(text, "pendragon").reports
+    assert report.sheet.numbers == {
+        "Dagger": 9,
+        "Horsemanship": 16,
+        "Lance": 18,
+        "Sword": 21,
+        "Bow": 3,
+    }

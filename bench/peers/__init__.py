@@ -9,6 +9,7 @@ from functools import partial
 import tiltyard
 from bench import fields
 from bench.peers import best_play, kingdom, pendragon, spearfall
+from tiltyard.solver.compiling import always_compile
 
 WARM_UP = 60  # pairs; enough to meet each count of lances
 
@@ -74,6 +75,7 @@ def pairs_of(make, count, seed, **options):
 
 
 def main():
+    always_compile()  # or the first pairs would be timed as plain Python
     print(
         f"{'Mean CPU time for a pair':28}{'ours':>10}  {'peer':>20}{'ratio':>8}  largest difference"
     )

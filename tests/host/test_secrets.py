@@ -39,9 +39,11 @@ def everything(view):
                     "turn_entry",
                     "news",
                     "changed_by",
+                    "house_at",
                 )
             except Refused as refusal:
                 seen[name] = str(refusal)
+    seen["house"] = repr(view.house_at(1))
     seen["menus"] = repr([view.menu(name) for name in view.called])
     seen["replays"] = repr([step.events for at in view.replays for step in view.replay(at).steps])
     seen["entries"] = repr([entry.public for entry in view.entries()])

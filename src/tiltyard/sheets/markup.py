@@ -17,6 +17,8 @@ _STRUCK = re.compile(
     r"|(?<!~)~~(?=[^~\s])[^~]{0,2000}(?<=[^~\s])~~(?!~)|(?:.\u0336)+"
     r"|<!--(?:(?!<!--|-->).)*-->"
 )
+# A list wrapped between a name and its number: "Dagger 9, Horsemanship" and "16, Lance 18".
+_WRAPPED = re.compile(r"(?m)([0-9][,;] [A-Za-z' ()]{2,40})\n(?= ?[+-]?[0-9]{1,3}(?:[,;]|\.? ?$))")
 _NEXT_CELL = re.compile(r"(?i)[\[<]/t[dh][\]>]\s*[\[<]t[dh]\b[^\[\]<>]{0,200}[\]>]")
 _HTML_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h[1-6]|dd)>|\[/(?:tr|li)\]|\[br\]|%r")
 _NEXT_ITEM = re.compile(r"(?i)(?=\[\*\]|\[li\])")
@@ -61,6 +63,7 @@ def lines_of(text: str) -> Iterator[Line]:
     """Every line that is not blank."""
     text = _STRUCK.sub(_unstruck, _LINE_END.sub("\n", text.replace(_JOINED, " ")))
     text = _PASSIVE.sub(r"Passive \1", text)
+    text = _WRAPPED.sub(rf"\1 {_JOINED}", text)
     text = _NEXT_CELL.sub(lambda gap: " | " + _JOINED * gap[0].count("\n"), text)
     is_html = len(_HTML_BREAK.findall(text)) > 2
     number, after_gap = 1, False
