@@ -53,9 +53,10 @@ def test_mixed_habits_are_weighed_by_how_often_each_was_seen():
     last = Position(Tilt(HOUSE.bouts - 1), (0, 0))
     plan = stance_plans(Joust(me, foe, HOUSE), last.state, {"Lion": 3, "Boar": 1})[0]
     lion, boar = (
-        solve(Joust(riding(me, plan.order), riding(foe, one), HOUSE), last).win
+        solve(Joust(riding(me, plan.plan), riding(foe, one), HOUSE), last).win
         for one in ("Lion", "Boar")
     )
+    assert plan.order in HOUSE.stances  # a joust under way takes one stance at a time
     assert plan.against_habits == pytest.approx((3 * lion + boar) / 4)
 
 
@@ -76,8 +77,8 @@ def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):
     knights[1] = knights[1].with_orders({STANCES: "Lion", "Rest Day": "share time"})
     sheets.write_text(tiltyard.write_sheets(knights))
     me, foe = (one.name for one in knights)
-    from_sheets = cli_json("advise", sheets, me, foe, "--lenient")
-    assert from_sheets == cli_json("counsel", sheets, me, "--lenient")
+    from_sheets = cli("advise", sheets, me, foe, "--lenient").stdout
+    assert from_sheets == cli("counsel", sheets, me, "--lenient").stdout
     cli("new", save, sheets, "--as-listed", "--lenient", "--seed", 1, "--pace", "choice")
     cli("advance", save, "--force")
     with open_save(save) as opened:
@@ -89,7 +90,7 @@ def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):
     file.write_text(text := json.dumps(record))
     assert "Rest Day" not in text
     ours, theirs = (cli_json("counsel", file, name) for name in (me, foe))
-    assert ours == cli_json("advise", save, me)
+    assert cli("counsel", file, me).stdout == cli("advise", save, me).stdout
     assert ours["next"] + theirs["next"] == pytest.approx(1)
     assert "in bout 2" in ours["plans"][0]["reason"]
     cli("order", save, me, ours["plans"][0]["order"])

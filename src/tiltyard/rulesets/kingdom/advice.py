@@ -75,6 +75,8 @@ class Counsel:
             chances = f"It wins {percent(plan.against_best)} against best play"
             if plan.against_habits is not None:
                 chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
+            if plan.order != plan.plan:
+                chances += f', if the later bouts follow the plan "{plan.plan}"'
             why = Line("story", f"{chances}. {plan.reason}")
             blocks += [Line("subheading", title), Line("verbatim", plan.order), why]
         if self.suggestion:
@@ -93,7 +95,7 @@ class Counsel:
     @property
     def orders(self) -> list[str]:
         """Those that can be pasted, the advised one first."""
-        return [self.suggestion] if self.suggestion else [plan.order for plan in self.plans]
+        return [self.suggestion] if self.suggestion else [*{x.order: x for x in self.plans}]
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"exact": True}

@@ -24,7 +24,8 @@ WORTH_A_RISK = 0.005  # what playing to habits must gain, to be offered
 
 @dataclass(frozen=True)
 class StancePlan:
-    order: str  # as a player would give it
+    order: str  # as a player would give it: in a joust under way, this bout's stance alone
+    plan: str  # for every bout
     against_best: float  # if the opponent knows the plan, and answers it best
     against_habits: float | None  # if they ride each stance as often as they have so far
     reason: str
@@ -44,7 +45,8 @@ def stance_plans(joust: Joust, tilt: Tilt, habits: Mapping[str, int]) -> list[St
 
     def priced(grid: Grid, reason: str) -> StancePlan:
         habitual = against_habits(grid) if against_habits else None
-        return StancePlan(_spelt(grid), against_best(grid), habitual, reason)
+        order = grid[situation(tilt.bout, tilt.lead)] if tilt.bout else _spelt(grid)
+        return StancePlan(order, _spelt(grid), against_best(grid), habitual, reason)
 
     plans = [priced(safe, _why_safe(joust, tilt, safe, against_best))]
     if against_habits:
