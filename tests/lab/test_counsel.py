@@ -12,8 +12,6 @@ import tiltyard
 from tiltyard.engine import Position
 from tiltyard.host import GM, open_save
 from tiltyard.host.views.public import public_of
-from tiltyard.record import public
-from tiltyard.record.entry import record_seal
 from tiltyard.rulesets.kingdom.joust import Joust, Tilt
 from tiltyard.rulesets.kingdom.orders import read_order
 from tiltyard.rulesets.kingdom.plan import STANCES, plan_in
@@ -85,8 +83,6 @@ def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):
         view = opened.tournament(None).view(GM)
         seen, record = public_of(view), view.export()
     assert seen.habits[foe] == Counter(Lion=1)
-    record[public.NOW] = public.written(seen.tournament, seen.under_way, ())
-    record["seal"] = record_seal(record, record["entries"])
     file.write_text(text := json.dumps(record))
     assert "Rest Day" not in text
     ours, theirs = (cli_json("counsel", file, name) for name in (me, foe))

@@ -20,7 +20,7 @@ from tiltyard.host.orders.in_force import Filled, InForce, UnderWay
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views import replay
 from tiltyard.host.views.changes import what_changed
-from tiltyard.record import facts
+from tiltyard.record import facts, public
 from tiltyard.record.acts import Given
 from tiltyard.record.entry import FORMAT, Entry, record_seal
 from tiltyard.record.log import Log
@@ -285,7 +285,11 @@ class Visible:
 
     def _summary(self) -> Json:
         summary = {"format": FORMAT, "name": self.name, **facts.summary(self._state)}
-        return summary | ({"seed": self.seed} if self.champion else {})
+        if self.champion:
+            return summary | {"seed": self.seed}
+        seen = Visible(self._sealed, self.name, SPECTATOR)
+        under_way = {one.contest.names: one.position for one in self._state.game.matches.values()}
+        return summary | {public.NOW: public.written(seen.tournament, under_way, seen.hidden)}
 
     def _exported(self) -> Iterator[Json]:
         undone = set(self._state.persistent.undone)
