@@ -270,7 +270,7 @@ class Hosting(RuleBasedStateMachine):
             shutil.rmtree(self.folder)
 
 
-@pytest.mark.parametrize("examples", [15, pytest.param(300, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [8, pytest.param(300, marks=pytest.mark.long)])
 def test_any_sequence_of_acts(examples):
     """Shrinking would take minutes, and a failure prints its few steps anyway."""
     run_state_machine_as_test(

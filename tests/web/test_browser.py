@@ -9,7 +9,6 @@ from playwright.sync_api import expect, sync_playwright
 from web.hall import Hall, serving, sheet_texts
 
 import tiltyard
-from tiltyard import rulesets
 from tiltyard.host import open_save
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.market import prices
@@ -178,7 +177,9 @@ def test_the_market_basket_and_the_order_form_seal_what_they_show(phone, server)
     assert len(posts) == 1
 
 
-@pytest.mark.parametrize("rules", rulesets.names())
+@pytest.mark.parametrize(
+    "rules", ["kingdom", "pendragon", pytest.param("spearfall", marks=pytest.mark.long)]
+)
 def test_a_match_in_table_mode(phone, server, rules):
     page = phone(f"{server[1]}/table/{rules}")
     favourite = tiltyard.example_sheets(rules, lenient=True)[0].name

@@ -71,6 +71,11 @@ class Repository:
         rows = self._entries(select(entries.c.seal), entries.c.number == number)
         return str(rows[0].seal) if rows else ""
 
+    def last_of(self, *kinds: str) -> int:
+        """The number of the last entry of these kinds, or 0."""
+        rows = self._entries(select(entries.c.number), entries.c.kind.in_(kinds))
+        return max((int(row.number) for row in rows), default=0)
+
     def advanced(self) -> float:
         """When the last turn was played, in Unix time."""
         return float(self._rows(select(tournaments.c.advanced).where(_OURS))[0].advanced or 0)

@@ -20,7 +20,7 @@ from tiltyard.host.orders.in_force import Filled, InForce, UnderWay
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views import replay
 from tiltyard.host.views.changes import what_changed
-from tiltyard.record import facts, public
+from tiltyard.record import acts, facts, public
 from tiltyard.record.acts import Given
 from tiltyard.record.entry import FORMAT, Entry, record_seal
 from tiltyard.record.log import Log
@@ -243,8 +243,17 @@ class Visible:
         return [Entry.of(row, row.number in undone) for row in rows]
 
     def house_at(self, entry: int) -> HouseRules:
-        house: HouseRules = self._log.state_after(entry).tournament.house
+        then = self._state if entry >= self._last_change else self._log.state_after(entry)
+        house: HouseRules = then.tournament.house
         return house
+
+    @cached_property
+    def _last_change(self) -> int:
+        """Loading a state is slow, and needless after the last change of house rules."""
+        store = self._sealed.repository
+        if not store.last_of(acts.Rules.kind, acts.Amend.kind):
+            return 0
+        return store.last_of(acts.Rules.kind, acts.Amend.kind, acts.Undo.kind, acts.Mend.kind)
 
     def turn_entry(self, turn: int) -> Entry:
         """The entry of a turn that stands; turn 0 is the draw."""
