@@ -19,7 +19,7 @@ class Hooks:
     bot: Hook = None
     # (first, second, progress=, **terms) -> advice for the first, with `blocks` and `to_json`.
     pair_advice: Hook = None
-    # (tournament, name, under_way=, habits=) -> advice as things stand, with `blocks` and `to_json`.
+    # (tournament, name, under_way=, habits=) -> advice as things stand, with `blocks`, `to_json`.
     turn_advice: Hook = None
     # (house) -> a sheets.Builder: the boxes of a sheet, where its fields alone would not do.
     builder: Hook = None
