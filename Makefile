@@ -7,7 +7,7 @@ demo: .venv/has-run
 	$(BIN)/tiltyard demo
 
 test: .venv/has-dev
-	$(BIN)/pytest -q -n auto --dist worksteal
+	$(BIN)/pytest -q -n auto
 
 test-long: .venv/has-dev
 	$(BIN)/pytest -q -m long

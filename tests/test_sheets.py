@@ -333,6 +333,7 @@ def test_a_command_for_one_pair_minds_only_that_pairs_errors():
     assert "8 points" in cli("match", POST, "Knight 1", "Knight 3", code=1).stderr
 
 
+@pytest.mark.long
 def test_limits_of_size(tmp_path):
     with pytest.raises(Refused, match="the limit is 1,000"):
         check(SHEET * 1001)

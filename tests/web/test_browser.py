@@ -178,7 +178,8 @@ def test_the_market_basket_and_the_order_form_seal_what_they_show(phone, server)
 
 
 @pytest.mark.parametrize(
-    "rules", ["kingdom", "pendragon", pytest.param("spearfall", marks=pytest.mark.long)]
+    "rules",
+    ["pendragon", *(pytest.param(x, marks=pytest.mark.long) for x in ("kingdom", "spearfall"))],
 )
 def test_a_match_in_table_mode(phone, server, rules):
     page = phone(f"{server[1]}/table/{rules}")
