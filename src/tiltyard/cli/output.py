@@ -6,12 +6,13 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tiltyard.cli.remedies import REMEDIES
-from tiltyard.errors import worded
+from tiltyard.errors import Refused, worded
 from tiltyard.text import printable
 
 if TYPE_CHECKING:
@@ -81,3 +82,10 @@ def progress_bar(label: str, steps: int) -> Iterator[Callable[[], None]]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=steps)
         yield lambda: bar.advance(task)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise Refused(f"can't write {path}: {error.strerror}") from None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tiltyard.cli.options import Command
-from tiltyard.cli.output import remark
+from tiltyard.cli.output import remark, write_file
 from tiltyard.errors import Refused
 
 if TYPE_CHECKING:
@@ -64,8 +64,5 @@ png_option = file_option("--png", ".png", "Also save a picture.")
 
 
 def save(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise Refused(f"can't write {path}: {error.strerror}") from None
+    write_file(path, data)
     remark(f"Saved {path}")

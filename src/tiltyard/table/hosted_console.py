@@ -7,6 +7,7 @@ from tiltyard.engine import Block, Line, Pair
 from tiltyard.engine.game import AnyTournament
 from tiltyard.errors import Refused
 from tiltyard.host import Host
+from tiltyard.record.acts import Change
 from tiltyard.sheets import Sheet
 from tiltyard.table.console import Console
 from tiltyard.table.entries import Setup
@@ -65,7 +66,8 @@ class HostedConsole(Console):
         after.settle(pair, live.position, QuietRoller(0))
         for entrant in pair:
             old, new = (dict(x.form.labelled(x.sheets[entrant])) for x in (before, after))
-            if changes := [f"{key}={now}" for key, now in new.items() if old.get(key) != now]:
+            changed = {key: now for key, now in new.items() if old.get(key) != now}
+            if changes := [Change(field=key, value=now) for key, now in changed.items()]:
                 self.host.correct(before.name(entrant), changes, REASON)
         result = live.result()
         loser = next(name for name in live.contest.names if name != result.winner)

@@ -9,7 +9,7 @@ import click
 from tiltyard.cli.group import main
 from tiltyard.cli.hosting import on_a_save, post_format, publish
 from tiltyard.cli.options import format_option, no_dice_option
-from tiltyard.cli.output import complain, remark, show, show_json
+from tiltyard.cli.output import complain, remark, show, show_json, write_file
 from tiltyard.errors import Refused
 
 if TYPE_CHECKING:
@@ -85,10 +85,7 @@ def _with_attachment(blocks: "list[Block]", file: Path) -> list[str]:
 
 
 def _write(file: Path, data: bytes) -> None:
-    try:
-        file.write_bytes(data)
-    except OSError as error:
-        raise Refused(f"can't write {file}: {error.strerror}") from None
+    write_file(file, data)
     remark(f"Wrote {file}")
 
 
