@@ -73,7 +73,7 @@ class Visible:
         self.called = self._names(self._turn.called)
         self.unsealed = state.persistent.unsealed == state.stamp
         # If the GM has begun to roll this turn by hand, what they have typed.
-        self.rolled = state.rolling and list(state.rolling.dice)
+        self.rolled: list[str] | None = list(state.rolling.dice) if state.rolling else None
 
     def _names(self, entrants: Iterable[Id]) -> list[str]:
         return list(map(self._state.name, entrants))
