@@ -9,6 +9,7 @@ from helpers import DATA, cli, cli_json
 
 import tiltyard
 from tiltyard import Refused
+from tiltyard.sheets.tidy import find_tidy
 
 
 def cases():
@@ -138,3 +139,11 @@ def test_a_list_may_be_wrapped_between_a_skill_and_its_number():
         "Sword": 21,
         "Bow": 3,
     }
+
+
+@pytest.mark.parametrize("rules", ["kingdom", "pendragon", "spearfall"])
+def test_tidy_sheets_skip_the_search_and_read_the_same(rules):
+    text = tiltyard.write_sheets(tiltyard.example_sheets(rules)[:3])
+    checked = tiltyard.validate_text(text)
+    assert len(find_tidy(text, checked.rules.form_for(checked.house))) == 3
+    assert checked.reports == tiltyard.validate_text(f"{text}\n----").reports

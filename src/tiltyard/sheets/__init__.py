@@ -1,17 +1,9 @@
 """The one reader of sheets, for every rule set."""
 
 from tiltyard.sheets.builder import Box, Builder, Section, Values
-from tiltyard.sheets.form import (
-    MAX_SHEETS,
-    Draft,
-    Field,
-    Form,
-    Imported,
-    Sheet,
-    choice,
-    number,
-    yes_or_no,
-)
+from tiltyard.sheets.draft import Draft
+from tiltyard.sheets.fields import Field, choice, number, yes_or_no
+from tiltyard.sheets.form import MAX_SHEETS, Form, Imported, Sheet
 from tiltyard.sheets.reader import (
     SheetReport,
     check_sheets,

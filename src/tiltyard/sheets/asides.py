@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tiltyard.sheets.form import NAME
+from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.markup import Line
 

@@ -9,9 +9,9 @@ from typing import Any
 import pydantic
 
 from tiltyard.errors import Refused
+from tiltyard.sheets.fields import MAX_LINE
 from tiltyard.sheets.form import MAX_SHEETS, Form, Imported
 from tiltyard.sheets.found import FieldLine, SheetLines
-from tiltyard.sheets.markup import MAX_LINE
 from tiltyard.text import tidy
 
 _JSON = re.compile(r'[\s\ufeff]*(?:```(?:json)?\s*)?(?:\[\s*)?\{\s*"')

@@ -4,13 +4,15 @@ import re
 from typing import Any
 
 from tiltyard.sheets.asides import Aside
-from tiltyard.sheets.form import NAME, Field, Form
+from tiltyard.sheets.fields import MAX_LINE, NAME, Field
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.hearsay import without_hearsay
-from tiltyard.sheets.lines import is_sentence, plain_value, split_line
-from tiltyard.sheets.markup import MAX_LINE, Line
+from tiltyard.sheets.lines import plain_value, split_line
+from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import Scan, fields_named, scan
 from tiltyard.sheets.titles import CERTAIN, LIKELY, Title, title_of
+from tiltyard.sheets.words import is_sentence
 from tiltyard.text import closest, fold, quote, without_brackets
 
 _FEWEST_LOST = 4  # so many doubtful lines together are a sheet that was not understood

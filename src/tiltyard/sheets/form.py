@@ -9,12 +9,11 @@ from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 import pydantic
 
-from tiltyard.errors import Message, Refused, Remedy, prefixed
-from tiltyard.text import fold, look_up, quote, tidy, whole_number, without_brackets
+from tiltyard.sheets.draft import Draft
+from tiltyard.sheets.fields import NAME, Field
+from tiltyard.text import fold, look_up, tidy, without_brackets
 
-MAX_NAME = 80
 MAX_SHEETS = 1000
-_NOTHING = ("none", "nil", "-", "\u2013", "\u2014")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,27 +50,6 @@ class Sheet:
 S = TypeVar("S", bound=Sheet)
 
 
-@dataclass(frozen=True)
-class Field:
-    name: str
-    read: Callable[[str], Any]  # raises Refused, with the cause and the fix
-    aliases: tuple[str, ...] = ()
-    required: bool = False
-    repeats: bool = False  # its value is then the list of them all
-    lists: bool = False  # its value may go on over the lines below
-    listed_under: tuple[str, ...] = ()  # headings below which each line is one of its values
-    unique: bool = False  # no two sheets may share a value
-    options: Mapping[str, str] = field(default_factory=dict)  # each with what it does
-    is_number: bool = False  # it needs no colon, and may share a line
-
-    def reads(self, text: str) -> bool:
-        try:
-            self.read(text)
-        except Refused:
-            return False
-        return True
-
-
 class Imported(NamedTuple):
     """A character from another program's file."""
 
@@ -81,97 +59,12 @@ class Imported(NamedTuple):
     errors: Sequence[str] = ()
 
 
-def number(name: str, low: int, high: int, *aliases: str, required: bool = False) -> Field:
-    def read(text: str) -> int:
-        last = re.split("[-=]>|(?<=[0-9]),? now ", without_brackets(text))[
-            -1
-        ]  # "2 -> 3" is a change
-        if low == 0 and not required and last.lower().rstrip(".") in _NOTHING:
-            return 0
-        return whole_number(last.rstrip(".,;"), low, high)
-
-    return Field(name, read, aliases, required, is_number=True)
-
-
-def choice(
-    name: str, options: Mapping[str, str], *aliases: str, also: Mapping[str, str] = {}
-) -> Field:
-    def read(text: str) -> str:
-        return look_up(name.lower(), without_brackets(text), options, also)
-
-    return Field(name, read, aliases, options=options)
-
-
-def yes_or_no(name: str, yes: str, no: str, *aliases: str, best: str = "") -> Field:
-    """With `best`, which says what that does, the choice may also be left to the solver."""
-    also = {"y": "yes", "true": "yes", "1": "yes", "n": "no", "false": "no", "0": "no"}
-    options = {"yes": yes, "no": no} | ({"best": best} if best else {})
-    return choice(name, options, *aliases, also=also)
-
-
-def read_name(text: str) -> tuple[str, str]:
-    """A name, and the username in round brackets after it."""
-    found = re.fullmatch(r"(.+?) ?\(([^()]+)\)", text)
-    name, player = (found[1], found[2].strip()) if found else (text, "")
-    if max(len(name), len(player)) > MAX_NAME:
-        raise Refused(f"{quote(text)} is too long; the limit is {MAX_NAME} characters")
-    return name, player
-
-
-NAME = Field(
-    "Name",
-    read_name,
-    (
-        "Character",
-        *(f"{whose} Name" for whose in ("Personal", "Full", "Character", "Character's", "Char")),
-        *(f"{whose} Name" for whose in ("PC", "Knight", "Knight's", "Fighter", "Fighter's")),
-    ),
-)
-
 # Labels that stand on any game's sheets, on sign-up forms and around forum posts.
-_FURNITURE = re.compile(
+_FURNITURE = (
     "age|born|gender|sex|pronouns|height|weight|player(name)?|(forum|discord)?user(name)?|discord"
     "|posts?|messages|likes|joined|reputation|timestamp|email(address)?|date|time|notes?|comments?"
     "|backstory|description|bio(graphy)?|personality|history|quotefrom|lastedit(ed)?"
 )
-
-
-@dataclass
-class Draft:
-    """A sheet being read: the values so far, and all that is wrong with it."""
-
-    name: str
-    line: int  # 0 for a sheet that has no lines, such as a form's
-    lenient: bool
-    values: dict[str, Any] = field(default_factory=dict)
-    lines: dict[str, int] = field(default_factory=dict)  # also of fields that failed
-    errors: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    admitted: list[str] = field(default_factory=list)  # limits that it was let past
-    notes: list[str] = field(default_factory=list)  # how values were reached
-
-    def error(self, where: str | int, message: str) -> None:
-        """`where` is a field's name or a line's number."""
-        self.errors.append(self._place(where, message))
-
-    def warn(self, where: str | int, message: str) -> None:
-        self.warnings.append(self._place(where, message))
-
-    def over_limit(self, where: str, cause: str, fix: str) -> None:
-        """An error, unless the GM admits such sheets."""
-        if self.lenient:
-            self.admitted.append(cause)
-            self.warn(where, f"{cause}; admitted as written")
-        else:
-            self.error(where, Message(f"{cause}; {fix}", Remedy.ADMIT_AS_WRITTEN))
-
-    def readable(self, *names: str) -> bool:
-        """Whether none of these fields was given a value that could not be read."""
-        return all(name in self.values or name not in self.lines for name in names)
-
-    def _place(self, where: str | int, message: str) -> str:
-        line = where if isinstance(where, int) else self.lines.get(where, self.line)
-        return prefixed(f"{self.name}, line {line}" if line else self.name, message)
 
 
 class Form(ABC, Generic[S]):
@@ -319,7 +212,7 @@ class Form(ABC, Generic[S]):
         bare = fold(without_brackets(label))
         if not bare or self.find(bare):
             return False
-        return bool(_FURNITURE.fullmatch(bare) or re.fullmatch(self.of_no_use, bare))
+        return bool(re.fullmatch(_FURNITURE, bare) or re.fullmatch(self.of_no_use, bare))
 
     def aside_in(self, text: str) -> re.Match[str] | None:
         words = "|".join(self.asides)

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from tiltyard.sheets.form import NAME, Field
-from tiltyard.sheets.markup import MAX_LINE
+from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 
 
 class Trust(IntEnum):

@@ -5,7 +5,7 @@ from typing import Any
 
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.numbers import numbers_in
-from tiltyard.sheets.titles import NAME_WORDS
+from tiltyard.sheets.words import NAME_WORDS
 
 _PERSON = (
     r"(?:(?:grand|step|half-?)?(?:father|mother|brother|sister|son|daughter)|uncle|aunt|cousin"

@@ -6,9 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tiltyard.sheets.fields import MAX_LINE
 from tiltyard.text import tidy
-
-MAX_LINE = 2000  # no field is longer, so a longer line is prose
 
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\r\u2028\u2029\x85]")
 _JOINED = "\x01"  # a line's end that no longer parts lines, and still counts for their numbers

@@ -3,7 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
-from tiltyard.sheets.form import Field, Form
+from tiltyard.sheets.fields import Field
+from tiltyard.sheets.form import Form
 from tiltyard.text import fold
 
 _WORDS = {"zero": "0", "one": "1", "two": "2", "three": "3"}

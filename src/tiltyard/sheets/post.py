@@ -5,8 +5,9 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import Any
 
+from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.finder import Finder
-from tiltyard.sheets.form import NAME, Form
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.loose import add_edits, add_loose
 from tiltyard.sheets.markup import Line, lines_of

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from tiltyard.errors import Refused, prefixed
+from tiltyard.sheets.draft import Draft
 from tiltyard.sheets.exports import find_exports
-from tiltyard.sheets.form import MAX_SHEETS, NAME, Draft, Form, S
+from tiltyard.sheets.fields import NAME
+from tiltyard.sheets.form import MAX_SHEETS, Form, S
 from tiltyard.sheets.found import FieldLine, SheetLines
-from tiltyard.sheets.post import find_blocks
 from tiltyard.sheets.spreadsheet import find_rows
+from tiltyard.sheets.tidy import find_tidy, labels_of
 from tiltyard.text import fold, listing, tidy, unknown
 
 MAX_LINES = 50_000
@@ -67,7 +69,10 @@ def _missing(draft: Draft, form: Form[Any]) -> list[str]:
 
 def likeness(text: str, form: Form[Any]) -> int:
     """How many of the form's own fields the text uses, to tell which rules it is for."""
-    used = {entry.field.name for block in _blocks(text, form) for entry in block.entries}
+    if labels := labels_of(text):
+        used = {one.name for one in map(form.known, labels) if one}
+    else:
+        used = {entry.field.name for block in _blocks(text, form) for entry in block.entries}
     own = sum(one.name in used for one in (*form.fields, *form.orders))
     return own and own + sum(one.name in used for one in form.sources)
 
@@ -77,8 +82,7 @@ def _blocks(text: str, form: Form[Any]) -> list[SheetLines]:
         return exports
     if len(re.findall(r"\S[^\r\n]*", text)) > MAX_LINES:
         raise Refused(f"there are too many lines; the limit is {MAX_LINES:,}")
-    rows = find_rows(text, form)
-    return find_blocks(text, form) if rows is None else rows
+    return find_tidy(text, form) or find_rows(text, form)
 
 
 def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Draft:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tiltyard.sheets.form import NAME, Field, Form
+from tiltyard.sheets.fields import NAME, Field
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, Trust
-from tiltyard.sheets.lines import is_sentence
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import Pair, numbers_in
+from tiltyard.sheets.words import is_sentence
 from tiltyard.text import fold, without_brackets
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")

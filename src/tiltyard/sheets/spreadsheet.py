@@ -7,10 +7,9 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from tiltyard.errors import Refused
-from tiltyard.sheets.form import NAME, Field, Form
+from tiltyard.sheets.fields import MAX_LINE, NAME, Field
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines
-from tiltyard.sheets.markup import MAX_LINE, plain
-from tiltyard.sheets.post import find_blocks
 from tiltyard.text import closest, fold, quote, tidy, without_brackets
 
 _TITLE_ROWS = 30  # how far down the header may stand
@@ -27,8 +26,8 @@ def _from_cell(cell: str) -> str:
     return text[1:] if text.startswith("'") and text[1:2] in tuple("=@+-") else text
 
 
-def find_rows(text: str, form: Form[Any]) -> list[SheetLines] | None:
-    """A block for each row, or None if the text is not a table."""
+def find_rows(text: str, form: Form[Any]) -> list[SheetLines]:
+    """A block for each row. A text that is no table is read as a post."""
     lines = io.StringIO(text, newline=None).readlines()
     for top, line in enumerate(islice(lines, _TITLE_ROWS)):
         for delimiter in ",;\t|":
@@ -37,7 +36,14 @@ def find_rows(text: str, form: Form[Any]) -> list[SheetLines] | None:
                 header = [NAME.name if fold(one) == fold(form.noun) else one for one in header]
             if _is_header(header, delimiter, form):
                 return _rows(lines[top + 1 :], top + 1, delimiter, header, form)
-    return _columns(lines, form)
+    columns = _columns(lines, form)
+    return _as_post(text, form) if columns is None else columns
+
+
+def _as_post(text: str, form: Form[Any]) -> list[SheetLines]:
+    from tiltyard.sheets.post import find_blocks  # slow to import
+
+    return find_blocks(text, form)
 
 
 def _column(label: str, form: Form[Any]) -> Field | None:
@@ -61,6 +67,8 @@ def _is_header(cells: list[str], delimiter: str, form: Form[Any]) -> bool:
 
 def _columns(lines: list[str], form: Form[Any]) -> list[SheetLines] | None:
     """A table on its side: a row a field, and a column a sheet."""
+    from tiltyard.sheets.markup import plain  # slow to import
+
     filled = [line.strip().strip("|") for line in lines[:300] if re.search(r"\w", line)]
     for delimiter in ",;\t|" if len(lines) < 300 else "":
         if not all(delimiter in line for line in filled):
@@ -82,7 +90,7 @@ def _columns(lines: list[str], form: Form[Any]) -> list[SheetLines] | None:
                 if one[0].strip()
             ]
         if delimiter in ",;":
-            return find_blocks("\n".join(" | ".join(row) for row in rows), form)
+            return _as_post("\n".join(" | ".join(row) for row in rows), form)
     return None
 
 
@@ -131,7 +139,7 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> S
         if one is None and form.passes_over(label):
             continue
         if one is None and form.is_heading(label):  # a cell that lists gear or skills
-            inner = find_blocks(f"Name: -\n{label}: {value}", form)[0].entries[1:]
+            inner = _as_post(f"Name: -\n{label}: {value}", form)[0].entries[1:]
             block.add(*(entry._replace(line=line) for entry in inner))
         elif one is None:
             near = closest(label, (one.name for one in form.all_fields), 0.65)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tiltyard.sheets.fields import MAX_LINE
 from tiltyard.sheets.form import Form
-from tiltyard.sheets.markup import MAX_LINE, Line
+from tiltyard.sheets.markup import Line
 from tiltyard.text import fold, without_brackets
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:d6)?(?: ?\([^()]*\))?")

@@ -3,15 +3,14 @@
 import re
 from typing import Any, NamedTuple
 
-from tiltyard.sheets.form import MAX_NAME, Form
+from tiltyard.sheets.fields import MAX_NAME
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.markup import Line
+from tiltyard.sheets.words import NAME_WORDS, WORD
 from tiltyard.text import fold
 
 PLAIN, LIKELY, INTRODUCED, CERTAIN = range(4)
 
-_WORD = r"[A-Z\u00c0-\u00de\u0100-\u042f][\w'-]{0,30}"
-_SMALL = "(?:the|of|de|du|la|le|van|von|der|ap|ab|ferch|mac|al)"
-NAME_WORDS = rf"{_WORD}(?: (?:{_SMALL} ){{0,2}}[\"\u201c]?{_WORD}[\"\u201d]?(?![\w:])){{0,5}}"
 _INTRODUCTION = re.compile(
     r"\b(?i:i am|i'm|name is|name's|call me|this is|meet|presenting|introducing|i present|enter"
     r"|i give you|way for|hello to|(?:he|she|knight|fighter|character)(?: is|'s) (?:called|named)"
@@ -19,7 +18,7 @@ _INTRODUCTION = re.compile(
     rf"(?: is|:|,| -)) ({NAME_WORDS})"
 )
 _TITLE = re.compile(
-    rf"({NAME_WORDS}(?:, (?:the )?{_WORD}(?= of))?(?: of {_WORD})?)( \([\w.@#-]+\))?"
+    rf"({NAME_WORDS}(?:, (?:the )?{WORD}(?= of))?(?: of {WORD})?)( \([\w.@#-]+\))?"
     r"(?:$|(:| -| \||,| ?[(\[]))"
 )
 _AROUND_TITLE = re.compile(

@@ -14,50 +14,42 @@ from tiltyard.text import fold, quote, without_brackets
 _COUNTS = {"one": 1, "single": 1, "two": 2, "pair": 2, "couple": 2, "brace": 2, "twin": 2}
 _COUNTS |= {"three": 3, "trio": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 _TIMES = "[x\u00d7*]"
-_COUNT = re.compile(
+_COUNT = (
     rf"(?i)(?<![a-z]){_TIMES} ?([0-9]{{1,4}})\b|\b([0-9]{{1,4}}) ?{_TIMES}(?![a-z])"
     rf"|(?<![\w+-])([0-9]{{1,2}})(?!\w)|\b({'|'.join(_COUNTS)})\b"
 )
 _TRAITS = "|".join((*Traits.model_fields, "vs", "unseat", "end", "bal", "prot", "mus"))
-_EFFECT = re.compile(
+_EFFECT = (
     rf"(?i)(?<!\w)[+-]?[0-9]+ (?:to )?(?:endurance|protection|vs\b)"
     rf"|[+-][0-9]+ (?:to )?(?:{_TRAITS})\w*"
     rf"|\b(?:(?:{_TRAITS}):? [+-]|(?:endurance|protection|end|prot):? )[0-9]+"
 )
-_PRICE = re.compile(
-    r"(?i)(?<![\w\u00d7*])(?<!\bx )(?:[0-9],)?[0-9]{2,6}(?![0-9x])(?: ?(?:ducats?|d|g|gp)\b)?"
-)
-_PET_NAME = re.compile(
+_PRICE = r"(?i)(?<![\w\u00d7*])(?<!\bx )(?:[0-9],)?[0-9]{2,6}(?![0-9x])(?: ?(?:ducats?|d|g|gp)\b)?"
+_PET_NAME = (
     r"[\"\u201c][^\"\u201c\u201d]{1,30}[\"\u201d]"
     r"|\b(?:named|called|name of|[Nn]ame:|name is) (?:[A-Z][\w']* ?)+"
 )
-_CLAUSE = re.compile(
-    r"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\b(?:and|plus|then|but)\b)(?![^()]*\))"
-)
-_NOT_OWNED = re.compile(
+_CLAUSE = r"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\b(?:and|plus|then|but)\b)(?![^()]*\))"
+_NOT_OWNED = (
     r"(?i)\b(?:not|never|instead of|rather than|would|wish|wanted|if|later|sold|hop(?:e|ing)|should"
     r"|considered|thought|nearly|almost|saving|maybe|might|upgrade|afford|your"
     r"|liked|could|eyeing|next time|plan(?:ning)? to|skip(?:ped|ping)?|dreams?|someday|one day"
     r"|used to|once|lost|broke|against|no room|swapped out|dropped|replac(?:es|ing))\b|n't\b"
 )
-_NO_TIP = re.compile(
-    r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
-)
-_STAT = re.compile(rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))")
-_FILLER = re.compile(
+_NO_TIP = r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
+_STAT = rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))"
+_FILLER = (
     r"(?i)\b(?:with|w|1?x1?|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
     r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without)\b|[\W0-9]"
 )
-_ANY_LANCE = re.compile(
+_ANY_LANCE = (
     r"(?i)\b(?:oak|pine|spare|another|second|extra|tipped) lances?\b"
     r"|^\W*(?:[0-9]x? )?[\w-]+ lances?\W*[0-9]*\W*$"
 )
 _PLAIN_WORDS = ("war", "plain", "champion", "courier", "bruiser", "hide", "chain", "scale", "plate")
-_PET_AND_BREED = re.compile(
-    r"[\W]*(?:[A-Z][\w']*\W{1,2}){1,2}\((?:an? )?([\w ]+?)(?: horse)?\)[\W0-9]*"
-)
+_PET_AND_BREED = r"[\W]*(?:[A-Z][\w']*\W{1,2}){1,2}\((?:an? )?([\w ]+?)(?: horse)?\)[\W0-9]*"
 _HORSE = r"(?:horse|steed|mount|stallion|mare|gelding|charger)"
-_LEFTOVER = re.compile(
+_LEFTOVER = (
     r"(?i)(?<![0-9,])(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? (?:left|remain|to spare|unspent)"
     r"|(?:leaves|leaving|left with)(?: \w+)?(?: with)? ([0-9][0-9,]*)"
 )
@@ -67,6 +59,12 @@ def _any_of(names: Iterable[str]) -> str:
     """A pattern for names, however they are spaced or hyphenated."""
     longest_first = sorted(names, key=len, reverse=True)
     return "|".join("[ -]?".join(map(re.escape, fold(name))) for name in longest_first) or "$^"
+
+
+def _less(text: str, *patterns: str) -> str:
+    for pattern in patterns:
+        text = re.sub(pattern, " ", text)
+    return text
 
 
 def _spellings(names: Iterable[str], *endings: str) -> dict[str, str]:
@@ -89,21 +87,19 @@ class Kit:
             "steed": _spellings(house.steeds),
         }
         self.patterns = {
-            kind: re.compile(rf"(?i)(?<![a-z])({_any_of(names)})(?={_HORSE}|s?\b)")
+            kind: rf"(?i)(?<![a-z])({_any_of(names)})(?={_HORSE}|s?\b)"
             for kind, names in self.names.items()
         }
-        self.tip = re.compile(rf"(?i)\b({_any_of(house.tips)})(?=tip|\b)")
-        self.artifact = re.compile(
-            rf"(?i)\b(?:{'|'.join(map(re.escape, house.artifacts)) or '$^'})"
-        )
+        self.tip = rf"(?i)\b({_any_of(house.tips)})(?=tip|\b)"
+        self.artifact = rf"(?i)\b(?:{'|'.join(map(re.escape, house.artifacts)) or '$^'})"
 
     def _named(self, kind: Kind, text: str) -> list[str]:
-        found = (self.names[kind].get(fold(one)) for one in self.patterns[kind].findall(text))
+        found = (self.names[kind].get(fold(one)) for one in re.findall(self.patterns[kind], text))
         return list(dict.fromkeys(filter(None, found)))
 
     def read_item(self, kind: Kind, text: str) -> Listed:
         """An armour or a steed, among whatever else is said of it."""
-        unnamed = _PET_NAME.sub(" ", text)
+        unnamed = re.sub(_PET_NAME, " ", text)
         named = self._named(kind, unnamed)
         if len(named) > 1:
             marked = re.findall(rf"(?i)(\w+) {_HORSE}", without_brackets(unnamed))
@@ -112,7 +108,7 @@ class Kit:
             raise Refused(f"{quote(text)} could be {named[0]} or {named[1]}; say which")
         if fold(without_brackets(unnamed)).removesuffix("armor").removesuffix("armour") == "plate":
             raise Refused(f"{quote(text)} could be more than one armour; give its whole name")
-        if not named or _NOT_OWNED.search(without_brackets(unnamed)):
+        if not named or re.search(_NOT_OWNED, without_brackets(unnamed)):
             return gear.read_item(self.house, kind, text)
         return Listed(gear.Ware(kind, named[0]), 1, ", ".join(re.findall(r"\(([^()]*)\)", text)))
 
@@ -127,44 +123,41 @@ class Kit:
     def _lances(self, text: str) -> list[str] | None:
         """Each lance in plain words, or None if any of the text is not understood."""
         lances: list[_Lances] = []
-        for clause in filter(fold, _CLAUSE.split(text.replace("[", "(").replace("]", ")"))):
+        for clause in filter(fold, re.split(_CLAUSE, text.replace("[", "(").replace("]", ")"))):
             remarks = re.findall(r"\(([^()]*)\)", clause)
             woods = self._named("lance", without_brackets(clause))
             details = [without_brackets(clause)]
             details += [
                 part for one in remarks for part in re.split("[,;]", one) if self._is_detail(part)
             ]
-            if len(woods) > 1 or _NOT_OWNED.search(details[0]):
+            if len(woods) > 1 or re.search(_NOT_OWNED, details[0]):
                 return None
             if woods:
-                claims = ", ".join(one for one in remarks if _EFFECT.search(one))
+                claims = ", ".join(one for one in remarks if re.search(_EFFECT, one))
                 lances.append(_Lances(woods[0], claims))
             elif (
                 not lances
                 or not self._is_detail(details[0])
-                or any(self.tip.search(one) for one in remarks if not self._is_detail(one))
+                or any(re.search(self.tip, one) for one in remarks if not self._is_detail(one))
             ):
                 return None
             for at, detail in enumerate(details):
-                if not self._add(
-                    lances, _PRICE.sub(" ", _EFFECT.sub(" ", detail)), bool(woods) and not at
-                ):
+                if not self._add(lances, _less(detail, _EFFECT, _PRICE), bool(woods) and not at):
                     return None
         return [str(one) for one in lances]
 
     def _is_detail(self, text: str) -> bool:
         """Whether it only gives a count, a tip, a price or an effect."""
-        rest = _COUNT.sub("", _PRICE.sub("", _EFFECT.sub("", _NO_TIP.sub("", text))))
-        return not _FILLER.sub("", self.tip.sub(" ", rest))
+        return not _less(text, _NO_TIP, _EFFECT, _PRICE, _COUNT, self.tip, _FILLER).strip()
 
     def _add(self, lances: list["_Lances"], words: str, names_wood: bool) -> bool:
         """Give the last lance its count and its tip. False if that can't be done."""
         last = lances[-1]
-        tips = self.tip.findall(words)
-        said = [next(filter(None, one)).lower() for one in _COUNT.findall(words)]
+        tips = re.findall(self.tip, words)
+        said = [next(filter(None, one)).lower() for one in re.findall(_COUNT, words)]
         counts = [_COUNTS.get(one) or int(one) for one in said]
-        is_bare = bool(_NO_TIP.search(words))
-        if len(tips) > 1 or (not tips and re.search("(?i)tip", _NO_TIP.sub("", words))):
+        is_bare = bool(re.search(_NO_TIP, words))
+        if len(tips) > 1 or (not tips and re.search("(?i)tip", re.sub(_NO_TIP, "", words))):
             return False
         if names_wood:
             if len(counts) > 1 or re.search(r"(?i)\b(?:some|several|few|dozen)\b", words):
@@ -200,12 +193,12 @@ class Kit:
         found: list[tuple[str, str]] = []
         lances: list[str] = []
         is_lance = is_owned = False
-        for sentence in re.split(r"(?<=[.!?;]) |\bbut\b", _STAT.sub(",", text)):
+        for sentence in re.split(r"(?<=[.!?;]) |\bbut\b", re.sub(_STAT, ",", text)):
             is_owned = not sentence.endswith("?")
-            for clause in filter(fold, _CLAUSE.split(sentence)):
-                if denial := _NOT_OWNED.search(without_brackets(clause)):
+            for clause in filter(fold, re.split(_CLAUSE, sentence)):
+                if denial := re.search(_NOT_OWNED, without_brackets(clause)):
                     clause = without_brackets(clause)[: denial.start()]
-                words = without_brackets(_PET_NAME.sub(" ", clause)) if is_owned else ""
+                words = without_brackets(re.sub(_PET_NAME, " ", clause)) if is_owned else ""
                 is_owned = is_owned and not denial
                 others = self._items(words, clause)
                 found += others
@@ -216,37 +209,39 @@ class Kit:
                     is_lance = False
         if lances:
             found.append(("Lances", ", ".join(one.strip(" .-") for one in lances)))
-        rest = _EFFECT.sub(" ", text) if found else text
-        if left := _LEFTOVER.search(text):
+        rest = re.sub(_EFFECT, " ", text) if found else text
+        if left := re.search(_LEFTOVER, text):
             found.append(("Leftover Coinage", (left[1] or left[2]).rstrip(",")))
         return found, rest
 
     def _without_items(self, clause: str) -> str:
-        return self.patterns["steed"].sub("", self.patterns["armour"].sub("", clause))
+        return re.sub(self.patterns["steed"], "", re.sub(self.patterns["armour"], "", clause))
 
     def _is_lance(self, words: str) -> bool:
         if self._named("lance", words):
             return True
         # One whose wood is unknown must be refused, and not lost.
-        is_named = _ANY_LANCE.search(words) or (self.tip.search(words) and "tip" in words.lower())
+        is_named = re.search(_ANY_LANCE, words) or (
+            re.search(self.tip, words) and "tip" in words.lower()
+        )
         return bool(is_named) and not re.match(r"(?i)\W*(?:his|her|my|the|no) lance", words)
 
     def _items(self, words: str, clause: str) -> list[tuple[str, str]]:
         """Many of their names are plain words, which count only where they must be gear."""
-        found = [("Magical Items", one) for one in self.artifact.findall(words)]
+        found = [("Magical Items", one) for one in re.findall(self.artifact, words)]
         kinds: tuple[tuple[Kind, str, str, str], ...] = (
             ("armour", "Armor", r"armou?r|mail", r"wears?|wearing|clad in|in"),
             ("steed", "Horse", _HORSE, r"rides?|riding|astride|atop|sits?|mounts|on"),
         )
         for kind, label, noun, verb in kinds:
-            for one in islice(self.patterns[kind].finditer(words), 5):
+            for one in islice(re.finditer(self.patterns[kind], words), 5):
                 before, after = words[: one.start()][-60:], words[one.end() :][:60]
                 is_marked = re.match(rf"(?i) ?(?:{noun})", after) or re.search(
                     rf"(?i)(?:\b(?:{verb})|{noun}(?: is|:| -)?|,)"
                     r"(?: an?| his| her| my)?(?: [a-z]+)? $",
                     before,
                 )
-                is_alone = not _FILLER.sub("", _PRICE.sub("", _EFFECT.sub("", f"{before} {after}")))
+                is_alone = not _less(f"{before} {after}", _EFFECT, _PRICE, _FILLER).strip()
                 is_rare = fold(one[0]) not in _PLAIN_WORDS and (
                     kind == "armour" or not before.istitle()
                 )
@@ -264,10 +259,10 @@ class Kit:
                     remarks = "".join(
                         f" ({one})"
                         for one in re.findall(r"\(([^()]*)\)", clause)
-                        if _EFFECT.search(one)
+                        if re.search(_EFFECT, one)
                     )
                     found.append((label, one[0] + remarks))
-        pet = _PET_AND_BREED.fullmatch(clause) if words and not found else None
+        pet = re.fullmatch(_PET_AND_BREED, clause) if words and not found else None
         if pet and fold(pet[1]) in self.names["steed"]:
             found.append(("Horse", pet[1]))
         return found

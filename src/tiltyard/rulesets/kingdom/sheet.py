@@ -15,7 +15,7 @@ from tiltyard.rulesets.kingdom.kit import Kit
 from tiltyard.rulesets.kingdom.knight import STATS, Knight
 from tiltyard.rulesets.kingdom.orders import standing_orders
 from tiltyard.sheets import Draft, Field, Form, number
-from tiltyard.sheets.titles import NAME_WORDS
+from tiltyard.sheets.words import NAME_WORDS
 from tiltyard.text import closest, fold, look_up, plural, quote, whole_number, without_brackets
 
 MAX_STAT = 99

@@ -21,7 +21,7 @@ from tiltyard.rulesets.pendragon.knight import (
     unready,
 )
 from tiltyard.sheets import Draft, Field, Form, number, yes_or_no
-from tiltyard.sheets.lines import is_sentence
+from tiltyard.sheets.words import is_sentence
 from tiltyard.text import closest, fold, quote, whole_number, without_brackets
 
 SKILL_RANGE = (-100, 100)
@@ -107,13 +107,13 @@ class KnightForm(Form[Knight]):
         return fold(without_brackets(label)) in words.MINOR
 
     def is_theirs(self, text: str) -> bool:
-        return bool(words.HORSES_OWN.search(text))
+        return bool(re.search(words.HORSES_OWN, text))
 
     def marks_title(self, text: str, following: str) -> bool:
-        return bool(words.STYLED.match(text))
+        return bool(re.match(words.STYLED, text))
 
     def name_in(self, sentence: str) -> str | None:
-        found = words.STYLED.search(sentence)
+        found = re.search(words.STYLED, sentence)
         return found[0] if found else None
 
     def build(self, draft: Draft, **common: Any) -> Knight:

@@ -2,7 +2,7 @@
 
 import re
 
-from tiltyard.sheets.titles import NAME_WORDS
+from tiltyard.sheets.words import NAME_WORDS
 from tiltyard.text import fold
 
 
@@ -56,26 +56,26 @@ ASIDES = {
     r"|palfreys?|stables?|hounds?": _HORSE,
     r"squires?|wife|husband|spouse|retinue|entourage|followers?": (),
 }
-HORSES_OWN = re.compile(r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b")  # no knight is so fast
-STYLED = re.compile(rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}")
+HORSES_OWN = r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b"  # no knight is so fast
+STYLED = rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}"
 
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 _SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
-_ARMOUR_AND_SHIELD = re.compile(
+_ARMOUR_AND_SHIELD = (
     r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*(?:[0-9]+ \()?"
     rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus) ?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
-_ARMOUR = re.compile(
+_ARMOUR = (
     rf"(?i)\b(?:{_SUITS}) ?[(\[]{_POINTS}"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) (?:of )?(?:\w+ )?(?:{_SUITS})"
     rf"|\barmou?r: [a-z ]+[,-]? {_POINTS}"
 )
-_SHIELD = re.compile(
+_SHIELD = (
     rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
-_DAMAGE = re.compile(
+_DAMAGE = (
     r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])"
     r"|\b(?:deals|does|hits for) ([0-9]{1,2}d6)(?=[.,;]|$| and )"
     r"|(?<=(?:con|app|str) [0-9]{2} [|/] )([0-9]d6)\b"
@@ -85,10 +85,10 @@ _DAMAGE = re.compile(
 def spot(text: str) -> tuple[list[tuple[str, str]], str]:
     """Armour and a shield, as in "Armor 10+6" or "chainmail (10 points)"."""
     found = []
-    if both := _ARMOUR_AND_SHIELD.search(text):
+    if both := re.search(_ARMOUR_AND_SHIELD, text):
         found, text = [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
     for name, pattern in (("Shield", _SHIELD), ("Armour", _ARMOUR), ("DR", _DAMAGE)):
-        if one := pattern.search(text):
+        if one := re.search(pattern, text):
             found.append((name, next(filter(None, one.groups()))))
             text = text.replace(one[0], " | ")
     return found, text

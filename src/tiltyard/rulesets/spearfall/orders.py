@@ -17,8 +17,8 @@ from tiltyard.rulesets.spearfall.fighter import (
 )
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.sheets import Field, choice, yes_or_no
-from tiltyard.sheets.form import MAX_NAME
-from tiltyard.sheets.lines import is_sentence
+from tiltyard.sheets.fields import MAX_NAME
+from tiltyard.sheets.words import is_sentence
 from tiltyard.text import fold, quote, without_brackets
 
 DEFENCES = {

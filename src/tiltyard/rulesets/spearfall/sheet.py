@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from tiltyard.errors import Refused
-from tiltyard.rulesets.spearfall import fifth_edition, foundry, monsters, stat_blocks, team
+from tiltyard.rulesets.spearfall import fifth_edition, stat_blocks, team
 from tiltyard.rulesets.spearfall.feature_fields import feature_entries, feature_fields, features_of
 from tiltyard.rulesets.spearfall.fighter import (
     ABLEST,
@@ -82,24 +82,26 @@ class FighterForm(Form[Fighter]):
         )
         self.orders, self.default_orders = standing_orders(house), default_orders(house)
         skills = "|".join(map(re.escape, house.approaches))
-        self._end_of_name = re.compile(rf"(?i)[,;:(]|(?: -)? (?=(?:{skills})[ :=]*{_NUMBER})|$")
+        self._end_of_name = rf"(?i)[,;:(]|(?: -)? (?=(?:{skills})[ :=]*{_NUMBER})|$"
 
     def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         return stat_blocks.spot(text, section)
 
     def marks_title(self, text: str, following: str) -> bool:
         return bool(
-            stat_blocks.SUBTITLE.search(text) or stat_blocks.SUBTITLE.search(following[:60])
+            re.search(stat_blocks.SUBTITLE, text) or re.search(stat_blocks.SUBTITLE, following[:60])
         )
 
     def name_in(self, sentence: str) -> str | None:
-        found = stat_blocks.NAME_AND_SIZE.match(sentence)
-        return found[1] if found and not stat_blocks.SUBTITLE.match(sentence) else None
+        found = re.match(stat_blocks.NAME_AND_SIZE, sentence)
+        return found[1] if found and not re.match(stat_blocks.SUBTITLE, sentence) else None
 
     def runs_on(self, text: str) -> bool:
-        return bool(stat_blocks.RUNS_ON.search(text))
+        return bool(re.search(stat_blocks.RUNS_ON, text))
 
     def imported(self, data: dict[str, Any]) -> Imported | None:
+        from tiltyard.rulesets.spearfall import foundry, monsters
+
         try:
             if foundry.is_actor(data):
                 return foundry.read_actor(data, self.house.approaches)
@@ -220,7 +222,7 @@ class FighterForm(Form[Fighter]):
 
     def _read_teammate(self, text: str) -> Teammate | None:
         """Such as "Oda, Performance +5, Insight +3"."""
-        name, *rest = (part.strip(" .") for part in self._end_of_name.split(text, maxsplit=1))
+        name, *rest = (part.strip(" .") for part in re.split(self._end_of_name, text, maxsplit=1))
         if not any(rest) and NOT_NAMES.get(fold(name)) == NOBODY:
             return None
         if fold(name) in NOT_NAMES or re.search(r"(\+| -) ?[0-9]", name):

@@ -56,48 +56,44 @@ OF_NO_USE = (
     + "|".join(map(fold, SKILLS))
 )
 ASIDES = dict.fromkeys(["familiar|companion|sidekick|(?:war)?horse|steed|wild ?shape|pet"], ())
-RUNS_ON = re.compile(
+RUNS_ON = (
     r"\. (?:Melee|Ranged)(?: or)?(?: Ranged)?(?: Weapon| Spell)?(?: Attack)?(?: Roll)?:?$"
     r"|^(?:Skills|Saving Throws) .*(?:,|[0-9], [A-Z][a-z]+)$"
 )
-SUBTITLE = re.compile(
+SUBTITLE = (
     rf"(?i)\b(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})|\b(?:{_PEOPLES})\b.{{0,25}}\b(?:{_CLASSES})\b"
     rf"|\b(?:{_CLASSES}) [0-9]|\blevel [0-9]|[0-9]\w\w[ -]level"
 )
 
-NAME_AND_SIZE = re.compile(
-    rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS}))"
-)
+NAME_AND_SIZE = rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS}))"
 
 _MELEE_ARMS = (
     r"\w*sword|\w*axe|\w*hammer|\w*club|\w*staff|dagger|mace|sickle|spear|flail|glaive|halberd|lance"
     r"|maul|morning ?star|pike|rapier|scimitar|trident|war ?pick|whip|unarmed(?: strike)?"
     r"|javelin|melee"
 )
-_NOT_MELEE = re.compile(
+_NOT_MELEE = (
     r"(?i)bow\b|sling|dart|blowgun|pistol|musket|\bnet\b|spell|bolt|blast|\bray\b|cantrip|ranged"
     r"|(?:fire|radiant|necrotic|force|psychic|lightning|cold)(?: damage)?\)?$"
 )
 _BONUS = r"([+-] ?[0-9]{1,2})(?![0-9d])"
-_STAT_BLOCK = re.compile(
+_STAT_BLOCK = (
     rf"(?i)(?:\b([\w' ()+-]{{1,40}})[.:] )?\b(melee or ranged|melee|ranged) (weapon |spell )?"
     rf"attack(?: roll)?:? {_BONUS}"
 )
-_ATTACK = re.compile(rf"(?<![\w+-]){_BONUS}")
-_TO_HIT_WITH = re.compile(
-    r"(?<!\w)([+-][0-9]{1,2}) to hit with (?:(?:an?|his|her|my) )?([\w ]{1,30})"
-)
-_DAMAGE = re.compile(r"[0-9]d[0-9]+ ?[+-] ?[0-9]+")
+_ATTACK = rf"(?<![\w+-]){_BONUS}"
+_TO_HIT_WITH = r"(?<!\w)([+-][0-9]{1,2}) to hit with (?:(?:an?|his|her|my) )?([\w ]{1,30})"
+_DAMAGE = r"[0-9]d[0-9]+ ?[+-] ?[0-9]+"
 # A new clause begins with a word, so that a weapon keeps its dice and its remarks.
-_NEXT_WEAPON = re.compile(
+_NEXT_WEAPON = (
     r"((?:[;,.]| \|| /| and) (?=[A-Za-z]{2}(?<!to))(?![^()]*\))(?!(?i:hit|atk|attack:? \+[0-9]+,)))"
 )
-_LEVEL = re.compile(
+_LEVEL = (
     rf"(?i)\b(?:{_CLASSES})(?: \([^()]*\))? ([0-9]{{1,2}})\b|\b(?:level|lvl):? ([0-9]{{1,2}})\b"
     r"|\b([0-9]{1,2})\w\w[ -]level (?!spell)"
 )
-_FEATURE = re.compile(rf"\b({'|'.join(FEATURES)})y?\b")
-_TRAINED = re.compile(
+_FEATURE = rf"\b({'|'.join(FEATURES)})y?\b"
+_TRAINED = (
     rf"(?i)(?<!passive )\b({'|'.join(SKILLS)}|con|{ABILITIES[2]})\b"
     r"(?: ?\((exp\w*|e|x2)\))?(?!(?: ?\(\w+\))?[ :=|(]*[+-]? ?[0-9])"
 )
@@ -105,27 +101,27 @@ _TRAINED = re.compile(
 
 def melee_attack(text: str) -> str | None:
     """The bonus of an action that is an attack with a melee weapon."""
-    found = _STAT_BLOCK.search(text)
+    found = re.search(_STAT_BLOCK, text)
     is_melee = found and found[2].lower() != "ranged" and fold(found[3] or "") != "spell"
     return found[4].replace(" ", "") if found and is_melee else None
 
 
 def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
     """Attacks, levels and proficiencies, and the text without the attacks."""
-    if action := _STAT_BLOCK.search(text):
+    if action := re.search(_STAT_BLOCK, text):
         bonus = melee_attack(text)
         attacks = [(MELEE, f"{bonus} {(action[1] or '').strip()}")] if bonus else []
         return attacks, text[: action.start()]
     found, text = _weapons(text, section)
-    found += [(NAMED_FEATURE, name) for name in _FEATURE.findall(text)]
-    for one in _TO_HIT_WITH.finditer(text):
-        found += [] if _NOT_MELEE.search(one[2]) else [(MELEE, f"{one[1]} {one[2]}")]
-    text = _TO_HIT_WITH.sub("", text)
-    if levels := _LEVEL.findall(text):
+    found += [(NAMED_FEATURE, name) for name in re.findall(_FEATURE, text)]
+    for one in re.finditer(_TO_HIT_WITH, text):
+        found += [] if re.search(_NOT_MELEE, one[2]) else [(MELEE, f"{one[1]} {one[2]}")]
+    text = re.sub(_TO_HIT_WITH, "", text)
+    if levels := re.findall(_LEVEL, text):
         by_class = sum(int(one[0] or 0) for one in levels)
         found.append((LEVEL, str(by_class or int("".join(levels[0])))))
     if section in map(fold, (*SAVES, *_TRAINING)):
-        for name, twice in _TRAINED.findall(text):
+        for name, twice in re.findall(_TRAINED, text):
             label = EXPERT if twice or section == "expertise" else PROFICIENT
             found.append((label, "Con Save" if name.lower().startswith("con") else name))
     return found, text
@@ -134,8 +130,10 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
 def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
     """Such as "Glaive +6 (1d10+3 slashing)". A bonus is an attack's by its weapon or its dice."""
     found, kept = [], []
-    for clause in _NEXT_WEAPON.split(text):
-        bonuses = list(_ATTACK.finditer(_DAMAGE.sub(lambda dice: "d" * len(dice[0]), clause)))
+    for clause in re.split(_NEXT_WEAPON, text):
+        bonuses = list(
+            re.finditer(_ATTACK, re.sub(_DAMAGE, lambda dice: "d" * len(dice[0]), clause))
+        )
         if not bonuses:
             kept.append(clause)
             continue
@@ -145,11 +143,11 @@ def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
             name = clause[bonuses[0].end() : bonuses[1].start()].strip(" :|(-")
         is_weapon = re.search(rf"(?i)\b(?:{_MELEE_ARMS})s?\b", name)
         has_dice = re.search(r"[0-9]d[0-9]|to hit", clause) and section in map(fold, _ARMS)
-        is_ranged = _NOT_MELEE.search(name if is_weapon else clause) or section in map(
+        is_ranged = re.search(_NOT_MELEE, name if is_weapon else clause) or section in map(
             fold, _NO_ARMS
         )
         is_plain = fold(name) in ("attack", "attackbonus", "tohit", "meleeattack", "")
-        if is_plain or not (is_weapon or has_dice or (is_ranged and _NOT_MELEE.search(name))):
+        if is_plain or not (is_weapon or has_dice or (is_ranged and re.search(_NOT_MELEE, name))):
             kept.append(clause)
         elif not is_ranged and (
             section not in ("equipment", "gear", "inventory") or "to hit" in clause

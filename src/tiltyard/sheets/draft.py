@@ -1,0 +1,42 @@
+"""A sheet being read: the values so far, and all that is wrong with it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tiltyard.errors import Message, Remedy, prefixed
+
+
+@dataclass
+class Draft:
+    name: str
+    line: int  # 0 for a sheet that has no lines, such as a form's
+    lenient: bool
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)  # also of fields that failed
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    admitted: list[str] = field(default_factory=list)  # limits that it was let past
+    notes: list[str] = field(default_factory=list)  # how values were reached
+
+    def error(self, where: str | int, message: str) -> None:
+        """`where` is a field's name or a line's number."""
+        self.errors.append(self._place(where, message))
+
+    def warn(self, where: str | int, message: str) -> None:
+        self.warnings.append(self._place(where, message))
+
+    def over_limit(self, where: str, cause: str, fix: str) -> None:
+        """An error, unless the GM admits such sheets."""
+        if self.lenient:
+            self.admitted.append(cause)
+            self.warn(where, f"{cause}; admitted as written")
+        else:
+            self.error(where, Message(f"{cause}; {fix}", Remedy.ADMIT_AS_WRITTEN))
+
+    def readable(self, *names: str) -> bool:
+        """Whether none of these fields was given a value that could not be read."""
+        return all(name in self.values or name not in self.lines for name in names)
+
+    def _place(self, where: str | int, message: str) -> str:
+        line = where if isinstance(where, int) else self.lines.get(where, self.line)
+        return prefixed(f"{self.name}, line {line}" if line else self.name, message)
