@@ -81,7 +81,7 @@ def _as_entered(host: Host, state: State) -> dict[Id, Any]:
 
 
 def _hand_on_links(old: Host, new: Host, ids: dict[Id, Id]) -> None:
-    """In one save a link opens only one tournament."""
+    """And Discord accounts. In one save a link opens only one tournament."""
     theirs, ours = (Rows(one.repository.database, web_tables.links) for one in (old, new))
     same_save = old.repository.database is new.repository.database
     for link in theirs.all():
@@ -91,3 +91,7 @@ def _hand_on_links(old: Host, new: Host, ids: dict[Id, Id]) -> None:
             ours.drop(digest=link.digest)
             entrant = ids.get(link.entrant)
             ours.add(digest=link.digest, role=link.role, tournament=new.id, entrant=entrant)
+    theirs, ours = (Rows(one.repository.database, web_tables.accounts) for one in (old, new))
+    for tie in theirs.all(tournament=old.id):
+        if tie.entrant in ids:
+            ours.add(**tie._asdict() | {"tournament": new.id, "entrant": ids[tie.entrant]})

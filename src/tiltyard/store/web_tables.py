@@ -1,4 +1,4 @@
-"""What the web host keeps beside the record. Changing a table takes a new migration."""
+"""What the web host and the bot keep beside the record. Changing a table takes a migration."""
 
 from functools import cache
 from typing import Any
@@ -71,6 +71,49 @@ webhooks = Table(
     Column("not_before", Double, nullable=False),  # Unix time
     Column("failures", Integer, nullable=False),
     Column("problem", Text, nullable=False),
+)
+
+# Discord's ids are kept as text.
+channels = Table(
+    "tiltyard_channels",
+    metadata,
+    Column("tournament", ForeignKey(tournaments.c.id), primary_key=True),
+    Column("key", Text, nullable=False),  # in each button, so that it works on no other save
+    Column("server", Text, nullable=False),
+    Column("channel", Text, nullable=False),
+    Column("gm", Text, nullable=False),
+    Column("role", Text, nullable=False),  # whose members are GMs too, or ""
+    Column("posted", Integer, nullable=False),  # the last entry that was queued
+    Column("reminded", Text, nullable=False),  # the last deadline that players were told of
+    Column("threads", Text, nullable=False),  # JSON: by live match, its thread once it is made
+)
+
+accounts = Table(
+    "tiltyard_accounts",
+    metadata,
+    Column("tournament", ForeignKey(tournaments.c.id), primary_key=True),
+    Column("account", Text, primary_key=True),
+    Column("link", ForeignKey(links.c.id, ondelete="CASCADE")),  # of a sheet that waits
+    Column("entrant", Text),
+    Column("reminders", Boolean, nullable=False),
+)
+
+outbox = Table(
+    "tiltyard_outbox",
+    metadata,
+    Column("tournament", ForeignKey(tournaments.c.id), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("message", Text, nullable=False),  # JSON
+)
+
+drafts = Table(
+    "tiltyard_drafts",
+    metadata,
+    Column("tournament", ForeignKey(tournaments.c.id), primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("account", Text, nullable=False),
+    Column("stamp", Text, nullable=False),
+    Column("value", Text, nullable=False),  # JSON: an order or a mend that awaits its button
 )
 
 

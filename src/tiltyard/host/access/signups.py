@@ -90,7 +90,11 @@ class SignUps:
                 raise Refused(f"{waiting.name} no longer fits the house rules; decline the sheet")
             name = waiting.name
             self.host.enter(row.sheet, lenient=True)  # the GM has seen its remarks
-            self.links.rows.change({"entrant": self.host.view().ids[name]}, id=link)
+            entrant = {"entrant": self.host.view().ids[name]}
+            self.links.rows.change(entrant, id=link)
+            accounts = Rows(self.rows.database, web_tables.accounts)
+            if accounts.change(entrant | {"link": None}, link=link):
+                self.links.rows.drop(id=link)  # it came by Discord, so nobody holds the link
             self.rows.drop(link=link)
             return name
 

@@ -11,6 +11,10 @@ _MOST_EXPLAINED = 4  # options; more are only named
 _SAMPLE = 9  # menus, which are slow to make and much alike
 
 
+class HowToSend(Line):
+    """How to get an order to the GM, which a post with buttons leaves out."""
+
+
 def how_to_order(view: Visible, names: Sequence[str]) -> Iterator[Line]:
     askers: dict[str, list[str]] = {}
     for name in names:
@@ -19,11 +23,11 @@ def how_to_order(view: Visible, names: Sequence[str]) -> Iterator[Line]:
     for question, asked_of in askers.items():
         yield Line("story", f"{listing(asked_of)}, choose. " * (len(askers) > 1) + question)
     if askers:
-        yield Line("story", 'Send your answer in private, or "as usual".')
+        yield HowToSend("story", 'Send your answer in private, or "as usual".')
         return
     menus = [view.menu(name) for name in names[:_SAMPLE]]
     if example := _example(menus[0]):
-        yield Line("story", f'Send your order in private, such as "{example}", or "as usual".')
+        yield HowToSend("story", f'Send your order in private, such as "{example}", or "as usual".')
     yield from _open_to_most(menus)
 
 

@@ -10,7 +10,7 @@ from tiltyard.engine.events import Healed
 from tiltyard.engine.story import Reference, Standings
 from tiltyard.errors import Refused
 from tiltyard.host.corrections.rule_changes import in_words
-from tiltyard.host.views.asking import how_to_order
+from tiltyard.host.views.asking import HowToSend, how_to_order
 from tiltyard.host.views.visible import Visible
 from tiltyard.host.views.wording import notes, turns_in_words
 from tiltyard.record import acts
@@ -120,7 +120,7 @@ def opening(view: Visible) -> Iterator[Block]:
     yield Line("subheading", "A blank sheet")
     yield Line("verbatim", form.blank())
     if secret := [one.name for one in form.orders]:
-        yield Line("note", f"Send standing orders ({listing(secret)}) to the GM in private.")
+        yield HowToSend("note", f"Send standing orders ({listing(secret)}) to the GM in private.")
     yield Line("subheading", "The dice")
     yield Line(
         "story",
