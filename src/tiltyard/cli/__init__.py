@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import os
 import pkgutil
 
 from tiltyard.cli import commands
@@ -15,7 +16,9 @@ __all__ = ["main", "run"]
 
 
 def run() -> None:
-    """Imports make many objects and no garbage, so collecting less starts the program sooner."""
+    """For a quick start: no unused threads or plug-ins, and fewer garbage collections."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     gc.set_threshold(100_000, 50, 50)
     atexit.register(gc.freeze)
     main()

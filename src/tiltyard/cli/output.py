@@ -35,11 +35,11 @@ def show_json(data: Any) -> None:
 
 
 def show(blocks: Iterable["Block"], format: str = "text") -> None:
-    from tiltyard.render import render
+    from tiltyard import render
     from tiltyard.render.terminal import terminal_text
 
     if format != "text":
-        click.echo(render(blocks, format))
+        click.echo(render.render(blocks, format))
         return
     live = sys.stdout.isatty()
     colour = (live or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")

@@ -1,6 +1,6 @@
 """Rolls, the dice object that rules call, and the places that faces come from."""
 
-from tiltyard.dice.events import Event, Rolled
+from tiltyard.dice.events import Event, Rolled, event
 from tiltyard.dice.quiet import QuietRoller
 from tiltyard.dice.roller import Counter, Dice, Roller
 from tiltyard.dice.rolls import COIN, D20, NO_DICE, Modifiers, Pool, Reading, Roll, Throw, total
@@ -24,6 +24,7 @@ __all__ = [
     "Roller",
     "Source",
     "Throw",
+    "event",
     "read_throw",
     "seeded",
     "total",

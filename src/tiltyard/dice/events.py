@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, dataclass_transform
 
 from tiltyard.dice.rolls import Roll, total
 
@@ -10,7 +10,15 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 
-@dataclass(frozen=True)
+E = TypeVar("E")
+
+
+@dataclass_transform(frozen_default=True)
+def event(kind: type[E]) -> type[E]:
+    """In place of `dataclass(frozen=True)`, which is several times slower to define and to make."""
+    return dataclass(eq=False, repr=False)(kind)
+
+
 class Event:
     """Something that happened. Saves hold its kind and fields, so renaming either breaks them."""
 
@@ -22,6 +30,16 @@ class Event:
         package = cls.__module__.removeprefix("tiltyard.").removeprefix("rulesets.")
         cls.kind = f"{package.partition('.')[0]}.{cls.__name__}"
         Event.kinds[cls.kind] = cls
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((self.kind, *vars(self).values()))
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={value!r}" for name, value in vars(self).items())
+        return f"{type(self).__name__}({', '.join(fields)})"
 
     @property
     def phrase(self) -> str:
@@ -48,19 +66,12 @@ def _adapter(kind: str) -> "TypeAdapter[Event]":
     return TypeAdapter(Event.kinds[kind])
 
 
-@dataclass(frozen=True)
+@event
 class Rolled(Event):
     roll: Roll
     faces: tuple[int, ...]
     by_hand: bool = False
     outcome: str = ""  # the reading, where it is a word
-
-    @classmethod
-    def of(cls, roll: Roll, faces: tuple[int, ...], by_hand: bool, outcome: str) -> Self:
-        """Half of all events are rolls, and a frozen dataclass's own constructor is slow."""
-        rolled = object.__new__(cls)
-        vars(rolled).update(roll=roll, faces=faces, by_hand=by_hand, outcome=outcome)
-        return rolled
 
     @property
     def die(self) -> int:

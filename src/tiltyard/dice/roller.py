@@ -115,7 +115,7 @@ class Roller(Dice):
         reading = read(die, bonus)
         if self.recording:
             outcome = str(reading) if isinstance(reading, str) else getattr(reading, "word", "")
-            self.events.append(Rolled.of(roll, faces, by_hand, outcome))
+            self.events.append(Rolled(roll, faces, by_hand, outcome))
         return reading
 
     def count(self, side: int, amount: Amount, tell: Teller | None = None) -> bool:

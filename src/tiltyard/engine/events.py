@@ -1,41 +1,39 @@
 """The events that every rule set shares."""
 
-from dataclasses import dataclass
-
-from tiltyard.dice import Event
+from tiltyard.dice import Event, event
 from tiltyard.engine.story import Table
 
 
-@dataclass(frozen=True)
+@event
 class TournamentOpened(Event):
     title: str
     entrants: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@event
 class Admitted(Event):
     name: str
     slip: str
 
 
-@dataclass(frozen=True)
+@event
 class RoundBegan(Event):
     round: str
 
 
-@dataclass(frozen=True)
+@event
 class MatchBegan(Event):
     title: str
     first: str
     second: str
 
 
-@dataclass(frozen=True)
+@event
 class PassBegan(Event):
     heading: str
 
 
-@dataclass(frozen=True)
+@event
 class Scored(Event):
     """How the two sides stand, told whenever it changes."""
 
@@ -45,12 +43,12 @@ class Scored(Event):
     scores: tuple[str, str]
 
 
-@dataclass(frozen=True)
+@event
 class PassLimitReached(Event):
     passes: int
 
 
-@dataclass(frozen=True)
+@event
 class MatchEnded(Event):
     winner: str
     loser: str
@@ -61,36 +59,36 @@ class MatchEnded(Event):
         return f"MatchEnded.{self.how}"
 
 
-@dataclass(frozen=True)
+@event
 class Forfeited(Event):
     winner: str
     loser: str
     reason: str
 
 
-@dataclass(frozen=True)
+@event
 class Withdrew(Event):
     name: str
 
 
-@dataclass(frozen=True)
+@event
 class Posted(Event):
     """A table put up for all to see: the bracket, the standings, a roll of honour."""
 
     table: Table
 
 
-@dataclass(frozen=True)
+@event
 class Crowned(Event):
     champion: str
 
 
-@dataclass(frozen=True)
+@event
 class Overruled(Event):
     winner: str
     loser: str
 
 
-@dataclass(frozen=True)
+@event
 class Healed(Event):
     name: str

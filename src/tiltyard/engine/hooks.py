@@ -35,8 +35,9 @@ class Hooks:
     pasted_rolls: Hook = None
 
     def get(self, name: str) -> Callable[..., Any] | None:
-        hook: Hook = getattr(self, name)
-        return _loaded(hook) if isinstance(hook, str) else hook
+        return loaded(getattr(self, name))
 
 
-_loaded: Callable[[str], Callable[..., Any]] = cache(pkgutil.resolve_name)
+@cache
+def loaded(hook: Hook) -> Callable[..., Any] | None:
+    return pkgutil.resolve_name(hook) if isinstance(hook, str) else hook

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any, Generic, Self
+from typing import Any, Generic, Self, cast
 
 from tiltyard.dice import Dice
 from tiltyard.engine.contest import Contest, H, S
-from tiltyard.engine.hooks import Hooks
+from tiltyard.engine.hooks import Hooks, loaded
 from tiltyard.engine.schedule import Id
 from tiltyard.engine.story import Wording
 from tiltyard.engine.tournament import Tournament
@@ -26,7 +26,7 @@ class RuleSet(Generic[S, H]):
     wording: Wording = field(default_factory=dict)
     stock: str = ""  # sheets of stock opponents, weakest first
     demo: Mapping[str, Any] = field(default_factory=dict)  # house rules, if the user gives none
-    tournament: type[Tournament[S, H]] | None = None
+    tournament: type[Tournament[S, H]] | str | None = None  # or "module:name", as for a hook
     hooks: Hooks = field(default_factory=Hooks)
     # House rules that each give another kind of contest, for the conformance suite to try.
     variants: Sequence[Mapping[str, Any]] = ({},)
@@ -90,7 +90,8 @@ class RuleSet(Generic[S, H]):
 
     def _tournament_type(self, plain: bool = False) -> type[Tournament[S, H]]:
         generic: Any = Tournament
-        return (not plain and self.tournament) or generic[self.sheet, self.house_rules]
+        own = None if plain else loaded(self.tournament)
+        return cast("type[Tournament[S, H]]", own or generic[self.sheet, self.house_rules])
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

@@ -69,6 +69,10 @@ class Tournament(BaseModel, Generic[S, H]):
     champion: Id | None = None
     edition: int = EDITION
 
+    def __class_getitem__(cls, types: Any) -> Any:
+        """Pydantic takes long over a class for each pair of types, and annotations need none."""
+        return cls if types == (Any, Any) else super().__class_getitem__(types)
+
     @pydantic.model_validator(mode="before")
     @classmethod
     def _stored_without_an_edition(cls, data: Any) -> Any:

@@ -1,6 +1,5 @@
-"""From events to a story, and from a story to text in each format."""
+"""From events to a story, and from a story to text in each format. Names load on first use."""
 
-from tiltyard.render.formats import FORMATS, render, render_parts
-from tiltyard.render.herald import narrate
+import lazy_loader
 
-__all__ = ["FORMATS", "narrate", "render", "render_parts"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,9 +5,9 @@ The events of a programme stand one below another.
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Any
 
-from tiltyard.engine import Fixture, Knockout, RoundRobin, Tournament
+from tiltyard.engine import Fixture, Knockout, RoundRobin
+from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.schedule import BYE, Rounds, round_name
 from tiltyard.errors import Refused
 from tiltyard.render.drawing import Box, Drawing, Font, Stroke, Text, fitted, lacking, width_of
@@ -22,8 +22,6 @@ MARGIN, BANNER, HEADROOM = 28, 76, 52
 ROW, GAP, PITCH = 24, 28, 66  # a name's height; between columns; from card to card
 MOST_ONE_SIDED = 16  # places; a larger tree grows inward from both edges
 MOST_CROSSED = 32  # entrants; a larger round robin shows its standings alone
-
-AnyTournament = Tournament[Any, Any]
 
 
 def bracket_svg(tournament: AnyTournament, title: str) -> str:

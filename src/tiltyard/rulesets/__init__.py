@@ -1,8 +1,10 @@
 """The registry of rule sets: each package here, and entry points of the group below."""
 
 import pkgutil
+import re
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
 
 from tiltyard.engine import RuleSet
@@ -12,17 +14,17 @@ from tiltyard.sheets.exports import is_export
 from tiltyard.text import listing, look_up
 
 GROUP = "tiltyard.rulesets"
-_SAMPLE, _TELLING = 30_000, 6  # a long text's first characters do, if they use this many fields
+_SAMPLE, _TELLING = 30_000, 8  # a long text's first characters do, if they use this many fields
 
 AnyRuleSet = RuleSet[Any, Any]
 
 
+_OURS = [package.name for package in pkgutil.iter_modules(__path__)]
+
+
 @cache
 def _registered() -> dict[str, EntryPoint]:
-    ours = (
-        EntryPoint(package.name, f"{__name__}.{package.name}:RULES", GROUP)
-        for package in pkgutil.iter_modules(__path__)
-    )
+    ours = (EntryPoint(name, f"{__name__}.{name}:RULES", GROUP) for name in _OURS)
     return {point.name: point for point in (*entry_points(group=GROUP), *ours)}
 
 
@@ -42,14 +44,29 @@ def get(name: str) -> AnyRuleSet:
 
 def detect(text: str) -> AnyRuleSet:
     """The rule set whose fields the sheets use most."""
-    forms = {name: get(name).form_for(get(name).house_rules.standard()) for name in names()}
     for part in dict.fromkeys((text if is_export(text) else text[:_SAMPLE], text)):
-        fits = {name: likeness(part, form) for name, form in forms.items()}
+        fits = _fits(part)
         if max(fits.values()) >= _TELLING:
             break
-    best = [name for name, fit in fits.items() if fit == max(fits.values())]
+    best = sorted(name for name, fit in fits.items() if fit == max(fits.values()))
     if not fits[best[0]]:
         raise Refused('found no sheets; write "Field: value" lines, or CSV with a header row')
     if len(best) > 1:
         raise Refused(f"the sheets could be for {listing(best, 'or')}", remedy=Remedy.NAME_RULES)
     return get(best[0])
+
+
+def _fits(text: str) -> dict[str, int]:
+    """Loading a game is slow, and ours share few fields: once one fits, the rest are not tried."""
+    words, fits = set(re.findall(r"\w+", text.lower())), {}
+    likeliest = sorted(_OURS, key=lambda name: -len(words & _example_labels(name)))
+    for name in (*(name for name in names() if name not in _OURS), *likeliest):
+        fits[name] = likeness(text, get(name).form_for(get(name).house_rules.standard()))
+        if name in _OURS and fits[name] >= _TELLING:
+            break
+    return fits
+
+
+def _example_labels(name: str) -> set[str]:
+    examples = Path(__file__).with_name(name).joinpath("examples.txt").read_text("utf-8")
+    return set(re.findall(r"(\w+):", examples.lower()))

@@ -7,7 +7,6 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.sheet import KnightForm
-from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.rulesets.kingdom.wording import WORDING
 
 RULES = RuleSet(
@@ -16,7 +15,7 @@ RULES = RuleSet(
     sheet=Knight,
     form=KnightForm,
     contest=Joust,
-    tournament=KingdomTournament,
+    tournament=f"{__name__}.tournament:KingdomTournament",
     wording=WORDING,
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),

@@ -1,13 +1,12 @@
 """What can happen in a Kingdom tournament."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from tiltyard.dice import Event, Modifiers
+from tiltyard.dice import Event, Modifiers, event
 from tiltyard.engine import Table
 
 
-@dataclass(frozen=True)
+@event
 class Presented(Event):
     knight: str
     player: str
@@ -23,7 +22,7 @@ class Presented(Event):
         return self.knight
 
 
-@dataclass(frozen=True)
+@event
 class MaidenArrived(Event):
     maiden: str
     homeland: str
@@ -34,56 +33,56 @@ class MaidenArrived(Event):
         return "MaidenArrived.spoken for" if self.knight else "MaidenArrived"
 
 
-@dataclass(frozen=True)
+@event
 class DayBegan(Event):
     day: int
     round: str | None  # None on a rest day
 
 
-@dataclass(frozen=True)
+@event
 class EventBegan(Event):
     event: str
     effect: str
     words: tuple[str, ...] = ()  # kept here, since the catalogue may change later
 
 
-@dataclass(frozen=True)
+@event
 class EventWentOn(Event):
     event: str
     effect: str
 
 
-@dataclass(frozen=True)
+@event
 class EventEnded(Event):
     event: str
 
 
-@dataclass(frozen=True)
+@event
 class Affected(Event):
     knight: str
     event: str
     effect: str
 
 
-@dataclass(frozen=True)
+@event
 class MaidenChose(Event):
     maiden: str
     knight: str
 
 
-@dataclass(frozen=True)
+@event
 class MaidenWavered(Event):
     maiden: str
     knights: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@event
 class MaidenFreed(Event):
     maiden: str
     knight: str
 
 
-@dataclass(frozen=True)
+@event
 class ArtifactGiven(Event):
     maiden: str
     knight: str
@@ -91,7 +90,7 @@ class ArtifactGiven(Event):
     effect: str
 
 
-@dataclass(frozen=True)
+@event
 class Trained(Event):
     knight: str
     stat: str
@@ -102,14 +101,14 @@ class Trained(Event):
         return f"Trained.{self.stat}"
 
 
-@dataclass(frozen=True)
+@event
 class Courted(Event):
     knight: str
     maiden: str
     bonus: int  # all of this knight's courting of her
 
 
-@dataclass(frozen=True)
+@event
 class SharedTime(Event):
     knight: str
     multiplier: int
@@ -120,14 +119,14 @@ class SharedTime(Event):
         return "SharedTime.poisoned" if self.poison else "SharedTime"
 
 
-@dataclass(frozen=True)
+@event
 class Blessed(Event):
     knight: str
     stat: str
     bonus: int
 
 
-@dataclass(frozen=True)
+@event
 class Traded(Event):
     knight: str
     verb: str
@@ -143,7 +142,7 @@ class Traded(Event):
         return f"Traded.{self.verb}"
 
 
-@dataclass(frozen=True)
+@event
 class Wore(Event):
     knight: str
     artifact: str
@@ -154,13 +153,13 @@ class Wore(Event):
         return "Wore" if self.on else "Wore.off"
 
 
-@dataclass(frozen=True)
+@event
 class JoustCalled(Event):
     knights: tuple[str, str]
     homelands: tuple[str, str]
 
 
-@dataclass(frozen=True)
+@event
 class BetsPlaced(Event):
     first: str
     second: str
@@ -168,7 +167,7 @@ class BetsPlaced(Event):
     crowd: Modifiers
 
 
-@dataclass(frozen=True)
+@event
 class BoutBegan(Event):
     bout: int
     first: str
@@ -181,7 +180,7 @@ class BoutBegan(Event):
         return "BoutBegan.alike" if self.first_stance == self.second_stance else "BoutBegan"
 
 
-@dataclass(frozen=True)
+@event
 class Struck(Event):
     striker: str
     target: str
@@ -197,7 +196,7 @@ class Struck(Event):
         return f"Struck.{'unseats' if self.unseats else 'hit'}{' and breaks' * self.broke}"
 
 
-@dataclass(frozen=True)
+@event
 class Paid(Event):
     knight: str
     loser: str
@@ -215,7 +214,7 @@ class Standing(NamedTuple):
     maiden: str | None
 
 
-@dataclass(frozen=True)
+@event
 class DayClosed(Event):
     day: int
     bracket: Table

@@ -7,7 +7,6 @@ from tiltyard.rulesets.pendragon.contests import contest_for
 from tiltyard.rulesets.pendragon.house import House
 from tiltyard.rulesets.pendragon.knight import Knight
 from tiltyard.rulesets.pendragon.sheet import KnightForm
-from tiltyard.rulesets.pendragon.tournament import Tourney
 from tiltyard.rulesets.pendragon.wording import WORDING
 
 RULES = RuleSet(
@@ -16,7 +15,7 @@ RULES = RuleSet(
     sheet=Knight,
     form=KnightForm,
     contest=contest_for,
-    tournament=Tourney,
+    tournament=f"{__name__}.tournament:Tourney",
     wording=WORDING,
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),

@@ -1,14 +1,13 @@
 """What happens in a Pendragon tourney."""
 
-from dataclasses import dataclass
 from math import prod
 
-from tiltyard.dice import Event, Modifiers, total
+from tiltyard.dice import Event, Modifiers, event, total
 from tiltyard.engine.story import itemised
 from tiltyard.text import listing, plural
 
 
-@dataclass(frozen=True)
+@event
 class _Varied:
     """Worded by the way that it came about."""
 
@@ -22,23 +21,23 @@ class _Varied:
 # Combat
 
 
-@dataclass(frozen=True)
+@event
 class TermsCried(Event):
     terms: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@event
 class Saluted(_Varied, Event):
     knight: str
 
 
-@dataclass(frozen=True)
+@event
 class Charged(Event):
     first: str
     second: str
 
 
-@dataclass(frozen=True)
+@event
 class Missed(_Varied, Event):
     """An opposed check with no winner."""
 
@@ -46,14 +45,14 @@ class Missed(_Varied, Event):
     second: str
 
 
-@dataclass(frozen=True)
+@event
 class Struck(_Varied, Event):
     striker: str
     struck: str
     weapon: str
 
 
-@dataclass(frozen=True)
+@event
 class Wounded(Event):
     knight: str
     damage: int
@@ -88,7 +87,7 @@ class Wounded(Event):
         return f"{sums} = {through}, {cut} ({listing(why for why, _ in self.divisors)})"
 
 
-@dataclass(frozen=True)
+@event
 class Rocked(_Varied, Event):
     """Damage of SIZ or more: "kept seat", "unhorsed", "floored outright" and so on."""
 
@@ -103,40 +102,40 @@ class Rocked(_Varied, Event):
         return f"Rocked.{self.how}{' unconscious' * slumps}"
 
 
-@dataclass(frozen=True)
+@event
 class LanceBroke(_Varied, Event):
     knight: str
 
 
-@dataclass(frozen=True)
+@event
 class Dismounted(Event):
     lances: int
 
 
-@dataclass(frozen=True)
+@event
 class BlowsPulled(Event):
     knight: str
 
 
-@dataclass(frozen=True)
+@event
 class Disarmed(_Varied, Event):
     knight: str
     weapon: str
 
 
-@dataclass(frozen=True)
+@event
 class Rearmed(Event):
     knight: str
     weapon: str
 
 
-@dataclass(frozen=True)
+@event
 class Spared(Event):
     striker: str
     downed: str
 
 
-@dataclass(frozen=True)
+@event
 class Pressed(Event):
     striker: str
     downed: str
@@ -147,18 +146,18 @@ class Pressed(Event):
 # Games of skill
 
 
-@dataclass(frozen=True)
+@event
 class RoundWon(_Varied, Event):
     winner: str
     loser: str
 
 
-@dataclass(frozen=True)
+@event
 class Fumbled(_Varied, Event):
     knight: str
 
 
-@dataclass(frozen=True)
+@event
 class Hawked(_Varied, Event):
     falconer: str
     prey: str
@@ -167,7 +166,7 @@ class Hawked(_Varied, Event):
 # The tourney
 
 
-@dataclass(frozen=True)
+@event
 class Presented(Event):
     knight: str
     player: str
@@ -179,12 +178,12 @@ class Presented(Event):
         return self.knight
 
 
-@dataclass(frozen=True)
+@event
 class EventOpened(_Varied, Event):
     title: str
 
 
-@dataclass(frozen=True)
+@event
 class Listed(Event):
     """An event that not all take part in."""
 
@@ -196,29 +195,29 @@ class Listed(Event):
         return listing(self.entrants)
 
 
-@dataclass(frozen=True)
+@event
 class NotHeld(Event):
     title: str
 
 
-@dataclass(frozen=True)
+@event
 class EventWon(Event):
     title: str
     winner: str
 
 
-@dataclass(frozen=True)
+@event
 class Rested(Event):
     fighters: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@event
 class FieldHeld(Event):
     team: str
     standing: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@event
 class Favoured(Event):
     knights: tuple[str, ...]
     criticals: int

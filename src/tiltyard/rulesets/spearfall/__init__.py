@@ -7,7 +7,6 @@ from tiltyard.rulesets.spearfall.fighter import Fighter
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.rulesets.spearfall.sheet import FighterForm
 from tiltyard.rulesets.spearfall.tie import contest
-from tiltyard.rulesets.spearfall.tournament import Tourney
 from tiltyard.rulesets.spearfall.wording import WORDING
 
 RULES = RuleSet(
@@ -16,7 +15,7 @@ RULES = RuleSet(
     sheet=Fighter,
     form=FighterForm,
     contest=contest,
-    tournament=Tourney,
+    tournament=f"{__name__}.tournament:Tourney",
     wording=WORDING,
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),

@@ -1,11 +1,9 @@
 """What happens in a Spearfall fight."""
 
-from dataclasses import dataclass
-
-from tiltyard.dice import Event
+from tiltyard.dice import Event, event
 
 
-@dataclass(frozen=True)
+@event
 class _Deed:
     """Something that befalls a fighter, worded by how it went."""
 
@@ -17,7 +15,7 @@ class _Deed:
         return f"{type(self).__name__}.{self.how}"
 
 
-@dataclass(frozen=True)
+@event
 class Squared(Event):
     first: str
     second: str
@@ -25,24 +23,24 @@ class Squared(Event):
     teams: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
 
 
-@dataclass(frozen=True)
+@event
 class Rallied(_Deed, Event):
     teammate: str
 
 
-@dataclass(frozen=True)
+@event
 class CrowdTurned(_Deed, Event):
     modifier: int
 
 
-@dataclass(frozen=True)
+@event
 class Coached(_Deed, Event):
     teammate: str
     approach: str
     bonus: int
 
 
-@dataclass(frozen=True)
+@event
 class Approached(_Deed, Event):
     approach: str
     terms: tuple[str, ...]  # what it gave
@@ -52,50 +50,50 @@ class Approached(_Deed, Event):
         return f"{self.approach}: {', '.join(self.terms) or 'no modifiers'}"
 
 
-@dataclass(frozen=True)
+@event
 class StanceTaken(_Deed, Event):
     gives: str
 
 
-@dataclass(frozen=True)
+@event
 class Tied(Event):
     pass
 
 
-@dataclass(frozen=True)
+@event
 class Seized(Event):
     fighter: str
     foe: str
 
 
-@dataclass(frozen=True)
+@event
 class Swung(_Deed, Event):
     foe: str
 
 
-@dataclass(frozen=True)
+@event
 class Defended(_Deed, Event):
     pass
 
 
-@dataclass(frozen=True)
+@event
 class Countered(_Deed, Event):
     foe: str
 
 
-@dataclass(frozen=True)
+@event
 class Landed(Event):
     fighter: str
     foe: str
     points: int
 
 
-@dataclass(frozen=True)
+@event
 class Reeled(_Deed, Event):
     """The Constitution save after a critical hit."""
 
 
-@dataclass(frozen=True)
+@event
 class TeamsMet(Event):
     first: str
     second: str
@@ -104,14 +102,14 @@ class TeamsMet(Event):
     goal: str
 
 
-@dataclass(frozen=True)
+@event
 class FightersNamed(Event):
     number: int
     teams: tuple[str, str]
     fighters: tuple[str, str]
 
 
-@dataclass(frozen=True)
+@event
 class FightEnded(_Deed, Event):
     """One fight of a tie. The fighter is its winner."""
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from tiltyard.dice import D20, Dice, Pool, Reading, Roll, total
+from tiltyard.dice import D20, Dice, Pool, Reading, Roll
 from tiltyard.rulesets.spearfall.readings import FAILURE
 
 R = TypeVar("R")
@@ -103,16 +103,17 @@ def higher(dice: Dice, rolls: tuple[Roll, Roll], extras: tuple[Extras, Extras]) 
     """The side whose total is higher, or None if they are level."""
     if extras == (PLAIN, PLAIN):
         return dice.higher(*rolls)
-    if not dice.recording:  # odds then share the work among all rolls with the same lead
-        lead = total(rolls[0].modifiers) - total(rolls[1].modifiers)
-        rolls = (rolls[0]._replace(modifiers=(("lead", lead),)), rolls[1]._replace(modifiers=()))
     return dice.part(_higher, rolls, extras)
 
 
 def _higher(dice: Dice, rolls: tuple[Roll, Roll], extras: tuple[Extras, Extras]) -> int | None:
     first = roll_d20(dice, rolls[0], extras[0], _sum)
-    second = roll_d20(dice, rolls[1], extras[1], _sum)
-    return None if first == second else int(second > first)
+    return roll_d20(dice, rolls[1], extras[1], _against(first))
+
+
+@cache
+def _against(first: int) -> Reading[int | None]:
+    return lambda die, bonus: None if die + bonus == first else int(die + bonus > first)
 
 
 def _sum(die: int, bonus: int) -> int:

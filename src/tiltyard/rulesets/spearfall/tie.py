@@ -1,6 +1,7 @@
 """A tie between two teams: each names a fighter in secret, they fight, and so on."""
 
 from collections.abc import Hashable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from tiltyard.dice import Dice, Reading, Roll
@@ -152,7 +153,6 @@ class _Scoring(Dice):
 
     def __init__(self, dice: Dice, points: tuple[int, int], limit: int) -> None:
         self.dice, self.points, self.limit = dice, list(points), limit
-        self.recording = dice.recording
 
     def roll(self, roll: Roll, read: Reading[R]) -> R:
         return self.dice.roll(roll, read)
@@ -166,6 +166,6 @@ class _Scoring(Dice):
     def count(self, side: int, amount: Amount, tell: Teller | None = None) -> bool:
         assert isinstance(amount, int)
         self.points[side] += amount
-        if tell and self.recording:
-            self.tell(tell(0, amount, self.points[side]))
+        if tell:
+            self.tell(partial(tell, 0, amount, self.points[side]))
         return self.points[side] >= self.limit
