@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from threading import Barrier
 
 from bs4 import BeautifulSoup
 from jinja2 import BytecodeCache
@@ -18,6 +20,12 @@ class Visitor:
     def __init__(self, app):
         self.client = app.test_client()
         self.response = None
+
+    def twin(self, app):
+        """The same browser with a request of its own under way, perhaps to another server."""
+        twin, name = Visitor(app), app.config["SESSION_COOKIE_NAME"]
+        twin.client.set_cookie(name, self.client.get_cookie(name).value)
+        return twin
 
     def get(self, path, status=200):
         return self._seen(self.client.get(path, follow_redirects=True), status)
@@ -108,6 +116,17 @@ class _Compiled(BytecodeCache):
 
     def dump_bytecode(self, bucket):
         self.buckets[bucket.key] = bucket.code
+
+
+def together(*jobs):
+    barrier = Barrier(len(jobs))
+
+    def run(job):
+        barrier.wait()
+        return job()
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(run, jobs))
 
 
 def sheet_texts(rules="kingdom"):

@@ -1,8 +1,8 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from web.hall import Hall
-from web.test_faults import together, turns_of
+from web.hall import Hall, together
+from web.test_faults import turns_of
 
 from tiltyard import Refused
 from tiltyard.host import AS_USUAL, open_save

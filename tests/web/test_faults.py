@@ -1,28 +1,15 @@
 """Simultaneous orders, old forms and leaks."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 
 import pytest
-from web.hall import Hall, sheet_texts
+from web.hall import Hall, sheet_texts, together
 
 import tiltyard
 from tiltyard.host import HostSettings, Viewer, open_save
 from tiltyard.host.jobs.deadlines import Deadlines
 
 A, B = "Aveline the Bold", "Bertran Oakenshaw"
-
-
-def together(*jobs):
-    barrier = Barrier(len(jobs))
-
-    def run(job):
-        barrier.wait()
-        return job()
-
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return list(pool.map(run, jobs))
 
 
 def turns_of(host):
@@ -72,13 +59,13 @@ def test_a_double_click_resolves_or_undoes_once(hall):
     host = hall.tournament(field=8)
     gm = hall.owner().get("/t/1/gm")
     advance = gm.form("/advance")
-    gm.send(advance, force="on").send(advance, force="on", status=409)
+    gm.send(advance, force="on").send(advance, force="on")
     assert turns_of(host) == [1]
     host.advance(force=True)
     for action in ("/undo", "/undo-last"):
         turn, undo = host.view().turn, gm.get("/t/1/gm/mend").send(action).form(action)
         assert (host.view().turn, "The results of turn" in gm.text) == (turn, True)
-        gm.send(undo).send(undo, status=409)
+        gm.send(undo).send(undo)
         assert host.view().turn == turn - 1
 
 
@@ -129,7 +116,7 @@ def all_that_can_be_fetched(path, stance, pace):
             for who, (visitor, paths) in enumerate(visits)
             for path in paths
         }
-    random = r'csrf_token" value="[^"]+|key#[\w-]+|news=[0-9a-f]{16}'
+    random = r'(csrf_token|once)" value="[^"]+|key#[\w-]+|news=[0-9a-f]{16}'
     return {key: re.sub(random, "", page) for key, page in pages.items()}
 
 

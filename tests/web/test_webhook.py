@@ -8,8 +8,8 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from web.hall import Hall, sheet_texts
-from web.test_faults import together, turns_of
+from web.hall import Hall, sheet_texts, together
+from web.test_faults import turns_of
 from werkzeug.formparser import parse_form_data
 
 from tiltyard import Refused

@@ -9,6 +9,7 @@ from sqlalchemy import (
     Double,
     ForeignKey,
     Integer,
+    LargeBinary,
     Row,
     Select,
     Table,
@@ -114,6 +115,14 @@ drafts = Table(
     Column("account", Text, nullable=False),
     Column("stamp", Text, nullable=False),
     Column("value", Text, nullable=False),  # JSON: an order or a mend that awaits its button
+)
+
+answers = Table(
+    "tiltyard_answers",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of a form, as one browser sent it
+    Column("at", Double, nullable=False),  # Unix time
+    Column("answer", LargeBinary),  # enciphered; none while the form is being acted on
 )
 
 

@@ -9,6 +9,7 @@ from tiltyard.web.pages import gm, key, luck, owner, player, signup, table, tool
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.guard import guard
 from tiltyard.web.site.limits import MAX_GM_FORM_BYTES
+from tiltyard.web.site.once import answer_the_locked_out
 from tiltyard.web.site.shared import Site
 
 
@@ -30,6 +31,7 @@ def create_app(site: Site) -> Flask:
             request.max_content_length = MAX_GM_FORM_BYTES
 
     guard(app, signing_key(site.save.database), site.address)
+    app.after_request(answer_the_locked_out)
     templating.add_helpers(app)
     for module in (watch, luck, signup, player, gm, owner, key, tools, table):
         app.register_blueprint(module.pages)

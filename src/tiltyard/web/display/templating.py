@@ -17,6 +17,7 @@ from tiltyard.web.display.heraldry import arms, bearer, roll_of_arms, shield
 from tiltyard.web.display.story import story
 from tiltyard.web.forms.sheet import example_values
 from tiltyard.web.site.access import keys
+from tiltyard.web.site.once import form_token
 
 REMEDIES = {
     Remedy.ADMIT_AS_WRITTEN: "or have the GM admit it as written",
@@ -64,5 +65,5 @@ def add_helpers(app: Flask) -> None:
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(percent=percent, sentence=sentence, listing=listing, plural=plural)
     jinja.globals.update(asset=asset, kept=kept, story=story, shield=shield_of, zip=zip)
-    jinja.globals.update(example_values=example_values)
+    jinja.globals.update(example_values=example_values, form_token=form_token)
     jinja.globals.update(itemised=itemised, rule_sets=rulesets.names, is_owner=_is_owner)

@@ -13,6 +13,7 @@ from tiltyard.web.forms.reading import (
     typed,
 )
 from tiltyard.web.site.access import keys
+from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
@@ -43,6 +44,7 @@ def home(rules: str = FIRST_GAME) -> str:
 
 @pages.post("/new/<rules>")
 @or_back_to(home)
+@once
 def create(rules: str) -> ResponseReturnValue:
     house = house_from_form(rule_set(rules).house_rules.standard())
     host = site().save.new(house, typed("name"), HostSettings().changed(**settings_from_form()))
@@ -50,12 +52,14 @@ def create(rules: str) -> ResponseReturnValue:
 
 
 @pages.post("/take-back/<number:t>")
+@once
 def take_back(t: int) -> ResponseReturnValue:
     site().links.take_back(host_of(t))
     return redirect(url_for("gm.desk", t=t), 303)
 
 
 @pages.post("/relink")
+@once
 def relink() -> ResponseReturnValue:
     keys().add(site().links.for_owner(revoke=True))
     flash("You have a new link, and the old ones no longer work.")

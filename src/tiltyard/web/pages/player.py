@@ -1,11 +1,13 @@
 """A player's own page. Its address is no secret; the link in the browser's cookie opens it."""
 
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from tiltyard.engine.storing import Json
 from tiltyard.errors import Refused
 from tiltyard.host import Host, Receipt, View, Viewer
 from tiltyard.host.access.links import Link
@@ -28,6 +30,7 @@ from tiltyard.web.pages import signup
 from tiltyard.web.pages.tools import too_long_to_advise
 from tiltyard.web.site import tournament
 from tiltyard.web.site.access import keys
+from tiltyard.web.site.once import mark_done, once, sending
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
@@ -115,24 +118,33 @@ def counsel(t: int, link: int) -> str:
     )
 
 
+def _seal(host: Host) -> Json:
+    """The receipt. It is kept in the order's own commit, which a crowd shares."""
+    link_held, stamp, sent = g.link, typed("stamp"), sending()
+    if sent and (receipt := sent.given()):
+        return receipt
+    wish, ahead, anyway = typed_order(_own_view(host)), ticked("ahead"), ticked("anyway")
+
+    def seal() -> Json:
+        name = _entrant(host.view(), link_held)  # again, now that nothing can change
+        done = host.order(name, wish, stamp, by=Viewer(name), ahead=ahead, despite_warnings=anyway)
+        return asdict(done)
+
+    return site().order_queue(host).do(lambda: sent.once_under_lock(seal) if sent else seal())
+
+
 @pages.post("/order")
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
-    host, link_held, stamp = host_of(t), g.link, typed("stamp")
-    wish, ahead, anyway = typed_order(_own_view(host)), ticked("ahead"), ticked("anyway")
-
-    def seal() -> Receipt:
-        name = _entrant(host.view(), link_held)  # again, now that nothing can change
-        return host.order(name, wish, stamp, by=Viewer(name), ahead=ahead, despite_warnings=anyway)
-
     try:
-        receipt = site().order_queue(host).do(seal)
+        receipt = Receipt(**_seal(host_of(t)))
     except Unwise as unwise:
         g.warnings = unwise.args
         return page(t, link), 422
     if request.headers.get("HX-Request"):
         facts = {"turn": receipt.turn, "text": receipt.order, "given": site().save.now()}
         return render_template("receipt.html", slips=receipt.slips, ahead=receipt.ahead, **facts)
+    mark_done()
     for slip in receipt.slips:
         flash(f"The herald {slip}.")
     return redirect(url_for(".page", t=t, link=link), 303)
@@ -148,6 +160,7 @@ def tally(t: int, link: int) -> str:
 
 @pages.post("/take-back")
 @or_back_to(page)
+@once
 def take_back(t: int, link: int) -> ResponseReturnValue:
     host = host_of(t)
     with host.transaction():
@@ -159,6 +172,7 @@ def take_back(t: int, link: int) -> ResponseReturnValue:
 
 @pages.post("/standing")
 @or_back_to(page)
+@once
 def standing(t: int, link: int) -> ResponseReturnValue:
     host = host_of(t)
     with host.transaction():
@@ -175,6 +189,7 @@ def standing(t: int, link: int) -> ResponseReturnValue:
 
 @pages.post("/retract")
 @or_back_to(page)
+@once
 def retract(t: int, link: int) -> ResponseReturnValue:
     sheet = SignUps(host_of(t)).retract(link)
     del keys().held

@@ -10,6 +10,7 @@ from tiltyard.web.forms.sheet import boxes_for, built_sheet
 from tiltyard.web.pages.tools import left_under
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.limits import one_sheet
+from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of, page
 
@@ -26,6 +27,7 @@ def form(t: int, pasted: str = "") -> str:
     )
 
 
+@once
 def _sign_up(t: int, text: str) -> ResponseReturnValue:
     token = SignUps(host_of(t)).add(text)
     keys().add(token)

@@ -58,6 +58,7 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (!detail.successful) return target.submit();
   if (stale || "posted" in document.body.dataset) location.replace(document.querySelector("#news a").href);
   keep = false;
+  target.elements.once.value = crypto.getRandomValues(new Uint32Array(3)).join("");
   htmx.trigger(document.body, "sealed");
 });
 

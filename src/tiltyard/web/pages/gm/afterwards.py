@@ -10,12 +10,14 @@ from tiltyard.host.sequel import add_sequel
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages.gm.desk import desk
 from tiltyard.web.pages.gm.frame import pages
+from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
 
 @pages.post("/sequel")
 @or_back_to(desk)
+@once
 def sequel(t: int) -> ResponseReturnValue:
     host = host_of(t)
     carry = [what for what in host.view().tournament.carries if ticked(f"carry-{what}")]

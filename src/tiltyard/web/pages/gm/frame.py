@@ -12,6 +12,7 @@ from tiltyard.host import GM, Host, View
 from tiltyard.text import whole_number
 from tiltyard.web.forms.reading import or_back_to, typed
 from tiltyard.web.site.access import keys
+from tiltyard.web.site.once import once
 from tiltyard.web.site.tournament import host_of, page
 
 pages = Blueprint("gm", __name__, url_prefix="/t/<number:t>/gm")
@@ -36,6 +37,13 @@ def action(back: Callable[..., str], asks: bool = False) -> Callable[[Action], A
     """
 
     def register(act: Action) -> Action:
+        @once
+        def do(host: Host, head: int | None, again: str) -> ResponseReturnValue:
+            with nullcontext() if head is None else host.transaction(head):
+                done = act(host)
+            flash(done)
+            return redirect(again, 303)
+
         @pages.post(f"/{act.__name__.replace('_', '-')}")
         @or_back_to(back)
         @wraps(act)
@@ -44,9 +52,7 @@ def action(back: Callable[..., str], asks: bool = False) -> Callable[[Action], A
             head = typed_number("confirmed") if typed("confirmed") else None
             if asks and head is None and (preview := host.preview(act)).needs_asking:
                 return page("gm_confirm.html", t, host.view(GM), again, preview=preview)
-            with nullcontext() if head is None else host.transaction(head):
-                flash(act(host))
-            return redirect(again, 303)
+            return do(host, head, again)
 
         return act
 

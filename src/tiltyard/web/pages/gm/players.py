@@ -5,6 +5,7 @@ from flask import g
 from tiltyard.host import GM, Host
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages
+from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
@@ -18,6 +19,7 @@ def players(t: int) -> str:
 
 @pages.post("/links")
 @or_back_to(players)
+@once
 def links(t: int) -> str:
     """They can be shown only now, so this answers with the page itself."""
     host = host_of(t)

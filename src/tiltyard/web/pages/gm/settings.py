@@ -8,6 +8,7 @@ from tiltyard.web.forms import reading as forms
 from tiltyard.web.forms.reading import ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
 from tiltyard.web.site.access import keys
+from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of, page
 
@@ -57,6 +58,7 @@ def webhook(host: Host) -> str:
 
 
 @pages.post("/hand-over")
+@once
 def hand_over(t: int) -> str:
     host = host_of(t)
     link = site().link(site().links.hand_over(host))
