@@ -3,7 +3,6 @@
 from functools import cache
 from itertools import product
 
-import icepool
 import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import lp_solver
@@ -31,6 +30,7 @@ def margins(striker, target):
 @cache
 def strike(aim, strained, force):
     """A die of (points, broke, unseats)."""
+    import icepool  # here, so that a script that asks only OpenSpiel doesn't wait for it
 
     def blow(hit, tails, unseats):
         broke = int(strained and tails)
@@ -41,8 +41,11 @@ def strike(aim, strained, force):
 
 
 @cache
-def strike_chances(*margins):
-    return [float(strike(*margins).probability(blow)) for blow in BLOWS]
+def strike_chances(aim, strained, force):
+    """Of each of the BLOWS."""
+    hit = sum(mine + aim > theirs for mine in range(1, 11) for theirs in range(1, 7)) / 60
+    breaks, fall = strained / 2, sum(die + force > 0 for die in range(1, 7)) / 6
+    return [1 - hit, *(hit * x * y for x in (1 - breaks, breaks) for y in (1 - fall, fall))]
 
 
 def after(state, given, taken, lances):
@@ -87,6 +90,8 @@ def best_play(first, second):
 
 
 def fixed_stances(first, second):
+    import icepool
+
     lances = (len(first.lances), len(second.lances))
     plans = [knight.orders["Stances"].split(", ") for knight in (first, second)]
 

@@ -24,6 +24,7 @@ def more(number):
 ONE_QUESTION = """
 import json, sys, tiltyard
 odds = [tiltyard.odds(*tiltyard.example_sheets(x)[:2]) for x in ("kingdom", "pendragon")]
+tiltyard.field_odds(tiltyard.example_sheets("spearfall")[:4])
 print(json.dumps([[one.to_json() for one in odds], "numba" in sys.modules]))
 """
 

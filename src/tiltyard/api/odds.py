@@ -17,6 +17,7 @@ from tiltyard.solver import ENDLESS, option_wins, solve
 from tiltyard.solver.compiling import always_compile
 
 MAX_FIELD = 256
+_FEW = 12  # the pairs of a larger field repay compiling
 
 
 def percent(chance: float) -> str:
@@ -166,7 +167,8 @@ def field_odds(
 
 def _row(sheets: Sequence[Sheet], house: Any, row: int) -> list[tuple[float, Any]]:
     """One entrant's chance and endings against each who comes later."""
-    always_compile()
+    if len(sheets) > _FEW:
+        always_compile()
     contest = rulesets.get(house.rules).contest
     pairs = (Odds(contest(sheets[row], other, house)) for other in sheets[row + 1 :])
     return [(pair.win, pair.endings) for pair in pairs]

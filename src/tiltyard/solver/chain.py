@@ -6,7 +6,7 @@ loops are eliminated once, and a sweep then carries the chances over the counter
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from tiltyard.solver.matrix import Floats, Ints
 from tiltyard.solver.solution import ENDLESS, Endings, Solution
 
 MAX_WORK = 3e9  # multiplications: a few seconds
-MAX_POSITIONS = 5e7  # held at once, at eight bytes each
+MAX_POSITIONS = 2e7  # held at once, at 32 bytes each
 
 
 class StepCounts(NamedTuple):
@@ -45,28 +45,27 @@ class ChainSolution(Solution):
             np.int64,
         ).reshape(-1, 2)
         spreads = np.array([spread(counted, room) for counted in ways.tallies])
-        reach = np.where(spreads > 0, np.arange(max(room)) + 1, 0).max(axis=2)
-        moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
-
-        leaves = _array(ways.leaves)
-        work = _work(room, moves, leaves, exits, reach)
-        if work > MAX_WORK or room[0] * room[1] * len(entries) > MAX_POSITIONS:
+        goes_on = exits[:, 0] >= 0
+        adds = _added(spreads[exits[goes_on, 1]], room)
+        cells = room[0] * room[1]
+        work = cells * (adds.chances.size + len(entries) * len(exits) / 10)
+        if work > MAX_WORK or cells * len(exits) > MAX_POSITIONS:
             raise Refused(
                 f"exact odds are out of reach: {len(graph):,} positions at each of "
                 f"{room[0]:,} by {room[1]:,} scores or wounds",
                 remedy=Remedy.SAMPLE,
             )
-        taken, endless = _sweep(
-            np.zeros((*room, len(entries))),
-            np.array(list(entries), np.int64),
-            moves,
-            leaving,
-            stuck,
-            leaves,
-            exits,
-            spreads,
-            reach,
-        )
+        moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
+        flows = np.zeros((len(entries), len(exits) + 1))
+        _find_flows(flows, np.array(list(entries)), moves, leaving, stuck, _array(ways.leaves))
+        mass = _sweep(room, flows[:, :-1][:, goes_on], exits[goes_on, 0], adds)
+
+        # An exit that ends play does so where its counts fit the room that is left.
+        fits = spreads.cumsum(axis=2)
+        first, second = (fits[:, side, room[side] - 1 :: -1] for side in (0, 1))
+        fitting = np.einsum("tje,tj->te", np.einsum("ti,ije->tje", first, mass), second)
+        taken = (fitting[exits[:, 1]] * flows[:, :-1].T).sum(axis=1)
+        endless = mass.sum(axis=(0, 1)) @ flows[:, -1]
         self._endings: Endings = defaultdict(float)
         for (to, _), chance in zip(ways.exits, taken.tolist(), strict=True):
             if not isinstance(to, int):
@@ -117,18 +116,43 @@ def _array(links: list[float]) -> Floats:
     return np.array(links, np.float64).reshape(-1, 3)
 
 
-def _work(room: Sequence[int], moves: Floats, leaves: Floats, exits: Ints, reach: Ints) -> int:
-    """The multiplications in a sweep, roughly."""
-    spreading = (reach[:, 0] * reach[:, 1])[exits[:, 1]].dot(exits[:, 0] >= 0)
-    return room[0] * room[1] * (len(moves) + leaves.size + len(exits) + int(spreading))
+class Added(NamedTuple):
+    """What the exits add to the two counters, where they add anything."""
+
+    first: Ints  # [amount]
+    second: Ints
+    chances: Floats  # [amount, exit]
 
 
-def _sweep_steps(*args: Any) -> int:
-    mass, _, moves, _, _, leaves, exits, _, reach = args
-    return _work(mass.shape, moves, leaves, exits, reach)
+def _added(spreads: Floats, room: Sequence[int]) -> Added:
+    first, second = spreads[:, 0, : room[0]], spreads[:, 1, : room[1]]
+    possible = first.T @ second
+    possible[0, 0] = 0.0  # adding nothing is a loop, which is eliminated with the rest
+    ours, theirs = possible.nonzero()
+    return Added(ours, theirs, (first[:, ours] * second[:, theirs]).T)
 
 
-@compiled(steps=lambda stays, leaks: len(stays) + len(leaks) ** 3 / 3)
+def _sweep(room: Sequence[int], flows: Floats, leads_to: Ints, adds: Added) -> Floats:
+    """How often play arrives at each entry, by [first count, second count, entry].
+
+    Counters only grow, so the cells with one sum of counts depend only on those with less.
+    """
+    width, entries = 2 * room[1], len(flows)  # a margin of zeros lies above and to the left
+    mass = np.zeros((2 * room[0] * width, entries))
+    leaving = np.zeros((len(mass), len(leads_to)))
+    start, behind = room[0] * width + room[1], adds.first * width + adds.second
+    arrives = np.eye(entries)[leads_to]
+    mass[start, 0], leaving[start] = 1.0, flows[0]
+    for both in range(1, room[0] + room[1] - 1):
+        first = np.arange(max(both - room[1] + 1, 0), min(both + 1, room[0]))
+        cells = start + both + first * (width - 1)
+        before = leaving.take(cells[:, None] - behind, axis=0)
+        mass[cells] = arrived = np.einsum("cax,ax->cx", before, adds.chances) @ arrives
+        leaving[cells] = arrived @ flows
+    return mass.reshape(-1, width, entries)[room[0] :, room[1] :].copy()
+
+
+@compiled(steps=lambda stays, leaks: 3 * len(stays) + len(leaks) ** 2 / 5 + len(leaks) ** 3 / 1000)
 def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
     """Fold each state's loops through later states into it, last first.
 
@@ -171,49 +195,18 @@ def _eliminate(stays: Floats, leaks: Floats) -> tuple[Floats, Floats, Floats]:
     return moves, leaving, stuck
 
 
-@compiled(steps=_sweep_steps, fastmath=True)
-def _sweep(
-    mass: Floats,
-    entries: Ints,
-    moves: Floats,
-    leaving: Floats,
-    stuck: Floats,
-    leaves: Floats,
-    exits: Ints,
-    spreads: Floats,
-    reach: Ints,
-) -> tuple[Floats, float]:
-    """How often each exit ends play, and how often none does. Counters only grow: one pass."""
-    first, second, _ = mass.shape
-    mass[0, 0, 0] = 1.0
-    taken, flow, visits = np.zeros(len(exits)), np.empty(len(exits)), np.empty(len(leaving))
-    endless = 0.0
-    within = spreads.copy()  # running sums
-    for tally in range(len(spreads)):
-        for side in range(2):
-            for amount in range(1, spreads.shape[2]):
-                within[tally, side, amount] += within[tally, side, amount - 1]
-    for i in range(first):
-        for j in range(second):
-            visits[:], flow[:] = 0.0, 0.0
-            for entry in range(len(entries)):
-                visits[entries[entry]] = mass[i, j, entry]
-            for at in range(len(moves)):
-                visits[int(moves[at, 1])] += visits[int(moves[at, 0])] * moves[at, 2]
-            for state in range(len(visits)):
-                visits[state] /= leaving[state]
-                endless += visits[state] * stuck[state]
-            for at in range(len(leaves)):
-                flow[int(leaves[at, 1])] += visits[int(leaves[at, 0])] * leaves[at, 2]
-            for way in range(len(exits)):
-                entry, tally = exits[way, 0], exits[way, 1]
-                if entry < 0:
-                    fits = within[tally, 0, first - 1 - i] * within[tally, 1, second - 1 - j]
-                    taken[way] += flow[way] * fits
-                elif flow[way]:
-                    # What adds nothing lands on this cell, already done: `moves` counted it.
-                    for a in range(min(reach[tally, 0], first - i)):
-                        part = flow[way] * spreads[tally, 0, a]
-                        for b in range(min(reach[tally, 1], second - j)):
-                            mass[i + a, j + b, entry] += part * spreads[tally, 1, b]
-    return taken, endless
+@compiled(steps=lambda flows, entries, *links: 3 * len(entries) * sum(map(len, links)))
+def _find_flows(
+    flows: Floats, entries: Ints, moves: Floats, leaving: Floats, stuck: Floats, leaves: Floats
+) -> None:
+    """From each entry, how often each exit is taken before the next count; last, that none is."""
+    for entry in range(len(entries)):
+        visits = np.zeros(len(leaving))
+        visits[entries[entry]] = 1.0
+        for at in range(len(moves)):
+            visits[int(moves[at, 1])] += visits[int(moves[at, 0])] * moves[at, 2]
+        for state in range(len(visits)):
+            visits[state] /= leaving[state]
+            flows[entry, -1] += visits[state] * stuck[state]
+        for at in range(len(leaves)):
+            flows[entry, int(leaves[at, 1])] += visits[int(leaves[at, 0])] * leaves[at, 2]

@@ -85,6 +85,11 @@ def _merge(paths: list[Path]) -> list[Branch]:
     return branches
 
 
+@lru_cache(maxsize=8192, typed=True)
+def _amounts(amount: Callable[[int], int], totals: Spread) -> Spread:
+    return _shares((amount(rolled), chance) for rolled, chance in totals)
+
+
 def _shares(weighted: Iterable[tuple[int, float]]) -> Spread:
     merged: dict[int, float] = {}
     for value, chance in weighted:
@@ -161,7 +166,9 @@ class Explorer(Dice):
             return True
         if not (branch := next(self.replay, None)):
             # Both branches keep the whole chance: the solver shares it by where the counter is.
-            amounts = self._amounts(amount)
+            amounts = (
+                ((amount, 1.0),) if isinstance(amount, int) else _amounts(amount, self.last[2])
+            )
             outs = (False, True) if any(value for value, _ in amounts) else (False,)
             branch = self._fork([(Count(side, amounts, out), 1.0, ()) for out in outs])
         count: Count = branch[0]
@@ -170,11 +177,6 @@ class Explorer(Dice):
 
     def tell(self, event: object) -> None:
         pass
-
-    def _amounts(self, amount: Amount) -> Spread:
-        if isinstance(amount, int):
-            return ((amount, 1.0),)
-        return _shares((amount(rolled), chance) for rolled, chance in self.last[2])
 
     def _fork(self, branches: list[Branch]) -> Branch:
         untried = iter(branches)
