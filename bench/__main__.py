@@ -6,7 +6,7 @@ import time
 
 from tiltyard.lab.workers import cores
 
-PARTS = ("peers", "search", "forecast", "bots", "commands", "hosting", "load")
+PARTS = ("peers", "shell", "search", "forecast", "bots", "commands", "hosting", "load")
 
 if __name__ == "__main__":
     print(f"{platform.platform()}, {cores()} cores, Python {platform.python_version()}")

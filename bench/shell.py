@@ -28,7 +28,8 @@ import stormpy
 program = stormpy.parse_prism_program("pair")
 (goal,) = stormpy.parse_properties("P=? [F won=1]", program)
 model = stormpy.build_model(program, [goal])
-print(stormpy.model_checking(model, goal, only_initial_states=True).at(model.initial_states[0]))
+result = stormpy.model_checking(model, goal, only_initial_states=True)
+print(result.get_value(model.initial_states[0]))
 """
 
 
@@ -91,9 +92,10 @@ def main():
             if apart > 1e-5:
                 raise SystemExit(f"{peer} gives other answers")
         for make in (fields.kingdom, fields.pendragon, fields.spearfall):
-            name, empty = make.__name__, str(Path(folder, "compiled"))
+            name = make.__name__
             Path(folder, "sheets").write_text(fields.text(make, 8), "utf-8")
             for command in (("demo", "--rules", name), ("odds", "sheets")):
+                empty = tempfile.mkdtemp(dir=folder)
                 took, _ = timed(folder, "-m", "tiltyard", *command, NUMBA_CACHE_DIR=empty)
                 compiled = "compiled" if any(Path(empty).rglob("*.nbi")) else "nothing compiled"
                 print(f"{name}'s first {command[0]} after installing: {took:.2f} s, {compiled}")

@@ -165,7 +165,7 @@ def rules_of(sheets: Sequence[Sheet], changes: Mapping[str, Any] = {}) -> tuple[
     for sheet in sheets:
         if sheet.house is not house and sheet.house != house:
             raise Refused(f"{sheets[0].name} and {sheet.name} were read under different rules")
-    return rulesets.get(house.rules), house.changed(changes)
+    return rulesets.get(house.rules), house.changed(changes) if changes else house
 
 
 def write_sheets(sheets: Sequence[Sheet], format: str = "forum") -> str:

@@ -97,8 +97,10 @@ class Plan(NamedTuple):
     cases: tuple[Case, ...] = ()  # the first that fits is ridden
 
     def stance(self, bout: int, lead: int, facts: Iterable[Fact] = ()) -> str:
-        fitting = (case.stance for case in self.cases if case.fits(bout, lead, facts))
-        return next(fitting, self.by_bout[min(bout, len(self.by_bout)) - 1])
+        for case in self.cases:
+            if case.fits(bout, lead, facts):
+                return case.stance
+        return self.by_bout[bout - 1 if bout < len(self.by_bout) else -1]
 
     @property
     def is_plain(self) -> bool:
@@ -148,4 +150,4 @@ def plan_of(house: House, stances: str | None, *when: str | None) -> tuple[int, 
     places = {name: place for place, name in enumerate(house.stances)} | {BEST: -1}
     plan = _plan(stances, *when).plain()
     bouts = range(1, house.bouts + 1)
-    return tuple(places[plan.stance(bout, lead)] for bout in bouts for lead in (0, 1, -1))
+    return tuple([places[plan.stance(bout, lead)] for bout in bouts for lead in (0, 1, -1)])
