@@ -58,8 +58,8 @@ def test_the_post_says_what_changed_and_the_past_keeps_its_rules(start):
     entry = host.amend({"crowd": 6, "woods": woods, "lines": False, "homelands": homelands}, "why")
     said = " ".join(words(host.view().news(entry)).split())
     assert (
-        "crowd from 4 to 6; homelands.Lyonesse is added; woods.Teak.price from 100 to 120; "
-        "woods.Spruce is removed; woods.Ash is added (eye 1, price 9); "
+        "crowd from 4 to 6; homelands: Lyonesse is added; woods: Teak, price from 100 to 120; "
+        "woods: Spruce is removed; woods: Ash is added (eye 1, price 9); "
         "new wording for the herald's lines."
     ) in said
     host.advance(force=True)

@@ -41,6 +41,11 @@ def _changes(name: str, old: Any, new: Any) -> Iterator[RuleChange]:
         yield name, in_words(old), in_words(new)
 
 
+def rule_in_words(name: str) -> str:
+    """ "day_events.Mud.days" is "day events: Mud, days"."""
+    return name.replace("_", " ").replace(".", ": ", 1).replace(".", ", ")
+
+
 def in_words(value: Any) -> str:
     if isinstance(value, dict):
         parts = (

@@ -9,7 +9,7 @@ from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.engine.events import Healed
 from tiltyard.engine.story import Reference, Standings
 from tiltyard.errors import Refused
-from tiltyard.host.corrections.rule_changes import in_words
+from tiltyard.host.corrections.rule_changes import in_words, rule_in_words
 from tiltyard.host.views.asking import HowToSend, how_to_order
 from tiltyard.host.views.visible import Visible
 from tiltyard.host.views.wording import notes, turns_in_words
@@ -143,8 +143,8 @@ def _house_rules(house: HouseRules) -> tuple[tuple[str, str], ...]:
         elif name in meanings:
             rows[name] = [f"{in_words(value)}. {meanings[name]}"]
         elif part != "words":
-            rows.setdefault(item, []).append(f"{part} {in_words(value)}")
-    return tuple((name, ", ".join(parts)) for name, parts in rows.items())
+            rows.setdefault(item, []).append(f"{rule_in_words(part)} {in_words(value)}")
+    return tuple((rule_in_words(name), ", ".join(parts)) for name, parts in rows.items())
 
 
 def settings_in_words(settings: HostSettings) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tiltyard.engine import Id
+from tiltyard.host.corrections import rule_changes
 from tiltyard.host.views.changes import in_words
 from tiltyard.record import acts
 from tiltyard.record.entry import Entry
@@ -24,7 +25,9 @@ def _notes(entry: Entry) -> Iterator[str]:
     act, facts, name = entry.act, entry.facts, entry.name
     match act:
         case acts.Configure():
-            now = (f"{key.replace('_', ' ')} {value}".lower() for key, value in act.settings)
+            now = (
+                f"{key} {rule_changes.in_words(one)}".replace("_", " ") for key, one in act.settings
+            )
             yield f"The GM's settings are now: {', '.join(now)}."
         case acts.Found(champions=[_, *_]):
             roll = (f"{who} ({where})" for where, who in act.champions)
@@ -90,11 +93,12 @@ def _notes(entry: Entry) -> Iterator[str]:
             yield f"The GM opens the sealed orders in turn {max(entry.turn, 1)}."
 
 
-def _rule_change(name: str, old: str, new: str) -> str:
+def _rule_change(rule: str, old: str, new: str) -> str:
+    name = rule_changes.rule_in_words(rule)
     if old and new:
         return f"{name} from {old} to {new}"
     if new:
-        return f"{name} is added" + f" ({new})" * (not name.endswith(f".{new}"))
+        return f"{name} is added" + f" ({new})" * (not rule.endswith(f".{new}"))
     return f"{name} is removed" if old else f"new wording for {name}"
 
 

@@ -1,10 +1,9 @@
 """The entries of Kingdom's catalogue: stances, items and events."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from tiltyard.engine import Settings
 from tiltyard.engine.house import Words, as_list
@@ -65,21 +64,25 @@ def _one_of(kind: str, known: dict[str, str], **also: str) -> BeforeValidator:
         except Refused as error:
             raise ValueError(str(error)) from None
 
-    return BeforeValidator(read)
+    return BeforeValidator(read, json_schema_input_type=Literal[tuple(known)])
 
 
-def _amount(low: int, high: int) -> Callable[[Any], int | str]:
+def _amount(low: int, high: int) -> PlainValidator:
     def read(value: Any) -> Any:
         if value not in AMOUNTS and not (type(value) is int and low <= value <= high):
             raise ValueError(f"should be a whole number from {low:,} to {high:,}")
         return value
 
-    return read
+    return PlainValidator(
+        read, json_schema_input_type=Annotated[int, Field(ge=low, le=high)] | Literal[AMOUNTS]
+    )
 
 
 Deeds = Annotated[tuple[Annotated[str, _one_of("action", DEEDS)], ...], BeforeValidator(as_list)]
 Wares = Annotated[str, _one_of("kind of ware", WARES, horses="steeds", armor="armours")]
-Artifacts = Annotated[Literal["artifacts"], _one_of("kind of ware", WARES)]
+Artifacts = Annotated[
+    Literal["artifacts"], _one_of("kind of ware", WARES), WithJsonSchema({"enum": ["artifacts"]})
+]
 
 
 class Happening(Traits):
@@ -88,10 +91,10 @@ class Happening(Traits):
     poisons: bool = False
     after: Deeds = ()  # whoever does one of these has the modifiers in their next joust
     bars: Deeds = ()
-    percent_off: dict[Wares, Annotated[Any, PlainValidator(_amount(-1000, 100))]] = {}
-    times_price: dict[Wares, Annotated[Any, PlainValidator(_amount(1, 100))]] = {}
+    percent_off: dict[Wares, Annotated[Any, _amount(-1000, 100)]] = {}
+    times_price: dict[Wares, Annotated[Any, _amount(1, 100)]] = {}
     on_sale: Annotated[tuple[Artifacts, ...], BeforeValidator(as_list)] = ()
-    crowd: Annotated[Any, PlainValidator(_amount(-100, 100))] = 0
+    crowd: Annotated[Any, _amount(-100, 100)] = 0
     days: int | None = Field(None, ge=1, le=100)
     gm_only: bool = False  # it is never drawn by lot
     words: Words = ()

@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from importlib.resources import files
 
-from flask import Flask, g, request
+from flask import Flask, g
 from markupsafe import Markup
 
 from tiltyard import rulesets
@@ -36,7 +36,7 @@ def asset(name: str) -> str:
 
 def kept(name: str, value: object, nth: int = 0) -> object:
     """What was typed into this box, if its form is being shown again."""
-    typed = request.form.getlist(name) if g.get("refill") else []
+    typed = g.refill.getlist(name) if g.get("refill") else []
     return typed[nth] if nth < len(typed) else value
 
 

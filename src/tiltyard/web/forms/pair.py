@@ -10,7 +10,8 @@ from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, validate_text, write_sheets
 from tiltyard.errors import Refused, prefixed
 from tiltyard.rulesets import AnyRuleSet
-from tiltyard.web.forms.reading import changed_switches, terms, typed
+from tiltyard.web.forms.house import changed_terms, terms
+from tiltyard.web.forms.reading import typed
 from tiltyard.web.site.limits import one_sheet
 
 FIRST_GAME = "kingdom"  # shown until a visitor picks another
@@ -51,8 +52,8 @@ def rule_set(name: str) -> AnyRuleSet:
 
 
 def typed_pair(rules: str) -> Pair:
-    offered = terms(rule_set(rules).house_rules.standard())
-    return Pair(rules, typed("first"), typed("second"), changed_switches(offered))
+    changes = changed_terms(rule_set(rules).house_rules.standard())
+    return Pair(rules, typed("first"), typed("second"), changes)
 
 
 @cache

@@ -2,27 +2,17 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Any
 
 from flask import g, request
 from flask.typing import ResponseReturnValue
 
-from tiltyard.engine import HouseRules
-from tiltyard.engine.house import merge, read_toml
 from tiltyard.errors import Refused
 from tiltyard.host import HostSettings, Stale
 from tiltyard.store.database import StorageError
 from tiltyard.text import MAX_FILE_BYTES, decode
 
 View = Callable[..., ResponseReturnValue]
-_MATCH_TERMS = ("_to_win", "pieces", "theme")
-_TOURNAMENT_ONLY = (
-    "field",
-    "events",
-    "half_finals_share_a_day",
-    "bets_start_at_3d10",
-    "wounds_carry_over",
-)
 
 
 def typed(name: str) -> str:
@@ -63,50 +53,6 @@ def or_back_to(page: Callable[..., str]) -> Callable[[View], View]:
         return attempt
 
     return decorate
-
-
-class Switch(NamedTuple):
-    """A house rule that fits in one box."""
-
-    name: str
-    label: str
-    meaning: str
-    value: Any
-    options: tuple[Any, ...]  # if it is a choice
-
-
-def switches(house: HouseRules) -> list[Switch]:
-    """Tables and lists are left to a house-rules file."""
-    found = []
-    for name, info in type(house).model_fields.items():
-        value, kind = getattr(house, name), info.annotation
-        options = get_args(kind) if get_origin(kind) is Literal else ()
-        if isinstance(value, bool):
-            value, options = "yes" if value else "no", ("yes", "no")
-        if isinstance(value, int | str) and len(options) != 1:
-            label = name.replace("_", " ").capitalize()
-            found.append(Switch(name, label, info.description or "", value, options))
-    return found
-
-
-def terms(house: HouseRules) -> list[Switch]:
-    """What a visitor may set for one match. Other numbers could make odds cost too much."""
-    return [
-        one
-        for one in switches(house)
-        if (one.options or one.name.endswith(_MATCH_TERMS)) and one.name not in _TOURNAMENT_ONLY
-    ]
-
-
-def changed_switches(offered: list[Switch]) -> dict[str, str]:
-    answers = ((one, typed(f"house-{one.name}")) for one in offered)
-    return {one.name: answer for one, answer in answers if answer not in ("", str(one.value))}
-
-
-def house_from_form(house: HouseRules) -> HouseRules:
-    """The house rules as a GM's file and boxes change them."""
-    file = read_toml(pasted_or_uploaded("toml"), "the house-rules file")
-    return house.changed(merge(file, changed_switches(switches(house))))
 
 
 def settings_from_form() -> dict[str, Any]:

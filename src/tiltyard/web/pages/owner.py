@@ -4,12 +4,11 @@ from flask import Blueprint, abort, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from tiltyard.host import HostSettings
+from tiltyard.web.forms.house import house_from_form, switches
 from tiltyard.web.forms.pair import FIRST_GAME, rule_set
 from tiltyard.web.forms.reading import (
-    house_from_form,
     or_back_to,
     settings_from_form,
-    switches,
     typed,
 )
 from tiltyard.web.site.access import keys

@@ -70,6 +70,7 @@ def guard(app: Flask, secret: str, address: Address | None) -> None:
         PERMANENT_SESSION_LIFETIME=timedelta(days=365),
         WTF_CSRF_TIME_LIMIT=None,  # a form may lie open overnight; its turn stamp guards it
         MAX_CONTENT_LENGTH=MAX_FORM_BYTES,
+        MAX_FORM_PARTS=20_000,  # house rules have a box for each number of each item
         MAX_FORM_MEMORY_SIZE=MAX_GM_FORM_BYTES,
     )
     CSRFProtect(app)

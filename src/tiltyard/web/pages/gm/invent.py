@@ -1,7 +1,8 @@
 """What the GM makes up in mid-game."""
 
 from tiltyard.host import GM, Host
-from tiltyard.web.forms.reading import house_from_form, switches, ticked, typed
+from tiltyard.web.forms.house import house_from_form, switches
+from tiltyard.web.forms.reading import ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages
 from tiltyard.web.site.tournament import host_of
 

@@ -4,8 +4,8 @@ from tiltyard.host import GM, Host
 from tiltyard.host.clock.timetable import UNITS, Timetable, zones
 from tiltyard.host.jobs.deadlines import Deadlines
 from tiltyard.host.jobs.webhook import Webhook
-from tiltyard.web.forms import reading as forms
-from tiltyard.web.forms.reading import ticked, typed
+from tiltyard.web.forms.house import house_from_form, switches
+from tiltyard.web.forms.reading import settings_from_form, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.once import once
@@ -17,22 +17,19 @@ from tiltyard.web.site.tournament import host_of, page
 def settings(t: int) -> str:
     host = host_of(t)
     view = host.view(GM)
-    facts = {
-        "webhook": Webhook(host).status(),
-        "switches": forms.switches(view.house),
-    }
+    facts = {"webhook": Webhook(host).status(), "switches": switches(view.house)}
     return gm_page("settings", t, view, zones=zones(), units=UNITS, **facts)
 
 
 @action(settings)
 def configure(host: Host) -> str:
-    host.configure(**forms.settings_from_form())
+    host.configure(**settings_from_form())
     return "The settings are saved."
 
 
 @action(settings)
 def house_rules(host: Host) -> str:
-    host.set_house_rules(forms.house_from_form(host.view().house))
+    host.set_house_rules(house_from_form(host.view().house))
     return "The house rules are saved."
 
 
