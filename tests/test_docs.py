@@ -85,7 +85,9 @@ def test_the_readmes_story_is_what_the_program_tells():
 
 
 def test_every_command_is_in_the_help_and_the_manual():
-    listed = re.findall(r"(?m)^  ([a-z][a-z-]+)  ", cli("--help").stdout)
+    first, _, rest = cli("--help").stdout.partition("Start with:")[2].partition("by task:")
+    assert re.findall(r"(?m)^  ([a-z]+)  ", first) == ["demo", "validate", "odds", "new", "serve"]
+    listed = re.findall(r"[a-z-]+", re.sub(r"(?m)^  [A-Z].*?  ", "", rest))
     assert sorted(listed) == sorted(main.commands)
     assert [name for name in listed if not re.search(f"(tiltyard |`){name}[ `\n]", MANUAL)] == []
 

@@ -21,26 +21,34 @@ _REMARKS = _Remarks()
 STARTED = "tiltyard.started"  # the context's key for when the command was given
 
 
+_FIRST = {
+    "demo": "Watch a tournament of the example sheets.",
+    "validate": "Check your players' sheets.",
+    "odds": "See who is likely to win.",
+    "new": "Start a tournament that you host.",
+    "serve": "Host it on the web, for phones and spectators.",
+}
 _SECTIONS = {
     "Sheets and rules": "validate sheets house-rules",
     "Playing": "demo play match table console roll",
     "Chances and advice": "odds advise counsel best-build forecast study",
-    "Hosting: entries": "new enter draw settings substitute withdraw",
-    "Hosting: a turn": "status order orders standing advance post bracket",
-    "Hosting: inventing": "amend event give note",
+    "Entries": "new enter draw settings substitute withdraw",
+    "A turn": "status order orders standing advance post bracket",
+    "Inventing": "amend event give note",
     "On the web": "serve gm-link",
-    "Hosting: mending": "undo correct correct-order correct-roll correct-result heal modify rolls",
-    "Hosting: the record": "export verify unseal backup restore",
+    "Mending a sheet": "correct heal modify",
+    "Mending a turn": "undo correct-order correct-roll correct-result rolls",
+    "The record": "export verify unseal backup restore",
     "After the final": "sequel chronicle",
 }
 
 
 class _Group(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
-            commands = [(name, self.commands[name]) for name in names.split()]
-            with formatter.section(title):
-                formatter.write_dl([(f"{n:14}", one.get_short_help_str(60)) for n, one in commands])
+        with formatter.section("Start with"):
+            formatter.write_dl(list(_FIRST.items()))
+        with formatter.section("All commands, by task"):
+            formatter.write_dl(list(_SECTIONS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
         ctx.meta[STARTED] = time.time()
@@ -62,5 +70,5 @@ class _Group(click.Group):
 def main() -> None:
     """Run and analyse tournaments for tabletop and play-by-post games.
 
-    Start with: tiltyard demo
+    Each command has its own help, as in: tiltyard new --help
     """
