@@ -10,6 +10,7 @@ class Remedy(Enum):
 
     ADD_TO_SAVE = auto()
     ADMIT_AS_WRITTEN = auto()
+    BOT_TOKEN = auto()
     DRAW = auto()
     EXPORT = auto()
     FORCE = auto()

@@ -29,7 +29,7 @@ CALLED = "/api/v10/webhooks/123/sEcReT-t0ken?wait=true"
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         mock = self.server
-        assert re.fullmatch(r"DiscordBot \(\S+, [0-9.]+\)", self.headers["User-Agent"])
+        assert re.fullmatch(r"DiscordBot \([a-z]+:\S+, [0-9.]+\)", self.headers["User-Agent"])
         mock.asked.append((self.path, self.message()))
         mock.may_answer.wait(30)
         status, headers, body = mock.answers.pop(0) if mock.answers else (200, {}, "{}")

@@ -2,9 +2,13 @@
 
 from tiltyard.errors import Remedy
 
+TOKEN_VARIABLE = "DISCORD_TOKEN"
+
 REMEDIES = {
     Remedy.ADD_TO_SAVE: "--add puts another there",
     Remedy.ADMIT_AS_WRITTEN: "or admit it as written with --lenient",
+    Remedy.BOT_TOKEN: "at https://discord.com/developers/applications make or open an application, "
+    f"press Reset Token under Bot, and put that token in the environment variable {TOKEN_VARIABLE}",
     Remedy.DRAW: "make it with `tiltyard draw`",
     Remedy.EXPORT: "check what `tiltyard export` prints",
     Remedy.FORCE: "enter their orders, or use --force",

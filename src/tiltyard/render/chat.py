@@ -21,6 +21,7 @@ _CUTS: tuple[tuple[set[Role], int], ...] = (
     ({"aside", "account", "standings"}, 2),
 )
 _TABLES: dict[type[Table], Role] = {Reference: "aside", Standings: "standings"}
+_LARGEST_FILE = 8_000_000  # bytes; Discord takes 10 MiB
 
 
 class Brief(NamedTuple):
@@ -43,7 +44,13 @@ def brief(blocks: Iterable[Block], pointer: str = "The details follow.") -> Brie
 def with_file(blocks: Sequence[Block]) -> tuple[list[str], str]:
     """The messages and, if they leave anything out, the whole post as a text to attach."""
     messages, rest = brief(blocks, "The whole post, with the details, is attached.")
-    return messages, terminal_text(blocks) + "\n" if rest else ""
+    return messages, attachable(terminal_text(blocks) + "\n") if rest else ""
+
+
+def attachable(text: str) -> str:
+    if len(data := text.encode(errors="replace")) <= _LARGEST_FILE:
+        return text
+    return data[:_LARGEST_FILE].decode(errors="ignore") + "\n\nThe rest is too long to attach."
 
 
 def _role(block: Block) -> Role:

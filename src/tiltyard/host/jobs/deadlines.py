@@ -27,6 +27,9 @@ class Deadlines:
             raise Refused("that deadline has passed; give one that is still to come")
         self._change(lambda clock: replace(clock, timetable=timetable, early=early))
 
+    def set_early(self, early: bool) -> None:
+        self._change(lambda clock: replace(clock, early=early))
+
     def pause(self) -> None:
         self._change(lambda clock: replace(clock, paused=True))
 

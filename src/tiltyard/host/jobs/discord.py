@@ -20,7 +20,7 @@ _THREAD = r"(?:" + DISCORD + r"/channels/[0-9]+/)?([0-9]{1,25})(?:/[0-9]*)?"
 _SUPPRESS_EMBEDS = 1 << 2
 _NEEDS_A_THREAD, _NO_SUCH_CHANNEL = 220001, 10003  # Discord's error codes
 _LONGEST_THREAD_NAME = 100
-_LARGEST_FILE = 8_000_000  # bytes; Discord takes 10 MiB
+_TEXT = "text/plain; charset=utf-8"
 
 
 def check_address(address: str, origin: str | None = None) -> str:
@@ -77,7 +77,8 @@ def _post(
     content_type, body = _encoded(message, more)
     headers = {
         "Content-Type": content_type,
-        "User-Agent": f"DiscordBot (tiltyard, {version('tiltyard')})",
+        # Discord asks for a URL and a version. A package URL names us without a web address.
+        "User-Agent": f"DiscordBot (pkg:generic/tiltyard, {version('tiltyard')})",
     }
     # Older versions, the default among them, give retry_after in milliseconds.
     path = re.sub(r"^/api(/v[0-9]+)?", "/api/v10", parts.path)
@@ -99,12 +100,9 @@ def _encoded(message: Message, more: dict[str, str]) -> tuple[str, bytes]:
     if not message.file:
         return "application/json", json.dumps(payload).encode()
     payload["attachments"] = [{"id": 0, "filename": message.filename}]
-    file = message.file
-    if len(data := file.encode(errors="replace")) > _LARGEST_FILE:
-        file = data[:_LARGEST_FILE].decode(errors="ignore") + "\n\nThe rest is too long to attach."
     fields = (
         ('name="payload_json"', "application/json", json.dumps(payload)),
-        (f'name="files[0]"; filename="{message.filename}"', "text/plain; charset=utf-8", file),
+        (f'name="files[0]"; filename="{message.filename}"', _TEXT, message.file),
     )
     boundary = secrets.token_hex(16)
     body = "".join(

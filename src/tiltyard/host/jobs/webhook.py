@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from tiltyard.errors import Refused
 from tiltyard.host.host import Host
 from tiltyard.host.jobs import discord
+from tiltyard.host.jobs.news import news_since
+from tiltyard.host.views.view import View
 from tiltyard.render.chat import with_file
 from tiltyard.store import web_tables
 from tiltyard.store.database import Database
@@ -74,9 +76,9 @@ class Webhook:
         as_read = {"not_before": row.not_before, "posted": row.posted, "queue": row.queue}
         if not self.rows.change({"not_before": now + LEASE}, **ours, **as_read):
             return False
-        posted = self.host.version().number
-        queue = [*json.loads(row.queue), *self._messages(row.posted + 1, posted)]
-        changes: dict[str, Any] = {"posted": posted, "not_before": now}
+        view = self.host.view()
+        queue = [*json.loads(row.queue), *_messages(view, row.posted)]
+        changes: dict[str, Any] = {"posted": view.version.number, "not_before": now}
         if queue:
             changes |= self._send(row.address, queue, row.failures, now)
         self.rows.change(changes, **ours, not_before=now + LEASE)
@@ -105,12 +107,9 @@ class Webhook:
             "problem": reply.problem,
         }
 
-    def _messages(self, first: int, last: int) -> Iterator[Queued]:
-        view, told = self.host.view(), 0
-        for entry in view.entries(first, last):
-            if entry.kind in ("draw", "turn", "undo") and not entry.undone:
-                if (act := entry.act.part_of or entry.number) != told:  # a mend has many turns
-                    (*messages, final), file = with_file(view.news(entry))
-                    yield from messages
-                    yield discord.Message(final, f"turn-{entry.turn}.txt", file) if file else final
-                told = act
+
+def _messages(view: View, posted: int) -> Iterator[Queued]:
+    for entry in news_since(view, posted):
+        (*messages, final), file = with_file(view.news(entry))
+        yield from messages
+        yield discord.Message(final, f"turn-{entry.turn}.txt", file) if file else final

@@ -1,0 +1,1 @@
+"""The Discord bot. Only `bot`, `running` and `wire` touch Discord; the rest runs in threads."""

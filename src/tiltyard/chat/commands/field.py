@@ -1,0 +1,184 @@
+"""The GM, up to the draw: starting, and making up the field."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from discord import Attachment, Member, Role
+
+from tiltyard import rulesets
+from tiltyard.api.sheets import house_rules as rules_for
+from tiltyard.chat import posts
+from tiltyard.chat.actions import Box, Reply, command, press
+from tiltyard.chat.call import Call
+from tiltyard.chat.channel import Channel
+from tiltyard.chat.commands.players import sign_up_lines
+from tiltyard.chat.messages import said, sentence, short_id
+from tiltyard.engine import Line
+from tiltyard.engine.house import read_toml
+from tiltyard.errors import Refused
+from tiltyard.host import GM, Host, Stale
+from tiltyard.host.access.signups import MAX_REASON, SignUp, SignUps
+from tiltyard.text import listing, plural
+
+
+@command(
+    "gm",
+    {
+        "game": "For a new tournament. Leave it out to take up one that is in the save.",
+        "name": "The tournament's",
+        "house_rules": "A TOML file, for a new tournament",
+    },
+)
+def start(
+    call: Call, game: str = "", name: str = "", house_rules: Attachment | None = None
+) -> Reply:
+    """Hold a tournament in this channel, with you as its GM."""
+    channels = Channel.all(call.save)
+    if not call.owns_bot and not any(map(call.runs, channels)):
+        raise Refused("only the bot's owner, or a GM in this server, may start a tournament")
+    if call.lacking:
+        raise Refused(f"the bot needs these permissions here: {listing(call.lacking)}")
+    if not game and (house_rules or not call.save.tournaments()):
+        raise Refused(f"say which game: {listing(rulesets.names(), 'or')}")
+    changes: dict[str, Any] = read_toml(call.text(), call.file[0]) if call.file else {}
+    house = rules_for(game, changes) if game else None
+    host = None if house else call.save.tournament(name or None)
+    with call.save.database.transaction() as connection:
+        call.save.database.lock(connection)
+        _check_free(call, host, Channel.all(call.save))
+        if house:
+            host = call.save.new(house, name)
+        assert host
+        posts.queue_opening(
+            Channel.open(call.save, host, call.server, call.places[0], call.account)
+        )
+    view = host.view()
+    players = call.accounts.players(view)
+    untied = [one for one in view.tournament.remaining() if one not in (*view.stock, *players)]
+    return said(
+        f"{host.name} is held in this channel.",
+        "" if view.turn else "Admit the sheets that come with /gm admit, and then use /gm draw.",
+        f"Say with /gm player who plays {listing(untied)}." if untied else "",
+    )
+
+
+def _check_free(call: Call, host: Host | None, channels: Sequence[Channel]) -> None:
+    own = [one for one in channels if host and one.tournament == host.id]
+    if host and not call.owns_bot and not any(map(call.runs, own)):
+        raise Refused(f"only the bot's owner, or its own GM, may move {host.name} here")
+    for other in (one for one in channels if one.channel == call.places[0]):
+        if call.runs(other) if other in own else not other.host.view().champion:
+            raise Refused(f"{other.host.name} is held in this channel already")
+
+
+@command("gm", {"role": "Leave it out to be the only GM again"})
+def role(call: Call, role: Role | None = None) -> Reply:
+    """Let a role's members act as GM too."""
+    call.as_gm()
+    if role and role.is_default():
+        raise Refused("that would make everyone a GM; choose another role")
+    call.channel.change({"role": str(role.id) if role else ""})
+    return said(f"Members of {role.name} are GMs too." if role else "No role makes a GM now.")
+
+
+@command("gm", {"entrant": "Their name", "member": "Who gives their orders from now on"})
+def player(call: Call, entrant: str, member: Member) -> Reply:
+    """Say who plays an entrant who did not sign up here."""
+    call.as_gm()
+    name = call.accounts.tie(str(member.id), entrant)
+    return said(f"{member.display_name} plays {name}. The record says that you chose a player.")
+
+
+@command("gm", {"sheets": "A file of any number", "as_written": "Admit those over the limits too"})
+def enter(call: Call, sheets: Attachment, as_written: bool = False) -> Reply:
+    """Enter sheets yourself."""
+    names = call.as_gm().enter(call.text(), as_written).facts["names"]
+    return said(f"Entered: {listing(names)}. Say who plays each with /gm player.")
+
+
+@command("gm", {"count": "How many"})
+def stock(call: Call, count: int) -> Reply:
+    """Fill the field with stock opponents, whom the computer plays."""
+    return said(f"Entered: {listing(call.as_gm().add_stock(count).facts['names'])}.")
+
+
+# Sign-ups
+
+
+def _waiting(call: Call) -> list[SignUp]:
+    host = call.as_gm()
+    return SignUps(host).waiting(host.view(GM))
+
+
+def _id_of(waiting: Sequence[SignUp]) -> str:
+    """A sheet that was changed since the GM saw it has another."""
+    return short_id(*((one.link, one.name, one.sheet, one.remarks) for one in waiting))
+
+
+def _as_seen(call: Call, count: str, seen: str) -> list[SignUp]:
+    waiting = _waiting(call)[: int(count)]
+    if _id_of(waiting) != seen:
+        raise Stale("that is done already, or a sheet has changed; look again with /gm admit")
+    return waiting
+
+
+@command("gm")
+def admit(call: Call) -> Reply:
+    """Look at the sheets that wait, and admit them or send them back."""
+    return review(call)
+
+
+@press()
+def review(call: Call, done: str = "") -> Reply:
+    if not (waiting := _waiting(call)):
+        return said(done, "No sheet waits.")
+    first, button = (1, _id_of(waiting[:1])), call.channel.button
+    buttons = [button("Admit", "let_in", *first, colour="success")]
+    buttons.append(button("Send back", "send_back", *first, colour="danger"))
+    if others := waiting[1:]:
+        buttons.append(button(f"Admit all {len(waiting)}", "let_in", len(waiting), _id_of(waiting)))
+    return said(
+        done,
+        *sign_up_lines(call.host.view(GM), waiting[0]),
+        f"Also waiting: {listing(one.name for one in others)}." if others else "",
+        *(Line("note", sentence(f"{x.name}: {remark}")) for x in others for remark in x.remarks),
+        rows=[buttons],
+    )
+
+
+@press()
+def let_in(call: Call, count: str, seen: str) -> Reply:
+    with call.as_gm().transaction():
+        names = [SignUps(call.host).admit(one.link) for one in _as_seen(call, count, seen)]
+    return review(call, f"Admitted: {listing(names)}.")
+
+
+@press(Box("Send the sheet back", "What its player should change", MAX_REASON))
+def send_back(call: Call, count: str, seen: str) -> Reply:
+    with call.as_gm().transaction():
+        (one,) = _as_seen(call, count, seen)
+        SignUps(call.host).decline(one.link, call.typed)
+        call.channel.post(said(f"{one.name}'s sheet is sent back. /sheet tells its player why."))
+    return review(call, f"Sent back: {one.name}.")
+
+
+# The draw
+
+
+@command("gm", {"seeded": "Keep the likeliest winners apart, by exact odds"}, slow=True)
+def draw(call: Call, seeded: bool = False) -> Reply:
+    """Close the entries, and open turn 1."""
+    if not (waiting := _waiting(call)) or call.host.view().turn:
+        return draw_now(call, str(seeded))
+    buttons = [
+        call.channel.button("Review", "review", colour="primary"),
+        call.channel.button("Draw without them", "draw_now", seeded, colour="danger"),
+    ]
+    names = listing(one.name for one in waiting)
+    return said(f"Not admitted yet: {plural(len(waiting), 'sheet')}, of {names}.", rows=[buttons])
+
+
+@press()
+def draw_now(call: Call, seeded: str) -> Reply:
+    call.as_gm().draw(seeded=seeded == "True")
+    return said("The draw is made.")

@@ -1,0 +1,224 @@
+"""Giving orders: by menu, in words, or with one button in a live match."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from tiltyard.chat.actions import Box, Reply, command, press
+from tiltyard.chat.call import Call
+from tiltyard.chat.messages import Button, said, sentence, short_id
+from tiltyard.chat.order_form import OrderForm
+from tiltyard.engine import Block, Line
+from tiltyard.engine.orders import MAX_ORDER
+from tiltyard.errors import Refused
+from tiltyard.host import AS_USUAL, Receipt, Stale, View
+from tiltyard.host.ordering import Unwise
+from tiltyard.host.orders.open_turn import Wish
+from tiltyard.host.orders.reading import read_standing
+from tiltyard.record.hosted_turn import BEST
+
+
+def _in_turn(call: Call, stamp: str) -> tuple[View, str]:
+    """The player's view and name, unless the button is from another turn."""
+    view = call.as_player()
+    if stamp != view.stamp:
+        turn = stamp.partition(".")[0]
+        since = "was undone" if int(turn) >= view.turn else "has been played"
+        now = f"{view.champion} is champion" if view.champion else "/order opens the present turn"
+        raise Stale(f"that was for turn {turn}, which {since} since. Nothing is changed, and {now}")
+    return view, view.player or ""
+
+
+def receipt_lines(receipt: Receipt) -> Iterator[Block]:
+    when = "a later turn" if receipt.ahead else f"turn {receipt.turn}"
+    yield Line("highlight", f"{receipt.name}'s order for {when} is sealed")
+    yield Line("story", receipt.order)
+    yield from (Line("note", f"The herald {slip}.") for slip in receipt.slips)
+    yield from (Line("note", sentence(warning)) for warning in receipt.warnings)
+
+
+def _seal(call: Call, stamp: str, wish: Wish, anyway: bool = True) -> Reply:
+    with call.host.transaction():  # so that the entrant is still this account's
+        view, name = _in_turn(call, stamp)
+        receipt = call.host.order(name, wish, stamp, by=view.viewer, despite_warnings=anyway)
+    change = ("Take it back", "take_back") if receipt.ahead else ("Change it", "give_orders", stamp)
+    return said(*receipt_lines(receipt), rows=[[call.channel.button(*change)]])
+
+
+# In words
+
+
+def _seal_words(call: Call, stamp: str, words: str) -> Reply:
+    try:
+        return _seal(call, stamp, words, anyway=False)
+    except Unwise as unwise:
+        draft = call.new_draft(stamp, [words])
+        buttons = [
+            call.channel.button("Seal it anyway", "seal_words", stamp, draft, 0, colour="danger"),
+            call.channel.button("Write another", "write", stamp),
+        ]
+        return said(
+            Line("highlight", "Not sealed yet"), *map(sentence, unwise.args), rows=[buttons]
+        )
+
+
+@command(described={"words": "Leave it out to get menus"})
+def order(call: Call, words: str = "") -> Reply:
+    """Give or change your orders. Only you see them."""
+    stamp = call.as_player().stamp
+    return _seal_words(call, stamp, words) if words else give_orders(call, stamp)
+
+
+@press(Box("Your orders", "In your own words", MAX_ORDER))
+def write(call: Call, stamp: str) -> Reply:
+    return _seal_words(call, stamp, call.typed)
+
+
+@press()
+def seal_words(call: Call, stamp: str, draft: str, which: str) -> Reply:
+    _in_turn(call, stamp)
+    return _seal(call, stamp, call.draft(draft)[int(which)])
+
+
+@press()
+def leave(call: Call, stamp: str, to: str) -> Reply:
+    return _seal(call, stamp, BEST if to == "solver" else AS_USUAL)
+
+
+@press()
+def take_back(call: Call) -> Reply:
+    with call.host.transaction():
+        view = call.as_player()
+        taken = call.host.take_back(view.player or "", by=view.viewer)
+    return said(*(f"Taken back: {one}" for one in taken))
+
+
+@command(described={"words": 'All of them, as on a sheet, or "none". Leave it out to see them.'})
+def standing(call: Call, words: str = "") -> Reply:
+    """See or replace the secret orders that are followed when you give none."""
+    with call.host.transaction():
+        view = call.as_player()
+        name = view.player or ""
+        if words:
+            call.host.set_standing_orders(name, words, by=view.viewer)
+    slips = read_standing(view.tournament, words).slips if words else ()
+    orders = call.as_player().standing_orders[name]
+    return said(
+        Line("highlight", f"{name}'s standing orders"),
+        "; ".join(map(": ".join, orders.items())) or "None.",
+        *(Line("note", f"The herald {slip}.") for slip in slips),
+    )
+
+
+# In a live match
+
+
+@press()
+def choose(call: Call, stamp: str, whose: str, option: str) -> Reply:
+    view, name = _in_turn(call, stamp)
+    pair = next((pair for pair in view.under_way if name in pair), ())
+    if not (asked := view.question(name)) or whose not in (short_id(name), short_id(*pair)):
+        raise Refused("that choice is another player's")
+    if option == "plan":
+        return _seal(call, stamp, AS_USUAL)
+    if not (picked := [one for one in asked.options if short_id(one) == option]):
+        raise Stale("that is no longer on offer")
+    return _seal(call, stamp, picked)
+
+
+# By menu
+
+
+@press()
+def give_orders(call: Call, stamp: str) -> Reply:
+    view, name = _in_turn(call, stamp)
+    if not view.turn or view.champion or name not in view.called:
+        call.host.dry_run(name, AS_USUAL, by=view.viewer)  # it says why, unless one may order ahead
+        ahead = [[call.channel.button("Order ahead", "write", stamp)]]
+        waiting = (f"Sealed for your next turn: {one}" for one in view.orders_ahead)
+        return said(f"{name} owes no order in turn {view.turn}.", *waiting, rows=ahead)
+    call.host.check_open_to(name)
+    form = OrderForm(view)
+    return _page(call, view, form, call.new_draft(stamp, form.picked), 0)
+
+
+@press()
+def pick(call: Call, stamp: str, draft: str, page: str, item: str, part: str) -> Reply:
+    view, _ = _in_turn(call, stamp)
+    form = OrderForm(view, call.draft(draft))
+    form.pick(item, call.picked)
+    call.change_draft(draft, form.picked)
+    return _page(call, view, form, draft, int(page))
+
+
+@press()
+def turn_page(call: Call, stamp: str, draft: str, page: str) -> Reply:
+    view, _ = _in_turn(call, stamp)
+    return _page(call, view, OrderForm(view, call.draft(draft)), draft, int(page))
+
+
+@press()
+def seal(call: Call, stamp: str, draft: str) -> Reply:
+    view, _ = _in_turn(call, stamp)
+    return _seal(call, stamp, OrderForm(view, call.draft(draft)).parts)
+
+
+def _page(call: Call, view: View, form: OrderForm, draft: str, page: int) -> Reply:
+    channel, stamp, pages = call.channel, view.stamp, form.pages()
+    page %= len(pages)
+    menus = [
+        replace(menu, id=channel.id_for("pick", stamp, draft, page, menu.id))
+        for menu in pages[page]
+    ]
+    buttons = [channel.button("Seal my order", "seal", stamp, draft, colour="success")]
+    if len(pages) > 1:
+        more = f"More menus ({page + 1} of {len(pages)})"
+        buttons.append(channel.button(more, "turn_page", stamp, draft, page + 1, colour="primary"))
+    buttons += _other_ways(call, view)
+    reply = said(*_heading(view), *_so_far(call, view, form), rows=[*menus, buttons])
+    return [replace(reply[0], rows=reply[-1].rows)]  # it is edited in place, so it is one message
+
+
+def _other_ways(call: Call, view: View) -> Iterator[Button]:
+    name, button = view.player or "", call.channel.button
+    yield button("Write it out", "write", view.stamp)
+    yield button("Keep to my plan" if view.question(name) else "As usual", "leave", view.stamp, "-")
+    if any(name in pair for pair in view.tournament.pairs):
+        with suppress(Refused):  # the game has no such order, or the GM bars it
+            call.host.dry_run(name, BEST, by=view.viewer)
+            yield button("Let the solver choose", "leave", view.stamp, "solver")
+
+
+def _heading(view: View) -> Iterator[Block | str]:
+    name, tournament = view.player or "", view.tournament
+    yield Line("subheading", f"{name}, turn {view.turn} \u2013 {view.stage}")
+    if pair := next((pair for pair in tournament.pairs if name in pair), None):
+        score = view.under_way.get(pair)
+        yield " v ".join(pair) + (f": {' / '.join(score)}" if score else "")
+    elif figures := tournament.form.figures(tournament.sheets[name]):
+        yield f"Now: {_amounts(figures)}."
+    if unfit := tournament.unfit(name):
+        yield f"{name} {unfit}. Whoever comes to a match like that forfeits it."
+    if name in view.problems:
+        yield sentence(f"Your order no longer holds: {view.problems[name]}")
+    if sealed := view.orders.get(name):
+        yield f"Sealed: {sealed.text}"
+
+
+def _so_far(call: Call, view: View, form: OrderForm) -> Iterator[Block | str]:
+    name = view.player or ""
+    try:
+        tried = call.host.dry_run(name, form.parts, by=view.viewer)
+    except Refused as refusal:
+        yield f"Picked: {'; '.join(form.picked)}"
+        yield from (Line("highlight", sentence(cause)) for cause in refusal.args)
+        return
+    if name not in view.orders or view.orders[name].text != tried.receipt.order:
+        yield Line("highlight", f"Not sealed yet: {tried.receipt.order}")
+    if tried.figures:
+        yield f"After this order: {_amounts(tried.figures)}."
+    yield from (Line("note", sentence(warning)) for warning in tried.receipt.warnings)
+
+
+def _amounts(figures: dict[str, int]) -> str:
+    return ", ".join(f"{what} {amount:,}" for what, amount in figures.items())

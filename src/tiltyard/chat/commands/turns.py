@@ -1,0 +1,136 @@
+"""The GM, from turn to turn."""
+
+from typing import Literal
+
+from tiltyard.chat import posts
+from tiltyard.chat.actions import Box, Reply, command, press
+from tiltyard.chat.call import Call
+from tiltyard.chat.commands.orders import receipt_lines
+from tiltyard.chat.messages import said
+from tiltyard.engine import Table
+from tiltyard.errors import Refused, Remedy
+from tiltyard.host.clock.timetable import Timetable
+from tiltyard.host.corrections.inventions import MAX_NOTE
+from tiltyard.host.jobs.deadlines import Deadlines
+
+NOTE_BOX = Box("A note for the next post", "Your own words", MAX_NOTE)
+
+
+@command("gm")
+def resolve(call: Call) -> Reply:
+    """Play the turn. It asks first if orders are missing."""
+    return resolve_turn(call, call.as_gm().view().stamp, "ask")
+
+
+@press()
+def resolve_turn(call: Call, stamp: str, if_late: str) -> Reply:
+    try:
+        entry = call.as_gm().advance(if_late == "force", stamp, since=call.arrived)
+    except Refused as refusal:
+        if getattr(refusal.args[0], "remedy", None) != Remedy.FORCE:
+            raise
+        anyway = ("Resolve with their standing orders", "resolve_turn", stamp, "force")
+        buttons = [call.channel.button(*anyway, colour="danger")]
+        return said(f"Still {'; '.join(refusal.args)}.", rows=[buttons])
+    return said(f"Turn {entry.turn} is resolved.")
+
+
+@command("gm")
+def remind(call: Call) -> Reply:
+    """Post who still owes orders. Only those who asked are pinged."""
+    call.channel.post(posts.reminder(call.channel, call.as_gm().view()))
+    return said("The reminder is on its way.")
+
+
+@command("gm", {"text": "Leave it out to write several paragraphs"}, box=NOTE_BOX)
+@press(NOTE_BOX)
+def note(call: Call, text: str = "") -> Reply:
+    """Put your own words into the next post."""
+    call.as_gm().note(text or call.typed)
+    return said("Your note goes into the next post.")
+
+
+@command("gm", {"entrant": "Their name", "words": "As the player gave it"})
+def order(call: Call, entrant: str, words: str) -> Reply:
+    """Enter an order that a player sent you."""
+    return said(*receipt_lines(call.as_gm().order(entrant, words)))
+
+
+@command(
+    "gm",
+    {
+        "first": "Such as 2027-03-26 20:00",
+        "zone": "Such as London or America/Chicago",
+        "every": "How many units lie between deadlines",
+    },
+)
+def deadline(
+    call: Call,
+    first: str,
+    zone: str,
+    every: int,
+    unit: Literal["days", "hours", "minutes"] = "days",
+) -> Reply:
+    """Have turns resolve by themselves at set times."""
+    host, timetable = call.as_gm(), Timetable.read(zone, first, every, unit)
+    with host.transaction():
+        Deadlines(host).set(timetable, host.view().clock.early)
+    return _clock_changed(call)
+
+
+@command("gm", {"change": "Extend puts this deadline off until the next"})
+def clock(call: Call, change: Literal["pause", "resume", "extend", "remove"]) -> Reply:
+    """Pause, resume, extend or remove the deadline."""
+    deadlines = Deadlines(host := call.as_gm())
+    if change == "remove":
+        deadlines.set(None, host.view().clock.early)
+    else:
+        getattr(deadlines, change)()
+    return _clock_changed(call)
+
+
+def _clock_changed(call: Call) -> Reply:
+    clock = call.host.view().clock
+    news = "There is no deadline."
+    if clock.paused:
+        news = "The clock is paused."
+    elif table := clock.timetable:
+        news = f"The next deadline is {table.local:%a %d %b %Y at %H:%M %Z}, and then {table}."
+    call.channel.post(said(news))
+    return said(news)
+
+
+@command(
+    "gm",
+    {
+        "live": "Matches stop for each choice, in threads. It sets early too.",
+        "early": "A turn resolves as soon as all orders are in",
+        "show_odds": "Players get odds and advice while play goes on",
+        "allow_best": "Players may have the solver choose",
+        "hide_stock": "Only you see stock opponents' sheets",
+    },
+)
+def settings(
+    call: Call,
+    live: bool | None = None,
+    early: bool | None = None,
+    show_odds: bool | None = None,
+    allow_best: bool | None = None,
+    hide_stock: bool | None = None,
+) -> Reply:
+    """See or change how the tournament is run."""
+    switches = {"show_odds": show_odds, "allow_best": allow_best, "hide_stock": hide_stock}
+    pace = None if live is None else "choice" if live else "match"
+    early = live or None if early is None else early
+    with (host := call.as_gm()).transaction():
+        view = host.view()
+        asked = {name: x for name, x in (switches | {"pace": pace}).items() if x is not None}
+        if view.settings.changed(**asked) != view.settings:
+            host.configure(**asked)
+        if early is not None:
+            Deadlines(host).set_early(early)
+    view = host.view()
+    now = {"live": view.settings.pace == "choice", "early": view.clock.early}
+    now |= {name: getattr(view.settings, name) for name in switches}
+    rows = tuple((name, "yes" if on else "no") for name, on in now.items())
+    return said(Table("Settings", ("Setting", "In force"), rows))

@@ -1,0 +1,130 @@
+"""What the bot posts unasked: each turn, the GM's rulings, and reminders."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from tiltyard.chat import live
+from tiltyard.chat.channel import Channel
+from tiltyard.chat.messages import Message, said
+from tiltyard.engine import Block
+from tiltyard.host import Entry, View
+from tiltyard.host.access.accounts import Accounts
+from tiltyard.host.jobs.news import news_since
+from tiltyard.host.views import posts
+from tiltyard.host.views.asking import HowToSend
+from tiltyard.record import acts
+from tiltyard.render.chat import DISCORD, with_file
+
+EARLIEST_REMINDER = timedelta(days=1)  # before the deadline
+PINGS_IN_A_MESSAGE = 50
+
+# These wait for the next turn's post.
+_UNANNOUNCED = (acts.Tell, acts.Note, acts.Configure, acts.Rolling, acts.Answer)
+
+
+def queue_news(channel: Channel) -> None:
+    """Whoever changed the tournament, and however long ago. Each post is queued once."""
+    host = channel.host
+    if channel.posted != host.version().number:
+        view, threads = host.view(), channel.thread_ids()
+        messages = list(_news(channel, view, set(threads)))
+        with host.transaction():
+            if channel.change({"posted": view.version.number}, posted=channel.posted):
+                _queue(channel, messages)
+    _remind_in_time(channel)
+
+
+def queue_opening(channel: Channel) -> None:
+    """The latest post, for a channel that has seen none."""
+    view = channel.host.view()
+    post = _with_buttons(channel, view, _short(view.post(), max(view.turn - 1, 0)))
+    _queue(channel, [*post, *live.calls(channel, view)])
+
+
+def _queue(channel: Channel, messages: list[Message]) -> None:
+    new = {one.thread[0] for one in messages if one.thread} - channel.thread_ids().keys()
+    channel.set_thread_ids(dict.fromkeys(new, ""))
+    channel.post(messages)
+
+
+def _news(channel: Channel, view: View, threads: set[str]) -> Iterator[Message]:
+    entries = list(news_since(view, channel.posted, lambda x: not isinstance(x.act, _UNANNOUNCED)))
+    threads |= live.under_way(view).keys()
+    here: list[Message] = []
+    for entry in entries:
+        for thread, blocks in live.passages(view, entry, threads):
+            yield from (replace(one, thread=thread) for one in _short(blocks, entry.turn))
+        if not live.is_all_in_threads(view, entry, threads):
+            here += _short(_story(view, entry), entry.turn)
+    yield from _with_buttons(channel, view, here) if here else ()
+    yield from live.calls(channel, view) if entries else ()
+
+
+def _story(view: View, entry: Entry) -> list[Block]:
+    if isinstance(entry.act, acts.Draw):  # the rules and the blank sheet were posted at the start
+        return posts.post(view, view.entries(2, entry.number), True, view.turn == 1, False)
+    return view.news(entry)
+
+
+def _short(blocks: Sequence[Block], turn: int) -> list[Message]:
+    texts, file = with_file([one for one in blocks if not isinstance(one, HowToSend)])
+    messages = [Message(text) for text in texts if text.strip()]
+    if file:
+        messages[-1].file = (f"turn-{turn}.txt", file.encode(errors="replace"))
+    return messages
+
+
+def _with_buttons(channel: Channel, view: View, messages: list[Message]) -> list[Message]:
+    """Under the last message, with the deadline on each reader's own clock."""
+    if view.champion:
+        return messages
+    if not view.turn:
+        messages[-1].rows = [[channel.button("Sign up", "signup", colour="primary")]]
+        return messages
+    if view.deadline:
+        due = int(view.deadline.timestamp())
+        line = f"Orders close <t:{due}:F>, <t:{due}:R>."
+        if DISCORD.size(whole := f"{messages[-1].text}\n{line}") <= (DISCORD.limit or 0):
+            messages[-1].text = whole
+        else:
+            messages.append(Message(line))
+    buttons = [
+        channel.button("Give orders", "give_orders", view.stamp, colour="primary"),
+        channel.button("Remind me", "remind_me", "on"),
+        channel.button("Resolve (GM)", "resolve_turn", view.stamp, "ask"),
+    ]
+    wanted = (view.called, view.called and view.deadline, True)
+    messages[-1].rows = [[one for one, shown in zip(buttons, wanted, strict=True) if shown]]
+    return messages
+
+
+def reminder(channel: Channel, view: View) -> list[Message]:
+    """For everyone to read. It pings only those who asked for that."""
+    post = said(*(one for one in view.reminder() if not isinstance(one, HowToSend)))
+    return _with_buttons(channel, view, [*post, *_pings(channel, view)])
+
+
+def _pings(channel: Channel, view: View) -> Iterator[Message]:
+    players = Accounts(channel.host).players(view)
+    late = [one.account for x in view.waiting_on if (one := players.get(x)) and one.reminders]
+    for at in range(0, len(late), PINGS_IN_A_MESSAGE):
+        some = late[at : at + PINGS_IN_A_MESSAGE]
+        mentions = " ".join(f"<@{account}>" for account in some)
+        yield Message(f"{mentions}: your orders for turn {view.turn} are not in yet.", pings=some)
+
+
+def _remind_in_time(channel: Channel) -> None:
+    """Once for each deadline, when a quarter of the time between two is left."""
+    host = channel.host
+    view = host.view()
+    if not view.deadline or not view.clock.timetable:
+        return
+    notice = min(view.clock.timetable.period / 4, EARLIEST_REMINDER)
+    mark = f"{view.stamp} {view.deadline.isoformat()}"
+    if mark == channel.reminded or not timedelta(0) < view.deadline - host.now() <= notice:
+        return
+    pings = list(_pings(channel, view))
+    with host.transaction():
+        if channel.change({"reminded": mark}, reminded=channel.reminded) and pings:
+            channel.post(_with_buttons(channel, view, pings))

@@ -1,0 +1,54 @@
+"""Sending what waits in the save. A message leaves it only once Discord has taken it."""
+
+import asyncio
+import logging
+
+import aiohttp
+import discord
+
+from tiltyard.chat import wire
+from tiltyard.chat.channel import Channel, Unsent
+
+NO_ANSWER = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+log = logging.getLogger("tiltyard.chat")
+
+
+async def send_unsent(client: discord.Client, channel: Channel) -> None:
+    for number, unsent in (await asyncio.to_thread(channel.unsent)).items():
+        try:
+            await _send(client, channel, unsent)
+        except discord.HTTPException as error:
+            if error.status not in (400, 413):
+                raise
+            log.error("Discord refused a message, which is dropped: %s", error.text)
+        await asyncio.to_thread(channel.sent, number)
+
+
+async def _send(client: discord.Client, channel: Channel, unsent: Unsent) -> None:
+    async def send_to(place: str) -> None:
+        await client.get_partial_messageable(int(place)).send(
+            **wire.contents(unsent.message), nonce=unsent.nonce, suppress_embeds=True
+        )
+
+    if unsent.message.thread:
+        key, title = unsent.message.thread
+        try:
+            return await send_to(await _thread(client, channel, key, title))
+        except discord.HTTPException as error:
+            if error.status not in (400, 403, 404):
+                raise
+        # The thread is barred, locked or deleted, so its match goes on in the channel.
+        await asyncio.to_thread(channel.set_thread_ids, {key: channel.channel})
+    return await send_to(channel.channel)
+
+
+async def _thread(client: discord.Client, channel: Channel, key: str, title: str) -> str:
+    if known := (await asyncio.to_thread(channel.thread_ids)).get(key):
+        return known
+    place = await client.fetch_channel(int(channel.channel))
+    if isinstance(place, discord.TextChannel):
+        public = discord.ChannelType.public_thread
+        place = await place.create_thread(name=wire.label(title), type=public)
+    await asyncio.to_thread(channel.set_thread_ids, {key: str(place.id)})
+    return str(place.id)

@@ -1,0 +1,130 @@
+"""Signing up and giving orders."""
+
+import json
+
+from chat.server import labels, last, menus, on_a_server, text
+from host.hosted import sheet
+
+from tiltyard.host import GM, Viewer
+from tiltyard.host.access.links import Links
+from tiltyard.host.access.signups import SignUps
+
+
+def sealed(server, name):
+    order = server.host.view(Viewer(name)).orders.get(name)
+    return order and order.text
+
+
+@on_a_server
+async def test_a_sheet_is_pasted_mended_attached_sent_back_and_admitted(server):
+    await server.says(server.gm, "gm start", game="kingdom")
+    too_good = sheet("Aldo").replace("Eye: 2", "Eye: 9")
+    assert "still in the box" in text(await server.signs_up("Aldo", too_good))
+    aldo = server.players["Aldo"]
+    box = await server.says(aldo, "signup")
+    assert "Eye: 9" in box.modal["components"][0]["component"]["value"]
+    as_saved = sheet("Aldo", more="Stances: Boar").encode("utf-16")
+    assert "waits" in text(await aldo.submit_modal(box, {"file": ("aldo.txt", as_saved)}))
+
+    waiting = await server.presses(server.gm, "Review (GM)")
+    assert "Eye: 2" in text(waiting) and "Boar" not in text(waiting)
+    why = await server.gm.click(last(waiting), label="Send back")
+    await server.gm.submit_modal(why, {"text": "too dull"})
+    assert "too dull" in text(await server.says(aldo, "sheet"))
+
+    await server.says(aldo, "signup", file=("aldo.txt", as_saved))
+    seen = last(await server.says(server.gm, "gm admit"))
+    await server.signs_up("Aldo", sheet("Sir Aldo", more="Stances: Boar"))
+    assert "has changed" in text(await server.gm.click(seen, label="Admit"))
+    (link,) = SignUps(server.host).numbers()
+    SignUps(server.host).admit(link)  # as the web's desk does
+    assert "Stances: Boar" in text(await server.says(aldo, "standing"))
+    assert "play Sir Aldo already" in text(await server.signs_up("Aldo", sheet("Bram")))
+    assert Links(server.save.database).linked(server.host, server.host.view()) == []
+    assert not any("Boar" in one.content for one in server.posts)
+    assert str(aldo.id) not in json.dumps(server.host.view(GM).export())
+
+    preview = await server.says(server.gm, "mend withdraw", entrant="Aldo")
+    await server.gm.click(last(preview), label="Go ahead")
+    assert "waits" in text(await server.signs_up("Aldo", sheet("Bram")))
+
+
+@on_a_server
+async def test_menus_outlast_a_restart_and_a_past_turn_is_refused(server):
+    aldo, bram = await server.taken_up()
+    post = server.with_button("Give orders")
+    form = last(await server.presses(aldo, "Give orders"))
+    await server.picks(aldo, form, "Bout 2: Eagle")
+    box = await bram.click(last(await server.says(bram, "order")), label="Write it out")
+    await server.restart()
+    await server.picks(aldo, form, "When Behind: Lion")
+    assert sealed(server, "Aldo") is None
+    receipt = text(await aldo.click(form, label="Seal my order"))
+    assert sealed(server, "Aldo") == "Stances: Lance, Eagle, Lance, Lance, Lance; When Behind: Lion"
+    assert sealed(server, "Aldo") in receipt
+    await bram.submit_modal(box, {"text": "always Boar"})
+    assert "Boar" in sealed(server, "Bram")
+    again = last(await aldo.click(form, label="Change it"))
+    assert [x["label"] for x in menus(again)[1]["options"] if x["default"]] == ["Bout 2: Eagle"]
+
+    server.host.advance(force=True)
+    before = server.host.version()
+    assert "turn 1, which has been played" in text(await aldo.click(post, label="Give orders"))
+    assert "turn 1, which has been played" in text(await aldo.click(again, label="Seal my order"))
+    server.host.undo(reopen=True)
+    assert "turn 1, which was undone" in text(await aldo.click(again, label="As usual"))
+    assert server.host.version().version == before.version + 1
+
+
+@on_a_server
+async def test_the_whole_market_is_on_offer_and_a_basket_takes_two_of_a_kind(server):
+    await server.taken_up(players=4)
+    server.host.advance(force=True)
+    name = server.host.view().called[0]
+    player, view = server.players[name], server.host.view(Viewer(name))
+    form = last(await server.says(player, "order"))
+    (wares,) = (one.choices for one in view.order_form().menu if one.what == "Buy")
+    buying = [one for one in menus(form) if one["placeholder"].startswith("Buy")]
+    offered = [x["label"] for one in buying for x in one["options"]]
+    assert len(wares) > 25 and offered == ["Buy: nothing", *(one.label for one in wares)]
+    for label in ("Spruce Lance", "Buy: nothing", "Common Oak Lance", "Common Oak Lance"):
+        await server.picks(player, form, label)
+    await server.picks(player, form, "Action: train Eye")
+    assert f"ducats {view.tournament.sheets[name].ducats - 140:,}" in form.content
+    await player.click(form, label="Seal my order")
+    meaning = server.host.dry_run(name, sealed(server, name)).meaning
+    assert (meaning["action"], meaning["buy"]) == ("train Eye", ["Common Oak Lance"] * 2)
+    assert "Tunian Oak" in text(await server.says(player, "market"))
+
+    warned = await server.says(player, "order", words="train Eye; sell Teak; sell Teak")
+    assert "Not sealed yet" in text(warned) and "sell" not in sealed(server, name)
+    await player.click(last(warned), label="Seal it anyway")
+    assert "sell" in sealed(server, name)
+
+
+@on_a_server
+async def test_a_live_match_is_played_in_its_thread(server):
+    aldo, bram, cora, dain = await server.taken_up(players=4)
+    await server.says(server.gm, "gm settings", live=True)
+    for one in (aldo, bram, cora, dain):
+        await server.says(one, "order", words="as usual")
+    ours, theirs = server.channel.threads
+    assert (ours.name, theirs.name) == ("Aldo v Bram", "Cora v Dain")
+    call, posts = server.with_button("Lion", ours), len(server.posts)
+    assert labels(call)[:4] == ["Lance", "Eagle", "Boar", "Lion"]
+    assert "another player's" in text(await cora.click(call, label="Lion"))
+    assert sealed(server, "Cora") is None
+    assert "Lion" in text(await aldo.click(call, label="Lion"))
+    assert ours.history(viewer=bram)[-1].id == call.id
+    await bram.click(call, label="Lion")
+    for one in (cora, dain):
+        await one.click(server.with_button("Lion", theirs), label="Keep to my plan")
+    story, next_call = ours.history()[-2:]
+    assert "Bout 2. Lion meets Lion" in story.content and "Cora" not in story.content
+    assert "Lion" in labels(next_call) and len(server.posts) == posts
+    assert "has been played" in text(await aldo.click(call, label="Boar"))
+
+    server.env.backend.delete_channel(ours.id)
+    server.host.advance(force=True)
+    await server.tick()
+    assert sum("Bout 3" in one.content for one in server.posts[posts:]) == 2
