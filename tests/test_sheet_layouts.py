@@ -83,6 +83,7 @@ def test_layouts_cut_and_spliced_give_a_report_or_are_refused(rules):
 
 
 KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\n"
+FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
 
 
 @pytest.mark.parametrize(
@@ -102,6 +103,22 @@ KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\
         ("Brother: Sir Tom, Sword 14, Bow 3", {}),
         ("He hopes to reach Sword 20 next year.", {}),
         ("He broke his sword 2 years ago.", {}),
+        ("Sir Bors has Sword 22.", {}),
+        ("Bors has Sword 22, Bow 3, Axe 9 and Hunting 4.", {}),
+        ("Sir Bors, Sword 22, beat him.", {}),
+        ("Kay has Sword 15 and a shield (6 points).", {"Sword": 15, "Shield": 6}),
+        ("Children\nTom, Sword 5\n\nSkills\nBow 3", {"Bow": 3}),
+        ("Children: 3", {}),
+        ("\nLady Ann (wife)\nDEX 14, Singing 15", {}),
+        ("\nFalcon\nName: Swift\nHunting 15", {}),
+        ("Falcon: Swift\nHunting 15", {}),
+        ("[sig]Sword 20, Bow 12[/sig]", {}),
+        ("-- \nMy Sword 20 is for hire", {}),
+        ("Notes: Sword 20", {}),
+        ("Notes:\n- reach Sword 20\nBow: 3", {"Bow": 3}),
+        ("Swrod 14", {"Sword": 14}),
+        ("Sword 15, Bow 3, Horse 14", {"Sword": 15, "Bow": 3, "Horsemanship": 14}),
+        ("Weapon | Skill | Damage\nSword | 15 | 5d6\nAxe | 9 | 5d6", {"Sword": 15, "Axe": 9}),
     ],
 )
 def test_only_the_knights_own_numbers_count(text, meant):
@@ -114,6 +131,13 @@ def test_only_the_knights_own_numbers_count(text, meant):
     [
         ("pendragon", f"{KAY}Sword -11", "may be a minus"),
         ("spearfall", "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\nInsight-2", "a minus"),
+        ("spearfall", f"{FIGHTER}Athletics---1", "a minus"),
+        ("spearfall", "AC 16, Init +2, Con Save +3\nAxe +5\nHe has an attack of +2.", "disagree"),
+        ("pendragon", f"{KAY}Wounds 3, 5", '"3, 5" is not a whole number'),
+        ("pendragon", f"{KAY}Wounds: 3 and 5", "is not a whole number"),
+        ("pendragon", f"{KAY}The Saxon chief had Sword 12.", "Sword is named"),
+        ("kingdom", f"Name: A\nBalance 2, Eye 3, Strength 2{KIT}", '"Strength" is no stat'),
+        ("kingdom", f"Name: A\nHistory:\nA farmer.\nEye 3\nBuild: 1{KIT}", "Eye is named"),
         ("kingdom", f"Name: A\nBalance and Eye 3, Renown 1{KIT}", "Balance is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 1, the rest 1{KIT}", "is unclear"),
     ],
@@ -147,3 +171,17 @@ def test_tidy_sheets_skip_the_search_and_read_the_same(rules):
     checked = tiltyard.validate_text(text)
     assert len(find_tidy(text, checked.rules.form_for(checked.house))) == 3
     assert checked.reports == tiltyard.validate_text(f"{text}\n----").reports
+
+
+@pytest.mark.parametrize("dash", ["--", "\u2011", "\u2012", "\u2013", "\u2212"])
+def test_any_dash_before_a_bonus_is_a_minus(dash):
+    (sheet,) = tiltyard.validate_text(f"{FIGHTER}Athletics {dash}1", "spearfall").sheets()
+    assert sheet.skills == {"Athletics": -1}
+
+
+@pytest.mark.parametrize("stats", ["Eye 3, Build 3, Renoun 1", "3 Eye\n3 Build\n1 Renoun"])
+def test_a_misspelt_stat_is_read_with_a_warning(stats):
+    (report,) = tiltyard.validate_text(f"Name: A\n{stats}{KIT}", "kingdom").reports
+    assert report.sheet.renown == 1
+    (warning,) = report.warnings
+    assert "did you mean Renown? It was read as that" in warning

@@ -1,10 +1,15 @@
 """Lines that may be another's numbers, such as a horse's or a squire's."""
 
+import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from tiltyard.sheets.fields import NAME
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.markup import Line
+from tiltyard.sheets.scan import Scan
+from tiltyard.text import fold, without_brackets
 
 
 @dataclass
@@ -50,3 +55,15 @@ class Aside:
             message = f'{names} stood after "{self.word}", and counted for this sheet'
             block.warnings.append((held[0].line, message))
         return held
+
+
+def opened(line: Line, found: Scan, form: Form[Any], block: SheetLines, has_title: bool) -> Aside:
+    text = without_brackets(line.text).rstrip(":")
+    is_short = len(text.split()) < 6 and not re.search(r"[0-9]{2}|d6|[.!]$", text)
+    is_heading = fold(text) == fold(found.aside) or (
+        is_short and ":" not in text and not line.is_item and len(block.entries) > 4
+    )
+    is_begun = block.entries or (is_heading and line.is_stressed and has_title)
+    is_heading = (is_heading or line.typed[0] in "#=") and bool(is_begun)
+    fields = form.fields_of(found.aside)
+    return Aside(found.aside, line, fields, is_heading, is_heading, held=[*found.after_aside])

@@ -1,9 +1,17 @@
 """A sheet being read: the values so far, and all that is wrong with it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from tiltyard.errors import Message, Remedy, prefixed
+
+
+class Unplaced(NamedTuple):
+    """A number whose name is no field's."""
+
+    line: int
+    label: str
+    value: str
 
 
 @dataclass
@@ -17,6 +25,8 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     admitted: list[str] = field(default_factory=list)  # limits that it was let past
     notes: list[str] = field(default_factory=list)  # how values were reached
+    told: set[str] = field(default_factory=set)  # fields that only a sentence gave
+    unplaced: list[Unplaced] = field(default_factory=list)
 
     def error(self, where: str | int, message: str) -> None:
         """`where` is a field's name or a line's number."""

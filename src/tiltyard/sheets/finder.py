@@ -1,31 +1,27 @@
-"""Taking a post line by line, and deciding where each sheet begins."""
+"""Taking a post line by line, and giving each value to its sheet."""
 
 import re
 from typing import Any
 
-from tiltyard.sheets.asides import Aside
+from tiltyard.sheets.asides import Aside, opened
+from tiltyard.sheets.doubts import check_zeros, note_unread, without_dash
+from tiltyard.sheets.draft import Unplaced
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
-from tiltyard.sheets.hearsay import without_hearsay
+from tiltyard.sheets.hearsay import REMARKS, Hearsay, without_hearsay
 from tiltyard.sheets.lines import plain_value, split_line
 from tiltyard.sheets.markup import Line
-from tiltyard.sheets.scan import Scan, fields_named, scan
+from tiltyard.sheets.scan import Scan, scan
+from tiltyard.sheets.starts import is_complete, split_off
 from tiltyard.sheets.titles import CERTAIN, LIKELY, Title, title_of
 from tiltyard.sheets.words import is_sentence
-from tiltyard.text import closest, fold, quote, without_brackets
+from tiltyard.text import fold, quote, without_brackets
 
 _FEWEST_LOST = 4  # so many doubtful lines together are a sheet that was not understood
 _EDIT = re.compile(
     r"(?i)\(?(?:edit(?:ed)?|eta|update|correction|actually|oops)\b[ 0-9]{0,2}[:,-]? "
-)
-# Numbers that would otherwise be left at 0: "Balance and Eye 3", "Eye III", "Eye ***".
-_UNCLEAR = re.compile(
-    r"(?<!\w)(?<![Nn]o )[A-Z][a-z]+(?: and | ?[/&] ?)[A-Z][a-z]+:? [1-9]"
-    r"|^\w+ (?:I{1,3}|\*{1,3})(?:$|,)"
-)
-_THE_REST = re.compile(
-    r"(?i)\b(?:the rest|everything else|all others?|others)(?: at| are|:)? [1-9]\b"
+    r"|(?:(?:wait|sorry|p\.?s\.?)[:,]? )?(?:please )?(?:make that|scratch that|swap|switch),? "
 )
 
 
@@ -33,7 +29,6 @@ class Finder:
     def __init__(self, form: Form[Any]) -> None:
         self.form = form
         self.blocks = [SheetLines()]
-        self.rank = {one.name: place for place, one in enumerate(form.all_fields)}
         self.inside = False  # no prose has come since the last field
         self.text = ""  # of the line being taken
         self.section = ""  # the heading that the next line is under
@@ -42,6 +37,9 @@ class Finder:
         self.titles: list[Title] = []
         self.loose: list[FieldLine] = []  # values without a label, which begin no sheet
         self.edits: list[FieldLine] = []
+        self.heard: list[Hearsay] = []
+        self.unknown: list[Unplaced] = []
+        self.remarks = 0  # how many lines of them have come, with their heading
         self.strays: list[tuple[int, str]] = []  # doubtful lines that await the next field
         self.open_line: int | None = None  # a field whose value may be on the lines below
         self.listing: Field | None = None  # the field whose heading the next line is under
@@ -56,17 +54,27 @@ class Finder:
             if len(line.typed) > MAX_LINE:
                 self.take_prose(line.number, self.form.find(line.typed[:80].split(":")[0]))
                 continue
-            text, clauses = without_hearsay(line.text, self.form)
-            own = line._replace(typed=text, text=text) if clauses else line
+            text, heard = without_hearsay(line, self.form, self.blocks[-1], self.is_remark(line))
+            self.heard += heard
+            own = line._replace(typed=text, text=text) if heard else line
             if own.text or ":" in own.typed:
                 self.take(own, next((one.text for one in lines[at + 1 : at + 3] if one.text), ""))
-            for clause in clauses:
-                cause = f"{quote(clause)} was passed over; if it is to count, give it a line"
-                self.blocks[-1].warnings.append((line.number, cause))
+
+    def is_remark(self, line: Line) -> bool:
+        """Whether it is in the paragraph under such as "Notes"."""
+        label = line.text.partition(":")[0]
+        if REMARKS.fullmatch(line.text or line.typed):
+            self.remarks = 1
+        elif self.form.is_heading(label) or self.form.known(label):
+            self.remarks = 0
+        elif self.remarks and line.text:
+            self.remarks = 0 if line.after_gap and self.remarks > 1 else self.remarks + 1
+        return bool(self.remarks)
 
     def finish(self) -> None:
         self.release()
         self.take_prose(0, None)
+        self.loose.sort(key=lambda entry: entry.line)
 
     def take(self, line: Line, following: str) -> None:
         self.text = line.text
@@ -105,16 +113,7 @@ class Finder:
         return None
 
     def open_aside(self, line: Line, found: Scan) -> None:
-        text = without_brackets(line.text).rstrip(":")
-        is_short = len(text.split()) < 6 and not re.search(r"[0-9]{2}|d6|[.!]$", text)
-        is_heading = fold(text) == fold(found.aside) or (
-            is_short and ":" not in text and not line.is_item and len(self.blocks[-1].entries) > 4
-        )
-        is_begun = self.blocks[-1].entries or (is_heading and line.is_stressed and self.titles)
-        is_heading = (is_heading or line.typed[0] in "#=") and bool(is_begun)
-        fields = self.form.fields_of(found.aside)
-        self.aside = Aside(found.aside, line, fields, is_heading, is_heading)
-        self.aside.held += found.after_aside
+        self.aside = opened(line, found, self.form, self.blocks[-1], bool(self.titles))
         if not self.aside.may_have(found.after_aside):
             self.release()
 
@@ -144,7 +143,8 @@ class Finder:
             return True
         if line.after_gap and aside.held:
             self.take_found(aside.release(self.blocks[-1], self.loose))
-        aside.is_theirs |= self.form.is_theirs(line.text) and len(self.blocks[-1].entries) > 4
+        is_shown = self.form.is_theirs(line.text, aside.word)
+        aside.is_theirs |= is_shown and len(self.blocks[-1].entries) > 4
         aside.hold(line, found.entries)
         return True
 
@@ -188,38 +188,26 @@ class Finder:
         if re.match(r"(?i)[\w ]*name - ", line.text):
             self.dashed = True
         self.take_found(entries)
-        if self.form.unset_is_zero and _UNCLEAR.search(line.typed) and self.inside:
-            self.note_unread(line)
-        if self.form.unset_is_zero and entries and (rest := _THE_REST.search(line.text)):
-            cause = f"{quote(rest[0])} is unclear; give each its own number"
-            self.blocks[-1].errors.append((line.number, cause))
+        self.unknown += found.unknown
+        block = self.blocks[-1]
+        if self.form.unset_is_zero and self.inside:
+            check_zeros(block, line, self.form)
         if any(entry.trust <= Trust.BARE for entry in entries):
             if found.strays or (self.form.unset_is_zero and is_sentence(line.text)):
-                self.note_unread(line)
+                note_unread(block, line.number, line.text, self.form)
         elif found.is_known or any(entry.trust == Trust.LISTED for entry in entries):
             self.open_line = None
             if found.strays and not entries and self.inside and not found.aside:
-                self.note_unread(line)
+                note_unread(block, line.number, line.text, self.form)
         elif value is None:
-            self.take_bare(line)
+            self.take_bare(line, bool(entries))
         else:
             self.take_other(line.number, label, value)
         return None
 
     def take_found(self, entries: list[FieldLine]) -> None:
-        for entry in entries:
-            is_odd = entry.trust == Trust.BARE and not self.form.has_signs  # "Sword -11"
-            is_odd = is_odd and bool(re.match("-[0-9]", entry.value))
-            if entry.value.startswith("- ") or (is_odd and entry.field.reads(entry.value)):
-                bare = entry.value[1:].lstrip()
-                is_in_doubt = is_odd or (self.form.has_signs and not self.dashed)
-                if is_in_doubt and entry.field.reads(f"-{bare}"):
-                    name = entry.field.name
-                    cause = (
-                        f'the dash after {name} may be a minus; write "{name}: +{bare}" or -{bare}'
-                    )
-                    self.blocks[-1].errors.append((entry.line, cause))
-                entry = entry._replace(value=bare)
+        for typed in entries:
+            entry = without_dash(typed, self.blocks[-1], self.form, self.dashed)
             if entry.trust > Trust.BARE:
                 self.loose.append(entry)
             elif entry.field.is_number:
@@ -238,23 +226,19 @@ class Finder:
     def is_gear(self, one: Field, value: str) -> bool:
         """Such as "Sword: his father's", on a sheet that has the skill."""
         has_it = bool(value) and self.blocks[-1].has(one.name)
-        return has_it or not self.form.belongs(one, self.section) or one.name not in self.rank
+        return has_it or not self.form.belongs(one, self.section) or not self.form.find(one.name)
 
-    def note_unread(self, line: Line) -> None:
-        aside = self.form.aside_in(line.text)
-        for one in fields_named(line.text[: aside.start() if aside else None], self.form):
-            self.blocks[-1].unread.setdefault(one.name, line.number)
-
-    def take_bare(self, line: Line) -> None:
-        """A line with no colon that gave nothing: a field that lost its colon, or prose."""
+    def take_bare(self, line: Line, gave_value: bool) -> None:
+        """A line with no colon and no firm value: a field that lost its colon, or prose."""
         number, text, words = line.number, line.text, line.text.split()
         named = self.form.find("".join(words[:1])) or self.form.find(" ".join(words[:2]))
         if is_sentence(text):
             return self.take_prose(number, None)
         if self.inside and re.search("[0-9]", text) and not self.ends_in_item():
-            self.note_unread(line)
+            note_unread(self.blocks[-1], number, text, self.form)
         if named and len(words) > 1 and not text.isupper():
-            self.doubt(number, f'{quote(text)} was passed over; write "{named.name}: ..."', named)
+            cause = "is unclear" if gave_value else "was passed over"
+            self.doubt(number, f'{quote(text)} {cause}; write "{named.name}: ..."', named)
         elif self.open_line == number - 1:
             name = self.blocks[-1].entries[-1].field.name
             self.doubt(number, f"{quote(text)} was passed over: it can't be read as {name}", None)
@@ -272,10 +256,8 @@ class Finder:
             self.take_prose(number, None)
         elif self.inside and (one := self.form.other(label, value)):
             self.take_field(FieldLine(one, plain_value(one, value), number))
-        elif value and not any(title.line == number for title in self.titles[-1:]):
-            near = closest(label, self.rank, 0.65)
-            fix = f"did you mean {near}?" if near else "it was passed over"
-            message, meant = f"no field called {quote(label)}; {fix}", self.form.find(near or "")
+        elif fold(label) and value and not any(title.line == number for title in self.titles[-1:]):
+            meant, message = self.form.nearest(label)
             if not (self.inside and self.blocks[-1].take_misspelt(meant, value, number, message)):
                 self.doubt(number, message, meant)
 
@@ -286,13 +268,15 @@ class Finder:
         block = self.blocks[-1]
         if block.is_noise() and not block.has(NAME.name) and not block.repeated:
             self.blocks[-1] = SheetLines(prose=block.prose)
+            # They may yet be the first lines of a sheet that a sentence interrupts.
+            bare = (entry for entry in block.entries if entry.trust == Trust.BARE)
+            self.loose += [entry._replace(trust=Trust.PROSE) for entry in bare]
         if one:
             self.blocks[-1].prose[one.name] = number
         self.inside, self.strays, self.open_line = False, [], None
 
     def take_heading(self, heading: str) -> None:
-        block = self.blocks[-1]
-        if heading == fold(self.form.headings[0]) and self.is_complete(block):
+        if heading == fold(self.form.headings[0]) and self.is_complete():
             self.blocks.append(SheetLines())
         self.blocks[-1].headings.add(heading)
         lists = (one for one in self.form.fields if heading in map(fold, one.listed_under))
@@ -303,7 +287,7 @@ class Finder:
         block = self.blocks[-1]
         if not self.inside:
             self.strays.append((number, message))
-        elif meant is NAME and self.is_complete(block):
+        elif meant is NAME and self.is_complete():
             self.blocks.append(SheetLines(warnings=[(number, message)]))
         else:
             block.warnings.append((number, message))
@@ -312,7 +296,7 @@ class Finder:
         block, name = self.blocks[-1], entry.field.name
         earlier = block.first(name)
         if entry.field is NAME:
-            if earlier or self.is_complete(block):
+            if earlier or self.is_complete():
                 self.blocks.append(SheetLines())
             self.name, self.section = entry.value, ""
             self.names |= {entry.value} - {""}
@@ -321,7 +305,7 @@ class Finder:
             entry = earlier._replace(value=value[: MAX_LINE + 1])
             block.keep([one for one in block.entries if one is not earlier])
         elif earlier and not entry.field.repeats:
-            self.begin_again(earlier, entry)
+            self.blocks.append(split_off(block, earlier, entry, self.titles, self.form))
         block = self.blocks[-1]
         block.add(entry)
         if entry.value:
@@ -335,36 +319,5 @@ class Finder:
         is_extra = self.inside and re.match("(?i)spare|backup|second", self.text)
         return self.blocks[-1].entries[-1] is earlier or bool(is_extra)
 
-    def is_complete(self, block: SheetLines) -> bool:
-        required = [one.name for one in self.form.fields if one.required]
-        if len(block.entries) > 1 and all(map(block.has, required)):
-            return True
-        # What is required may be in a list or a sentence.
-        return (
-            len(block.entries) > 3
-            and bool(self.loose)
-            and self.loose[-1].line > block.entries[0].line
-        )
-
-    def begin_again(self, earlier: FieldLine, entry: FieldLine) -> None:
-        """A field's second showing begins a sheet, which may have begun some lines above."""
-        block, new = self.blocks[-1], SheetLines(repeated=entry)
-        titles = [one for one in self.titles[-20:] if one.line > earlier.line]
-        title = max(titles, default=None)
-        if title and (title.strength >= LIKELY or title.line > block.entries[-1].line):
-            cut = sum(one.line < title.line for one in block.entries)
-            new.line = title.line if title.strength >= LIKELY else 0
-        else:
-            cut = self.wrapped_around(block, entry.field.name)
-        new.add(*block.entries[cut:])
-        block.keep(block.entries[:cut])
-        block.repeated = block.repeated or entry
-        self.blocks.append(new)
-
-    def wrapped_around(self, block: SheetLines, name: str) -> int:
-        """How many lines are a sheet's own, where its last are really the first of the next."""
-        ranks = [self.rank.get(entry.field.name, len(self.rank)) for entry in block.entries]
-        rank, cut = self.rank.get(name, 0), len(ranks)
-        while cut and ranks[cut - 1] < rank:
-            cut -= 1
-        return len(ranks) if not cut or ranks[cut - 1] == rank else cut
+    def is_complete(self) -> bool:
+        return is_complete(self.blocks[-1], self.form, self.loose)

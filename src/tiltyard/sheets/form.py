@@ -11,7 +11,7 @@ import pydantic
 
 from tiltyard.sheets.draft import Draft
 from tiltyard.sheets.fields import NAME, Field
-from tiltyard.text import fold, look_up, tidy, without_brackets
+from tiltyard.text import closest, fold, look_up, quote, tidy, without_brackets
 
 MAX_SHEETS = 1000
 
@@ -130,7 +130,7 @@ class Form(ABC, Generic[S]):
         """Whether no contest uses this number, so that only a line of its own gives it."""
         return False
 
-    def is_theirs(self, text: str) -> bool:
+    def is_theirs(self, text: str, aside: str) -> bool:
         """Whether a line below an aside has words that show it to be part of it."""
         return False
 
@@ -178,6 +178,12 @@ class Form(ABC, Generic[S]):
 
     def find(self, name: str) -> Field | None:
         return self._spellings.get(fold(name))
+
+    def nearest(self, label: str, cutoff: float = 0.65) -> tuple[Field | None, str]:
+        """The field that an unknown label may mean, and a message that says so."""
+        near = closest(label, (one.name for one in self.all_fields), cutoff)
+        fix = f"did you mean {near}?" if near else "it was passed over"
+        return self.find(near or ""), f"no field called {quote(label)}; {fix}"
 
     @cached_property
     def _sources(self) -> dict[str, Field]:

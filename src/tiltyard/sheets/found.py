@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from tiltyard.sheets.draft import Unplaced
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 
 
@@ -22,6 +23,11 @@ class FieldLine(NamedTuple):
     line: int
     trust: Trust = Trust.LABELLED
 
+    @property
+    def is_told(self) -> bool:
+        """Whether it is a number in a sentence."""
+        return self.trust == Trust.PROSE and self.field.is_number
+
 
 @dataclass
 class SheetLines:
@@ -35,6 +41,7 @@ class SheetLines:
     headings: set[str] = field(default_factory=set)
     prose: dict[str, int] = field(default_factory=dict)  # fields' lines that read as sentences
     unread: dict[str, int] = field(default_factory=dict)  # fields named beside an unclear number
+    unplaced: list[Unplaced] = field(default_factory=list)
     repeated: FieldLine | None = None  # a field's second showing, which began or ended this block
     line: int = 0  # where it stands, if no entry says
     _first: dict[str, FieldLine] = field(default_factory=dict)

@@ -1,40 +1,83 @@
-"""Words whose numbers are not the entrant's today: a relative's, last year's, or hoped for."""
+"""Words whose numbers may not be the entrant's today: another's, last year's, or hoped for."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from tiltyard.sheets.form import Form
+from tiltyard.sheets.found import SheetLines
+from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import numbers_in
 from tiltyard.sheets.words import NAME_WORDS
 
+_WHOLE_SHEET = 4  # so many numbers together are a sheet, and no remark
 _PERSON = (
     r"(?:(?:grand|step|half-?)?(?:father|mother|brother|sister|son|daughter)|uncle|aunt|cousin"
     r"|nephew|niece|twin|heir|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege"
     r"|lady|dog|hawk|falcon)"
 )
+_NAME = rf"(?-i:{NAME_WORDS})"
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
-_OPENINGS = (
+_OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
+_REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter [\w ]+|signature|sig)|p\.?s\.?"
+_OTHERS = (
     rf"\b(?:his|her|my|their|whose|[\w-]{{1,30}}'s) (?:\w+ )?{_PERSON}"
-    rf"(?:(?:,| (?-i:{NAME_WORDS})|, (?-i:{NAME_WORDS}),)? {_HAS}|'s(?= [\w ]{{1,30}} {_HAS}))",
-    rf"\bby (?-i:{NAME_WORDS}), (?=who ){_HAS}",
-    rf"^(?:(?:elder|older|younger) )?{_PERSON}(?::| -) (?-i:{NAME_WORDS})(?:,| -)",
+    rf"(?:(?:,| {_NAME}|, {_NAME},)? {_HAS}|'s(?= [\w ]{{1,30}} {_HAS}))",
+    rf"\bby {_NAME}, (?=who ){_HAS}",
+    rf"^(?:(?:elder|older|younger) )?{_PERSON}(?::| - {_NAME}(?:,| -))",
     r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) year):",
     r"\b(?:hopes?|hoping|wants?|plans?|aims?|intends?) to (?:reach|raise|get|train|have)\b",
     r"\b(?:last year|once|formerly),? (?:(?:s?he|I) )?had\b|\bused to (?:have|be)\b",
+    r"\b(?:beat|bested|defeated|unhorsed) (?:him|her|me) with\b",
+    r"\bmy (?:other|old|last|previous) (?:knight|fighter|character)\b",
+)
+_UNCLEAR = (
+    r"\b(?:(?:if|unless) (?:s?he|I|you)|needs?|requires?|(?:any|every|some|no) ?(?:one|body))\b",
+    rf"\b(?:the|an?|that|another|every) (?:\w+ ){{1,2}}(?<!knight ){_OWNS}",
+    r"\b\w+ [+-]?[0-9]+ (?:when|while|if|vs|versus|against|next)\b",
+)
+_NAMED = (
+    rf"\b(?!(?:s?he|I|it|they|this|that|who|and|but|also)\b)"
+    rf"(?P<who>(?P<styled>^(?:sir|dame) )?{_NAME})"
+    rf"(?:(?:,? who)? {_OWNS}|,? whose\b|(?:(?<='s)|'s)(?= [\w ]{{1,30}} [+-]?[0-9])"
+    r"|(?(styled)(?=[,: ][^0-9]*(?:[0-9]+[^0-9]*){1,2}$)|(?!)))"  # a line with few numbers
 )
 _END = r"[.!?;](?: |$)| \| |\b(?:s?he|I|him|me|but|while|whereas|now|own|gave|so)\b|$"
-_HEARSAY = re.compile(rf"(?i)(?:{'|'.join(_OPENINGS)}).*?(?={_END})")
+_HEARSAY = re.compile(
+    rf"(?i)(?:(?P<other>{'|'.join(_OTHERS)})|{_NAMED}|{'|'.join(_UNCLEAR)}).*?(?={_END})"
+)
+# A heading over remarks, or the line above a signature.
+REMARKS = re.compile(rf"(?i)(?:{_REMARKS}):?|--|_{{17}}")
 
 
-def without_hearsay(text: str, form: Form[Any]) -> tuple[str, list[str]]:
+class Hearsay(NamedTuple):
+    line: int
+    clause: str
+    who: str = ""  # the name that it is said of, which may turn out to be the entrant's
+    is_unclear: bool = False  # so it must not be all that is said of a field
+
+
+def without_hearsay(
+    line: Line, form: Form[Any], block: SheetLines, is_remark: bool
+) -> tuple[str, list[Hearsay]]:
     """The text less such clauses as give a field a number, and those clauses."""
-    if not re.search("[0-9]", text) or form.known(text.partition(":")[0]):
+    text, label = line.text, line.text.partition(":")[0]
+    if not re.search("[0-9]", text) or form.known(label):
         return text, []
-    clauses = [
-        clause
-        for clause in _HEARSAY.findall(text)
-        if any(pair.field for pair in numbers_in(clause, form, "").pairs)
-    ]
-    for clause in clauses:
-        text = text.replace(clause, "")
-    return (text.lstrip(" .!?;|") if clauses else text), clauses
+    if (is_remark or REMARKS.fullmatch(label)) and 0 < len(_given(text, form)) < _WHOLE_SHEET:
+        # A line that opens with a field may be the sheet going on.
+        return "", [Hearsay(line.number, text, is_unclear=bool(form.known(text.split()[0])))]
+    heard = []
+    for found in _HEARSAY.finditer(text):
+        clause, who, given = found[0], found["who"] or "", _given(found[0], form)
+        is_in_brackets = text.count("(", 0, found.start()) > text.count(")", 0, found.start())
+        may_begin = len(block.entries) < 3 or any(map(block.has, given))
+        is_sheet = len(given) > 2 and may_begin if who else len(given) >= _WHOLE_SHEET
+        if given and (found["other"] or not (is_sheet or is_in_brackets or form.aside_in(clause))):
+            heard.append(Hearsay(line.number, clause, who, not (who or found["other"])))
+    for one in heard:
+        text = text.replace(one.clause, one.who and f"{one.who} is here")  # it may be a title
+    return (text.lstrip(" .!?;|") if heard else text), heard
+
+
+def _given(text: str, form: Form[Any]) -> list[str]:
+    return [pair.field.name for pair in numbers_in(text, form, "").pairs if pair.field]

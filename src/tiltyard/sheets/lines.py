@@ -17,7 +17,7 @@ _WRAPPED = re.compile(
 
 def split_line(line: str) -> tuple[str, str | None]:
     """A line's label and value, without the markup around them."""
-    label, colon, value = line.replace("\uff1a", ":").partition(":")
+    label, colon, value = re.sub("\uff1a| ::(?= )", ":", line).partition(":")
     if not colon:
         label, colon, value = re.sub(TAG, "", line).partition("=")
     if "''" in label:  # a wiki's bold or italics

@@ -2,9 +2,18 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
+from tiltyard.sheets.doubts import note_unread
+from tiltyard.sheets.fields import NAME
+from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
-from tiltyard.text import quote
+from tiltyard.sheets.hearsay import Hearsay
+from tiltyard.sheets.markup import Line
+from tiltyard.sheets.scan import scan
+from tiltyard.text import fold, quote
+
+_STYLES = ("Sir", "Ser", "Syr", "Dame", "Lady", "Lord", "The", "Young", "Old", "Our")
 
 
 def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
@@ -17,7 +26,7 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
         best = min(entry.trust for entry in entries)
         first, *rest = (entry for entry in entries if entry.trust == best)
         if one.repeats:
-            block.add(*entries)
+            block.add(*(entry for entry in entries if not (given and entry.is_told)))
         elif given and given.value:
             is_inside = first.line > block.entries[0].line
             if best == Trust.LISTED and is_inside and not _agree(given, first):
@@ -33,6 +42,20 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
             if other := next((entry for entry in rest if not _agree(first, entry)), None):
                 cause = f"{name} could be {quote(first.value)} or {quote(other.value)}"
                 block.errors.append((other.line, f'{cause}; write "{name}: ..."'))
+
+
+def own_hearsay(block: SheetLines, heard: Hearsay, form: Form[Any]) -> list[FieldLine]:
+    """Its values, if it is said of the entrant by name. Any other is passed over."""
+    name = block.first(NAME.name)
+    who = [fold(word) for word in heard.who.removesuffix("'s").split() if word not in _STYLES]
+    if who and (not name or any(fold(word).startswith(who[0]) for word in name.value.split())):
+        said = scan(Line(heard.line, heard.clause, heard.clause), form, "").entries
+        return [one._replace(trust=Trust.PROSE) for one in said]
+    cause = f"{quote(heard.clause)} was passed over; if it is to count, give it a line"
+    block.warnings.append((heard.line, cause))
+    if heard.is_unclear:
+        note_unread(block, heard.line, heard.clause, form)
+    return []
 
 
 def add_edits(block: SheetLines, edits: list[FieldLine]) -> None:

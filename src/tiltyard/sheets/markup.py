@@ -12,7 +12,7 @@ from tiltyard.text import tidy
 _LINE_END = re.compile(r"\r\r\n|\r\n|[\r\u2028\u2029\x85]")
 _JOINED = "\x01"  # a line's end that no longer parts lines, and still counts for their numbers
 _STRUCK = re.compile(
-    r"(?is)[\[<](s|del|strike)[\]>](?:(?![\[<]/?\1[\]>]).)*[\[<]/\1[\]>]"
+    r"(?is)[\[<](s|del|strike|sig|signature)[\]>](?:(?![\[<]/?\1[\]>]).)*[\[<]/\1[\]>]"
     r"|(?<!~)~~(?=[^~\s])[^~]{0,2000}(?<=[^~\s])~~(?!~)|(?:.\u0336)+"
     r"|<!--(?:(?!<!--|-->).)*-->"
 )
@@ -30,7 +30,7 @@ _FORMULA = r"\([a-z]{3} ?\+ ?[a-z]{3}\) ?/ ?[0-9]+"  # as printed sheets have be
 _DROPPED = re.compile(
     rf"(?i)\[/?(?:{_BBCODE})(?:[= ][^\[\]]*)?\]|</?(?:{_HTML}|center|small|a)(?: [^<>]*)?>"
     r"|\[img[^\[\]]*\][^\[]*\[/img\]|\[[ x]\]|(?<!\S):[a-z_]{3,30}:(?!\S)|\(https?://[^()]*\)"
-    r"|\[\[(?:[^\[\]|]*\|)?|\]\]|\{\{[\w, ]*|\}\}|'{2,}|`|\ufe0f"
+    r"|\[\[(?:[^\[\]|]*\|)?|\]\]|\{\{(?:[\w,-]*:[^ {}]*|[\w, ]*)|\}\}|'{2,}|`|\ufe0f"
     r"|[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]|<sup>[^<>]*</sup>"  # a footnote's mark
     rf"| ?(?:\({_FORMULA}\)|\[{_FORMULA}\]|{_FORMULA})"
     r"|\*{2,}|(?<![\w) ])\*|\*(?! ?[0-9]+(?:$|[;,]))"  # all but the sign in "Teak *2"
@@ -39,11 +39,14 @@ _DROPPED = re.compile(
 _CAPTION = re.compile(r"""(?i)\[(?:spoiler|sblock|fieldset)=["']?([^\[\]"]{1,80}?)["']?\]""")
 _PIPS = re.compile("[\u25cf\u2605\u25a0\u25c6\u25cb\u2606\u25a1\u25c7]{3,5}")
 _FULL_PIPS = "\u25cf\u2605\u25a0\u25c6"
-_COLUMN = re.compile(r"\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // ")
+_COLUMN = re.compile(
+    r"(?<=\w) \{\{bonus "  # Homebrewery sets this at the right
+    r"|\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // "
+)
 _LEADER = re.compile(r"\.{2,}|(?:\. ){2,}\.?|-{2,}(?!>)|={2,}|~{2,}")
 _BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
 _SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]*")
-_ALL_A_REMARK = re.compile(r"\((?=(?:[A-Z][a-z]+:? [0-9]+[,;] ){2}[A-Z])[^()]*\)")
+_ALL_A_REMARK = re.compile(r"\((?=OOC|(?:[A-Z][a-z]+:? [0-9]+[,;] ){2}[A-Z])[^()]*\)")
 _PASSIVE = re.compile(r"(?i)\b([a-z]{1,20}) \(passive\)(?=[*: ]{1,9}[0-9])")  # it is no remark
 _STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
 
@@ -117,9 +120,11 @@ def plain(raw: str) -> str:
     text = html.unescape(_DROPPED.sub("", text))
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\u2192", "->").replace("\u2019", "'")
-        text = re.sub(r"(?:\u2212 ?|\u2013)(?=[0-9])", "-", text)
+        text = re.sub(r"(?:\u2212 ?|[\u2010-\u2013])(?=[0-9])", "-", text)
         text = re.sub(r" ?[\u2013\u2014] ?", " - ", text)
         text = "".join(" " if unicodedata.category(one) == "So" else one for one in text)
+    # Homebrewery writes a minus as two hyphens. More may be a leader, or hide a minus.
+    text = re.sub("(?<!-)-{2,}(?= ?[0-9])", " - ", re.sub("(?<!-)--(?=[0-9])", "-", text))
     text = _LEADER.sub(" ", text).replace("::", ":")
     text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
     text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":")

@@ -12,7 +12,7 @@ _AMOUNT = r"[+-]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:[dD][0-9]+)?"
 # Numbers that run together stay together, so that the field refuses them or knows what they mean.
 _VALUE = (
     rf"{_AMOUNT}(?:(?: ?(?:[+/=]|->|=>) ?| \| (?![0-9]+[dD])| or |,? now |-| (?=[+-]))"
-    rf"{_AMOUNT}(?![0-9]))*"
+    rf"{_AMOUNT}(?![0-9])|(?:,| and| &)? {_AMOUNT}(?=$|[,;.](?![0-9])| \|| and [0-9]))*"
 )
 _NUMBER = re.compile(
     rf"[(\[] ?({_AMOUNT}) ?[)\]](?!:? [0-9]+(?:$|[,;.]| \|))"  # in "Sword (10) 15", a remark
@@ -29,7 +29,8 @@ _LABEL_AFTER = re.compile(
 _AND_NEXT = re.compile(r"(?:,? and|,| &) ([^\W\d_]+)\b(?!:? [+-]?[0-9])")
 # What follows a number that is no score, or is mistyped, as in "1O".
 _UNIT = re.compile(
-    r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before)|times|passive(?![ :]*\w))\b|[Ol]\b"
+    r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before|running|old|in)"
+    r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -53,9 +54,13 @@ class Numbers(NamedTuple):
 def numbers_in(text: str, form: Form[Any], section: str) -> Numbers:
     after, before = _names_first(text, form, section), _numbers_first(text, form, section)
     named = [pair for pair in after.pairs if pair.field]
-    if len(before) > len(named) + after.passed and (len(before) > 1 or text[:1] in "+-"):
+    taken = {pair.field.name for pair in before if pair.field}
+    count = sum(bool(pair.field) for pair in before)
+    is_most = count > len(named) + after.passed and (count > 1 or text[:1] in "+-")
+    # "1 Sword" may be gear, but not in a game whose numbers are all points or bonuses.
+    is_alone = (form.unset_is_zero or form.has_signs) and re.fullmatch("[0-9]+ [A-Za-z ]+", text)
+    if is_most or (is_alone and before):
         words = len(re.findall(r"[^\W\d_]+", _REMARK.sub("", text))) - len(before)
-        taken = {pair.field.name for pair in before if pair.field}
         rest = [one for one in named if one.field and one.field.name not in taken]
         return Numbers(before + rest, 0, words, 0)
     return after
@@ -127,7 +132,9 @@ def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:
     pairs = []
     for found in _NUMBER.finditer(text):
         if found[2] and (name := _LABEL_AFTER.match(text, found.end())):
-            for label in (name[1] + (name[2] or ""), name[1], f"to {name[1]}"):
+            if form.has_signs and name[1].islower() and found[2][0] not in "+-":
+                continue  # "one attack" is a count
+            for label in (name[1] + (name[2] or ""), name[1], " ".join(name[0].split()[:2])):
                 if (one := _known(label, form, section)) and one.is_number:
                     shared = (
                         _also(text, name.start(1) + len(label), form) if "each" in name[0] else []
@@ -135,6 +142,9 @@ def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:
                     value = _WORDS.get(found[2].lower(), found[2])
                     pairs += [Pair(each, each.name, value) for each in (one, *shared)]
                     break
+            else:
+                if name[1].istitle() and not form.passes_over(name[1]):
+                    pairs.append(Pair(None, name[1], found[2]))
     return pairs
 
 

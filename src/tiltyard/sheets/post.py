@@ -5,11 +5,12 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import Any
 
+from tiltyard.sheets.doubts import add_unknown
 from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.finder import Finder
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
-from tiltyard.sheets.loose import add_edits, add_loose
+from tiltyard.sheets.loose import add_edits, add_loose, own_hearsay
 from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
 from tiltyard.sheets.tables import unfolded
@@ -50,7 +51,7 @@ def _found(lines: list[Line], form: Form[Any]) -> Finder:
 
 def _is_reply(quotation: Passage, finder: Finder, last_own: int) -> bool:
     inner, number = _found(quotation.lines, finder.form), quotation.lines[0].number
-    is_open = finder.inside and not finder.is_complete(finder.blocks[-1])
+    is_open = finder.inside and not finder.is_complete()
     if not inner.name and finder.inside and is_open and not quotation.has_author:
         return False  # it may be a frame round the rest of this sheet
     if inner.read and inner.read <= finder.read:
@@ -121,7 +122,16 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             reached = max(reached, entry.line)
             near.append(entry)
         if not block.is_noise():
-            add_loose(block, near)
+            first, last = block.entries[0].line, max(entry.line for entry in block.entries)
+            name = block.first(NAME.name)
+            if name and name.trust == Trust.LABELLED:  # a sentence above it is not of this sheet
+                top = min(first, name.line)
+                near = [one for one in near if one.line > top or not one.is_told]
+            for heard in _between(finder.heard, start, end):
+                near += own_hearsay(block, heard, finder.form)
+            add_loose(block, sorted(near, key=lambda entry: entry.line))
+            for unknown in _between(finder.unknown, first - 1, min(last + 3, end)):
+                add_unknown(block, unknown, finder.form)
             introduced = (one for one in block.entries if one.trust == Trust.PROSE)
             if not block.has(NAME.name) and any(one.field.unique for one in introduced):
                 block.errors.append((block.entries[0].line, 'found no name here; add "Name: ..."'))

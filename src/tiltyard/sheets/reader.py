@@ -87,7 +87,8 @@ def _blocks(text: str, form: Form[Any]) -> list[SheetLines]:
 
 def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Draft:
     line = block.line or min((entry.line for entry in block.entries), default=0)
-    draft = Draft(f"{form.noun} {place}", line, lenient, notes=block.notes)
+    draft = Draft(f"{form.noun} {place}", line, lenient, notes=block.notes, unplaced=block.unplaced)
+    draft.told = {entry.field.name for entry in block.entries if entry.is_told}
     # The name comes first, so that every message has it.
     for entry in sorted(block.entries, key=lambda entry: entry.field is not NAME):
         if entry.value:

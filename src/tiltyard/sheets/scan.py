@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from tiltyard.sheets.draft import Unplaced
 from tiltyard.sheets.fields import NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, Trust
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import Pair, numbers_in
 from tiltyard.sheets.words import is_sentence
-from tiltyard.text import fold, without_brackets
+from tiltyard.text import fold
 
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
@@ -34,6 +35,7 @@ class Scan:
     is_known: bool = False  # it has a sheet's words, even if it gives no value
     is_simple: bool = False  # it is one label with its value, or has no label
     strays: int = 0  # numbers without a name
+    unknown: list[Unplaced] = field(default_factory=list)
     aside: str = ""  # the word that opens another's numbers, such as a horse's
     after_aside: list[FieldLine] = field(default_factory=list)
     caption: str = ""  # an unknown label before its numbers
@@ -118,7 +120,7 @@ def _labels(text: str, form: Form[Any]) -> Iterator[tuple[int, str, int, bool]]:
                 if _is_label(name, form) or (whole and in_column and last and name.istitle()):
                     if (
                         whole
-                        or not _is_qualified(text[last : word.start()], form)
+                        or not _is_qualified(text[last : word.start()], name, form)
                         or (last and text[last - 1] in ":=")
                     ):
                         yield word.start(), name, mark.end(), whole and in_column
@@ -129,8 +131,10 @@ def _labels(text: str, form: Form[Any]) -> Iterator[tuple[int, str, int, bool]]:
             last, in_column = mark.end(), mark[0] == " | "
 
 
-def _is_qualified(before: str, form: Form[Any]) -> bool:
+def _is_qualified(before: str, label: str, form: Form[Any]) -> bool:
     """Whether words make the label after them another, as "Spell" does "Attack"."""
+    if any(form.known(name) is form.known(label) for name, _ in form.spot(before, "")[0]):
+        return True  # "Teak lance with iron tip: ..."
     return not re.search("[0-9]", before) and len(before.split()) < 3
 
 
@@ -152,7 +156,7 @@ def _bare_label(
         after, one = at + len(name) + len(rest) - len(value), form.known(name)
         if value[:1] in (":", "=") or rest[:1] == "'" or (not value and _is_label(name, form)):
             return None
-        if not value:
+        if not value or value.startswith("or "):
             continue
         if fold(name) in form.sections and not (one and one.is_number):
             if in_column or name.istitle():
@@ -206,7 +210,7 @@ def _after_aside(text: str, line: Line, form: Form[Any], found: Scan) -> list[Fi
 def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldLine]:
     label, colon, value = _masked(text).partition(":")
     is_captioned = bool(colon and value) and not re.search("[0-9]", label)
-    if is_captioned and not _is_label(text[: len(label)], form):
+    if is_captioned and not (_is_label(text[: len(label)], form) or form.spot(label, "")[0]):
         found.caption = text[: len(label)]
     is_prose = not line.is_item and (is_sentence(text) or bool(found.caption))
     entries = []
@@ -233,11 +237,16 @@ def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldL
         one = pair.field or (form.other(pair.label, pair.value) if may_be_other else None)
         if not one or not one.is_number or (not pair.field and not pair.label[0].isupper()):
             found.strays += not one
+            if not (one or spotted or is_sentence(text)) and len(pair.label.split()) < 3:
+                found.unknown.append(Unplaced(line.number, pair.label, pair.value))
         elif pair.has_colon or "d" not in pair.value or one.reads(pair.value.lstrip("- ")):
             is_firm = is_list or (pair.has_colon and not pair.in_prose) or not pair.field
+            is_firm |= text.startswith(f"{pair.label} {pair.value} (") and not is_prose
             is_firm = is_firm and not (pair.in_prose and len(named) < 3)
             trust = _trust(pair, is_firm and form.belongs(one, found.section))
-            entries.append(FieldLine(one, pair.value, line.number, trust))
+            is_modifier = trust == Trust.PROSE and pair.value[0] == "+" and not form.has_signs
+            if not is_modifier:
+                entries.append(FieldLine(one, pair.value, line.number, trust))
     return entries
 
 
@@ -245,9 +254,3 @@ def _trust(pair: Pair, is_firm: bool) -> Trust:
     if not is_firm:
         return Trust.PROSE
     return Trust.LABELLED if pair.has_colon else Trust.BARE
-
-
-def fields_named(text: str, form: Form[Any]) -> list[Field]:
-    """The number fields whose names stand in a text, outside its remarks."""
-    words = re.findall(r"[^\W\d_]+", without_brackets(text))
-    return [one for one in map(form.find, words) if one and one.is_number]

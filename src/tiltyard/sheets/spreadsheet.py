@@ -10,7 +10,7 @@ from tiltyard.errors import Refused
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines
-from tiltyard.text import closest, fold, quote, tidy, without_brackets
+from tiltyard.text import fold, tidy, without_brackets
 
 _TITLE_ROWS = 30  # how far down the header may stand
 _FORMULA = re.compile(r"[=@]|[+-](?![0-9]+$)")
@@ -142,10 +142,8 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> S
             inner = _as_post(f"Name: -\n{label}: {value}", form)[0].entries[1:]
             block.add(*(entry._replace(line=line) for entry in inner))
         elif one is None:
-            near = closest(label, (one.name for one in form.all_fields), 0.65)
-            fix = f"did you mean {near}?" if near else "it was passed over"
-            message = f"no field called {quote(label)}; {fix}"
-            if not block.take_misspelt(form.find(near or ""), value, line, message):
+            meant, message = form.nearest(label)
+            if not block.take_misspelt(meant, value, line, message):
                 block.warnings.append((line, message))
         elif len(value) > MAX_LINE:
             block.errors.append((line, f"{label} is longer than {MAX_LINE:,} characters"))

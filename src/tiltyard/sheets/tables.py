@@ -10,7 +10,10 @@ from tiltyard.sheets.markup import Line
 from tiltyard.text import fold, without_brackets
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:d6)?(?: ?\([^()]*\))?")
-_SLASHED = re.compile(r"(?:[^/:]{1,30}: )?((?:[A-Za-z]+ ?/ ?){2,}[A-Za-z]+):? ([-+0-9/ ]+)")
+_SLASHED = re.compile(
+    r"(?:[^/:]{1,30}: |\w+ \()?((?:[A-Za-z]+ ?/ ?){2,}[A-Za-z]+)\)?:? ([-+0-9/ ]+)"
+)
+_ROLE = re.compile(r"[^\d():]{2,40} \((?:his |her |my )?([a-z]+)(?:, (?:aged? )?[0-9]+)?\):?")
 
 
 def unfolded(lines: list[Line], form: Form[Any]) -> Iterator[Line]:
@@ -42,6 +45,8 @@ def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
     below = lines[at + 1].text if at + 1 < len(lines) else ""
     if one and one.required and not one.is_number and one.reads(below):
         line = _written(line, f"{line.text}:")  # a label that stands above its value
+    elif at > 2 and (role := _ROLE.fullmatch(line.text)) and form.aside_in(role[1]):
+        line = _written(line, role[1])  # "Tom (squire)" heads Tom's numbers
     elif slashed := _SLASHED.fullmatch(line.text):
         labels, values = slashed[1].split("/"), _NUMBER.findall(slashed[2])
         if len(labels) == len(values):
@@ -66,7 +71,9 @@ def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int
     if re.search(r"[0-9]|: ", without_brackets(text)):
         return None
     labels = text.split(" | ") if " | " in text else re.split("[ ,/]+", text)
-    if " | " in text and any(fold(one) in form.gear_columns for one in labels):
+    if " | " in text and any(
+        fold(one) in form.gear_columns for one in (*labels, "".join(labels[:2]))
+    ):
         return [], 1  # each row reads as an item of a list
     if len(labels) < 2 or sum(_is_label(one, form) for one in labels) < max(2, len(labels) * 0.6):
         return None

@@ -51,6 +51,9 @@ def _is_plain(one: Field, value: str, form: Form[Any]) -> bool:
 
 def labels_of(text: str) -> set[str]:
     """The labels of a text that is tidy under some rules, which tell those rules. Else none."""
+    head, row, *_ = (line.strip().split(",") for line in (*text.split("\n", 2)[:2], ""))
+    if head[0] == NAME.name and sum(bool(_NUMBER.fullmatch(cell)) for cell in row) >= _FEWEST:
+        return set(head)  # of a CSV file
     lines = [_LINE.fullmatch(line) for line in text.split("\n")[:-1] if line.strip()]
     pairs = {(one[1], one[2] or "") for one in lines if one}
     numbered = {label for label, value in pairs if _NUMBER.fullmatch(value)}

@@ -20,7 +20,7 @@ _COUNT = (
 )
 _TRAITS = "|".join((*Traits.model_fields, "vs", "unseat", "end", "bal", "prot", "mus"))
 _EFFECT = (
-    rf"(?i)(?<!\w)[+-]?[0-9]+ (?:to )?(?:endurance|protection|vs\b)"
+    rf"(?i)(?<!\w)[+-]?[0-9]+ (?:to )?(?:endurance|protection|vs\b(?:\.? unseating(?: rolls?)?)?)"
     rf"|[+-][0-9]+ (?:to )?(?:{_TRAITS})\w*"
     rf"|\b(?:(?:{_TRAITS}):? [+-]|(?:endurance|protection|end|prot):? )[0-9]+"
 )
@@ -208,7 +208,9 @@ class Kit:
                 else:
                     is_lance = False
         if lances:
-            found.append(("Lances", ", ".join(one.strip(" .-") for one in lances)))
+            found.append(
+                ("Lances", ", ".join(one.strip(" .").removeprefix("- ") for one in lances))
+            )
         rest = re.sub(_EFFECT, " ", text) if found else text
         if left := re.search(_LEFTOVER, text):
             found.append(("Leftover Coinage", (left[1] or left[2]).rstrip(",")))

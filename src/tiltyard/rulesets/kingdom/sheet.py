@@ -16,7 +16,16 @@ from tiltyard.rulesets.kingdom.knight import STATS, Knight
 from tiltyard.rulesets.kingdom.orders import standing_orders
 from tiltyard.sheets import Draft, Field, Form, number
 from tiltyard.sheets.words import NAME_WORDS
-from tiltyard.text import closest, fold, look_up, plural, quote, whole_number, without_brackets
+from tiltyard.text import (
+    closest,
+    fold,
+    listing,
+    look_up,
+    plural,
+    quote,
+    whole_number,
+    without_brackets,
+)
 
 MAX_STAT = 99
 LEFTOVER = "Leftover Coinage"
@@ -59,7 +68,7 @@ class KnightForm(Form[Knight]):
     asides: Mapping[str, tuple[str, ...]] = {
         r"(?:total|final|effective|modified|adjusted) stats|totals|effective"
         r"|(?:with|after) (?:gear|equipment)": STATS,
-        "squire": (),
+        r"squire(?! (?:\w+ ){0,2}(?:carr|hold|bear|behind))": (),  # what he carries is the knight's
     }
     house: House
 
@@ -162,7 +171,13 @@ class KnightForm(Form[Knight]):
         if spent > points:
             draft.over_limit(first, cause, f"take {spent - points} off")
         elif spent < points and draft.readable(*STATS):
-            draft.warn(first, f"{cause}; {points - spent} more may be spent")
+            fitting = [str(value) for value in range(1, min(points - spent, cap) + 1)]
+            lost = next((one for one in draft.unplaced if one.value.lstrip("+- ") in fitting), None)
+            if lost and not draft.errors:
+                fix = f"use {listing(STATS, 'or')}"
+                draft.error(lost.line, f"{cause}, and {quote(lost.label)} is no stat; {fix}")
+            else:
+                draft.warn(first, f"{cause}; {points - spent} more may be spent")
 
     def _leftover(self, draft: Draft, wealth: int, spent: int, whole: bool) -> int:
         purse = self.house.purse_of(wealth)
@@ -208,7 +223,7 @@ def _read_ducats(text: str) -> int | None:
     words = re.sub(
         r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])d\b", "", without_brackets(text)
     )
-    words = words.strip(" .")
+    words = words.rpartition("=")[2].strip(" .")  # the working may be shown
     if words.lower() in ("none", "nothing", "-"):
         return 0
     shrug = r"(?i)\?+|n/a|tbd|(?:dunno|idk|no idea|not sure|whatever|the rest)\b\D{0,40}"

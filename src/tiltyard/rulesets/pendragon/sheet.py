@@ -47,6 +47,7 @@ class KnightForm(Form[Knight]):
     headings = words.HEADINGS
     of_no_use = words.OF_NO_USE
     asides = words.ASIDES
+    gear_columns = ("weaponskill", "weaponvalue", "weaponscore")
     house: House
 
     fields = (
@@ -106,8 +107,8 @@ class KnightForm(Form[Knight]):
     def is_minor(self, label: str) -> bool:
         return fold(without_brackets(label)) in words.MINOR
 
-    def is_theirs(self, text: str) -> bool:
-        return bool(re.search(words.HORSES_OWN, text))
+    def is_theirs(self, text: str, aside: str) -> bool:
+        return bool(re.search(words.THEIR_OWN, f"{aside}: {text}"))
 
     def marks_title(self, text: str, following: str) -> bool:
         return bool(re.match(words.STYLED, text))

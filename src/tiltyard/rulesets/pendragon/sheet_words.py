@@ -47,23 +47,33 @@ OF_NO_USE = (
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
     "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|unc"
-    "|(chivalry|religious)bonus|(coatof)?arms|heir|chapter"
+    "|(chivalry|religious)bonus|(coatof)?arms|heir|chapter|children|sons|daughters|brothers|sisters"
+    "|manors|levy|income|treasure|librum|(old|middleaged|young|family|household)knights|menatarms"
     "|(horse|charger|mount)s?(name|type|damage|armou?r|hp|hitpoints|move|siz|con|dex|str)"
 )
 _HORSE = ("SIZ", "DEX", "STR", "CON", "DR", "Armour")
 ASIDES = {
-    r"(?:war ?)?horses?|mounts?|steeds?|chargers?|destriers?|coursers?|rounc[ey]+s?|sumpters?"
+    r"(?:war ?)?horses?(?! (?:[0-9]{2}|[5-9])(?:$|[,;.]| \|))|mounts?"
+    r"|steeds?|chargers?|destriers?|coursers?|rounc[ey]+s?|sumpters?"
     r"|palfreys?|stables?|hounds?": _HORSE,
     r"squires?|wife|husband|spouse|retinue|entourage|followers?": (),
+    # These are plain words too, so they count only as a heading or a label.
+    r"^(?:children|child|sons?|daughters?|heirs?|siblings|brothers?|sisters?|family(?: knights)?"
+    r"|kin|household|servants?|retainers?|rivals?|enemies|allies|npcs?|pets?|animals|dogs?"
+    r"|men[ -]at[ -]arms|soldiers|garrison|levy|army|vassals|holdings|estates?|manors?"
+    r"|falcons?|hawks?|mews)(?=[ _:;]*$)|^(?:falcon|hawk|dog|son|daughter)(?=$|: [a-z])": (),
 }
-HORSES_OWN = r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b"  # no knight is so fast
+# No knight is as fast as a horse.
+THEIR_OWN = r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b|^(?:falcon|hawk|dog|hound): hunting"
 STYLED = rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}"
 
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 _SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
 _ARMOUR_AND_SHIELD = (
-    r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*(?:[0-9]+ \()?"
-    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus) ?{_POINTS}"
+    r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*"
+    r"(?:[0-9]+ \((?:[a-z]+ ){0,2})?"
+    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus|,(?= [0-9]+ shield)) ?"
+    rf"(?:shield )?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
 _ARMOUR = (
@@ -75,6 +85,7 @@ _SHIELD = (
     rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
+_RIDING = r"\bHorse ([0-9]{2}|[5-9])(?=$|[,;.]| \|)"  # short for the skill
 _DAMAGE = (
     r"(?i)\b([0-9]{1,2}d6) (?:of )?(?:damage|dmg)\b(?![ :=]*[0-9])"
     r"|\b(?:deals|does|hits for) ([0-9]{1,2}d6)(?=[.,;]|$| and )"
@@ -87,7 +98,8 @@ def spot(text: str) -> tuple[list[tuple[str, str]], str]:
     found = []
     if both := re.search(_ARMOUR_AND_SHIELD, text):
         found, text = [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
-    for name, pattern in (("Shield", _SHIELD), ("Armour", _ARMOUR), ("DR", _DAMAGE)):
+    patterns = {"Shield": _SHIELD, "Armour": _ARMOUR, "DR": _DAMAGE, "Horsemanship": _RIDING}
+    for name, pattern in patterns.items():
         if one := re.search(pattern, text):
             found.append((name, next(filter(None, one.groups()))))
             text = text.replace(one[0], " | ")

@@ -50,7 +50,7 @@ _KINDS = (
 OF_NO_USE = (
     "(max|current|temp)?(hp|hitpoints?)(maximum)?|hitdice|speed|senses|languages|challenge|cr|xp"
     "|passive.*|(spell|ranged)(attack|save).*|(spell)?(save)?dc|class(level)?|race|species|background"
-    "|alignment|size|feats?|(damage|condition)?(immunities|resistances|vulnerabilities)|darkvision"
+    "|alignment|size|type|cantrips|feats?|(damage|condition)?(immunities|resistances|vulnerabilities)|darkvision"
     f"|damage|reach|range|(str|dex|int|wis|cha)[a-z]*sav(es?|ingthrows?)|({_SIZES})(or.*)?({_KINDS}).*"
     f"|(half|high|wood|hill|mountain|variant)?({_PEOPLES})({_CLASSES})?|"
     + "|".join(map(fold, SKILLS))
@@ -92,6 +92,10 @@ _LEVEL = (
     rf"(?i)\b(?:{_CLASSES})(?: \([^()]*\))? ([0-9]{{1,2}})\b|\b(?:level|lvl):? ([0-9]{{1,2}})\b"
     r"|\b([0-9]{1,2})\w\w[ -]level (?!spell)"
 )
+_SAVE_BESIDE = (  # "Con 16 (+3, save +5)"
+    r"(?i)\bcon(?:stitution)?:? [0-9]+ \((?:[+-][0-9]+[,;/ ]+)?"
+    r"(?:save:? ([+-][0-9]+)|([+-][0-9]+) save)\)"
+)
 _FEATURE = rf"\b({'|'.join(FEATURES)})y?\b"
 _TRAINED = (
     rf"(?i)(?<!passive )\b({'|'.join(SKILLS)}|con|{ABILITIES[2]})\b"
@@ -113,6 +117,7 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         attacks = [(MELEE, f"{bonus} {(action[1] or '').strip()}")] if bonus else []
         return attacks, text[: action.start()]
     found, text = _weapons(text, section)
+    found += [("Con Save", "".join(save)) for save in re.findall(_SAVE_BESIDE, text)]
     found += [(NAMED_FEATURE, name) for name in re.findall(_FEATURE, text)]
     for one in re.finditer(_TO_HIT_WITH, text):
         found += [] if re.search(_NOT_MELEE, one[2]) else [(MELEE, f"{one[1]} {one[2]}")]
