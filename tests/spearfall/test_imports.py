@@ -128,3 +128,26 @@ def test_a_foundry_actor_in_the_layout_of_dnd5e_6():
     assert read(data).sheet.ac == 19
     ac["override"] = 13
     assert read(data).sheet.ac == 13
+
+
+def test_an_enchantment_changes_its_weapon():
+    data = modern()
+    rapier = data["items"][-1]
+    rapier["system"] |= {"properties": [], "magicalBonus": None}
+    changes = [{"key": "system.properties", "mode": 2, "value": "fin"}]
+    changes += [{"key": "system.magicalBonus", "mode": 4, "value": "2"}]
+    changes += [{"key": "name", "mode": 5, "value": "{} (Martial Arts)"}]
+    effect = {"type": "enchantment", "origin": "Item.a", "transfer": True, "changes": changes}
+    rapier["effects"] = [effect]
+    assert (read(data).sheet.attack, read(data).warnings) == (9, [])
+    effect["disabled"] = True
+    assert read(data).sheet.attack == 6
+
+
+def test_an_effect_with_a_condition_is_named_and_not_counted():
+    change = {"key": "system.attributes.ac.bonus", "type": "add", "value": "1", "conditions": "{}"}
+    data = modern({"name": "Guard", "system": {"changes": [change]}})
+    assert read(data).sheet.ac == 19
+    change["conditions"] = '{"k": "statuses.bloodied", "v": 1}'
+    assert read(data).sheet.ac == 18
+    assert read(data).warnings == ['Ren: the active effect "Guard" was not counted']

@@ -46,7 +46,7 @@ def read_actor(data: dict[str, Any], skills: Iterable[str]) -> Imported:
         "Con Save": _con_save(actor),
         **{name: _skill(actor, name) for name in skills},
     }
-    values, notes = [("Name", str(data["name"]))], []
+    values, notes = [("Name", str(data["name"] or ""))], []
     for name, parts in sums.items():
         if parts:
             how = ", ".join(f"{why} {n:+}" for at, (why, n) in enumerate(parts) if n or not at)

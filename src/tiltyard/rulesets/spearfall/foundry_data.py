@@ -21,6 +21,7 @@ _COUNTED = re.compile(
 )
 _OF_NO_USE = re.compile(
     r"traits\.|attributes\.(hp|movement|senses|encumbrance)|spell|damage|passive|[mr]sak|rwak|^ATL"
+    r"|concentration|halflingNimbleness|powerfulBuild"
 )
 
 DIE = re.compile(r"([+-]|^)\s*([1-4]?d(?:4|6|8|10|12))\s*(?=[+-]|$)")
@@ -53,9 +54,9 @@ def is_attuned(item: dict[str, Any]) -> bool:
 class Actor:
     def __init__(self, data: dict[str, Any]) -> None:
         self.data = data
-        self.items: list[dict[str, Any]] = data.get("items") or []
         self.is_npc = data.get("type") == "npc"
         self.warnings: list[str] = []
+        self.items = [self._enchanted(item) for item in data.get("items") or ()]
         self._changes: dict[str, list[tuple[str, int, Any]]] = {}
         for effect in self._effects():
             self._take(effect)
@@ -65,6 +66,22 @@ class Actor:
         self.proficiency = proficiency(
             max(level or int(at(system(data), "details.level", 0)), rating)
         )
+
+    def _enchanted(self, item: dict[str, Any]) -> dict[str, Any]:
+        """An enchantment changes its item, as Martial Arts gives a weapon finesse."""
+        data = dict(system(item))
+        for effect in item.get("effects") or ():
+            is_applied = effect.get("origin") and not effect.get("disabled")
+            if effect.get("type") != "enchantment" or not is_applied or "equipped" not in data:
+                continue
+            for path, mode, value in _changes(effect):
+                if path == "properties" and mode == _ADD:
+                    data[path] = [*data.get(path, ()), value]
+                elif path == "magicalBonus" and mode and not data.get(path):
+                    data[path] = value
+                elif re.search("(?i)bonus|armor|attack|abilit|proficient", path):
+                    self.warn(f"the enchantment {quote(_name(effect))}")
+        return item | {"system": data}
 
     def _effects(self) -> Iterator[dict[str, Any]]:
         """Before dnd5e 3 an item's effect was copied to the actor, so it may be stored twice."""
@@ -79,21 +96,15 @@ class Actor:
             for effect in item.get("effects") or ():
                 if effect.get("transfer", True) and (item.get("_id"), _name(effect)) not in copied:
                     yield effect
-                elif effect.get("type") == "enchantment" and effect.get("origin"):
-                    self.warn(f"the enchantment {quote(_name(effect))}")
 
     def _take(self, effect: dict[str, Any]) -> None:
-        if effect.get("disabled"):
+        if effect.get("disabled") or effect.get("type") == "enchantment":
             return
-        units = ("seconds", "rounds", "turns", "value")
-        is_passing = any(at(effect, f"duration.{unit}") for unit in units)
-        for change in effect.get("changes") or at(effect, "system.changes", ()):
-            path = re.sub(r"^(?:system|data)\.", "", change["key"])
-            mode = change.get("mode", _MODES.get(change.get("type")))
-            if _COUNTED.fullmatch(path) and mode in _MODES.values() and not is_passing:
-                self._changes.setdefault(path, []).append((_name(effect), mode, change["value"]))
+        for path, mode, value in _changes(effect):
+            if _COUNTED.fullmatch(path) and mode:
+                self._changes.setdefault(path, []).append((_name(effect), mode, value))
             elif not _OF_NO_USE.search(path):
-                kind = "passing" if is_passing else "active"
+                kind = "passing" if _is_passing(effect) else "active"
                 self.warn(f"the {kind} effect {quote(_name(effect))}")
 
     def warn(self, what: str) -> None:
@@ -111,7 +122,8 @@ class Actor:
         return value
 
     def modifier(self, ability: str) -> int:
-        return modifier(int(self.get(f"abilities.{ability}.value", 10)))
+        default = None if at(system(self.data), f"abilities.{ability}") else 10  # None is damage
+        return modifier(int(self.get(f"abilities.{ability}.value", default)))
 
     def bonuses(self, *paths: str) -> list[Part]:
         """What is stored at each path, and what effects add there."""
@@ -159,6 +171,20 @@ class Actor:
                 continue
             total += -amount if sign == "-" else amount
         return total
+
+
+def _is_passing(effect: dict[str, Any]) -> bool:
+    return any(at(effect, f"duration.{unit}") for unit in ("seconds", "rounds", "turns", "value"))
+
+
+def _changes(effect: dict[str, Any]) -> Iterator[tuple[str, int, Any]]:
+    """Each path, mode and value. The mode is 0 for one that doesn't always hold, or is unknown."""
+    for change in effect.get("changes") or at(effect, "system.changes", ()):
+        mode = change.get("mode", _MODES.get(change.get("type")))
+        conditions = (at(change, "conditions"), at(effect, "system.conditions"))
+        holds = all(one in (None, "{}", {}) for one in conditions) and not _is_passing(effect)
+        path = re.sub(r"^(?:system|data)\.", "", change["key"])
+        yield path, mode if holds and mode in _MODES.values() else 0, change.get("value")
 
 
 def _name(effect: dict[str, Any]) -> str:

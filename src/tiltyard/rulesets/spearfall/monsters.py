@@ -19,7 +19,8 @@ def read_monster(data: dict[str, Any]) -> Imported:
         armour = armour[0]["value"]
     totals = {"AC": armour, "Initiative": data.get("initiative_bonus")} | _bonuses(data)
     stated = {name: value for name, value in totals.items() if value is not None}
-    values = {"Name": data["name"], **{name: scores[name.lower()] for name in ABILITIES}, **stated}
+    values = {name: scores[name.lower()] for name in ABILITIES} | stated
+    values["Name"] = data["name"] or ""
     attacks = [
         (MELEE, f"{bonus} {action['name']}")
         for action in data.get("actions") or ()
