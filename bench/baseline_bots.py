@@ -37,7 +37,7 @@ class GreedyBot:
         self.knight = tournament.sheets[name].public()
         self.trades: list[Trade] = []
         due = [one for one in tournament.schedule.rounds[-1] if not one.winner]
-        self.rides_next = any(name in pair for pair in tournament.next_jousts(due))
+        self.rides_next = any(name in pair for pair in tournament.next_pairs(due))
         self.rivals = [self.armed(tournament.sheets[rival].public()) for rival in self.next_foes()]
 
     def next_foes(self) -> list[str]:

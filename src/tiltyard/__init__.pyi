@@ -35,8 +35,9 @@ from .lab.pictures import picture
 from .lab.study import Study, study
 from .lab.workers import Workers
 from .render.bracket import bracket_png, bracket_svg
-from .rulesets.kingdom.advice import Counsel, counsel
+from .rulesets.kingdom.advice import counsel
 from .rulesets.kingdom.builds.best import BestBuilds, Build
+from .rulesets.kingdom.counsel import Counsel
 from .rulesets.spearfall.advice import Advice, Plan, chance_with
 from .table import LiveMatch, LiveTournament, Setup
 from .table.saves import load_table, save_table

@@ -25,9 +25,7 @@ class Bot:
 
     def best(self, position: Position, side: int) -> str:
         from tiltyard.solver import solve  # play on standing orders needs no numeric library
-        from tiltyard.solver.compiling import always_compile
 
-        always_compile()  # a seed must give the same story, whatever was solved before
         try:
             mix = self.solution.mix_at(position, side) if self.solution else None
         except KeyError:  # someone has strayed from their standing orders

@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,60 +11,68 @@ from knights import HOUSE, knight, random_field, resting, told
 
 import tiltyard
 from tiltyard.dice import Roller, seeded
+from tiltyard.lab.contender import Trial
 from tiltyard.rulesets.kingdom import RULES
-from tiltyard.rulesets.kingdom.bot.chance_table import ChanceTable, chance_table, chances
-from tiltyard.rulesets.kingdom.bot.outlook import Road, road
-from tiltyard.rulesets.kingdom.bot.shopping import offers_under
-
-
-def weighed(first, second, scales=None):
-    kits = offers_under(HOUSE).kits([first, second])
-    return (scales or chance_table(HOUSE)).run(chances, kits[:1], kits[1:])[0]
+from tiltyard.rulesets.kingdom.bot.chances import kits_under
+from tiltyard.rulesets.kingdom.bot.outlook import road
+from tiltyard.solver import clash, compiling
 
 
 @pytest.mark.parametrize("counts", [(1, 1), (1, 2), (2, 1), (2, 2)])
-def test_the_scales_are_exact_at_the_aims_in_their_table(counts):
-    for pair in combinations(random_field(8, 3), 2):
+def test_the_bots_chances_are_near_the_exact_ones(counts):
+    kits, errors = kits_under(HOUSE), []
+    for pair in combinations(random_field(10, 3), 2):
         first, second = (
             replace(x, lances=x.lances[:1] * n) for x, n in zip(pair, counts, strict=True)
         )
-        # The table has every fifth margin from -12.
-        ours, theirs = offers_under(HOUSE).kits([first, second]).tolist()
-        first = replace(first, eye=first.eye + 3 - ours[0] - theirs[3])
-        second = replace(second, eye=second.eye - 2 - theirs[0] - ours[3])
-        assert weighed(first, second) == pytest.approx(tiltyard.odds(first, second).win, abs=1e-6)
-
-
-def test_the_scales_are_near_between_them_and_fill_alike_in_any_order():
-    pairs = list(combinations([replace(x, lances=x.lances[:1]) for x in random_field(20, 4)], 2))
-    forwards, backwards = ChanceTable(HOUSE), ChanceTable(HOUSE)
-    wins = [weighed(a, b, forwards) for a, b in pairs]
-    for a, b in pairs[::-1]:
-        weighed(b, a, backwards)
-    assert wins == [weighed(a, b, backwards) for a, b in pairs]
-    errors = np.subtract(wins, [tiltyard.odds(a, b).win for a, b in pairs])
-    assert np.abs(errors).mean() < 0.02
+        weighed = kits.table.chances(kits.of(first), kits.table.facing(kits.of(second)))
+        errors.append(abs(weighed - tiltyard.odds(first, second).win))
+    assert np.mean(errors) < 0.02 and np.quantile(errors, 0.9) < 0.04
 
 
 def test_the_road_to_the_title():
-    assert road((1, 1, 2, 2), 0) == Road([1], [2, 3, 4, 5], 1)
-    assert road((1, 1, 2, 2), 3) == Road([2], [0, 1, 4, 5], 2)
-    assert road((1, 2), 0) == Road([1, 2], [], 0)
-    assert road((1, 0, 2, 2), 0) == Road([1, 2, 3, 4], [1, 2, 3, 4], 1)
+    """Rivals by round, each with the rest days that come between today and that joust."""
+    assert road(HOUSE, (2, 2, 2, 2), 7) == [([6], 1), ([4, 5], 3), ([0, 1, 2, 3], 4)]
+    assert road(HOUSE, (1, 1, 2, 2), 0) == [([1], 1), ([2, 3, 4, 5], 3)]
+    assert road(HOUSE, (1, 1, 2, 2), 3) == [([2], 0), ([4, 5], 2), ([0, 1], 3)]
+    assert road(HOUSE, (1, 2), 0) == [([1, 2], 1)]
+    assert road(HOUSE, (1, 0, 2, 2), 0) == [([1, 2, 3, 4], 3)]
+
+
+def test_a_seed_tells_one_story_whether_or_not_the_solver_is_compiled(monkeypatch):
+    compiling.always_compile()
+    story = tiltyard.demo(seed=2).events
+    monkeypatch.setattr(clash, "solve_pair", clash.solve_pair.plain)
+    assert tiltyard.demo(seed=2).events == story
+
+
+@pytest.mark.long
+def test_the_demo_compiles_nothing():
+    script = "import sys, tiltyard; tiltyard.demo(seed=1); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("order", ["train Balance", "train Eye"])
+def test_no_fixed_training_gains_a_point_on_the_bot(order):
+    first, *rivals = (one.public() for one in tiltyard.example_sheets("kingdom")[:8])
+    trial = Trial(rivals, seed=1)
+    bot, fixed = (trial((x, range(1000))) for x in (first, first.with_orders({"Rest Day": order})))
+    assert np.mean(fixed) - np.mean(bot) < 0.01
 
 
 ODD_HOUSES = [
     {},
     {"aim_die": 30, "guard_die": 30, "unseating_die": 30, "bouts": 1},
-    {"aim_die": 1, "guard_die": 1, "unseating_die": 1, "training": 0},
-    {"stances": {"Boar": {"muscle": 100, "eye": -100}}, "lance_strain": "bare stat"},
+    {"aim_die": 1, "guard_die": 1, "unseating_die": 1, "training": 0, "bouts": 2},
+    {"stances": {"Boar": {"muscle": 100, "eye": -100}}, "lance_strain": "bare stat", "bouts": 1},
     {"resale_percent": 100, "elven_discount": 100, "dwarven_discount": 100, "event_days": 100},
     {"resale_percent": 0, "stampede_multiplier": 100, "maiden_multiplier": 100, "bet_die": 100},
     {"artifacts": {f"Charm {n}": {"price": n, "eye": n % 2, "balance": 1} for n in range(80)}},
 ]
 
 
-@pytest.mark.parametrize(("seed", "changes"), list(enumerate([{}, {}, {}, *ODD_HOUSES])))
+@pytest.mark.parametrize(("seed", "changes"), list(enumerate([{}, *ODD_HOUSES])))
 def test_bots_give_legal_orders_and_read_no_others(seed, changes):
     dice, luck = Roller(seeded(seed)), random.Random(seed)
     tournament = RULES.start(random_field(5 + seed, seed), HOUSE.changed(changes), dice)

@@ -65,7 +65,10 @@ def test_the_bots_order_heads_the_tables(seed):
     advice, order = tiltyard.counsel_in(tournament, me.name), order_for(tournament, me.name)
     assert advice.suggestion == str(order)
     assert (advice.actions[0].order, advice.actions[0].advised) == (str(order.action), True)
-    assert advice.purchases[0].advised == any(verb == "buy" for verb, _ in order.trades)
+    assert advice.purchases[0].order == str(replace(order, action=None))
+    for best, *others in (advice.actions, advice.purchases):
+        assert best.advised and all(best.worth >= one.worth for one in others)
+    assert advice.reason.lower().startswith(str(order.action).lower())
 
 
 def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):

@@ -1,9 +1,13 @@
-"""Advice for a Kingdom knight: stances for a joust, and what each action and purchase adds."""
+"""Advice for a Kingdom knight: stances for a joust, and the bot's own view of a rest day.
+
+The bot chooses and ranks. All that is added here are exact chances, and words.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import product
+from math import expm1
 from statistics import fmean
 from typing import Any
 
@@ -11,94 +15,37 @@ import numpy as np
 
 from tiltyard.api.odds import percent
 from tiltyard.api.sheets import rules_of
-from tiltyard.engine import Block, Line, Pair, Position, Table
+from tiltyard.engine import Pair, Position
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import happenings, market, rest
-from tiltyard.rulesets.kingdom.bot.day import day_orders
-from tiltyard.rulesets.kingdom.bot.outlook import bracket_of, road
+from tiltyard.rulesets.kingdom.bot.chances import kits_under
+from tiltyard.rulesets.kingdom.bot.day import Day, DayBots
+from tiltyard.rulesets.kingdom.bot.outlook import Meeting, Outlook
+from tiltyard.rulesets.kingdom.bot.planner import Planner
+from tiltyard.rulesets.kingdom.bot.shopping import Shopper
+from tiltyard.rulesets.kingdom.counsel import Counsel, Option, signed
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust, Tilt
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
-from tiltyard.rulesets.kingdom.stance_advice import StancePlan, stance_plans
+from tiltyard.rulesets.kingdom.stance_advice import stance_plans
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
 from tiltyard.solver import solve
+from tiltyard.solver.matrix import Ints
 from tiltyard.text import listing
 
-_UNPRICED = {"court": "a maiden's favour", "share time": "the crowd's ducats"}
-
-
-@dataclass(frozen=True)
-class Option:
-    order: str  # as a player would give it
-    cost: int  # after any trade-in
-    next: float  # what it adds to the chance against the next opponent
-    field: float | None  # and to the mean chance against the rest, if there are any
-    advised: bool = False  # whether the bot's order holds it
-
-
-@dataclass(frozen=True)
-class Counsel:
-    """Exact chances under best play, against rivals as they stand."""
-
-    knight: str
-    ducats: int
-    foes: list[str]  # the next opponent, or those who may turn out to be
-    next: float
-    field: float | None
-    actions: list[Option]  # what is advised, and then the best first
-    purchases: list[Option]
-    notes: list[str]
-    suggestion: str | None = None  # a bot's order for a rest day
-    reason: str = ""  # for that order
-    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the safest first
-
-    def blocks(self) -> list[Block]:
-        foes = listing(self.foes, "or")
-        now = f"{self.knight} has a chance of {percent(self.next)} against {foes}"
-        rest = "" if self.field is None else f", and {percent(self.field)} against the rest"
-        head = ("Next joust", "The rest")[: 1 + bool(rest)]
-
-        def gains(option: Option) -> Iterator[str]:
-            both = (option.next, option.field)
-            return (f"{round(100 * gain, 1) + 0:+.1f}" for gain in both if gain is not None)
-
-        def named(option: Option) -> str:
-            return option.order + " (advised)" * option.advised
-
-        blocks: list[Block] = [
-            Line("heading", f"Advice for {self.knight}"),
-            Line("highlight", f"{now}{rest} (exact, under best play)."),
-        ]
-        for plan, title in zip(self.plans, ("Stances to order", "Or, by habits"), strict=False):
-            chances = f"It wins {percent(plan.against_best)} against best play"
-            if plan.against_habits is not None:
-                chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
-            if plan.order != plan.plan:
-                chances += f', if the later bouts follow the plan "{plan.plan}"'
-            why = Line("story", f"{chances}. {plan.reason}")
-            blocks += [Line("subheading", title), Line("verbatim", plan.order), why]
-        if self.suggestion:
-            blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
-            blocks.append(Line("story", self.reason))
-        if self.actions:
-            rows = tuple((named(one), *gains(one)) for one in self.actions)
-            title = "Points of chance that each action adds by itself"
-            blocks.append(Table(title, ("Action", *head), rows))
-        if self.purchases:
-            rows = tuple((named(one), f"{one.cost:,}", *gains(one)) for one in self.purchases)
-            title = f"And each purchase that {self.ducats:,} ducats allow"
-            blocks.append(Table(title, ("Purchase", "Cost", *head), rows))
-        return blocks + [Line("note", note) for note in self.notes]
-
-    @property
-    def orders(self) -> list[str]:
-        """Those that can be pasted, the advised one first."""
-        return [self.suggestion] if self.suggestion else [*{x.order: x for x in self.plans}]
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"exact": True}
+_BRINGS = {
+    "train": "it lasts through every round",
+    "attend services": "a blessing gives more in the next joust",
+    "court": "her favour settles ties and swells winnings",
+    "share time": "the crowd's ducats will buy gear for later rounds",
+}
+_WORTH = (
+    "Worth is how much likelier the bot reckons that the title becomes, since rivals will train "
+    "and shop too. The other figures are exact points of chance, for each row by itself against "
+    "rivals who stand still."
+)
 
 
 def counsel(
@@ -110,8 +57,12 @@ def counsel(
         raise Refused(f"this advice is for Kingdom knights, not for {rules.name} sheets")
     if not foes:
         raise Refused(f"name an opponent for {knight.name}")
+    field = np.array([kits_under(house).of(one) for one in (knight, *foes, *others)])  # type: ignore[arg-type]
+    next_joust, later = range(1, 1 + len(foes)), range(1 + len(foes), len(field))
+    outlook = Outlook([Meeting(next_joust, 0), Meeting(later, 1)][: 1 + bool(others)])
     scene = _Scene(house, None, None, knight, foes, others)
-    return scene.with_plans(scene.counsel(), Tilt(), {}) if len(foes) == 1 else scene.counsel()
+    advice = scene.any_day(Planner(house, None, outlook, field), field[0])
+    return scene.with_plans(advice, Tilt(), {}) if len(foes) == 1 else advice
 
 
 def against(knight: Sheet, foe: Sheet, progress: object = None, **changes: Any) -> Counsel:
@@ -130,29 +81,29 @@ def in_tournament(
     if tournament.champion or name not in tournament.remaining():
         raise Refused(f"{name} has no joust left to ride")
     sheets = {name: sheet.public() for name, sheet in tournament.sheets.items()}
-    public = tournament.model_copy(update={"sheets": sheets})
-    remaining = tournament.remaining()
-    way = road(bracket_of(tournament), remaining.index(name))
-    foes, others = ([sheets[remaining[at]] for at in some] for some in (way.foes, way.others))
+    bots = DayBots(tournament.model_copy(update={"sheets": sheets}))
+    planner = bots.planner(place := bots.entrants.index(name))
+    foes = [bots.entrants[at] for at in planner.outlook.meetings[0].rivals]
+    others = [sheets[one] for one in bots.entrants if one not in (name, *foes)]
     house, in_joust = tournament.house, tournament.joust_event
-    scene = _Scene(house, tournament.event, in_joust, sheets[name], foes, others)
-    advice = scene.counsel()
+    scene = _Scene(house, bots.event, in_joust, sheets[name], [sheets[x] for x in foes], others)
+    if tournament.resting:
+        prepared = [scene.after_the_day(sheets[foe], bots.order(foe)) for foe in foes]
+        advice = scene.rest_day(bots.rest(name), prepared)
+    else:
+        advice = scene.any_day(planner, bots.field[place])
     if happenings.in_joust(house, in_joust, sheets[name]) != sheets[name]:
         advice.notes.append(f"{in_joust} is counted, though it may be over before a joust.")
     if tournament.modifiers:
         advice.notes.append("The GM's one-off modifiers are not counted.")
     if tournament.resting:
         advice.notes.append("Stances are advised on the day of the joust, when gear is settled.")
-        order_of = day_orders(public)
-        prepared = [
-            scene.after_the_day(sheets[remaining[at]], order_of(remaining[at])) for at in way.foes
-        ]
-        return scene.with_order(advice, order_of(name), prepared)
+        return advice
     advice.notes.append("Actions and trade wait for the next rest day.")
     if not any(name in pair for pair in tournament.pairs):
         advice.notes.append(f"{advice.knight} doesn't ride today, and needs no stances.")
         return advice
-    seen = (habits or {}).get(remaining[way.foes[0]], {})
+    seen = (habits or {}).get(foes[0], {})
     return scene.with_plans(advice, _tilt(name, under_way or {}), seen)
 
 
@@ -193,11 +144,23 @@ class _Scene:
         )
         return float(wins[:, : len(self.foes)].mean()), float(wins[:, -len(self.others) :].mean())
 
-    def option(self, order: object, *after: Knight) -> Option:
+    def option(self, order: object, worth: float, *after: Knight) -> Option:
         foe, field = self.weigh(*after)
         cost = self.knight.ducats - after[0].ducats
         rest = field - self.now[1] if self.others else None
-        return Option(str(order), cost, foe - self.now[0], rest)
+        return Option(str(order), cost, foe - self.now[0], rest, worth=expm1(worth))
+
+    def purchase(self, shopper: Shopper, order: DayOrder) -> Option:
+        kits, before = kits_under(self.house), self.knight
+        after = rest.outfit(self.house, self.event, before, order)
+        # Lances are one trade to the bot, however many change hands.
+        trades = len({x.kind if x.kind == "lance" else x for _, x in order.trades})
+        baskets = [
+            (*kits.of(self.armed(before)), 0, 0),
+            (*kits.of(self.armed(after)), before.ducats - after.ducats, trades),
+        ]
+        idle, worth = shopper.worth(np.array(baskets)).tolist()
+        return self.option(order, worth - idle, after)
 
     def after(self, knight: Knight, action: Action | None) -> list[Knight]:
         """The knight as an action may leave them, each as likely as the next."""
@@ -224,16 +187,22 @@ class _Scene:
             for ways in foes
         )
 
-    def counsel(self) -> Counsel:
-        knight, barred = self.knight, self.house.happening(self.event).bars
+    def any_day(self, planner: Planner, kit: Ints) -> Counsel:
+        """As if it were the eve of the joust, and the rivals stood still."""
+        actions, barred = planner.actions(kit), self.house.happening(self.event).bars
         allowed = [one for one in (*rest.TRAINING, rest.SERVICES) if one.deed not in barred]
-        actions = [self.option(one, *self.after(knight, one)) for one in allowed]
+        shopper = Shopper(planner, actions.grown(actions.best_training(allowed)), rides=True)
+        return self.counsel({one: actions.gains[one] for one in allowed}, shopper)
+
+    def counsel(self, gains: Mapping[Action, float], shopper: Shopper) -> Counsel:
+        knight = self.knight
+        actions = [self.option(one, gain, *self.after(knight, one)) for one, gain in gains.items()]
         purchases = [
-            max((self.option(*way) for way in ways), key=_total)
-            for ways in _purchases(self.house, self.event, knight)
+            max((self.purchase(shopper, order) for order in orders), key=_worth)
+            for orders in _purchases(self.house, self.event, knight)
         ]
-        notes = []
-        if rest.SERVICES in allowed:
+        notes = [_WORTH]
+        if rest.SERVICES in gains:
             notes.append(
                 "Training lasts. A blessing serves one joust, and is the mean of the four."
             )
@@ -247,8 +216,8 @@ class _Scene:
             [foe.name for foe in self.foes],
             self.now[0],
             self.now[1] if self.others else None,
-            sorted(actions, key=_total, reverse=True),
-            sorted(purchases, key=_total, reverse=True),
+            sorted(actions, key=_worth, reverse=True),
+            sorted(purchases, key=_worth, reverse=True),
             notes,
         )
 
@@ -259,55 +228,53 @@ class _Scene:
         win = solve(joust, Position(tilt, (0, 0))).win
         return replace(advice, next=win, plans=stance_plans(joust, tilt, habits))
 
-    def with_order(self, advice: Counsel, order: DayOrder, prepared: list[list[Knight]]) -> Counsel:
-        """The bot's order is the one piece of advice, and what it holds heads each table."""
-        knights = self.after_the_day(self.knight, order)
-        parts = {str(order.action), *(f"{verb} {ware}" for verb, ware in order.trades)}
-        actions = advice.actions
-        if order.action and not any(one.order in parts for one in actions):
-            actions = [self.option(order.action, *self.after(self.knight, order.action)), *actions]
-
-        def headed(options: list[Option]) -> list[Option]:
-            marked = [replace(x, advised=x.order.partition(";")[0] in parts) for x in options]
-            return sorted(marked, key=lambda option: not option.advised)
-
-        actions, purchases = headed(actions), headed(advice.purchases)
-        idle, busy = self.against(prepared, self.knight), self.against(prepared, *knights)
-        reason = (
-            f"If {listing(advice.foes, 'or')} spends the day as a bot would, this takes the next "
-            f"joust from {percent(idle)} to {percent(busy)}, and if nobody else changes, "
-            f"to {percent(self.weigh(*knights)[0])}"
-        )
-        if order.action and order.action.deed in _UNPRICED:
-            reason += f"; it counts on {_UNPRICED[order.action.deed]}, which no figure here shows"
-        elif any(_outdone(options) for options in (actions, purchases)):
-            reason += (
-                "; a row below shows more only by itself and against rivals who stand still, "
-                "while the order is weighed as a whole and for later rounds too"
+    def rest_day(self, day: Day, prepared: list[list[Knight]]) -> Counsel:
+        """The bot's action heads one table, and its trades, as one row, the other."""
+        advice, order = self.counsel(day.gains, day.shopper), day.order
+        actions = [replace(x, advised=x.order == str(order.action)) for x in advice.actions]
+        purchases, reasons = advice.purchases, [_why(order.action, actions)] if order.action else []
+        if trades := str(trade := replace(order, action=None)):
+            basket = replace(self.purchase(day.shopper, trade), advised=True)
+            purchases = [basket, *(one for one in purchases if one.order != trades)]
+            gain = (
+                "make a joust possible"
+                if self.knight.lacking
+                else f"are worth {signed(basket.worth)}"
             )
+            reasons.append(f"the trades are the best within the purse, and {gain}")
+        elif day.shops:
+            reasons.append("no trade is worth its price")
+        else:
+            reasons.append("shopping can wait for the eve of the joust")
+        idle = self.against(prepared, self.knight)
+        busy = self.against(prepared, *self.after_the_day(self.knight, order))
+        why = "; ".join(reasons)
+        reason = (
+            f"{why[0].upper()}{why[1:]}. If {listing(advice.foes, 'or')} spends the day as a bot "
+            f"would, this takes the next joust from {percent(idle)} to {percent(busy)}."
+        )
         return replace(
-            advice, actions=actions, purchases=purchases, suggestion=str(order), reason=f"{reason}."
+            advice, actions=actions, purchases=purchases, suggestion=str(order), reason=reason
         )
 
 
-def _outdone(options: list[Option]) -> bool:
-    """Whether one that is not advised adds more than any that is."""
-    advised = max((_total(one)[0] for one in options if one.advised), default=0.0)
-    return any(_total(one)[0] > advised for one in options)
+def _why(action: Action, options: list[Option]) -> str:
+    best, *others = options
+    rival = f", against {signed(others[0].worth)} for {others[0].order}" if others else ""
+    return f"{action} is worth most ({signed(best.worth)}{rival}), as {_BRINGS[action.deed]}"
 
 
-def _total(option: Option) -> tuple[float, int]:
-    return round(option.next + (option.field or 0), 9), -option.cost
+def _worth(option: Option) -> float:
+    return option.worth
 
 
-def _purchases(
-    house: House, event: str | None, knight: Knight
-) -> Iterator[list[tuple[DayOrder, Knight]]]:
-    """For each ware, the orders that buy it and what they leave. A lance may go last or first."""
+def _purchases(house: House, event: str | None, knight: Knight) -> Iterator[list[DayOrder]]:
+    """For each ware that the purse allows, the orders that buy it. A lance may go last or first."""
     for ware in market.prices(house, event):
         orders = [DayOrder(trades=(Trade("buy", ware),))]
         if ware.kind == "lance" and knight.lances:
             orders.append(replace(orders[0], lances=(ware.lance,)))
         if ware.kind == "lance" or not market.owns(knight, ware):
             with suppress(Refused):
-                yield [(order, rest.outfit(house, event, knight, order)) for order in orders]
+                rest.outfit(house, event, knight, orders[0])
+                yield orders

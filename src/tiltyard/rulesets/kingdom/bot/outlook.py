@@ -1,24 +1,46 @@
-"""What lies ahead of a Kingdom knight, by places among those who remain."""
+"""What lies ahead of a Kingdom knight: whom they may meet in each round, and how soon."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
+from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
-from tiltyard.solver.matrix import Ints
 
-SAMPLE = 3  # rivals who stand for the rest
+MOST_RIVALS = 4  # who stand for all that may be met in a round
+MOST_ROUNDS = 4  # that are looked ahead to
+TRUST = 2  # to one, that the next opponent spends the day as a bot expects
+MOST_DAYS = 6  # of training that are looked ahead to
 
 Bracket = tuple[int, ...]  # how many remain of each fixture of the round
-Prospect = tuple[int, Ints, Ints, int]  # a place, and its Road with only a few rivals of each kind
 
 
-class Road(NamedTuple):
-    foes: list[int]  # the next opponent, or those who may turn out to be
-    others: list[int]  # the rest of the field
-    later: int  # rounds after the next joust
+class Meeting(NamedTuple):
+    """A joust on the way to the title."""
+
+    rivals: Sequence[int]  # who may be met, by their places among those who remain
+    days: int  # rest days before it, not counting today
+
+
+class Outlook:
+    """The meetings as arrays, with an entry for each rival who is weighed."""
+
+    def __init__(self, meetings: Sequence[Meeting]) -> None:
+        self.meetings = meetings
+        weighed = [
+            (rival, min(days, MOST_DAYS), number)
+            for number, (rivals, days) in enumerate(meetings[:MOST_ROUNDS])
+            for rival in rivals[:: ceil(len(rivals) / MOST_RIVALS)]
+        ]
+        if len(meetings[0].rivals) == 1:  # twice: as they are expected to ride, and as they are
+            weighed.insert(0, weighed[0])
+        self.places, self.days, rounds = np.transpose(weighed)
+        met = np.eye(rounds[-1] + 1)[rounds]
+        met[0] *= TRUST if len(meetings[0].rivals) == 1 else 1
+        self.shares = met / met.sum(axis=0)  # [rival, round]: the chance of meeting them there
 
 
 def bracket_of(tournament: KingdomTournament) -> Bracket:
@@ -29,22 +51,23 @@ def bracket_of(tournament: KingdomTournament) -> Bracket:
     return tuple(len(remaining.intersection(map(holder, one.pair))) for one in fixtures)
 
 
-def road(bracket: Bracket, place: int) -> Road:
-    fixture_of = [at for at, count in enumerate(bracket) for _ in range(count)]
-    through = bracket[fixture_of[place]] == 1 and len(bracket) > 1
-    rivals = [at for at in range(len(fixture_of)) if at != place]
-    met = fixture_of[place] ^ 1 if through else fixture_of[place]  # neighbours meet next
-    foes = [at for at in rivals if fixture_of[at] == met]
-    others = [at for at in rivals if at not in foes]
-    return Road(foes or others or [place], others, len(bracket).bit_length() - 1 - through)
+def road(house: House, bracket: Bracket, place: int) -> list[Meeting]:
+    """The winners of neighbouring fixtures meet, so a fixture's number halves with each round."""
+    fixtures = [at for at, count in enumerate(bracket) for _ in range(count)]
+    ours, meetings, days = fixtures[place], [], 0
+    ahead, jousts = bracket[:ours].count(2), bracket.count(2)
+    for later in range(len(bracket).bit_length()):
+        size = len(bracket) >> later
+        if later:
+            ahead, jousts = ours >> later, size
+        daily = 1 if size == 2 and not house.half_finals_share_a_day else house.jousts_a_day
+        met = [at for at, its in enumerate(fixtures) if (its ^ ours).bit_length() == later]
+        if rivals := [at for at in met if at != place]:
+            meetings.append(Meeting(rivals, days + ahead // daily))
+        days += ceil(jousts / daily)
+    return meetings or [Meeting([place], 0)]
 
 
 @lru_cache(maxsize=8192)
-def prospect(bracket: Bracket, place: int) -> Prospect:
-    foes, others, later = road(bracket, place)
-    return place, _few(foes), _few(others if later else []), later
-
-
-def _few(rivals: Sequence[int]) -> Ints:
-    count = min(len(rivals), SAMPLE)
-    return np.array([rivals[at * len(rivals) // count] for at in range(count)], np.int64)
+def outlook_at(house: House, bracket: Bracket, place: int) -> Outlook:
+    return Outlook(road(house, bracket, place))

@@ -1,0 +1,88 @@
+"""What a Kingdom knight is advised, and how it is shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tiltyard.api.odds import percent
+from tiltyard.engine import Block, Line, Table
+from tiltyard.rulesets.kingdom.stance_advice import StancePlan
+from tiltyard.text import listing
+
+
+@dataclass(frozen=True)
+class Option:
+    order: str  # as a player would give it
+    cost: int  # after any trade-in
+    next: float  # what it adds to the chance against the next opponent
+    field: float | None  # and to the mean chance against the rest, if there are any
+    advised: bool = False  # whether the bot's order holds it
+    worth: float = 0.0  # the share by which the bot reckons that it raises the title's chance
+
+
+@dataclass(frozen=True)
+class Counsel:
+    """Exact chances under best play, against rivals as they stand."""
+
+    knight: str
+    ducats: int
+    foes: list[str]  # the next opponent, or those who may turn out to be
+    next: float
+    field: float | None
+    actions: list[Option]  # by worth
+    purchases: list[Option]
+    notes: list[str]
+    suggestion: str | None = None  # a bot's order for a rest day
+    reason: str = ""  # for that order
+    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the safest first
+
+    def blocks(self) -> list[Block]:
+        foes = listing(self.foes, "or")
+        now = f"{self.knight} has a chance of {percent(self.next)} against {foes}"
+        rest = "" if self.field is None else f", and {percent(self.field)} against the rest"
+        head = ("Worth", "Next joust", "The rest")[: 2 + bool(rest)]
+
+        def gains(option: Option) -> Iterator[str]:
+            both = (option.next, option.field)
+            yield signed(option.worth)
+            yield from (f"{round(100 * gain, 1) + 0:+.1f}" for gain in both if gain is not None)
+
+        def named(option: Option) -> str:
+            return option.order + " (advised)" * option.advised
+
+        blocks: list[Block] = [
+            Line("heading", f"Advice for {self.knight}"),
+            Line("highlight", f"{now}{rest} (exact, under best play)."),
+        ]
+        for plan, title in zip(self.plans, ("Stances to order", "Or, by habits"), strict=False):
+            chances = f"It wins {percent(plan.against_best)} against best play"
+            if plan.against_habits is not None:
+                chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
+            if plan.order != plan.plan:
+                chances += f', if the later bouts follow the plan "{plan.plan}"'
+            why = Line("story", f"{chances}. {plan.reason}")
+            blocks += [Line("subheading", title), Line("verbatim", plan.order), why]
+        if self.suggestion:
+            blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
+            blocks.append(Line("story", self.reason))
+        if self.actions:
+            rows = tuple((named(one), *gains(one)) for one in self.actions)
+            title = "What each action adds"
+            blocks.append(Table(title, ("Action", *head), rows))
+        if self.purchases:
+            rows = tuple((named(one), f"{one.cost:,}", *gains(one)) for one in self.purchases)
+            title = f"And each purchase that {self.ducats:,} ducats allow"
+            blocks.append(Table(title, ("Purchase", "Cost", *head), rows))
+        return blocks + [Line("note", note) for note in self.notes]
+
+    @property
+    def orders(self) -> list[str]:
+        """Those that can be pasted, the advised one first."""
+        return [self.suggestion] if self.suggestion else [*{x.order: x for x in self.plans}]
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"exact": True}
+
+
+def signed(worth: float) -> str:
+    return f"{round(worth, 3) + 0:+.1%}"
