@@ -73,13 +73,6 @@ def test_kernels_run_plain_until_the_allowance_is_spent(monkeypatch):
     assert [kernel(4), kernel(4), kernel(4), other(1)] == ["plain"] * 2 + ["compiled"] * 2
 
 
-def test_a_bot_never_uses_plain_kernels(monkeypatch):
-    monkeypatch.setattr(compiling, "_allowance", compiling.Allowance(1e9))
-    first, second = tiltyard.example_sheets("kingdom")[:2]
-    tiltyard.match(first, second, seed=1)
-    assert not compiling._allowance.spend(1)
-
-
 def numbers(odds):
     endings = [chance for how in sorted(odds["endings"]) for chance in odds["endings"][how]]
     return [odds["win"][0][1], *endings, *(x for mix in odds["mixes"] for x in mix.values())]

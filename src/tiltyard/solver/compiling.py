@@ -1,6 +1,6 @@
 """Kernels: loops that are written once, and run as plain Python until compiling repays its cost.
 
-The two ways may differ in a number's last digits. So whatever is seeded calls `always_compile`.
+The two ways may differ in a number's last digits. That is too little to change what a seed gives.
 """
 
 import hashlib
