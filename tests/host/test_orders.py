@@ -105,6 +105,18 @@ def test_standing_orders_take_the_wording_of_an_order(start):
     assert receipt.order == "Stances: Lion; When Behind: Boar; Rest Day: attend services"
 
 
+def test_a_condition_may_name_either_knight_of_the_joust(start):
+    host = start(sheets(4))
+
+    def behind(text):
+        return host.dry_run("Aldo", text).meaning["stances"]["behind"][-1]
+
+    assert behind("Lion. Boar if Bram leads") == behind("Lion. Boar if Aldo trails") == "Boar"
+    assert behind("Lion. Boar if I'm ahead of Bram") == "Lion"
+    with pytest.raises(Refused, match="Cora"):
+        behind("Lion. Boar if Cora leads")
+
+
 SPEARFALL = {
     "wild stance, insight approach, parry": "Stance: Wild; Approach: Insight; Defence: parry",
     "Hi! I'll go Wild and dodge everything. No counterattacks.": (
@@ -112,7 +124,7 @@ SPEARFALL = {
     ),
     "Have Oda rally the crowd. Counter when he misses.": "Rally: Oda; Counterattack: yes",
     "**Stance** - ~~Wild~~ Balanecd\nCoach: oda\nRally: nobody": (
-        "Stance: Balanced; Coach: oda; Rally: nobody"
+        "Stance: Balanced; Coach: Oda; Rally: nobody"
     ),
     "parry, wait no, dodge": "Defence: dodge",
     "Go wild. Get Oda to work the crowd. Best of luck!": "Stance: Wild; Rally: Oda",
@@ -126,6 +138,10 @@ SPEARFALL = {
     "Stance: Reckless; Approach: Insight": None,
     "don't dodge": None,
     "Wild for 2 rounds": None,
+    "Wild stance. Don't lock that in yet": None,
+    "I hate dodging. Wild stance": None,
+    "Bram goes wild so I parry": None,
+    "Thanks Oda! Wild stance please": "Stance: Wild",
 }
 PENDRAGON = {
     "I show mercy, but don't pull my blows": "Mercy: yes; Pull Blows: no",
@@ -137,6 +153,7 @@ PENDRAGON = {
     "mercy only if he showed it first": None,
     "Mercy: sometimes": None,
     "Mercy?": None,
+    "Mercy is for the weak": None,
 }
 
 

@@ -3,6 +3,7 @@
 import random
 import re
 import time
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,9 +13,10 @@ from knights import HOUSE
 
 import tiltyard
 from tiltyard import Refused
+from tiltyard.engine.reading.markup import own_words
 from tiltyard.rulesets.kingdom.gear import Ware, catalogue
 from tiltyard.rulesets.kingdom.knight import Knight, Lance
-from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade, read_order
+from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade, parse_order, read_order
 from tiltyard.rulesets.kingdom.plan import PLAN_FIELDS
 from tiltyard.rulesets.kingdom.rest import SERVICES, SHARING, TRAINING
 
@@ -26,7 +28,7 @@ KNIGHT = Knight(name="Aldo", lances=LANCES, armour="Hide Armor", steed="War", ho
 
 
 def read(text):
-    return read_order(HOUSE, text).for_sheet(KNIGHT)
+    return parse_order(HOUSE, own_words(text), "Sir Aldo", "Bram").for_sheet(KNIGHT)
 
 
 @pytest.mark.parametrize(("text", "meant"), CASES)
@@ -70,7 +72,10 @@ def test_shuffled_orders_are_refused_or_read_back_the_same():
             order = read(text)
         except Refused:
             continue
-        if sum(x == "sell" and ware.kind == "lance" for x, ware in order.trades) > len(LANCES):
+        sold = Counter(
+            ware.lance for x, ware in order.trades if (x, ware.kind) == ("sell", "lance")
+        )
+        if sold - Counter(LANCES):
             continue  # it names lances that the knight lacks, which the market refuses
         accepted += 1
         assert read(str(order)) == order, text

@@ -133,6 +133,10 @@ def test_the_best_lineup_answers_a_known_one():
         ("Fighter: Abe, Insight", {"Lineup": "Abe", "Approach": "Insight"}),
         ("Send Abe, and fight wild", {"Lineup": "Abe", "Stance": "Wild"}),
         ("send Ann and Abe rallies", {"Lineup": "Ann", "Rally": "Abe"}),
+        ("wild stance. I want abe in the ring", {"Lineup": "Abe", "Stance": "Wild"}),
+        ("Good luck Bo! Ann first, Abe second", {"Lineup": "Ann, Abe"}),
+        ("1. ~~Ann~~ Al\n2. Abe", {"Lineup": "Al, Abe"}),
+        ("Ann. Wait no, Abe", {"Lineup": "Abe"}),
         ("Abe rallies", {"Rally": "Abe"}),
         ("ann's stance: wild", {"Ann's Stance": "Wild"}),
     ],
@@ -154,7 +158,11 @@ def test_orders(words, plan):
         "Bo's Stance: Wild",
         "go wild with Abe",
         "Abe goes wild",
-        "wild stance. I want abe in the ring",
+        "Ann and Abe rally",
+        "Ann: wild",
+        "Abe second, Ann first",
+        "Thanks, Ann. Wild stance",
+        "Lineup: Ann, Zed",
     ],
 )
 def test_orders_that_are_refused(words):

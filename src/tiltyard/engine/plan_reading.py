@@ -1,6 +1,7 @@
 """Reading an order that only stands in for standing orders, by the fields of the sheet."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from tiltyard.engine.orders import Order
@@ -9,15 +10,18 @@ from tiltyard.sheets import Form
 from tiltyard.text import fold
 
 
-def read_plan(form: Form[Any], text: str) -> Order:
-    """As on a sheet, "Stance: Wild; Mercy: no", or in a player's own words."""
+def read_plan(form: Form[Any], text: str, names: Collection[str] = (), lineup: str = "") -> Order:
+    """As on a sheet, "Stance: Wild; Mercy: no", or in a player's own words.
+
+    Those may hold `names`. In a team, a name by itself is for the field that `lineup` gives.
+    """
     if fold(text) == "best" and (plan := form.best_plan()):
         return Order(plan)
     if (plan := _as_on_a_sheet(form, text)) or not text:
         return Order(plan)
     from tiltyard.engine.reading.fields import read_fields  # its grammar takes a moment to load
 
-    return read_fields(form, text)
+    return read_fields(form, text, names, lineup)
 
 
 def _as_on_a_sheet(form: Form[Any], text: str) -> dict[str, str]:

@@ -22,6 +22,7 @@ from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.orders import MenuItem, Option, Order, Planned
 from tiltyard.engine.pairing import draw
 from tiltyard.engine.plan_reading import read_plan
+from tiltyard.engine.reading.markup import own_words
 from tiltyard.engine.schedule import (
     WALKOVER,
     Fixture,
@@ -302,11 +303,17 @@ class Tournament(BaseModel, Generic[S, H]):
         """Those who may give an order this turn."""
         return [entrant for pair in self.pairs for entrant in pair]
 
-    def read_order(self, entrant: Id, text: str) -> Order:
-        return self.check_order(entrant, self.parse_order(text).for_sheet(self.sheets[entrant]))
+    def sides_of(self, entrant: Id | None) -> list[Id]:
+        """An entrant, and then their opponent of this turn, if they have one."""
+        rivals = [x for pair in self.pairs if entrant in pair for x in pair if x != entrant]
+        return [entrant, *rivals[:1]] if entrant else []
 
-    def parse_order(self, text: str) -> Order:
-        """What words mean, whoever gives them and whenever."""
+    def read_order(self, entrant: Id, message: str) -> Order:
+        order = self.parse_order(own_words(message), entrant)
+        return self.check_order(entrant, order.for_sheet(self.sheets[entrant]))
+
+    def parse_order(self, text: str, entrant: Id | None = None) -> Order:
+        """What a message's own words mean, without its markup and quotes."""
         return read_plan(self.form, text)
 
     def check_order(self, entrant: Id, order: Order) -> Order:

@@ -4,18 +4,19 @@ import inspect
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
 from tiltyard.engine.orders import Order
 from tiltyard.engine.reading.grammar import phrases
-from tiltyard.engine.reading.markup import own_words
-from tiltyard.engine.reading.remarks import versions, without_remarks
+from tiltyard.engine.reading.remarks import REMARK_OR_ORDER, judges, versions, without_remarks
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     OTHER,
+    SENTENCE_ENDS,
     Meaning,
     Token,
     Unplaced,
@@ -29,22 +30,23 @@ from tiltyard.errors import Refused
 from tiltyard.sheets import Field, Form
 from tiltyard.text import listing, unknown
 
-_ANCHORS = {"FIELD", "OPTION"}
+_ANCHORS = {"FIELD", "OPTION", "PERSON"}
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW", "PLUS", "LABEL"}
 _NEGATIONS = {"NOT", "NO", "NOBODY", "INSTEAD"}
 _ANSWERS = {"YES", "NO", "NOT", "NOBODY"}
+_COURTESIES = {"thanks", "cheers", "luck", "sorry"}
+_TO_DO = "say what each person is to do, in a sentence of its own"
 _YES_OR_NO = {"yes", "no"}
 
 
-def read_fields(form: Form[Any], text: str) -> Order:
-    text = own_words(text)
-    tokens = _vocabulary(form).tokens(text)
+def read_fields(form: Form[Any], text: str, names: Collection[str], lineup: str) -> Order:
+    tokens = _vocabulary(form).with_people(names, over={"FILLER", OTHER}).tokens(text)
     plan: dict[str, str] = {}
     try:
         tokens = without_remarks(tokens, _ANCHORS)
-        for afresh, words in versions(tokens, _ANCHORS):
-            new = _plan(form, text, words)
-            if afresh and plan.keys() - new.keys():
+        for force, words in versions(tokens, _ANCHORS):
+            new = _plan(form, text, words, lineup)
+            if "all" in force and plan.keys() - new.keys():
                 raise Unplaced.of(words, "what does it replace? Write the changed order in full")
             plan |= new
     except Unplaced as error:
@@ -69,7 +71,7 @@ def _vocabulary(form: Form[Any]) -> Vocabulary:
     for key, listed in _other_words(form).items():
         name, _, value = key.partition(": ")
         meaning: Meaning = ("OPTION", ((name, value),)) if value else ("FIELD", name)
-        names |= dict.fromkeys(listed.split(", "), meaning)
+        names |= dict.fromkeys(listed.split(", "), meaning) if form.find(name) else {}
     words = word_list(__package__, "fields")
     own = (word for one in form.orders for word in re.findall(r"\w{4,}", one.name.lower()))
     return Vocabulary(words, named, names, also={*own, *(x for x in named if len(x) > 3)})
@@ -95,21 +97,38 @@ def _forms(name: str) -> Iterator[str]:
         yield from (word[:-1] + ending for ending in ("ies", "iful"))
 
 
-def _plan(form: Form[Any], text: str, tokens: Sequence[Token]) -> dict[str, str]:
+def _plan(form: Form[Any], text: str, tokens: Sequence[Token], lineup: str) -> dict[str, str]:
     fields = {one.name: one for one in form.orders}
     plan: dict[str, str] = {}
+    players: list[str] = []
     waiting: list[Token] = []  # fields that were named with no value, as in "wild stance"
-    for rule, words in phrases(__package__, "fields", _ready(fields, text, tokens)):
+    last = ""  # the field that this sentence last gave a name
+    for rule, words in phrases(__package__, "fields", _ready(fields, text, tokens, lineup)):
+        field = next((fields[x.value] for x in words if x.kind == "FIELD"), None)
+        person = next((x.value for x in words if x.kind == "PERSON"), "")
         if rule == "answer":
             raise Unplaced.of(words, "which order does it answer?")
-        field = next((fields[x.value] for x in words if x.kind == "FIELD"), None)
-        for name, value in _values(fields, field, words) if rule != "link" else ():
-            if not value:
-                waiting.append(words[0]._replace(value=name, end=words[-1].end))
-            elif plan.setdefault(name, value) != value:
-                raise Refused(f"{name} is given twice, as {plan[name]} and {value}; keep one")
+        if rule == "link":
+            last = "" if words[0].kind in SENTENCE_ENDS else last
+        elif person and (field.name if field else last or lineup) == lineup:
+            players.append(person)
+            last, place = lineup, words[-1].value if "ORD" in kinds(words) else len(players)
+            if not last or place != len(players) or kinds(words) & {*_NEGATIONS, "OWNER"}:
+                raise Unplaced.of(words, "name them in their order" if last else "to do what?")
+        elif person and (not field or field.options or "ORD" in kinds(words)):
+            raise Unplaced.of(words, "give each order one name")
+        else:
+            last = field.name if field and person else last
+            for name, value in _values(fields, field, words):
+                key = f"{words[0].value}'s {name}" if words[0].kind == "OWNER" else name
+                if not value:
+                    waiting.append(words[0]._replace(value=key, meant=name, end=words[-1].end))
+                elif plan.setdefault(key, value) != value:
+                    raise Refused(f"{key} is given twice, as {plan[key]} and {value}; keep one")
+    if players and plan.setdefault(lineup, ", ".join(players)) != ", ".join(players):
+        raise Refused(f"{lineup} is given twice; keep one")
     if unanswered := [one for one in waiting if one.value not in plan]:
-        options = fields[unanswered[0].value].options
+        options = fields[unanswered[0].meant].options
         raise Unplaced.of(unanswered[:1], f"choose {listing(options, 'or')}" if options else "who?")
     return plan
 
@@ -136,7 +155,7 @@ def _values(
             yield fits[0]
         elif "INSTEAD" not in found:
             yield fits[0][0], ""
-    elif field and last.kind == "NAME":
+    elif field and last.kind == "PERSON":
         yield field.name, field.read("no" if negations else last.value)
     elif field and (field.options.keys() >= _YES_OR_NO or (not field.options and found & _ANSWERS)):
         yield field.name, "" if last.kind == "IS" else field.read("no" if negations else "yes")
@@ -144,20 +163,25 @@ def _values(
         yield field.name, "none" if negations and "none" in field.options else ""
 
 
-def _ready(fields: dict[str, Field], text: str, tokens: Sequence[Token]) -> list[Token]:
+def _ready(
+    fields: dict[str, Field], text: str, tokens: Sequence[Token], lineup: str
+) -> list[Token]:
     """The tokens that matter, with people's names picked out."""
     kept: list[Token] = []
-    for sentence in split(tokens, {"STOP", "LINE", "SEMI", "QUERY"}):
+    for sentence in split(tokens, SENTENCE_ENDS):
         if not kinds(sentence) & _ANCHORS:
             if kinds(sentence) & {"ELSE", "UNLESS"} or _is_a_lone_label(sentence):
                 raise Unplaced.of(sentence, "it names no order")
             if not (kept and kept[-1].kind == "IS"):
                 continue
         _check_is_definite(sentence)
-        clauses = split(_with_labels(sentence), _LINKS)
-        for clause in clauses:
-            words = _with_names(fields, text, clause)
+        _check_names(sentence)
+        for clause in split(_with_labels(sentence), _LINKS):
+            words = _with_names(fields, text, clause, lineup)
             others = [one for one in words if one.kind == OTHER]
+            reason = clause[-1].said == "so" and (others or clause[0].said in ("he", "she", "they"))
+            if kinds(words) & _ANCHORS and (reason or judges(clause, {"FIELD", "OPTION"})):
+                raise Unplaced.of(clause, REMARK_OR_ORDER)
             if not kinds(words) & _ANCHORS and others:
                 if len(others) == 1 and len(clause) <= 2 and clause[-1].kind != "COLON":
                     raise Unplaced.of(others, "it is no order")
@@ -189,6 +213,14 @@ def _check_is_definite(sentence: list[Token]) -> None:
                 raise Unplaced.of(rest, "this game's orders hold for the whole match")
 
 
+def _check_names(sentence: Sequence[Token]) -> None:
+    """Refuse "Ann and Abe rally", "Ann: wild" and "thanks, Ann", which may not say who plays."""
+    words = [one for one in sentence if one.kind != "FILLER" or one.said in _COURTESIES]
+    said = " ".join(one.kind for one in words if not (one.kind == "FIELD" and one.said[-1] == "s"))
+    if re.search("PERSON (AND PERSON FIELD|(COLON|DASH|OPEN) OPTION)|FILLER COMMA PERSON", said):
+        raise Unplaced.of(sentence, _TO_DO)
+
+
 def _with_labels(sentence: Sequence[Token]) -> list[Token]:
     """A colon or a dash after a field's name leads to its value."""
     marked = list(sentence)
@@ -213,37 +245,32 @@ def _answers(words: list[Token]) -> list[Token]:
     return marked
 
 
-def _with_names(fields: dict[str, Field], text: str, clause: Sequence[Token]) -> list[Token]:
+def _with_names(
+    fields: dict[str, Field], text: str, clause: Sequence[Token], lineup: str
+) -> list[Token]:
     """A field with no options takes a name: after it, or before it as in "Oda rallies"."""
-    words = list(clause)
-    for at, one in enumerate(clause):
+    words = [x for x in clause if x.kind != "FILLER" and not _is_greeted(x, clause)]
+    for at, (one, after) in enumerate(pairwise([*words])):
+        typed = text[one.start : one.end]
+        owns = one.kind in ("PERSON", OTHER) and typed.lower().endswith(("'s", "\u2019s"))
+        if owns and after.kind == "FIELD" and lineup:
+            words[at] = one._replace(kind="OWNER", value=one.value or typed[:-2])
+    for at, one in enumerate(words):
         if one.kind != "FIELD" or fields[one.value].options:
             continue
-        before, after = _run(text, words[:at][::-1])[::-1], _run(text, words[at + 1 :])
-        labelled = at + 1 < len(words) and words[at + 1].kind == "IS"
-        if name := after if labelled or not before else before:
-            said = text[name[0].start : name[-1].end]
-            for part in name:
-                words[words.index(part)] = part._replace(kind="FILLER")
-            words[at] = one._replace(meant=said, kind="NAMED")
-    spread = []
-    for one in words:
-        if one.kind == "NAMED":
-            spread += [one._replace(kind="FIELD"), one._replace(kind="NAME", value=one.meant)]
-        elif not (one.kind == "IS" and spread and spread[-1].kind == "NAME"):
-            spread.append(one)
-    return spread
+        start = at + 1 + (kinds(words[at + 1 : at + 2]) == {"IS"})
+        doer = at - 1 - (kinds(words[at - 1 : at]) <= _NEGATIONS | {"YES"})
+        if doer >= 0 and words[doer].kind == "PERSON" and kinds(words[:doer][-2:]) <= {"OPTION"}:
+            words.insert(at, words.pop(doer))
+        elif run := list(takewhile(lambda x: x.kind == OTHER, words[start:])):
+            name = text[run[0].start : run[-1].end]  # the game says if there is no such person
+            words[start : start + len(run)] = [run[0]._replace(kind="PERSON", value=name)]
+    for at, one in enumerate(words):
+        has_a_job = any(x.kind == "FIELD" and not fields[x.value].options for x in words[:at][-2:])
+        if one.kind == "PERSON" and not has_a_job and kinds(words) - _LINKS - {"PERSON", "ORD"}:
+            raise Unplaced.of(clause, _TO_DO)
+    return words
 
 
-def _run(text: str, tokens: Sequence[Token]) -> list[Token]:
-    """The nearest unknown words, short of any that matter."""
-    run: list[Token] = []
-    for one in tokens:
-        titled = one.kind == "FILLER" and one.said in ("sir", "ser", "dame", "lord")
-        if one.kind == OTHER or titled:
-            if run and text[run[0].start].isupper() and not text[one.start].isupper():
-                break
-            run.append(one)
-        elif run or one.kind not in ("FILLER", "IS"):
-            break
-    return run
+def _is_greeted(token: Token, clause: Sequence[Token]) -> bool:
+    return token.kind == "PERSON" and token.before in _COURTESIES and token in clause[-2:]

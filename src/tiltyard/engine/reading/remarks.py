@@ -15,12 +15,13 @@ from tiltyard.engine.reading.words import (
 )
 
 _CONDITIONS = {"IF", "UNLESS", "UNTIL"}
-_OWN_VOICE = {"i", "ill", "im", "me", "my"}
+_OWN_VOICE = {"i", "ill", "im", "me", "my", "it", "going"}
 _OPINIONS = {"looks", "look", "seems", "seem", "sounds", "sound", "would"}
+_JUDGING = _OPINIONS | {"is", "are", "feels", "got", "has", "never"}
 _HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er"}
-_REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
+REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
-_TIMES = {"days", "weeks", "hours", "minutes", "mins", "months", "years", "pm"}
+_POINTERS = {"it", "that", "this", "these", "those", "them", "order"}
 _CHANGES = {"swap", "switch", "change", "make it", "make that"}
 _COMMANDS = {"buy", "sell", "train", "attend", "grab", "purchase"}
 _NOT_COMMANDING = {"to", "not", "would", "could", "you", "they"}  # before one of those
@@ -30,7 +31,10 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     """`anchors` are the kinds of token that name something to do."""
     kept: list[Token] = []
     ordered = False
-    for sentence in _sentences(_without_dates(_without_echoes(tokens), anchors), anchors):
+    for clause in split(tokens, CLAUSE_ENDS):
+        if _holds_back(clause, anchors):
+            raise Unplaced.of(clause, "send the order when it is final, and without those words")
+    for sentence in _sentences(_without_idle_numbers(tokens, anchors), anchors):
         if sentence[-1].kind == "QUERY" and _is_a_request(sentence):
             sentence[-1] = sentence[-1]._replace(kind="STOP")
         if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
@@ -44,6 +48,23 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
         kept += words
         ordered |= bool(kinds(words) & anchors)
     return _with_corrections(kept, anchors)
+
+
+def judges(clause: Sequence[Token], anchors: Set[str]) -> bool:
+    """As "Lion is for cowards" and "I hate to parry" do. Either may or may not be an order."""
+    said_of = any(x.kind in anchors and after.said in _JUDGING for x, after in pairwise(clause))
+    return (said_of and OTHER in kinds(clause)) or any(x.value == "opinion" for x in clause)
+
+
+def _holds_back(clause: Sequence[Token], anchors: Set[str]) -> bool:
+    """As "this is a draft", "don't use that" and "wait before you enter it" do."""
+    found, said = kinds(clause), [one.said for one in clause if one.said not in ("please", "pls")]
+    early = "NOT" in found and "yet" in said
+    forbids = early or said[:1] == ["dont"] or said[:2] == ["do", "not"]
+    put_off = bool(found & {"NOT", "UNTIL", "UNLESS"}) or "before" in said
+    put_off &= "ENTER" in found and "REMARK" not in found
+    points = not _POINTERS.isdisjoint(said) or (early and "anything" in said and "BUY" not in found)
+    return "HOLD" in found or put_off or (forbids and points and not found & anchors)
 
 
 def _sentences(tokens: Sequence[Token], anchors: Set[str]) -> Iterator[list[Token]]:
@@ -76,31 +97,27 @@ def _is_a_request(question: Sequence[Token]) -> bool:
     return bool(polite) and not re.search(r"\b(?:tell|explain|ask|know|what|how|afford)\b", words)
 
 
-def _without_echoes(tokens: Sequence[Token]) -> list[Token]:
-    """ "Three (3)" is one number."""
+def _without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
+    """Without dates, measures such as "2 days" or "Eye 3", and the echo in "three (3)"."""
     kept: list[Token] = []
     for token in tokens:
-        kept.append(token)
+        last = kept[-1] if kept else token
+        if (last.kind, token.kind) == ("DAY", "NUM"):
+            if last.said != "day" and last.before in ("in", "on") and kinds(kept[-3:]) & anchors:
+                raise Unplaced.of([last, token], "an order is for one turn only")
+            kept[-1] = last._replace(kind="FILLER")
+        elif (last.kind, token.kind) == ("RATING", "NUM") or (
+            last.kind == "NUM" and token.kind in ("UNIT", "RATING") and last.before != "for"
+        ):
+            kept[-1 - (last.before == "+") :] = [token._replace(kind=OTHER)]
+        else:
+            kept.append(token)
         if [one.kind for one in kept[-4:]] == ["NUM", "OPEN", "NUM", "CLOSE"]:
             first, second = kept[-4], kept[-2]
             if first.value == second.value and first.said != second.said:
                 del kept[-3:]
-    return kept
-
-
-def _without_dates(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
-    kept: list[Token] = []
-    for token in tokens:
-        if token.kind == "NUM" and kept and kept[-1].kind == "DAY":
-            day = kept[-1]
-            if day.said != "day" and day.before in ("in", "on") and kinds(kept[-3:]) & anchors:
-                raise Unplaced.of([day, token], "an order is for one turn only")
-            kept[-1] = kept[-1]._replace(kind="FILLER")
-        elif token.said in _TIMES and kept and kept[-1].kind == "NUM" and kept[-1].before != "for":
-            kept[-1:] = [token._replace(kind=OTHER)]
-        else:
-            kept.append(token)
-    return [one._replace(kind="FILLER") if one.kind == "DAY" else one for one in kept]
+    idle = {"DAY": "FILLER", "ENTER": "FILLER", "UNIT": OTHER, "RATING": OTHER}
+    return [one._replace(kind=idle.get(one.kind, one.kind)) for one in kept]
 
 
 def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
@@ -125,18 +142,26 @@ def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
             )
         if listing and said is None and found & anchors and clause[0].said not in _OWN_VOICE:
             if not found <= anchors | CLAUSE_ENDS | {"AND"}:
-                raise Unplaced.of(clause, _REMARK_OR_ORDER)
+                raise Unplaced.of(clause, REMARK_OR_ORDER)
         elif said is None and not reason:
-            kept += clause
+            kept += _without_amounts(clause, anchors)
             listing = False
             continue
         elif said is not None and not reason and kinds(clause[:said]) & anchors:
             _check_is_whole(clause[:said], clause, kept, anchors)
-        listing = (listing or bool(found & anchors)) and end.kind in ("COMMA", "AND")
+        goes_on = bool(found & anchors) and (said is None or clause[said].value != "complains")
+        listing = (listing or goes_on) and end.kind in ("COMMA", "AND")
         listing |= end.kind == "COLON" and not found & anchors and _heads_a_list(clause, said)
         kept += [one for one in clause[:-1] if one.kind == "FIX"]
         kept += [end] if end.kind in CLAUSE_ENDS | {"BECAUSE"} else []
     return [one._replace(kind="COMMA") if one.kind == "BECAUSE" else one for one in kept]
+
+
+def _without_amounts(clause: list[Token], anchors: Set[str]) -> list[Token]:
+    """The "some" of "fingers crossed for some good rolls" leaves nothing open."""
+    found = kinds(clause)
+    chat = OTHER in found and not found & {*anchors, "BOUT"} and "BUY" not in kinds(clause[-4:])
+    return [x for at, x in enumerate(clause) if not (chat and at > 1 and x.value == "amount")]
 
 
 def _heads_a_list(clause: Sequence[Token], remark: int | None) -> bool:
@@ -148,10 +173,10 @@ def _check_orders_nothing(
     clause: Sequence[Token], start: int, reason: bool, follows: bool, anchors: Set[str]
 ) -> None:
     """With no comma, an order may run on from a remark: "lost my lance buy a Teak"."""
-    unclear = Unplaced.of(clause, _REMARK_OR_ORDER)
+    unclear = Unplaced.of(clause, REMARK_OR_ORDER)
     if any(one.value == "declines" or one.said == "would" for one in clause[start + 1 :]):
         return
-    theirs = any(one.said.split()[0] in ("he", "she", "they") for one in clause if one.said)
+    theirs = any(one.said.partition(" ")[0] in ("he", "she", "they") for one in clause)
     if follows and not theirs and kinds(clause) & anchors and kinds(clause) & {"LAST", "BOUT"}:
         raise unclear
     for at, one in enumerate(clause[start + 1 :], start + 1):
@@ -178,9 +203,11 @@ def _check_is_whole(
     in_a_list = in_a_list and earlier[-1].kind in ("COMMA", "AND")
     in_a_list &= subject[0].said != "i" or not any(one.value == "declines" for one in clause)
     last = max(at for at, one in enumerate(subject) if one.kind in anchors)
-    runs_on = any(one.said not in ("is", "are", "has", "really") for one in subject[last + 1 :])
+    runs_on = any(
+        one.said not in ("is", "are", "has", "would", "really") for one in subject[last + 1 :]
+    )
     if in_a_list or runs_on:
-        raise Unplaced.of(clause, _REMARK_OR_ORDER)
+        raise Unplaced.of(clause, REMARK_OR_ORDER)
 
 
 def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
@@ -192,10 +219,13 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
         if one.kind == "NO" and tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"}:
             opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
             if not at or tokens[at - 1].kind in opens or one.before in _HESITATIONS:
-                marked[at] = one._replace(kind="FIX")
+                marked[at] = one._replace(kind="FIX", value="halts")
         elif one.said in ("make it", "make that") and _is_within_a_rule(tokens[:at][-30:]):
             marked[at] = one._replace(kind="FILLER")
-        elif one.said == "sorry" and anchors & kinds(tokens[at + 1 : at + 3]):
+        elif one.said == "sorry" and (
+            anchors & kinds(tokens[at + 1 : at + 3])
+            or [x.kind for x in tokens[at + 1 : at + 5] if x.kind != "COMMA"][:2] == ["NUM", "NOT"]
+        ):
             marked[at] = one._replace(kind="FIX")
     return marked
 
@@ -211,19 +241,18 @@ def _may_change(word: Token) -> bool:
     return matters or word.value == "changes" or word.said in _CHANGES
 
 
-def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[bool, list[Token]]]:
-    """The order and each correction to it, with whether that takes back all before it."""
-    found: list[tuple[bool, list[Token]]] = []
-    afresh, last = False, None
+def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str], list[Token]]]:
+    """The order and each correction to it, with its force: whether it "halts", or undoes "all"."""
+    found: list[tuple[set[str], list[Token]]] = []
+    fixes: list[Token] = []
     for run in split(tokens, {"FIX"}):
         words = [one for one in run if one.kind != "FIX"]
         if kinds(words) & anchors:
-            found.append((afresh, words))
-            afresh, last = False, None
+            found.append(({one.value for one in fixes}, words))
+            fixes = []
         elif found and any(map(_may_change, words)):
             raise Unplaced.of(words, "write the changed order in full")
-        if run[-1].kind == "FIX":
-            afresh, last = afresh or run[-1].value == "all", run[-1]
-    if found and last and (afresh or last.said in ("no", "wait no", "no wait", "changed my mind")):
-        raise Unplaced.of([last], "it takes the order back, and gives no other")
+        fixes += [one for one in run[-1:] if one.kind == "FIX"]
+    if found and any(one.value for one in fixes):
+        raise Unplaced.of(fixes, "it takes the order back, and gives no other")
     return found

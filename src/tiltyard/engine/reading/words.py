@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tiltyard.errors import Refused
 from tiltyard.text import fold, quote
@@ -113,18 +114,33 @@ class Vocabulary:
     ) -> None:
         """Later lists win. Words of the kinds in `slips` may be misspelt, and those in `also`."""
         self.phrases: dict[tuple[str, ...], Meaning] = {}
+        self.openings: set[tuple[str, ...]] = set()
+        self.known: set[str] = set()
         self.near: dict[str, set[str]] = defaultdict(set)
         for listed in (word_list(__package__, "words"), *lists):
-            for phrase, meaning in listed.items():
-                words = tuple(one.said for one in _pieces(phrase) if one.kind != "DASH")
-                self.phrases[words] = meaning
-        self.openings = {words[:n] for words in self.phrases for n in range(1, len(words) + 1)}
-        self.known = {word for words in self.phrases for word in words}
+            self._learn({_words(phrase): meaning for phrase, meaning in listed.items()})
         kinds = set(slips)
         own = (words for words, (kind, _) in self.phrases.items() if kind in kinds)
         for word in {*also, *(word for words in own for word in words if len(word) > 3)}:
             for shorter in _less_a_letter(word):
                 self.near[shorter].add(word)
+
+    def _learn(self, new: dict[tuple[str, ...], Meaning]) -> None:
+        self.phrases = self.phrases | new  # not in place: copies share them
+        self.openings = self.openings | {x[:n] for x in new for n in range(1, len(x) + 1)}
+        self.known = self.known.union(*new)
+
+    def with_people(self, names: Iterable[str], over: Container[str] = ()) -> Self:
+        """A name, or a word of it, is a PERSON. Only the kinds in `over` give way to a name."""
+        whole = {_words(name): name for name in names}
+        bearers = Counter(word for words in whole for word in {*words} if word.isalpha())
+        new = {x: whole[x] for x in whole if x not in self.phrases or self.phrases[x][0] in over}
+        for words, name in whole.items():
+            for word in (x for x in words if x in bearers and (x,) not in self.phrases):
+                new.setdefault((word,), name if bearers[word] == 1 else word)
+        wider = copy(self)
+        wider._learn({words: ("PERSON", name) for words, name in new.items()})
+        return wider
 
     def tokens(self, text: str) -> list[Token]:
         pieces = [self._spelt(one) for one in _pieces(text)]
@@ -166,6 +182,10 @@ class Vocabulary:
         near = {one for key in _less_a_letter(word) for one in self.near.get(key, ())}
         near = {one for one in near if _one_slip(word, one)}
         return piece._replace(said=min(near), meant=word) if len(near) == 1 else piece
+
+
+def _words(phrase: str) -> tuple[str, ...]:
+    return tuple(one.said for one in _pieces(phrase) if one.kind != "DASH")
 
 
 def _less_a_letter(word: str) -> set[str]:

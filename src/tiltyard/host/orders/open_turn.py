@@ -118,7 +118,7 @@ class OpenTurn:
         return Reading(self.checked(entrant, dump_order(order)), order.slips)
 
     def _parsed(self, entrant: Id, text: str) -> Order:
-        return self.tournament.parse_order(text).for_sheet(self.tournament.sheets[entrant])
+        return self.tournament.parse_order(text, entrant).for_sheet(self.tournament.sheets[entrant])
 
     def _reading_ahead(self, entrant: Id, text: str) -> Reading:
         """Prices and the like may change, so it is checked in full when its turn comes."""

@@ -1,6 +1,7 @@
 """A knight's order for a day."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
 from tiltyard.engine import Order
@@ -38,6 +39,7 @@ class DayOrder(Order):
     # The knight's own things as the player described them, until `for_sheet` names them.
     sales: Unstored = field(default=(), compare=False, kw_only=True)
     kept: Unstored = field(default=(), compare=False, kw_only=True)
+    unwanted: Unstored = field(default=(), compare=False, kw_only=True)
     firsts: Unstored = field(default=(), compare=False, kw_only=True)
 
     def __str__(self) -> str:
@@ -60,19 +62,24 @@ class DayOrder(Order):
         owned += [Ware("steed", sheet.steed)] if sheet.steed else []
         owned += [Ware("artifact", name) for name in sheet.artifacts]
         trades, lances = list(self.trades), self.lances
-        spare = [
-            ware for ware in owned if not any(one.names and one.fits(ware) for one in self.kept)
-        ]
         at = 0
         for wanted in self.sales:
             at = next(n for n in range(at, len(trades)) if trades[n].verb == "sell")
-            sold = _taken(wanted, owned if wanted.names and wanted.count else spare)
+            kept = [one for one in self.kept if one.names or not wanted.kind]
+            sold = _taken(wanted, owned, () if wanted.names and wanted.count else kept)
             trades[at : at + len(wanted.wares())] = [Trade("sell", ware) for ware in sold]
             at += len(sold)
+        for ware in owned:
+            if any(x.fits(ware) for x in self.unwanted) and not any(
+                x.fits(ware) for x in self.kept
+            ):
+                raise Refused(f'is the {ware} to be sold? Write "sell" or "keep" before it')
         if self.firsts:
             owned += [ware for verb, ware in trades if verb == "buy"]
             lances = tuple(ware.lance for one in self.firsts for ware in _taken(one, owned))
-        return replace(self, trades=tuple(trades), lances=lances, sales=(), kept=(), firsts=())
+        return type(self)(
+            self.plan, self.action, tuple(trades), lances, self.wear, slips=self.slips
+        )
 
     def as_standing(self) -> dict[str, str]:
         if self.trades or self.lances or self.wear:
@@ -96,8 +103,8 @@ class DayOrder(Order):
         return {"stances": stances, "further": further, "keeps_standing": standing, **gear}
 
 
-def _taken(wanted: Wanted, owned: list[Ware]) -> list[Ware]:
-    taken = wanted.among(owned)
+def _taken(wanted: Wanted, owned: list[Ware], kept: Sequence[Wanted] = ()) -> list[Ware]:
+    taken = wanted.among([ware for ware in owned if not any(one.fits(ware) for one in kept)])
     for ware in taken:
         if ware in owned:
             owned.remove(ware)

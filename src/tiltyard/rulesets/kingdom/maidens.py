@@ -1,6 +1,5 @@
 """The maidens, and how they choose."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -28,14 +27,6 @@ def invite(house: House, dice: Dice) -> list[Maiden]:
         homelands.remove(homeland)
         maidens.append(Maiden(name, homeland))
     return maidens
-
-
-def with_courting_plain(house: House, order: str) -> str:
-    """Time spent with a maiden whom the GM named is courting, not time with the crowd."""
-    words = {word for name in house.named_maidens for word in name.lower().split()} - {"the", "of"}
-    names = "|".join(map(re.escape, words))
-    with_her = rf"(?i)\b(?:share|spend)\s+time\s+with\s+(?=(?:the )?(?:{names})\b)"
-    return re.sub(with_her, "court ", order) if words else order
 
 
 def choose(

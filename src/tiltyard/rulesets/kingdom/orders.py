@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import get_args
 
-from tiltyard.engine.orders import check_order_length
+from tiltyard.engine.reading.markup import own_words
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.day_order import REST_DAY, Action, DayOrder, Deed, Trade
@@ -20,9 +20,13 @@ _PLAIN_ACTIONS = [*map(Action, get_args(Deed)), *(Action("train", x) for x in JO
 _ACTIONS = {str(action).lower(): action for action in _PLAIN_ACTIONS}
 
 
-def read_order(house: House, text: str) -> DayOrder:
+def read_order(house: House, message: str) -> DayOrder:
     """Such as "Eagle, Lion; Boar when behind", or "train Eye; sell Chainmail; buy 2 Teak"."""
-    check_order_length(text)
+    return parse_order(house, own_words(message))
+
+
+def parse_order(house: House, text: str, own: str = "", rival: str = "") -> DayOrder:
+    """Of a message's own words, which may name the sender's knight and the opponent."""
     if not text:
         return DayOrder()
     # What is written plainly needs no grammar, which takes a moment to load.
@@ -34,7 +38,7 @@ def read_order(house: House, text: str) -> DayOrder:
         return DayOrder(action=action)
     from tiltyard.rulesets.kingdom.reading.day import read_day
 
-    return read_day(house, text)
+    return read_day(house, text, own, rival)
 
 
 def _plain_list(house: House, text: str) -> str:

@@ -30,7 +30,7 @@ from tiltyard.rulesets.kingdom.bets import Bets, payment, place_bets
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
-from tiltyard.rulesets.kingdom.orders import REST_DAY, Action, DayOrder, read_action, read_order
+from tiltyard.rulesets.kingdom.orders import REST_DAY, Action, DayOrder, parse_order, read_action
 from tiltyard.rulesets.kingdom.plan import BEST, PLAN_FIELDS, STANCES, plan_in
 from tiltyard.text import listing
 
@@ -286,8 +286,9 @@ class KingdomTournament(Tournament[Knight, House]):
     def called(self) -> list[Id]:
         return self.remaining() if self.resting and not self.champion else super().called()
 
-    def parse_order(self, text: str) -> DayOrder:
-        return read_order(self.house, maidens.with_courting_plain(self.house, text))
+    def parse_order(self, text: str, entrant: Id | None = None) -> DayOrder:
+        names = [self.sheets[one].name for one in self.sides_of(entrant)]
+        return parse_order(self.house, text, *names)
 
     def check_order(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)

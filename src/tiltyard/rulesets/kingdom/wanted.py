@@ -7,11 +7,11 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.gear import Kind, Ware
 from tiltyard.text import listing
 
-ANY_TIP = "?"  # no tip is called this
+ANY_TIP, SOME_TIP = "?", "+"  # no tips are called these
 
 
 class Wanted(NamedTuple):
-    kind: Kind
+    kind: Kind | None  # None for "everything"
     names: tuple[str, ...]  # those that it may be; with none, any
     tip: str | None = ANY_TIP
     count: int = 1  # type: ignore[assignment]  # 0 for all there are
@@ -19,13 +19,13 @@ class Wanted(NamedTuple):
     def wares(self) -> list[Ware]:
         """What the words mean by themselves, with no owner in mind."""
         name = " or ".join(self.names) or f"unnamed {self.kind}"
-        return [Ware(self.kind, name, None if self.tip == ANY_TIP else self.tip)] * (
-            self.count or 1
-        )
+        tip = None if self.tip in (ANY_TIP, SOME_TIP) else self.tip
+        return [Ware(self.kind or "artifact", name, tip)] * (self.count or 1)
 
     def fits(self, ware: Ware) -> bool:
         named = not self.names or ware.name in self.names
-        return named and self.kind == ware.kind and self.tip in (ANY_TIP, ware.tip)
+        tipped = self.tip in (ANY_TIP, ware.tip) or (self.tip == SOME_TIP and bool(ware.tip))
+        return named and tipped and self.kind in (None, ware.kind)
 
     def covers(self, other: "Wanted") -> bool:
         return self.fits(other.wares()[0])
@@ -34,7 +34,7 @@ class Wanted(NamedTuple):
         """Those of a knight's belongings that are meant."""
         fitting = [ware for ware in owned if self.fits(ware)]
         if not fitting or self.count > len(fitting):
-            if len(self.names) == 1:
+            if len(self.names) == 1 and self.tip != SOME_TIP:
                 return self.wares()  # the market says what is wrong, unless it is bought first
             raise Refused(f"that fits too little of what is owned: {listing(map(str, owned))}")
         if self.count in (0, len(fitting)):

@@ -33,7 +33,7 @@ PLAYS = {
     "best": "make every choice as well as it can be made, in place of the other orders",
 }
 
-BETWEEN_NAMES = re.compile(r"(?i)(,? (?:and )?then |,? and |, ?| -?> )")
+_BETWEEN_NAMES = re.compile(r"(?i),? (?:and )?then |,? and |, ?| -?> ")
 
 NOT_NAMES = dict.fromkeys(("", "nobody", "noone", "none", "no", "na", "false"), NOBODY)
 NOT_NAMES |= dict.fromkeys(("best", "yes", "true"), ABLEST)
@@ -56,7 +56,7 @@ def standing_orders(house: House) -> tuple[Field, ...]:
 
 def _read_lineup(text: str) -> str:
     """Such as "Maud, Tam, then Oda"."""
-    names = BETWEEN_NAMES.split(without_brackets(text).rstrip(".,;"))[::2]
+    names = _BETWEEN_NAMES.split(without_brackets(text).rstrip(".,;"))
     if not all(names):
         raise Refused('name the fighters in their order, as in "Maud, Tam, Oda"')
     return ABLEST if fold(text) == ABLEST else ", ".join(map(checked_name, names))

@@ -116,7 +116,7 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
         return cuts[turns[0]]
     if any(one.sort == sort[0] for one in left.before) and first == 0:
         return cuts[0]
-    if last == len(said) and (first > 0 or sort[-1] in own or "mark" in own):
+    if last == len(said) and (first > 0 or sort[-1] in own or own & _MARKS):
         return cuts[last]
     if first == 0 and (most > 0 or sort[0] == "where" or gap[said[-1]].rule in _MARKS):
         return cuts[0]
@@ -151,6 +151,13 @@ def _strength(gap: Sequence[Phrase], cut: int) -> float:
             return 1.5 if last.kind == "COMMA" and not answers else _STRENGTH.get(last.kind, 1)
         if answers:
             return 0.5
+        if (
+            here.kind == "COMMA"
+            and cut
+            and gap[cut + 1 :]
+            and gap[cut + 1].tokens[0].value == "later"
+        ):
+            return 1.5
         if here.kind == "COLON" and not cut:
             return -1
         return 1.5 if here.kind == "THEN" else _STRENGTH.get(here.kind, 1)

@@ -55,6 +55,10 @@ def _both(first: Sequence[Test], second: Sequence[Test]) -> list[Test]:
 
 def _tests(phrase: Phrase) -> list[Test]:
     found = kinds(phrase.tokens)
+    if "ANYONE" in found:
+        own = phrase.tokens[1:]
+        sides = own, [phrase.tokens[0]._replace(kind="THEY"), *own]
+        return [test for side in sides for test in _tests(phrase._replace(tokens=side))]
     if phrase.rule == "fact":
         kind = phrase.tokens[-1].kind
         theirs = "THEY" in found or kind.startswith("THEIR")

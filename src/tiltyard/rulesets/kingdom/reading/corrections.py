@@ -28,24 +28,19 @@ _REPLACES = re.compile(
 _BOUTS = {"bouts", "number", "first_few", "last_few"}
 
 
-def with_swaps(tokens: Sequence[Token]) -> list[Token]:
-    """A correction that names no stance may swap two bouts."""
+def with_corrections(tokens: Sequence[Token], total: int) -> list[Token]:
+    """After a whole list, "swap 1 and 2" or "the third should be Lion" needs no "edit:"."""
     marked: list[Token] = []
-    for run in split(tokens, {"FIX"}):
-        swaps = bool(marked) and "STANCE" not in kinds(run)
-        marked += [x._replace(kind="SWAP") if swaps and x.said in _SWAPS else x for x in run]
-    return marked
-
-
-def with_amendments(tokens: Sequence[Token], total: int) -> list[Token]:
-    """After a stance for every bout, "the third should be Lion" is a correction."""
-    marked: list[Token] = []
-    stances = 0
+    stances, corrects = 0, False
     for sentence in split(tokens, SENTENCE_ENDS):
-        amends = any(one.said == "should be" for one in sentence) and "STANCE" in kinds(sentence)
+        rides = "STANCE" in kinds(sentence)
+        amends = any(x.said in (("should be", "instead") if rides else _SWAPS) for x in sentence)
         if amends and stances == total and not kinds(sentence) & {"IF", "FIX"}:
-            marked.append(sentence[0]._replace(kind="FIX", value=None))
-        marked += sentence
+            sentence = [sentence[0]._replace(kind="FIX", value=None), *sentence]
+        for run in split(sentence, {"FIX"}):
+            swaps = corrects and "STANCE" not in kinds(run)
+            marked += [x._replace(kind="SWAP") if swaps and x.said in _SWAPS else x for x in run]
+            corrects |= run[-1].kind == "FIX"
         stances += sum(one.kind == "STANCE" for one in sentence)
     return marked
 

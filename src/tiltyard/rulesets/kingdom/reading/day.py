@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tiltyard.engine.reading.markup import own_words
 from tiltyard.engine.reading.remarks import without_remarks
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -19,31 +18,33 @@ from tiltyard.rulesets.kingdom.day_order import DayOrder, Trade
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
+from tiltyard.rulesets.kingdom.reading.asides import with_sides
 from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
+from tiltyard.rulesets.kingdom.reading.mentions import unwanted, with_pronouns
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
-from tiltyard.rulesets.kingdom.wanted import ANY_TIP
+from tiltyard.rulesets.kingdom.wanted import ANY_TIP, SOME_TIP, Wanted
 from tiltyard.text import closest, listing, quote
 
 
-def read_day(house: House, text: str) -> DayOrder:
-    text = own_words(text)
-    riding = vocabulary.for_jousts(house).tokens(text)
+def read_day(house: House, text: str, own: str, rival: str) -> DayOrder:
+    riding = vocabulary.for_jousts(house).with_people({own, rival} - {""}).tokens(text)
     doing = vocabulary.for_errands(house).tokens(text)
     riding, doing = _parted(riding, doing)
-    plan, errands = None, Errands()
+    doing = with_pronouns(doing)
+    plan, errands, spurned = None, Errands(), unwanted(doing)
     try:
         if "STANCE" in kinds(riding):
             riding = without_remarks(with_headings(riding), {"STANCE"})
         if "STANCE" in kinds(riding):
-            plan = read_plan(riding, house.bouts)
+            plan = read_plan(with_sides(riding, own, rival), house.bouts)
         if doing:
             doing = without_remarks(doing, ANCHORS)
             errands = read_errands(text, doing, "" if plan else "BUY")
         fields = plan.fields(house.bouts) if plan else {}
-        order = _order(fields, errands, slips(text, [*riding, *doing]))
+        order = _order(fields, errands, spurned, slips(text, [*riding, *doing]))
     except Unplaced as error:
         known = [x for x in (*riding, *doing) if not error.start <= x.start < error.end]
         shown = {"STANCE", "WOOD", "ITEM", "STAT", "MAIDEN", "TIP"}
@@ -91,8 +92,10 @@ def _is_held(around: Sequence[Token], token: Token, weapons: set[int]) -> bool:
     """As in "raises his battered lance"."""
     if token.kind != "STANCE" or token.start not in weapons or around[-1].said == "stance":
         return False
-    owned = any(one.said in ("his", "her", "my", "a") for one in around[: around.index(token) - 1])
-    return owned and any(one.said == token.before and one.kind == "OTHER" for one in around)
+    earlier = around[: around.index(token)]
+    said = {one.said for one in earlier}
+    described = "OTHER" in kinds(earlier[-2:] if token.before == "a" else earlier[-1:])
+    return bool(said & ({"his", "her", "my", "a"} if described else {"have", "has", "got"}))
 
 
 def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]]:
@@ -118,13 +121,17 @@ def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]
     return spans
 
 
-def _order(plan: dict[str, str], errands: Errands, notes: tuple[str, ...]) -> DayOrder:
+def _order(
+    plan: dict[str, str], errands: Errands, spurned: list[Wanted], notes: tuple[str, ...]
+) -> DayOrder:
     trades, lances, wear = [], [], {}
     for entry in errands.entries:
         verb, wanted = entry.verb, entry.wanted
         if verb == "BUY" and (len(wanted.names) != 1 or not wanted.count):
             why = "say how many" if len(wanted.names) == 1 else f"say which {wanted.kind}"
             raise Unplaced.of(entry.words, f"{why}, as the market names it")
+        if verb == "BUY" and wanted.tip == SOME_TIP:
+            raise Unplaced.of(entry.words, "name the tip")
         if verb == "BUY" and wanted.kind != "lance" and wanted.count > 1:
             raise Unplaced.of(entry.words, "a knight has use for only one")
         if verb in ("BUY", "SELL"):
@@ -144,6 +151,7 @@ def _order(plan: dict[str, str], errands: Errands, notes: tuple[str, ...]) -> Da
         slips=notes,
         sales=tuple(one.wanted for one in errands.entries if one.verb == "SELL"),
         kept=tuple(one.wanted for one in errands.entries if one.verb == "KEEP"),
+        unwanted=tuple(x for x in spurned if x[:2] not in [y.wanted[:2] for y in errands.entries]),
         firsts=tuple(lances),
     )
 

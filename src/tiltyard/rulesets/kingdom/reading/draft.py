@@ -38,16 +38,13 @@ class Draft:
 
     def stance_of(self, rule: Rule) -> str:
         phrase = rule.clause.stance
-        if phrase.rule != "same":
-            return rule.stance
         bout = min(bouts_in(phrase, self.total)) if phrase.tokens[1:] else self.reached
-        if bout not in self.named or rule.count or len(rule.bouts) > 1:
-            raise rule.clause.unplaced("the same as what? Name the stance")
-        return self.named[bout]
+        known = bout in self.named and not rule.count and len(rule.bouts) < 2
+        return self.named[bout] if phrase.rule == "same" and known else rule.stance
 
     def set_default(self, rule: Rule) -> None:
-        if self.default not in ("", rule.stance) or rule.clause.stance.rule == "same":
-            raise rule.clause.unplaced(f"{self.default or 'another stance'} has those bouts")
+        if self.default not in ("", rule.stance):
+            raise rule.clause.unplaced(f"{self.default} has those bouts")
         self.default = rule.stance
 
 
@@ -116,7 +113,7 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         if max(bouts) > total:
             stances = max(bouts) + sum(one.count or one.is_bare for one in later)
             raise Refused(f"that is {stances} stances for {plural(total, 'bout')}; drop the rest")
-        if draft.default and rule.is_bare:
+        if draft.default and (rule.is_bare or not (clause.has("OPENER", "EXCEPT") or draft.named)):
             raise clause.unplaced(f"for which bouts? {draft.default} has them all")
         draft.name(rule, bouts)
         draft.listed.append(rule)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tiltyard.engine.reading.remarks import REMARK_OR_ORDER
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     OTHER,
@@ -13,12 +14,13 @@ from tiltyard.engine.reading.words import (
     split,
 )
 from tiltyard.rulesets.kingdom.knight import MAX_LANCES
+from tiltyard.rulesets.kingdom.wanted import SOME_TIP
 from tiltyard.text import listing
 
 WARES = {"WOOD", "ITEM", "WHICH"}
 DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
 _GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
-_VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
+VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
 ANCHORS = _GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
 _TOWARD = {"on", "to", "for", "into", "toward", "towards"}  # what a sale's money goes to
 _LEAST_PRICE = 20  # of a sale; a smaller number in brackets is a count
@@ -50,18 +52,30 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
         if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "ELSE"}):
             at = next(at for at, one in enumerate(sentence) if one.kind in unsure)
             raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
-        for clause in split(sentence, _LINKS):
+        for clause, following in pairwise([*split(sentence, _LINKS), []]):
+            if kinds(clause) & ANCHORS and _is_of_another(clause, following):
+                raise Unplaced.of(clause, REMARK_OR_ORDER)
             end = [one for one in clause[-1:] if one.kind in _LINKS]
             words = clause[: len(clause) - len(end)]
             if [one.said for one in clause] == ["lances", ":"]:
                 words = [words[0]._replace(kind="USE")]
             words = [_named(one, words, kept) for one in _for_today(words)]
+            if "EVERYTHING" in kinds(words):
+                words, end = _with_everything(words, end, kept)
             _check_passed_over(words, kept)
             _check(words, kept, matters)
             words = _with_exchanges(words)
             words = _with_deeds(text, words, has_deed)
             kept += _senses(words, kept, kinds(sentence)) + end
     return kept
+
+
+def _is_of_another(clause: Sequence[Token], following: Sequence[Token]) -> bool:
+    """As in "Bram is buying Chainmail, so I'll train"."""
+    subject = clause[0].kind == OTHER or clause[0].said in ("he", "she", "they", "everyone")
+    acts = any(one.said.endswith(("s", "ing")) for one in clause[1:2])
+    answer = [one.said for one in (clause[-1], *following[:1])]
+    return subject and acts and answer in (["so", "i"], ["but", "i"], ["so", "ill"])
 
 
 def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
@@ -80,11 +94,8 @@ def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
             level = one.before in ("to", "from", "at") and "STAT" in kinds(kept[-5:])
             level |= (
                 "STAT" in kinds(kept[-4:])
-                and not kinds(kept[-4:]) & _VERBS
-                and (
-                    (bracket and "ARROW" in (last, after[0]))
-                    or (one.before, one.value) == ("by", 1)
-                )
+                and not kinds(kept[-4:]) & VERBS
+                and ("ARROW" in (last, after[0]) or (one.before, one.value) == ("by", 1))
             )
             signed = last in ("PLUS", "DASH") and kept[-1].end == one.start
             priced |= one.value >= _LEAST_PRICE and (bracket or signed or one.before == "for")
@@ -95,6 +106,8 @@ def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
                 continue
             if (priced and not counts) or level or (claim and not (rises and not bracket)):
                 kept[-1:] = [] if signed or (last == "TIMES" and priced) else kept[-1:]
+                if one.value >= _LEAST_PRICE:  # a "balance" of so many is in ducats
+                    kept[-2:] = [x for x in kept[-2:] if x.said != "balance"]
                 continue
         kept.append(one)
     return kept
@@ -112,8 +125,14 @@ def _for_today(clause: list[Token]) -> list[Token]:
 
 def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> Token:
     """In "buy Chainmail and sell the old one", it is the old armour."""
-    if token.said == "double" and kinds(clause) & {"SHARE", "CROWD"} and not kinds(clause) & _GOODS:
+    found = kinds(clause)
+    if token.said == "double" and found & {"SHARE", "CROWD", "MONEY"} and not found & _GOODS:
         return token._replace(kind=OTHER)  # it is said of the crowd's pay
+    tipped = token.said == "tipped" or (token.said == "tip" and token is clause[-1])
+    if tipped and token.before in ("the", "my", "a") and not found & {OTHER, "NOT", "TIP"}:
+        return token._replace(kind="TIP", value=SOME_TIP) if "LANCE" in found else token
+    if token.said == "by" and token is clause[0] and found & WARES and OTHER not in found:
+        return token._replace(kind="BUY")
     if token.kind != "OLD":
         return token
     if clause[0].said.startswith("keep") and "SELL" not in kinds(earlier):
@@ -124,10 +143,21 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
     return token._replace(kind="KIND", value=named.pop())
 
 
+def _with_everything(
+    clause: list[Token], end: list[Token], earlier: Sequence[Token]
+) -> tuple[list[Token], list[Token]]:
+    """ "Sell everything" is plain only by itself, or with what is kept."""
+    at = next(at for at, one in enumerate(clause) if one.kind == "EVERYTHING")
+    verb = next((x.kind for x in reversed([*earlier[-2:], *clause[:at]]) if x.kind in VERBS), "")
+    plain = verb == "SELL" and kinds(clause[at + 1 : at + 2]) <= {"KEEP"}
+    clause[at] = clause[at]._replace(kind="KIND" if plain else "UNNAMED")
+    return clause, [x._replace(kind="KEEP") if plain and x.said == "but" else x for x in end]
+
+
 def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> None:
     """Refuse words that name no ware, but may add to a trade or change it."""
     found = kinds(clause)
-    verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS | DEEDS), None)
+    verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in VERBS | DEEDS), None)
     trading = verb is not None and verb.kind in ("BUY", "SELL", "SWAP")
     denied = found & {"NOT", "NO", "NOTHING"}
     points_back = any(one[:2] == ("UNNAMED", "changes") for one in clause)
@@ -135,14 +165,15 @@ def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> Non
         raise Unplaced.of(clause, "name each ware")
     if found & ANCHORS or not clause:
         return
-    heading = [x.kind for x in earlier[-2:]] in (["BUY", "COLON"], ["SELL", "COLON"])
-    if OTHER in found and not denied and (heading or (trading and found & {"ALL", "OTHERS"})):
-        raise Unplaced.of(clause, "name each ware")
+    heading = [x.kind for x in earlier[-2:]] in ([x, "COLON"] for x in ("BUY", "SELL", "TRAIN"))
+    unnamed = heading or (trading and found & {"ALL", "OTHERS"})
+    if unnamed and not denied and (OTHER in found or (trading and found == {"FILLER"})):
+        raise Unplaced.of(clause, "name each ware" if trading else "it is no action")
     if not kinds(earlier[-12:]) & _GOODS:
         return
     tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
     counted = "NUM" in found and kinds(earlier[-12:]) & {"WOOD"}
-    undone = clause[-1].kind == "NOT" or (clause[0].said == "forget" and found & _VERBS)
+    undone = clause[-1].kind == "NOT" or (clause[0].said == "forget" and found & VERBS)
     if undone or clause[0].said in ("double", "triple") or (OTHER in found and (tipped or counted)):
         raise Unplaced.of(clause, "if that changes the order, write the order in full")
 
@@ -169,12 +200,12 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     takes_it = takes_it and not (clause[-2].said == "need" and kinds(earlier[-4:]) & DEEDS)
     if takes_it and not found & {"NOT", "NO"} and not kinds(earlier[-12:]) & _GOODS:
         raise Unplaced.of(clause, "name the ware")
-    verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS | DEEDS), None)
+    verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in VERBS | DEEDS), None)
     trading = verb and verb.kind in ("BUY", "SELL") and not found & (ANCHORS - {"SELL"})
     if not (others and verb and trading) or found & {"NOT", "NO", "NOTHING"}:
         return None
     a_thing = others[0].before in ("a", "an") or "NUM" in found
-    listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN")
+    listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN", "DASH")
     listed = listed and (a_thing or (len(others) == 1 and len(clause) <= 2))
     listed = listed and "NOTHING" not in kinds(earlier[-2:-1])
     listed = listed and (clause[0].said not in ("it", "he", "she", "they") or "NUM" in found)
@@ -191,7 +222,7 @@ def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
             coming = next((x.kind for x in clause[at:] if x.kind in _GOODS), "NOTIP")
             tip = coming == "TIP" and one.said == "with" and "LANCE" not in kinds(clause[:at])
             tip |= coming == "TIP" and not kinds(clause[at:]) & WARES
-            verbs = kinds(clause[at:]) & _VERBS
+            verbs = kinds(clause[at:]) & VERBS
             if kinds(clause[:at]) & _GOODS and coming != "NOTIP" and not tip and not verbs:
                 words[at] = one._replace(kind="ARROW")
                 break
@@ -199,8 +230,8 @@ def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
 
 
 def _sells(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
-    verbs = (x.kind for x in reversed([*earlier[-12:], *clause]) if x.kind in _VERBS)
-    return next(verbs, "") in ("SELL", "USE", "KEEP")
+    verbs = (x.kind for x in reversed([*earlier[-12:], *clause]) if x.kind in VERBS)
+    return next(verbs, "") in ("SELL", "USE", "KEEP") or "GOES" in kinds(clause)
 
 
 def _ask_which(token: Token) -> None:
@@ -250,7 +281,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
     found = kinds(clause)
     words = [one for one in clause if one.kind not in _IDLE]
     prose = OTHER in found
-    if not found & (ANCHORS | _VERBS):
+    if not found & (ANCHORS | VERBS):
         if prose and "NUM" in found and sentence & ANCHORS:
             raise Unplaced.of(clause)
         if not prose and "NUM" in found and any(x.said.endswith("more") for x in clause):
@@ -258,8 +289,8 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
         keeps = {"NOTHING", "NO", "NUM", "TIMES", "ALL", "OTHERS", "ALSO", "INSTEADOF", "TIPWORD"}
         keeps |= {"NOT", "INSTEAD"} if "NUM" in found else set()
         return [] if prose else [one for one in words if one.kind in keeps]
-    has_verb = found & (_VERBS | {"GOES"})
-    follows = not prose or kinds(earlier[-8:]) & (_VERBS | {"GOES"})
+    has_verb = found & (VERBS | {"GOES"})
+    follows = not prose or kinds(earlier[-8:]) & (VERBS | {"GOES"})
     if (
         found & WARES
         and not has_verb
@@ -269,6 +300,10 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
     if prose and "STAT" in found and not (sentence | kinds(earlier)) & (_GOODS | {"TRAIN"}):
         raise Unplaced.of(clause, 'to train it, write "train" before it')
     kept: list[Token] = []
+    if found - {"FILLER"} == {"STAT"} and words[0].before in ("", ",", ".", "\n", "and", "so"):
+        kept.append(words[0]._replace(kind="TRAIN", value="maybe"))  # a stat all by itself
+    if words and "TIP" in found and not found & WARES and words[-1].before == "on":
+        words.sort(key=lambda x: x.kind not in ("NUM", "OTHERS"))  # "steel on one"
     for at, one in enumerate(words):
         last = kept[-1].kind if kept else ""
         after = [x.kind for x in words[at + 1 : at + 3]] + ["", ""]
@@ -292,7 +327,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
             kind = ""
         elif kind == "OR":
             kind = "NOR"
-        elif kind == "GOES" and (last not in _GOODS or one is not clause[-1]):
+        elif kind == "GOES" and (not found & _GOODS or one is not clause[-1]):
             kind = ""
         elif kind == "STAT" and "TRAIN" not in found and one.before in _REASONS:
             kind = "" if sentence & _GOODS else kind
@@ -301,7 +336,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
         elif kind in ("USE", "WEAR", "DOFF", "KEEP", "SWAP") and not found & _GOODS:
             kind = kind if found <= {kind, "FILLER"} or (kind == "KEEP" and not prose) else ""
         elif (kind == "BUY" and one.value and (found & DEEDS or prose) and not found & _GOODS) or (
-            kind == "BUY" and one.value == "take" and (after[0] in _VERBS or not found & _GOODS)
+            kind == "BUY" and one.value == "take" and (after[0] in VERBS or not found & _GOODS)
         ):
             kind = ""
         elif kind == "ORD" and (one.value != 1 or after[0] in ("LANCE", "TIP", "NOTIP")):

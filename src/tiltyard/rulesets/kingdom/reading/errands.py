@@ -50,6 +50,11 @@ class Errands:
             raise Refused(f"a day has room for one action: {done[0]} or {other}, not both")
         return done[0] if done else None
 
+    @property
+    def listed(self) -> list[Entry]:
+        """The entries of this verb and sentence."""
+        return self.entries[self.run :]
+
     def take(self, rule: str, tokens: list[Token]) -> None:
         if rule in ("verb", "deed") and self.denied not in ("", tokens[0].kind):
             self.negated &= self.link == "NOR"  # as in "instead of training I'll pray"
@@ -64,10 +69,12 @@ class Errands:
         kind = tokens[0].kind
         self.in_brackets = kind == "OPEN" or (self.in_brackets and kind != "CLOSE")
         self.negated &= kind == "NOR"
+        if self.owed and kind == "COLON" and self.verb != "SWAP":
+            self.owed = self.owed._replace(value="heading")  # which may be left blank
         if kind in ("STOP", "QUERY") and self.link != "COLON":
             self.finish()
             self.verb = ""
-        if kind in SENTENCE_ENDS and self.entries[self.run :]:
+        if kind in SENTENCE_ENDS and self.listed:
             self.run = len(self.entries) if kind == "STOP" else self.run
 
     def _mark(self, tokens: list[Token]) -> None:
@@ -88,16 +95,16 @@ class Errands:
         token = tokens[0]
         kind = "SELL" if token.kind == "GOES" else token.kind
         if token.value == "sold":  # as in "sell the Teak and replace it with a Spruce"
-            if self.verb != "SELL" or self.negated:
+            if self.negated or not any(one.verb == "SELL" for one in self.entries):
                 raise Unplaced.of(tokens, "name what it replaces")
             kind = "BUY"
         if self.negated:
             kind = "DOFF" if kind == "WEAR" else "KEEP" if kind != "KEEP" else "SELL"
-            self.negated = False
-        if token.kind == "GOES" and self.entries:
-            self.entries[-1].verb = kind
-            return
-        waiting = [one for one in self.entries[self.run :] if not one.verb]
+            self.negated = token.kind == "USE" or bool(token.value)  # "don't need" keeps nothing
+        waiting = [one for one in self.listed if not one.verb]
+        if token.kind == "GOES":  # "a Teak, and the oak can go" sells only the oak
+            owned = [x for x in waiting if x.words[0].before not in ("a", "an")]
+            waiting = [x for x in owned if not number_in(x.words)] + self.entries[-1:]
         if waiting and self.link in ("", "COLON", "DASH", "OPEN", "ARROW"):
             for one in waiting:
                 one.verb = kind
@@ -135,7 +142,7 @@ class Errands:
 
     def _lance(self, tokens: list[Token]) -> None:
         wood = _value(tokens, "WOOD")
-        last = self.entries[-1] if self.entries[self.run :] else None
+        last = self.entries[-1] if self.listed else None
         if wood and last and not last.wanted.names and self.link in ("COLON", "OPEN", "DASH"):
             tokens = tokens if number_in(tokens) else [*tokens, *last.words]  # "2 lances: teak"
             self.entries.pop()
@@ -152,7 +159,7 @@ class Errands:
         if ware and kind not in (None, ware.kind):
             raise Unplaced.of(tokens, f"{ware} is no {kind}")
         buying = self.entries and self.entries[-1].verb == self.verb == "BUY"
-        last = self.entries[-1] if buying or self.entries[self.run :] else None
+        last = self.entries[-1] if buying or self.listed else None
         if ware and last and last.wanted[:2] == (ware.kind, ()) and last.verb in ("BUY", ""):
             self.entries.pop()  # "a new horse: Champion"
         self._add(Wanted(ware.kind, (ware.name,)) if ware else Wanted(kind, ()), tokens)
@@ -162,40 +169,44 @@ class Errands:
     def _add(self, wanted: Wanted, tokens: list[Token]) -> None:
         plural = any(x.said.endswith("s") and x.kind == "LANCE" for x in tokens)
         plural |= any(x.kind == "WOOD" and x.said == f"{x.value}s".lower() for x in tokens)
-        every = "ALL" in kinds(tokens) or plural
+        every = "ALL" in kinds(tokens) or plural or not wanted.kind
         wanted = wanted._replace(count=number_in(tokens) or (0 if every else 1))
         if self.negated and self.verb != "SELL":
             self.unwanted.append(wanted)
             return
         verb = "KEEP" if self.negated else self.verb
-        verb = "" if verb in (*_DEEDS, "NOT") else verb
+        new = self.link and (number_in(tokens, or_both=False) or tokens[0].before in ("a", "an"))
+        verb = "" if verb in (*_DEEDS, "NOT") or (self.verb == "KEEP" and new) else verb
         swapped = verb == "SWAP"
         if verb == "SELL" and self._is_swapped(wanted, tokens):
             self.owed = None
             return
         if swapped:
-            gains = tokens[0].before in ("to", "into") or bool(self.entries[self.run :])
+            gains = tokens[0].before in ("to", "into") or bool(self.listed)
             if gains and self.link in ("AND", "COMMA") and self.entries[-1].verb == "SELL":
                 gains = False
             verb = "BUY" if gains else "SELL"
             self.verb = "BUY" if gains else "SWAP"
-        elif verb == "SELL" and self.entries[self.run :] and self.link == "ARROW":
+        elif verb == "SELL" and self.listed and self.link == "ARROW":
             verb = self.verb = "BUY"
-        elif verb == "SELL" and (
-            self.link == "BUT" or (self.entries[self.run :] and not self.link)
-        ):
+        elif verb == "SELL" and (self.link == "BUT" or (self.listed and not self.link)):
             raise Unplaced.of(tokens, "say whether to buy or to sell")
+        elif not verb and self.link == "ARROW" and self.entries:
+            raise Unplaced.of(tokens, 'for an exchange, write "swap"')
+        elif tokens[0].before == "the" and any(x.wanted[:2] == wanted[:2] for x in self.listed):
+            raise Unplaced.of(tokens, "is it the same one, or another? Name each ware once")
         self.entries.append(Entry(verb, wanted, tokens, swapped and verb == "SELL"))
         self.owed = self.owed if self.verb == "SWAP" else None
 
     def _is_swapped(self, wanted: Wanted, tokens: list[Token]) -> bool:
         """Whether a sale only repeats an exchange: "swap Hide for Chainmail (sell the Hide)"."""
         the_same = wanted.kind != "lance" or (tokens[0].before == "the" and wanted.count == 1)
-        gone = (one.wanted for one in self.entries if one.swapped)
-        return the_same and any(
-            one[:2] == wanted[:2] or (one.kind == wanted.kind != "lance" and not wanted.names)
-            for one in gone
-        )
+        for one in self.entries:
+            alike = wanted.names == one.wanted.names or not (wanted.names and one.wanted.names)
+            if the_same and alike and one.swapped and one.wanted.kind == wanted.kind:
+                one.wanted = one.wanted._replace(names=one.wanted.names or wanted.names)
+                return True
+        return False
 
     def _last_ware(self, tokens: list[Token]) -> Entry:
         entries = self.entries or (self.earlier.entries if self.earlier else [])
@@ -213,13 +224,14 @@ class Errands:
             raise Unplaced.of(tokens, "how many of what?")
         self.marks.add("COUNT")
         each = any(one.said in ("each", "apiece") for one in tokens)
-        for one in self.entries[self.run :] if each else [last]:
+        for one in self.listed if each else [last]:
             one.wanted = one.wanted._replace(count=number_in(tokens))
 
     def _tips(self, tokens: list[Token]) -> None:
         if self.negated or self.verb == "KEEP":
             return
         last = self._last_ware(tokens)
+        self.marks.add("TIP")
         tip, number = _value(tokens, "TIP"), number_in(tokens, or_both=False)
         number = number or sum(one.said == "one without" for one in tokens)
         if last.wanted.kind != "lance" or (self.owed and self.owed.kind == "BUY"):
@@ -247,9 +259,9 @@ class Errands:
 
     def _share_tips(self, tokens: list[Token], said_of_all: bool) -> None:
         """ "Teak and Spruce with iron tips" puts one on each."""
-        if self.negated or not self.entries[self.run :]:
+        if self.negated or not self.listed:
             return
-        *others, last = self.entries[self.run :]
+        *others, last = self.listed
         others = [x for x in others if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
         plural = said_of_all or any(one.said in ("tips", "heads") for one in tokens)
         if not others or not plural or last.wanted.tip is None:
@@ -262,7 +274,7 @@ class Errands:
             one.wanted = one.wanted._replace(tip=last.wanted.tip)
 
     def finish(self) -> None:
-        if self.owed:
+        if self.owed and not self.owed.value:
             raise Unplaced.of([self.owed], "it names nothing that the market has")
 
 

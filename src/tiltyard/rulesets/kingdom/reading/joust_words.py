@@ -1,7 +1,7 @@
 """A plan's tokens made ready for its grammar: flourishes go, and words of two senses take one."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -14,39 +14,38 @@ from tiltyard.engine.reading.words import (
 )
 
 CONDITIONS = {"IF", "UNLESS", "UNTIL"}
-_LEADS = {"AHEAD", "BEHIND", "UP", "DOWN"}
-_FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCORED"}
-_TESTS = {"AHEAD", "BEHIND", "LEVEL"} | _FACTS
-_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
-_PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
+LEADS = {"AHEAD", "BEHIND", "UP", "DOWN"}
+FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCORED"}
+TESTS = {"AHEAD", "BEHIND", "LEVEL"} | FACTS
+LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
+PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
+_ANSWERS = {"i", "ill", "go", "use", "switch", "ride", "rides", "play"}  # what follows a test
 _OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
 
 
 def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     """The tokens to parse, and unknown words that may have been meant for stances."""
-    first_person = any(one.said in ("i", "ill", "im", "me", "my") for one in tokens)
     kept: list[Token] = []
     strays: list[Token] = []
     begun = False  # whether a stance has been named
     for sentence in split(tokens, SENTENCE_ENDS):
         rides = "STANCE" in kinds(sentence)
         leads_in = begun and rides  # words before this sentence's stance may say when to ride it
-        for clause in split(sentence if begun else _without_excuse(sentence), _LINKS):
-            end = [one for one in clause[-1:] if one.kind in _LINKS]
+        for clause in split(sentence, LINKS):
+            end = [one for one in clause[-1:] if one.kind in LINKS]
             words = clause[: len(clause) - len(end)]
-            words = _with_implied(_with_should(words), kept)
+            words = _with_implied(words, kept)
             others = [one for one in words if one.kind == OTHER]
+            numbered = kinds(words) >= {"BOUT", "NUM"}
             if "STANCE" in kinds(words):
                 _check_conditions(words)
                 verbs = {x for x, after in pairwise(words) if after.said in _OBJECTS}
-                placed = kinds(words) & (_PLACES | _TESTS | {"ALL"})
+                placed = kinds(words) & (PLACES | TESTS | {"ALL"})
                 strays += [one for one in others if not placed and one not in verbs]
-            elif others and not begun and _is_small_talk(clause):
-                words = []
-            elif rides and any(one.said == "again" for one in words) and not others:
+            elif rides and "again" in (x.said for x in words) and not (others or numbered):
                 raise Unplaced.of(words, "name the stance")
             elif others or "VAGUE" in kinds(words):
                 heading = bool(end) and end[0].kind == "COLON"
@@ -61,7 +60,7 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
                 raise Unplaced.of(words, 'if that is a condition, write "if"')
             elif _says_nothing(clause, rides or begun):
                 words = []
-            kept += _senses(words, first_person) + end
+            kept += _senses(words) + end
             begun |= "STANCE" in kinds(words)
             leads_in &= "STANCE" not in kinds(words)
     return _joined(_with_bans(kept)), strays
@@ -74,7 +73,7 @@ def with_headings(tokens: Sequence[Token]) -> list[Token]:
     for sentence, answer in pairwise([*split(tokens, SENTENCE_ENDS), []]):
         found = kinds(sentence)
         pairs = {(one.kind, after.kind) for one, after in pairwise(sentence)}
-        heads = found & _TESTS or pairs & _BOUT_NAMES or found <= _LEADS | {"QUERY"}
+        heads = found & TESTS or pairs & _BOUT_NAMES or found <= LEADS | {"QUERY"}
         asks = sentence[-1].kind == "QUERY" and len(sentence) > 1 and "STANCE" not in found
         if (heads or (begun and OTHER in found)) and asks and "STANCE" in kinds(answer):
             sentence[-1] = sentence[-1]._replace(kind="COLON")
@@ -87,35 +86,17 @@ def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
     """In "all Boar, I need to catch up", the last words are a reason and no condition."""
     found = kinds(clause)
     follows = bool(earlier) and earlier[-1].kind in ("COMMA", "DASH", "OPEN", "SO")
-    ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in _LINKS
+    ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in LINKS
     told = clause[0].said in ("i", "im", "he", "she") and not found & CONDITIONS
-    return follows and ends and told and bool(found & _TESTS)
+    return follows and ends and told and bool(found & TESTS)
 
 
 def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:
     """Of a clause of known words. As a heading, "Up:" is a condition."""
-    idle = _LINKS | {"FILLER", "BOUT", "THEY", "OVER"}
+    idle = LINKS | {"FILLER", "BOUT", "THEY", "OVER"}
     heads = clause[-1].kind in ("COLON", "ARROW", "DASH") or (in_the_plan and len(clause) == 2)
     idle |= set() if heads else {"UP", "DOWN"}
     return kinds(clause) <= idle | (set() if in_the_plan else {"NOT"})
-
-
-def _without_excuse(sentence: list[Token]) -> list[Token]:
-    """What comes before the "so" of "I'm away until the 9th, so" is no part of the plan."""
-    at = next((at for at, one in enumerate(sentence) if one.said == "so"), 0)
-    found = kinds(sentence[:at])
-    matters = {"STANCE", "BOUT", "IF", "UNLESS", "LABEL", "LAST", "CLOSER", "OPENER"}
-    tells = OTHER in found or found & _FACTS
-    matters |= _TESTS - _FACTS
-    numbered = any(x.kind == "ORD" and x.value <= 5 for x in sentence[:at])
-    return sentence[at:] if tells and not found & matters and not numbered else sentence
-
-
-def _with_should(clause: list[Token]) -> list[Token]:
-    """ "Should my knight trail" is a condition."""
-    if not clause or clause[0].said != "should" or not kinds(clause) & (_TESTS | _LEADS):
-        return clause
-    return [clause[0]._replace(kind="IF"), *clause[1:]]
 
 
 def _with_implied(clause: list[Token], earlier: Sequence[Token]) -> list[Token]:
@@ -123,20 +104,17 @@ def _with_implied(clause: list[Token], earlier: Sequence[Token]) -> list[Token]:
     if len(clause) > 2 and clause[-2].said in ("has", "have") and "IF" in kinds(clause):
         lead = {"more": "AHEAD", "fewer": "BEHIND", "less": "BEHIND"}.get(clause[-1].said)
         return [*clause[:-1], clause[-1]._replace(kind=lead)] if lead else clause
-    if [x.said for x in clause[-2:]] != ["i", "am"] or kinds(clause[-3:-2]) != {"IF"}:
+    ending = " ".join(one.said for one in clause[-2:])
+    if ending not in ("i am", "he is", "she is") or kinds(clause[-3:-2]) != {"IF"}:
         return clause
-    told = [x for x in earlier[-12:] if x.kind in _TESTS | {"NOT", "UNLESS", "THEY", "POINTS"}]
-    if len(told) == 2 and told[0].kind in ("NOT", "UNLESS") and told[1].kind in _TESTS:
-        return [*clause, clause[-1]._replace(kind=told[1].kind)]
+    recent = takewhile(lambda x: x.kind != "IF", reversed(earlier[-12:]))
+    told = [
+        x.kind for x in reversed([*recent]) if x.kind in TESTS | {"NOT", "UNLESS", "THEY", "POINTS"}
+    ]
+    contrasts = told[:-1] in ([["NOT"], ["UNLESS"]] if ending == "i am" else [[]])
+    if told and contrasts and told[-1] in TESTS:
+        return [*clause, clause[-1]._replace(kind=told[-1])]
     return clause
-
-
-def _is_small_talk(clause: Sequence[Token]) -> bool:
-    """Before any stance, the words of "finally home, so" name no bout."""
-    found = kinds(x for x in clause if x.said not in ("finally", "at last"))
-    wordy = sum(one.kind == OTHER for one in clause) > 1
-    idle = found <= _LINKS | {OTHER, "FILLER"}
-    return idle and "CLOSER" in kinds(clause) and (wordy or clause[-1].kind == "SO")
 
 
 def _with_bans(tokens: Sequence[Token]) -> list[Token]:
@@ -149,41 +127,46 @@ def _with_bans(tokens: Sequence[Token]) -> list[Token]:
             link = tokens[at - 1].kind
             if tokens[at].kind != "STANCE" or link not in ("COMMA", "OR", "AND"):
                 break
-            if link == "OR" or (link == "AND" and kinds(tokens[at + 1 : at + 2]) <= _LINKS):
+            if link == "OR" or (link == "AND" and kinds(tokens[at + 1 : at + 2]) <= LINKS):
                 banned |= {*range(start + 2, at, 2)}
     return [x._replace(kind="NOT") if at in banned else x for at, x in enumerate(tokens)]
 
 
 def _check_conditions(clause: Sequence[Token]) -> None:
     """An unknown word in a condition may change all that it means."""
-    testing = False
+    testing = tested = False
     for token in clause:
-        testing = token.kind in CONDITIONS or (testing and token.kind != "STANCE")
+        tested = token.kind in TESTS or (tested and token.kind not in CONDITIONS)
+        ends = token.kind == "STANCE" or (tested and token.said in _ANSWERS)
+        testing = token.kind in CONDITIONS or (testing and not ends)
         if testing and token.kind == OTHER:
             raise Unplaced.of(clause, _DEPENDS)
 
 
 def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
-    found = kinds(x for x in clause if x.kind != "NUM" or (x.before != "is" and 0 < x.value < 10))
+    articles = {x for x, after in pairwise(clause) if (x.said, after.kind) == ("one", OTHER)}
+    idle = {x for x in clause if x.kind == "NUM" and (x.before == "is" or not 0 < x.value < 10)}
+    found = kinds({*clause} - articles - idle)
     lone = sum(one.kind in (OTHER, "VAGUE") for one in clause) == 1
     counted = found & {"NUM", "ORD", "LAST"} and found & {"BOUT", "TIMES"}
-    tests = found & CONDITIONS and (found & _TESTS or beside_a_stance)
-    places = found & (_PLACES if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
+    tests = found & CONDITIONS and (found & TESTS or beside_a_stance)
+    places = found & (PLACES if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
     unsure = "VAGUE" in found and (beside_a_stance or OTHER not in found)
-    tests = tests or (beside_a_stance and found & (_TESTS | {"SAME"}))
+    tests = tests or (beside_a_stance and found & (TESTS | {"SAME"}))
     reorders = found >= {"LAST", "NUM"} or found & {"ALTERNATE", "REPEAT"}
     placed = "LABEL" in found or (places and (lone or beside_a_stance))
     if counted or reorders or tests or unsure or placed:
         raise Unplaced.of(clause, "it names no stance")
-    if lone and found & _TESTS and clause[0].kind in _TESTS:
+    if lone and found & TESTS and clause[0].kind in TESTS:
         raise Unplaced.of(clause, "it names no stance")
 
 
-def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
+def _senses(clause: Sequence[Token]) -> list[Token]:
     """A clause's words that matter."""
     words = [one for one in clause if one.kind not in ("FILLER", OTHER)]
     found, conditional = kinds(words), bool(kinds(words) & CONDITIONS)
     prose = OTHER in kinds(clause) and not conditional
+    counts = [one.said for one in clause[:2]] in (["once", "as"], ["once", "with"])
     kept: list[Token] = []
     for at, one in enumerate(words):
         last = kept[-1].kind if kept else ""
@@ -191,7 +174,7 @@ def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
         beside = [x.kind for x in words[max(at - 2, 0) : at + 3]]
         kind = one.kind
         if kind == "NUM":
-            kind = _number(one, last, after, words[at + 1 : at + 3], bool(_LEADS & {*beside}))
+            kind = _number(one, last, after, words[at + 1 : at + 3], bool(LEADS & {*beside}))
         elif (
             kind in ("BEHIND", "DOWN")
             and after in ("LASTLANCE", "THEIRLAST")
@@ -203,24 +186,24 @@ def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
             scores |= one is clause[0] and after == "STANCE" and not prose
             scores |= len(words) == 1 or (after == "NUM" and words[at + 1].before == "by")
             kind = {"UP": "AHEAD", "DOWN": "BEHIND"}[kind] if scores else ""
-        elif kind == "THEY" and not found & (_TESTS | _LEADS):
-            if conditional or first_person or one.said not in ("he", "she"):
-                raise Unplaced.of(clause, "the opponent's stance is secret until the bout")
-            kind = ""  # a story of the player's own knight
-        elif kind in _TESTS and prose:
+        elif kind == "THEY" and not found & (TESTS | LEADS):
+            raise Unplaced.of(clause, "the opponent's stance is secret until the bout")
+        elif kind == "THEY" and last in TESTS | {"POINTS"} and one.said not in ("he", "she"):
+            kind = kind if after in TESTS | LEADS | {"NOT", "NUM"} else ""  # "ahead of my foe"
+        elif kind in TESTS and prose:
             raise Unplaced.of(clause, 'if that is a condition, write "if"')
         elif (
-            (kind == "BOUT" and after != "NUM" and last not in _PLACES | {"ALL", "SIZE", "MIDDLE"})
+            (kind == "BOUT" and after != "NUM" and last not in PLACES | {"ALL", "SIZE", "MIDDLE"})
             or (kind == "TIMES" and "NUM" not in (last, after))
             or (kind == "OVER" and after != "NUM")
             or (kind == "TO" and not after)
         ):
             kind = ""
-        elif one.said == "once" and last == "STANCE" and not found & (_TESTS | _LEADS):
+        elif one.said == "once" and not found & (TESTS | LEADS) and (last == "STANCE" or counts):
             kind, one = "COUNT", one._replace(value=1)
-        elif kind == "NOT" and last == "IF" and after not in _TESTS | _LEADS:
+        elif kind == "NOT" and last == "IF" and after not in TESTS | LEADS:
             kind, one = "IFNOT", kept.pop()
-        elif kind == "AFTER" and after in _FACTS | {"THEY"}:
+        elif kind == "AFTER" and after in FACTS | {"THEY"}:
             kind = "IF"
         elif kind == "AFTER" and not after and clause[-1].kind == OTHER:
             raise Unplaced.of(clause, _DEPENDS)
@@ -232,9 +215,9 @@ def _senses(clause: Sequence[Token], first_person: bool) -> list[Token]:
             or (kind == "BOUT" and one.before == "to" and last == "NUM")
         ):
             kept.append(one._replace(kind="TO"))
-        if kind in _TESTS and one.said.split()[0] in ("he", "she", "they", "opponent"):
+        if kind in TESTS and one.said.split()[0] in ("he", "she", "they", "opponent"):
             kept += [one._replace(kind="THEY")] * (not kind.startswith("THEIR"))
-        elif kind in _TESTS and one.said.startswith("not "):
+        elif kind in TESTS and one.said.startswith("not "):
             kept.append(one._replace(kind="NOT"))
         kept += [one._replace(kind=kind)] if kind else []
         if kind == "SAME" and one.said in ("same", "ditto"):
@@ -248,8 +231,8 @@ def _number(one: Token, last: str, after: str, ahead: Sequence[Token], near_a_le
     if last in ("BOUT", "TIMES", "LAST", "NEXT", "ORD") or not near_a_lead:
         return "NUM"
     placed = one.before in ("in", "on", "for", "at", "into", "after", "from")
-    before_a_lead = after in _LEADS or (after in _MARGINS and bool(kinds(ahead) & _LEADS))
-    follows = last in _LEADS | _MARGINS | {"POINTS"}
+    before_a_lead = after in LEADS or (after in _MARGINS and bool(kinds(ahead) & LEADS))
+    follows = last in LEADS | _MARGINS | {"POINTS"}
     return "POINTS" if not placed and (follows or (before_a_lead and last in _SUBJECTS)) else "NUM"
 
 

@@ -1,20 +1,18 @@
 """From a plan's words to the plan: a stance for each bout, and the cases that override it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
+from typing import NamedTuple
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import Token, Unplaced
+from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
+from tiltyard.rulesets.kingdom.reading.asides import end_of_chat, without_asides
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
-from tiltyard.rulesets.kingdom.reading.corrections import (
-    corrected,
-    edited,
-    with_amendments,
-    with_swaps,
-)
+from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_corrections
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
@@ -28,37 +26,73 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
     draft = Draft(total)
     banned: list[Phrase] = []
-    for afresh, words in versions(with_swaps(with_amendments(tokens, total)), {"STANCE", "SWAP"}):
+    for force, words in versions(with_corrections(tokens, total), {"STANCE", "SWAP"}):
         if changed := edited(draft, words):
             draft = changed
             continue
-        words, strays = ready(words)
-        parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
-        banned = [one for one in parsed if one.rule == "banned"]
-        for one, after in pairwise(parsed):
-            if one.rule == "banned" and after.rule not in ("link", "banned", "stance"):
-                raise Unplaced.of(one.tokens + after.tokens, "say what to ride, and when")
-        replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
-        parsed = [one for one in parsed if one.rule not in ("banned", "replaced")]
-        rules = rules_of(attach(_without_keeps(parsed)), total)
-        if not rules:
-            raise Unplaced.of(words or tokens, "say what to ride")
+        rules, new, banned, replaced = _whole_after_chat(words, total) or _read(words, total)
         if replaced and len(rules) == 1 and rules[0].is_bare and len(draft.named) > 1:
-            draft.named = {
-                n: rules[0].stance if x in replaced else x for n, x in draft.named.items()
-            }
+            draft.named |= {n: rules[0].stance for n, x in draft.named.items() if x in replaced}
             continue
-        new = drafted(rules, total)
-        _check_list(new, strays)
-        _check_bare(new, rules, strays)
         gone = {draft.named.get(bout) for bout in new.named if new.open and not new.listed}
         banned = [one for one in banned if {one.tokens[1].value} != gone]  # "3 is Lion, not Boar"
-        draft = corrected(draft, new, rules[0], afresh)
+        draft = corrected(draft, new, rules[0], "all" in force)
     plan = _finished(draft)
     for phrase in banned:
         if phrase.tokens[1].value in (*plan.by_bout, *(case.stance for case in plan.cases)):
             raise Unplaced.of(phrase.tokens, "the plan rides it too")
     return plan
+
+
+class _Version(NamedTuple):
+    rules: list[Rule]
+    draft: Draft
+    banned: list[Phrase]  # as in "not Boar"
+    replaced: list[str]  # as in "instead of Boar"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it leaves no room for anything that was said before it."""
+        first, draft = self.rules[0], self.draft
+        if first.is_bare:
+            return len(draft.listed) > 1 and not draft.open
+        goes_on = first.rest or first.otherwise or first.clause.has("THEN", "OR")
+        return (
+            (not draft.open or bool(draft.default))
+            and not goes_on
+            and (1 in draft.named or not draft.named)
+        )
+
+
+def _read(tokens: Sequence[Token], total: int) -> _Version:
+    words, asides = without_asides(tokens)
+    words, strays = ready(words)
+    parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
+    for one, after in pairwise(parsed):
+        if one.rule == "banned" and after.rule not in ("link", "banned", "stance"):
+            raise Unplaced.of(one.tokens + after.tokens, "say what to ride, and when")
+    banned = [one for one in parsed if one.rule == "banned"]
+    replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
+    parsed = [one for one in parsed if one.rule not in ("banned", "replaced")]
+    if not (rules := rules_of(attach(_without_keeps(parsed)), total)):
+        raise Unplaced.of(asides or words or tokens, "say what to ride")
+    read = _Version(rules, drafted(rules, total), banned, replaced)
+    if asides and not read.is_whole:
+        raise Unplaced.of(asides, "is that part of the plan? Give a stance for every bout")
+    told = OTHER in kinds(split(tokens, {"STANCE"})[0])
+    if told and len(rules) == 1 and any(x.kind == "REST" for x in rules[0].clause.said):
+        raise rules[0].clause.unplaced("the rest after what? Give a stance for every bout")
+    _check_list(read.draft, strays)
+    _check_bare(read.draft, rules, strays)
+    return read
+
+
+def _whole_after_chat(tokens: Sequence[Token], total: int) -> _Version | None:
+    """Chat may hold numbers and stances, as long as a whole plan follows it."""
+    with suppress(Refused, Unplaced):
+        if (start := end_of_chat(tokens)) and (read := _read(tokens[start:], total)).is_whole:
+            return read
+    return None
 
 
 def _without_keeps(parsed: Sequence[Phrase]) -> list[Phrase]:

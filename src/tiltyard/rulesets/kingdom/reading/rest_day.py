@@ -1,6 +1,7 @@
 """From a rest day's words, with any corrections, to its errands."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -17,7 +18,7 @@ _MORE = {"more", "extra", "another", "one more", "additional"}
 def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands:
     """`usual_verb` is for wares that are only listed."""
     read = Errands()
-    for afresh, words in versions(_with_same_tips(tokens), ANCHORS | {"NUM", "BUY"}):
+    for force, words in versions(_with_same_tips(tokens), ANCHORS | {"NUM", "BUY"}):
         unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
         counts = any(one.kind == "NUM" for one in words)
         words = ready(text, _with_drops(words, read))
@@ -38,11 +39,13 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         ):
             maidens = [one for one in words if one.kind == "MAIDEN"]
             raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
-        read = _corrected(read, new, afresh, words, unclear) if new.earlier else new
+        read = _corrected(read, new, force, words, unclear) if new.earlier else new
     sells = all(re.search(rf"(?m)^{sign} ?\w", text) for sign in (r"\+", "-"))  # signs, or bullets?
+    bought = Counter(one.wanted.kind for one in read.entries if one.verb in ("BUY", ""))
     for one in read.entries:
         sells |= one.verb == "SELL"
-        if not one.verb and (sells or not one.wanted.names) and not number_in(one.words):
+        twice = one.wanted.kind in ("armour", "steed") and bought[one.wanted.kind] > 1
+        if not one.verb and (sells or twice or not one.wanted.names) and not number_in(one.words):
             raise Unplaced.of(one.words, "say whether to buy or to sell")
         one.verb = one.verb or usual_verb
     return read
@@ -77,17 +80,15 @@ def _with_drops(words: Sequence[Token], read: Errands) -> list[Token]:
 
 
 def _corrected(
-    old: Errands, new: Errands, afresh: bool, words: list[Token], unclear: Unplaced
+    old: Errands, new: Errands, force: set[str], words: list[Token], unclear: Unplaced
 ) -> Errands:
-    if (
-        afresh
-        and ((old.entries and not new.entries) or (old.actions and not new.actions))
-        and old.entries
-        and old.actions
-    ):
-        raise unclear
-    if afresh:
+    if "all" in force:
+        if old.entries and old.actions and not (new.entries and new.actions):
+            raise unclear
         return new
+    adds_action = new.actions and not (old.actions or new.entries or new.unwanted)
+    if "halts" in force and adds_action and not new.marks & {"ALSO", "COUNT", "TIP"}:
+        raise unclear  # does the action stand in for the trades?
     if (
         any(one.kind in ("NOT", "NO") for one in words)
         and not (new.entries or new.actions or "COUNT" in new.marks)

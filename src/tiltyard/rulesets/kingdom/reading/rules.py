@@ -23,6 +23,8 @@ class Rule:
 
     @property
     def stance(self) -> str:
+        if self.clause.stance.rule == "same":
+            raise self.clause.unplaced("the same as what? Name the stance")
         return str(self.clause.stance.tokens[0].value)
 
     @property
@@ -47,12 +49,14 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         goes_on = clause.has("ELSE", "IFNOT", "THEREUPON") and not clause.has("LABEL")
         sentence += bool(clause.links & SENTENCE_ENDS) and not goes_on
         then = at + 1 < len(clauses) and "THEN" in clauses[at + 1].links
-        rules.append(_rule(clause, sentence, total, counting, then))
+        reached = max(rules[-1].bouts if rules else (), default=0)
+        rules.append(_rule(clause, sentence, total, counting, then, reached))
     listed = rules[1:total]
     if len(listed) == total - 1 and all(one.is_bare for one in listed) and _is_headed(rules, total):
         rules[0].bouts, rules[0].count = set(), 0
     if len(rules) == 2 and _is_a_switch(rules[0], rules[1], total):
         rules[0].bouts = set(range(1, min(rules[1].bouts)))
+        rules[1].bouts = set(range(min(rules[1].bouts), total + 1))
     rules = _with_lists_spread(_with_untils(rules, total), total)
     for at, rule in enumerate(rules[1:], 1):
         if rules[at - 1].sentence == rule.sentence:
@@ -63,9 +67,10 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
 def _is_a_switch(first: Rule, second: Rule, total: int) -> bool:
     """In "open with Lion, and switch to Boar for the last two", Lion lasts until then."""
     start = min(second.bouts, default=0)
-    to_the_end = start > 1 and second.bouts == set(range(start, total + 1)) and not second.tests
-    switches = second.clause.stance.tokens[0].before == "to"
-    return first.is_bare and first.clause.has("OPENER") and switches and to_the_end
+    at = len(second.bouts) == 1 and any(x.tokens[0].before == "at" for x in second.clause.after)
+    to_the_end = at or (first.clause.has("OPENER") and second.bouts == {*range(start, total + 1)})
+    switches = second.clause.stance.tokens[0].before == "to" and not second.tests
+    return first.is_bare and start > 1 and switches and to_the_end
 
 
 def _is_headed(rules: Sequence[Rule], total: int) -> bool:
@@ -84,18 +89,21 @@ def _numbers_count(clauses: Sequence[Clause], total: int) -> bool:
     return len(numbers) == len(said) and sum(numbers) == total and len(said) == len(clauses)
 
 
-def _rule(clause: Clause, sentence: int, total: int, counting: bool, then: bool) -> Rule:
+def _rule(
+    clause: Clause, sentence: int, total: int, counting: bool, then: bool, reached: int
+) -> Rule:
     rule = Rule(clause, sentence, tests=condition(clause.said))
     rule.otherwise = clause.has("ELSE", "IFNOT")
     places = [one for one in clause.said if one.sort == "where"]
     alone = sum(one.rule not in ("opener", "closer", "pattern") for one in places) == 1
-    plural = clause.stance.tokens[0].said != rule.stance.lower()
-    plural &= clause.stance.rule == "stance" and clause.stance.tokens[0].said.endswith("s")
+    named = clause.stance.tokens[0]
+    plural = named.said == f"{named.value}s".lower()
     for phrase in places:
         token = phrase.tokens[0]
         number = next((x.value for x in phrase.tokens if x.kind in ("NUM", "COUNT", "SIZE")), None)
         spelt = not token.said.isdigit() and token.before not in ("in", "on", "at")
         spelt &= phrase.rule == "number" and not any(x.kind == "COLON" for x in clause.before[-1:])
+        spelt &= not number == reached + 1 > total - reached  # "bouts 1-4 Lion, Boar for five"
         how_many = counting or plural or spelt or (token.before == "for" and then)
         if phrase.rule in ("count", "next_few") or (phrase.rule == "number" and alone and how_many):
             if rule.count or number == 0 or (number or 0) > total:

@@ -53,7 +53,17 @@ def for_errands(house: House) -> Vocabulary:
         parts = {name, *(word for word in own if word not in _TOO_COMMON)}
         maidens |= dict.fromkeys(sorted(parts), ("MAIDEN", name))
     slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
-    verbs = ("train", "training", "purchase", "attend", "crowd", "share")
+    verbs = (
+        "train",
+        "training",
+        "purchase",
+        "sell",
+        "selling",
+        "buying",
+        "attend",
+        "crowd",
+        "share",
+    )
     words = word_list(__package__, "errands")
     return Vocabulary(maidens, words, _wares(house), named, slips=slips, also=verbs)
 

@@ -1,0 +1,118 @@
+"""What a plan's message says of people and of stances, apart from what to ride."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.remarks import judges
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+)
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, FACTS, LEADS, PLACES, TESTS
+
+_TITLES = {"sir": "he", "ser": "he", "lord": "he", "dame": "she", "lady": "she"}
+_PRONOUNS = {"he": "his", "she": "her"}
+_WHEN = CONDITIONS | TESTS | {"BOUT", "LABEL", "LAST", "CLOSER", "OPENER"}
+_WHERE = _WHEN | PLACES | {"ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "ALTERNATE", "AFTER"}
+
+
+def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
+    """Names and pronouns as the sender, who needs no word, or as the opponent."""
+    riders = set() if any(x.said in ("i", "ill", "im", "me") for x in tokens) else _riders(tokens)
+    titled = {(_TITLES.get(x.before), x.said) for x in tokens if x.kind == OTHER}
+    titled = {one for one in titled if one[0]}
+    heroes = {name for pronoun, name in titled if pronoun in riders and len(titled) == 1}
+    marked: list[Token] = []
+    unclear = {x for rider in riders or _PRONOUNS for x in (rider, _PRONOUNS[rider])}
+    told = bool(riders)  # whether it is told as a story, in which "he" may be either knight
+    for clause in split(tokens, CLAUSE_ENDS):
+        tests = kinds(clause) & (TESTS | LEADS)
+        for one, after in pairwise([*clause, clause[-1]]):
+            kind, named = one.kind, one.value if one.kind == "PERSON" else None
+            acts = after.said.endswith("s") or after.said in ("will", "shall", "should")
+            rides = acts and "STANCE" in kinds(clause)
+            told |= rides and (named == own or one.before in _TITLES or one.said == "knight")
+            if one.said in riders or (tests and (named == own or one.said in heroes)):
+                kind = "FILLER"
+            elif kind == "PERSON":
+                kind = "THEY" if named == rival and (tests or rides) else OTHER
+            elif told and tests and kind in TESTS | {"THEY"} and unclear & {*one.said.split()}:
+                raise Unplaced.of(clause, 'which knight is that? Write "I" or "my opponent"')
+            elif one is clause[0] and one.said == "should" and tests:
+                kind = "IF"
+            marked.append(one._replace(kind=kind))
+    return marked
+
+
+def _riders(tokens: Sequence[Token]) -> set[str]:
+    """The pronouns of a story of the sender's knight, as in "she rides as the Lion"."""
+    found = set()
+    for clause in split(tokens, CLAUSE_ENDS):
+        words = [x for x in clause if x.kind in {"THEY", "STANCE"} | TESTS | LEADS | CONDITIONS]
+        for at, (one, after) in enumerate(pairwise(words)):
+            supposed = at and words[at - 1].kind in CONDITIONS
+            if after.kind == "STANCE" and not supposed and clause[-1].said != "so":
+                found.add(one.said)
+    return found & _PRONOUNS.keys()
+
+
+def without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
+    """The plan's tokens, and words that can be passed over only if the plan is whole without."""
+    kept: list[Token] = []
+    asides: list[Token] = []
+    for clause in split(tokens[_excuse(tokens) :], CLAUSE_ENDS):
+        end = len(clause) - (clause[-1].kind in CLAUSE_ENDS)
+        cut = 0 if _is_an_opinion(clause) else _idle_condition(clause[:end])
+        if cut < end and clause[cut].kind == "UNTIL":
+            clause[cut], cut = clause[cut]._replace(kind="ONWARD"), cut + 1
+        else:
+            asides = asides or clause[cut:end]
+        kept += clause[:cut] + clause[end:]
+    return [x._replace(kind=OTHER) if x.kind == "GOES_ON" else x for x in kept], asides
+
+
+def end_of_chat(tokens: Sequence[Token]) -> int:
+    """Where the plan begins, if all before it may be chat; else 0."""
+    start = 0
+    for part in split(tokens, SENTENCE_ENDS | {"SO", "BUT", "COLON"}):
+        found, ended = kinds(part), part[-1].kind in ("STOP", "QUERY", "SO")
+        prose = found & {OTHER, "NOT", "NO"}
+        told_of = any(x.kind == "STANCE" and y.kind not in CLAUSE_ENDS for x, y in pairwise(part))
+        rides = "STANCE" in found and (
+            found & _WHERE or not (prose and (told_of or "NOT" in found))
+        )
+        heads = not ended and (found & CONDITIONS or (found & _WHERE and not prose))
+        heads = heads or (part[-1].kind == "COLON" and found & (_WHERE | {"VAGUE"}) - {"NUM"})
+        if rides or heads or found & TESTS or (found & LEADS and not prose):
+            return start
+        start += len(part)
+    return 0
+
+
+def _excuse(tokens: Sequence[Token]) -> int:
+    """What comes before the "so" of "I'm away until the 9th, so" is no part of the plan."""
+    at = next((at for at, one in enumerate(tokens) if one.said == "so"), 0)
+    found = kinds(tokens[:at])
+    numbered = any(x.kind == "ORD" and x.value <= 5 for x in tokens[:at])
+    matters = found & ((_WHEN | {"STANCE"}) - FACTS - {"UNTIL"}) or numbered
+    return at if found & (FACTS | {OTHER}) and not matters else 0
+
+
+def _is_an_opinion(clause: Sequence[Token]) -> bool:
+    """As "Lion is for cowards", "I hate Boar" and "he rides Eagle" are."""
+    found = kinds(clause)
+    said = "THEY" in found or judges(clause, {"STANCE"})
+    return said and "STANCE" in found and not found & _WHERE
+
+
+def _idle_condition(clause: Sequence[Token]) -> int:
+    """Where "if we get that far" or "until one of us falls" begins; else the clause's end."""
+    at = next((at for at, one in enumerate(clause) if one.kind in CONDITIONS), len(clause))
+    found = kinds(clause[at:]) - {"FILLER"}
+    ends = {"UNTIL", "ANYONE"} <= found <= {"UNTIL", "ANYONE", OTHER, "DOWN"}
+    return at if ends or found == {"IF", "GOES_ON"} else len(clause)
