@@ -104,7 +104,7 @@ def test_best_and_the_bots_read_no_orders(start, monkeypatch):
         shown.extend(contest.sheets)
         return Bot(contest, luck)
 
-    monkeypatch.setattr("tiltyard.record.hosted_turn.turn_orders", watched_orders)
+    monkeypatch.setattr("tiltyard.record.answering.turn_orders", watched_orders)
     monkeypatch.setattr("tiltyard.record.hosted_turn.Bot", watched_bot)
     host = start(sheets(3, standing={"Bram": "Stances: Lion", "Cora": "Stances: Boar"}), stock=1)
     host.order("Aldo", "best")

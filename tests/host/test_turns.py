@@ -233,7 +233,7 @@ def test_five_entrants_have_three_byes_and_four_matches(start):
 
 def test_bots_play_stock_knights_and_verify_needs_no_bot(start, monkeypatch):
     view = play(start(sheets(2), stock=2, as_listed=False, pace="choice"))
-    monkeypatch.delattr("tiltyard.record.hosted_turn.turn_orders")
+    monkeypatch.delattr("tiltyard.record.answering.turn_orders")
     monkeypatch.delattr("tiltyard.record.hosted_turn.Bot")
     assert verify(view.export()).replayed
 

@@ -122,6 +122,7 @@ class Game:
     plans: dict[Id, Mapping[str, str]] | None = None  # once they are
     matches: dict[Pair, Match] = field(default_factory=dict)  # under way
     single: bool = False  # one match, with nothing before or after it
+    calls_again: bool = False  # for the orders of those whose match has not begun
     last: Match | None = None  # to be settled, since the game was loaded
 
     def pending(self) -> Iterator[Due]:
@@ -133,6 +134,10 @@ class Game:
             return
         elif self.plans is None:
             yield OrdersDue(tournament, self._owing())
+        elif self.calls_again:
+            yield OrdersDue(tournament, self._owing())
+            for begun in self.matches.values():
+                yield from begun.pending()
         elif not tournament.pairs:
             yield CloseDue()
         else:
@@ -168,13 +173,17 @@ class Game:
             tournament.modifiers = modifiers.after_a_round(tournament.modifiers)
             self.plans = None
 
+    def _called(self) -> list[Id]:
+        playing = {entrant for pair in self.matches for entrant in pair}
+        return [one for one in self.tournament.called() if one not in playing]
+
     def _owing(self) -> list[Id]:
-        return [one for one in self.tournament.called() if one not in self.orders]
+        return [one for one in self._called() if one not in self.orders]
 
     def _obey(self, dice: Roller) -> None:
-        called = self.tournament.called()
+        called = self._called()
         if all(one in self.orders for one in called):
-            self.plans = {}
+            self.plans, self.calls_again = self.plans or {}, False
             for entrant in called:
                 dice.focus(entrant)
                 self.plans[entrant] = self.tournament.obey(entrant, self.orders[entrant], dice)
@@ -297,6 +306,15 @@ class Game:
         for match in self.matches.values():
             match.pair = (new(match.pair[0]), new(match.pair[1]))
         self.matches = {match.pair: match for match in self.matches.values()}
+
+    def call_again(self) -> None:
+        """In the middle of a turn, take orders anew for the matches that have not begun.
+
+        In the others, whoever had no plan of their own follows any new standing orders.
+        """
+        if self.plans is not None and self.tournament.pairs:
+            self.plans = {x: plan for x, plan in self.plans.items() if plan != self._usual_plan(x)}
+            self.calls_again = True
 
     def follow_plans(self) -> None:
         """Let the matches under way see a change of plans or of standing orders."""

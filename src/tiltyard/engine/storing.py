@@ -27,6 +27,7 @@ def dump_game(game: Game) -> bytes:
     ]
     orders = {entrant: dump_order(order) for entrant, order in game.orders.items()}
     own = {"bots": game.bots, "orders": orders, "plans": game.plans, "single": game.single}
+    own |= {"calls_again": game.calls_again}
     return to_json(own | {"matches": matches, "tournament": game.tournament})
 
 
@@ -34,6 +35,7 @@ def load_game(rules: RuleSet[Any, Any], data: Json) -> Game:
     tournament = rules.load(data["tournament"], data["single"])
     orders = {one: load_order(tournament, order) for one, order in data["orders"].items()}
     game = Game(tournament, data["bots"], orders, data["plans"], single=data["single"])
+    game.calls_again = data.get("calls_again", False)
     for (first, second), position, opened, chosen, rolling in data["matches"]:
         contest = game.contest(pair := (first, second))
         rolling = rolling and _adapter(Rolling).validate_python(rolling)

@@ -162,7 +162,10 @@ class Tournament(BaseModel, Generic[S, H]):
                 self.forfeits(one.pair, dice)
 
     def obey(self, entrant: Id, order: Order, dice: Dice) -> Mapping[str, str]:
-        """Carry out an order, and return the standing orders for this turn's match."""
+        """Carry out an order, and return the standing orders for this turn's match.
+
+        When a game night stops, a second order may come for a match that has not begun.
+        """
         return self.sheets[entrant].orders | order.plan
 
     def begin(self, pair: Pair, dice: Dice) -> bool:

@@ -76,9 +76,9 @@ class HostBase:
         return self._do(lambda state: act)
 
     def _do(self, act: Callable[[State], acts.Act], stamp: Stamp = None) -> Entry:
-        return self._change(lambda changes: changes.do(act(changes.state)), stamp)[0]
+        return self.change(lambda changes: changes.do(act(changes.state)), stamp)[0]
 
-    def _change(self, work: Callable[[Changeset], object], stamp: Stamp = None) -> list[Entry]:
+    def change(self, work: Callable[[Changeset], object], stamp: Stamp = None) -> list[Entry]:
         """Bots may think for seconds, so it is worked out before the lock is taken."""
 
         def worked_out(head: Head) -> Changeset:
@@ -99,9 +99,10 @@ class HostBase:
         return entries
 
     def _move_the_clock(self, entry: Entry) -> None:
-        if entry.kind not in ("turn", "draw", "undo", "mend"):
+        if entry.kind not in ("turn", "draw", "undo", "mend", "rise"):
             return
         clock, now = Clock.load(self.repository), self.now()
-        moved = clock.for_a_new_turn(now) if entry.kind == "turn" else clock.unless_passed(now)
+        calls_for_orders = entry.kind in ("turn", "rise")
+        moved = clock.for_a_new_turn(now) if calls_for_orders else clock.unless_passed(now)
         if moved != clock:
             moved.store(self.repository)

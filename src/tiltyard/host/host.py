@@ -35,7 +35,7 @@ class Host(OrderCases):
             if state.turn and not tournament.champion and len(tournament.remaining()) == 1:
                 changes.do(self._orders_for(changes).next_turn())
 
-        return self._change(whole)
+        return self.change(whole)
 
     def _orders_for(self, changes: Changeset) -> SealedOrders:
         return SealedOrders(self.repository, changes.head, OpenTurn(changes.state))
@@ -124,7 +124,7 @@ class Host(OrderCases):
 
     def give(self, name: str, prize: str, reason: str) -> Entry:
         """Give a prize, such as "200 ducats", a ware, or a new item: "Lucky Spur: +1 Eye"."""
-        return self._change(
+        return self.change(
             lambda changes: inventions.give(
                 changes, changes.state.find(name), prize, acts.needed(reason)
             )
@@ -187,7 +187,7 @@ class Host(OrderCases):
             nonlocal wanted
             wanted = turns.roll(changes, act, dice)
 
-        entries = self._change(work, stamp)
+        entries = self.change(work, stamp)
         if wanted:
             raise wanted
         return entries[0]

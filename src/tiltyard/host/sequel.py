@@ -49,7 +49,8 @@ def add_sequel(
     kept, entered = _chosen(carry, tournament.carries, state.rules), _as_entered(host, state)
     field = [one for one in tournament.sheets if one not in tournament.withdrawn]
     sheets = [tournament.for_a_sequel(one, entered[one], kept) for one in field]
-    stock = [state.name(one) for one in field if one in state.game.bots and not state.table]
+    bots = state.game.bots if state.is_night or not state.table else []
+    stock = [state.name(one) for one in field if one in bots]
     champions = [*found.champions, (host.name, state.name(tournament.champion))]
     name = name or f"{champions[0][0][:90]} {len(champions) + 1}"
     with save.database.transaction():

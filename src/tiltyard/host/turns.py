@@ -13,6 +13,7 @@ from tiltyard.text import listing
 
 def next_turn(sealed: SealedOrders, force: bool) -> acts.Turn:
     sealed.turn.check_in_play()
+    sealed.turn.check_is_by_post()
     act, name = sealed.next_turn(), sealed.state.name
     if act.absent and not force:
         void = (name(entrant) for entrant in act.absent if entrant in act.void)

@@ -11,9 +11,9 @@ from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import Json
 from tiltyard.engine.tournament import EDITION
 from tiltyard.errors import Refused
-from tiltyard.record.dice import ByHand, Place, commitment
+from tiltyard.record.dice import ByHand, commitment
 from tiltyard.record.settings import HostSettings
-from tiltyard.record.state import Stored, TableState
+from tiltyard.record.state import Place, Stored, TableState
 from tiltyard.text import quote, tidy
 
 # An order's fields, an answer in a match under way, or None for "as usual".
@@ -292,14 +292,29 @@ class Seat(Act):
     origin: Json | None = None  # an older table save's game and events, in place of the draw
 
 
+class Sit(Act):
+    """A game night begins, or goes on with other dice by hand."""
+
+    secret = {"standing"}
+
+    table: TableState
+    standing: dict[Id, dict[str, str]] = {}  # those that were on file
+
+
+class Rise(Act):
+    """A game night stops, and play goes on by post."""
+
+
 class Answer(Act):
     """An entry at the table. The program then plays on until a person is wanted."""
 
-    secret = {"given", "bots"}
+    secret = {"given", "bots", "orders"}
 
     # "finish" leaves the rest of the match to the program, and "none" answers nothing.
     how: Literal["answer", "finish", "none"] = "answer"
+    entrant: Id = ""  # whose answer it is, or whose match; by default the first that is wanted
     given: Given = None
+    orders: dict[Id, Given] = {}  # those on file from the post, which are taken first
     bots: list[Any] = []  # each order and choice of theirs
 
 

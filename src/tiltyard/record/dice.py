@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from tiltyard.dice import DiceWanted, Roll, Roller, Throw, read_throw
 from tiltyard.engine import Id
 from tiltyard.errors import Refused
-from tiltyard.record.state import State
+from tiltyard.record.state import Place, State
 from tiltyard.text import plural, tidy
 
 LEFT_TO_THE_HOST = ("", "-")
@@ -25,15 +25,6 @@ def commitment(seed: str) -> str:
 def derive(seed: str, *label: Any) -> bytes:
     message = json.dumps(label, separators=(",", ":"), ensure_ascii=True)
     return hmac.digest(seed.encode(), message.encode(), "sha256")
-
-
-class Place(NamedTuple):
-    """Names a roll within its turn, so that changing one roll moves no other."""
-
-    scope: tuple[Id, ...]  # a match's sides, the one who obeys an order, or none for the judge
-    who: Id  # or "" for the judge
-    what: str
-    nth: int
 
 
 ByHand = list[tuple[Place, str]]

@@ -11,11 +11,13 @@ from tiltyard.engine.storing import Json, load_game, load_sheet
 from tiltyard.errors import Refused
 from tiltyard.record import acts, undoing
 from tiltyard.record import field as the_field
-from tiltyard.record.dice import GivenDice, HostDice, Place
+from tiltyard.record.answering import take_standing_orders
+from tiltyard.record.dice import GivenDice, HostDice
 from tiltyard.record.hosted_turn import HostedTurn
 from tiltyard.record.recorder import Recorder
-from tiltyard.record.state import HandRolling, Persistent, State
-from tiltyard.record.table_turn import TableDice, TableTurn
+from tiltyard.record.state import HandRolling, Persistent, Place, State
+from tiltyard.record.table_dice import NightDice, TableDice
+from tiltyard.record.table_turn import TableTurn
 from tiltyard.sheets.changes import sheet_changes
 
 
@@ -81,10 +83,7 @@ def apply(
         case acts.Seat():
             _seat(outcome, act)
         case acts.Answer():
-            assert state.table
-            recorder, dice = Recorder(state), TableDice(state.table)
-            TableTurn(recorder, act, dice, live).play()
-            _keep(outcome, recorder, dice)
+            _answer(outcome, act, seed, live)
         case _:
             outcome.facts = (
                 _rule(state, act, host_dice := HostDice(seed, state, deal=state.deal)) or {}
@@ -113,6 +112,12 @@ def _rule(state: State, act: acts.Act, dice: Roller) -> Json | None:
             pass
         case acts.Unseal():
             state.persistent.unsealed = state.stamp
+        case acts.Sit():
+            take_standing_orders(game, act.standing)
+            state.table, state.begun = act.table.model_copy(), state.begun or state.head
+        case acts.Rise():
+            state.table = None
+            game.call_again()
         case acts.Enter():
             facts = the_field.enter(state, act, dice)
             the_field.check_unique(state)
@@ -183,6 +188,16 @@ def _roll_until_wanted(outcome: Outcome, act: acts.Rolling, seed: str, live: boo
     state.begun = state.begun or (state.head if state.turn else 0)
 
 
+def _answer(outcome: Outcome, act: acts.Answer, seed: str, live: bool) -> None:
+    state = outcome.state
+    if not state.table:
+        raise Refused("nobody is at the table")
+    dice = NightDice(seed, state, []) if state.is_night else TableDice(state.table)
+    TableTurn(recorder := Recorder(state), act, dice, live).play()
+    _keep(outcome, recorder, dice)
+    state.last_answer = state.head
+
+
 def _keep(outcome: Outcome, recorder: Recorder, dice: Roller) -> None:
     outcome.events = dice.events
     outcome.facts, outcome.secrets = {"matches": recorder.matches}, {"sheets": recorder.sheets}
@@ -212,4 +227,5 @@ def _seat(outcome: Outcome, act: acts.Seat) -> None:
     else:
         _draw(state, act.pairings, dice := TableDice(state.table))
         outcome.events = dice.events
+        dice.note_where_they_stand()
     state.turn, state.drawn = 1, state.head

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from tiltyard.bots import Bot, turn_orders
-from tiltyard.engine import Id, Order, Pair, Question
+from tiltyard.bots import Bot
+from tiltyard.engine import Id, Order, Pair
 from tiltyard.engine.game import (
     CloseDue,
     Due,
@@ -20,9 +20,9 @@ from tiltyard.engine.game import (
     run,
 )
 from tiltyard.engine.match import Match, Step, StepDue
-from tiltyard.engine.storing import dump_order, load_order
 from tiltyard.errors import Refused
 from tiltyard.record.acts import Turn
+from tiltyard.record.answering import Answering, legal, take_standing_orders
 from tiltyard.record.dice import HostDice, derive
 from tiltyard.record.recorder import Recorder
 from tiltyard.sheets import Form
@@ -36,25 +36,18 @@ def says_best(plan: Mapping[str, str], form: Form[Any]) -> bool:
     return any(BEST in re.split(", but |, | if ", value) for value in solved)
 
 
-class HostedTurn:
-    """Live, it writes what bots decide into the act. Otherwise it reads that from the act."""
-
+class HostedTurn(Answering):
     def __init__(self, recorder: Recorder, act: Turn, dice: HostDice, live: bool) -> None:
-        self.recorder, self.act, self.dice, self.live = recorder, act, dice, live
-        self.game, self.tournament = recorder.game, recorder.game.tournament
+        super().__init__(recorder, act.best, live)
+        self.act, self.dice = act, dice
         self.settings = act.settings or recorder.state.settings
-        act.best = [] if live else act.best
-        self.recorded = iter(act.best)
         self.obeyed: dict[Id, Order] = {}
         self.stepped: set[Pair] = set()
         self.solvers: dict[Pair, Bot] = {}
         self.closed = False
 
     def play(self) -> None:
-        sheets = self.tournament.sheets
-        for entrant, orders in self.act.standing.items():
-            sheets[entrant] = sheets[entrant].with_orders(orders)
-        self.game.follow_plans()
+        take_standing_orders(self.game, self.act.standing)
         run(self.recorder, self.answer, self.dice)
         self.game.follow_plans()
         self.recorder.end_turn()
@@ -77,17 +70,9 @@ class HostedTurn:
     def order_of(self, entrant: Id) -> Order:
         if self.live and entrant in self.game.bots:
             with suppress(Refused, KeyError):  # in a mend its order stands if it can
-                return self.recorded_order(entrant, self.act.orders[entrant])
-            sheets = self.tournament.sheets
-            shown = {other: sheet.public() for other, sheet in sheets.items()}
-            seen = self.tournament.model_copy(update={"sheets": shown | {entrant: sheets[entrant]}})
-            self.act.orders[entrant] = dump_order(turn_orders(seen)(entrant))
-        return self.recorded_order(entrant, self.act.orders.get(entrant))
-
-    def recorded_order(self, entrant: Id, given: object) -> Order:
-        if not isinstance(given, dict):
-            return self.tournament.default_order(entrant)
-        return self.tournament.check_order(entrant, load_order(self.tournament, given))
+                return self.order_from(entrant, self.act.orders[entrant])
+            self.act.orders[entrant] = self.bots_order(entrant)
+        return self.order_from(entrant, self.act.orders.get(entrant))
 
     def step(self, due: StepDue) -> Step | None:
         match, pair = due.match, due.match.pair
@@ -101,8 +86,7 @@ class HostedTurn:
             pair[side] not in self.game.bots for side in due.questions
         ):
             return None
-        asked = due.questions.items()
-        return Step(pair, {side: self.choose(match, side, one, first) for side, one in asked})
+        return Step(pair, {side: self.choose(due, side, first) for side in due.questions})
 
     def drop_plans_for_one_choice(self, match: Match) -> None:
         """After an order that says no more than its first choice, silence means absence."""
@@ -113,8 +97,8 @@ class HostedTurn:
                 if all(value == first for value in order.plan.values()):
                     del self.game.plans[entrant]
 
-    def choose(self, match: Match, side: int, question: Question, first: bool) -> str:
-        entrant = match.pair[side]
+    def choose(self, due: StepDue, side: int, first: bool) -> str:
+        match, question, entrant = due.match, due.questions[side], due.match.pair[side]
         choice = self.act.orders.get(entrant) if first else None
         if not isinstance(choice, str) or choice not in (*question.options, BEST):
             choice = match.contest.standing(match.position.state, side)
@@ -122,19 +106,14 @@ class HostedTurn:
         orders = match.contest.sheets[side].orders
         may_be_best = self.settings.allow_best and says_best(orders, self.tournament.form)
         if choice == BEST or (choice is None and (may_be_best or entrant in self.game.bots)):
-            choice = self.best(match, side, question)
+            choice = legal(self.decided(lambda: self.best(match, side)), due, side)
         return choice or next(iter(question.options))  # the first is neutral
 
-    def best(self, match: Match, side: int, question: Question) -> str:
+    def best(self, match: Match, side: int) -> str:
         """The equilibrium: the solver is shown the public sheets alone."""
-        if not self.live:
-            if (choice := next(self.recorded, "")) not in question.options:
-                raise Refused(f"{match.contest.names[side]} has no legal choice on record")
-            return choice
         if match.pair not in self.solvers:
             public = self.tournament.contest(match.pair, {one: {} for one in match.pair})
             self.dice.focus(*match.pair)
             luck = random.Random(derive(self.dice.seed, "bot", *self.dice.prefix))
             self.solvers[match.pair] = Bot(public.freed(0, 1), luck)
-        self.act.best.append(self.solvers[match.pair].best(match.position, side))
-        return self.act.best[-1]
+        return self.solvers[match.pair].best(match.position, side)

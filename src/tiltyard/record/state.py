@@ -33,6 +33,15 @@ class Span(NamedTuple):
     last: int
 
 
+class Place(NamedTuple):
+    """Names a roll within its turn, so that changing one roll moves no other."""
+
+    scope: tuple[Id, ...]  # a match's sides, the one who obeys an order, or none for the judge
+    who: Id  # or "" for the judge
+    what: str
+    nth: int
+
+
 class Persistent(Stored):
     """What an undo doesn't take back."""
 
@@ -49,11 +58,13 @@ class Persistent(Stored):
 
 class TableState(Stored):
     by_hand: list[Id]
-    seed: int
+    seed: int  # on a game night it only sets this sitting's dice apart from others
     pauses: bool
     dice_drawn: int = 0  # from the seed's stream
     luck_drawn: int = 0  # from the bots'
     answered: bool = False  # whether anyone has entered anything since the last pass
+    is_night: bool = False  # a hosted tournament's game night, with dice from its secret seed
+    rolled: list[Place] = []  # on a game night, this turn's latest roll of each kind
 
 
 class HandRolling(Stored):
@@ -85,6 +96,7 @@ class State(Stored):
     luck: dict[Id, Luck] = {}
     rolling: HandRolling | None = None
     table: TableState | None = None
+    last_answer: int = 0  # the latest entry at a table
 
     def dump(self) -> bytes:
         return b"[%b,%b]" % (self.model_dump_json().encode(), dump_game(self.game))
@@ -106,6 +118,11 @@ class State(Stored):
     def stamp(self) -> str:
         """Names this turn's call for orders. After an undo the same turn has another."""
         return f"{self.turn}.{self.persistent.last_undo}"
+
+    @property
+    def is_night(self) -> bool:
+        """Whether a game night is on, or the tournament ended at one."""
+        return bool(self.table and self.table.is_night)
 
     @property
     def deal(self) -> int:

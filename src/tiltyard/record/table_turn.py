@@ -1,13 +1,8 @@
 """Play at a table: people answer one question at a time, and the program does the rest."""
 
-import random
-from collections.abc import Callable
-from typing import Any
-
-from tiltyard.bots import Bot, turn_orders
-from tiltyard.dice import DiceWanted, Roll, Roller, Throw, read_throw
-from tiltyard.dice.sources import thrown_by
-from tiltyard.engine import Id, MenuItem, Order
+from tiltyard.bots import Bot
+from tiltyard.dice import Roller
+from tiltyard.engine import Id, MenuItem, Order, Pair
 from tiltyard.engine.game import (
     Choose,
     Close,
@@ -18,64 +13,28 @@ from tiltyard.engine.game import (
     MatchDue,
     Orders,
     OrdersDue,
+    Settle,
+    VerdictDue,
     go_on,
     run,
 )
 from tiltyard.engine.match import AnyContest, Match, Step, StepDue, questions
-from tiltyard.engine.storing import dump_order, load_order
 from tiltyard.errors import Refused
 from tiltyard.record.acts import Answer
+from tiltyard.record.answering import Answering, legal
 from tiltyard.record.recorder import Recorder
 from tiltyard.record.state import TableState
-
-
-class _Stream(random.Random):
-    """Counts its draws, so that a save can say where it stands."""
-
-    def __init__(self, seed: int | str, drawn: int) -> None:
-        super().__init__(seed)
-        self.drawn = drawn
-        for _ in range(drawn):
-            super().random()
-
-    def random(self) -> float:
-        self.drawn += 1
-        return super().random()
-
-
-class TableDice(Roller):
-    """The seed's dice, as in unattended play, but for those that are thrown by hand."""
-
-    waits = True
-
-    def __init__(self, table: TableState) -> None:
-        super().__init__(self._throw)
-        self.table, self.stream = table, _Stream(table.seed, table.dice_drawn)
-        self.match: Match | None = None  # whose dice may be thrown by hand
-        self.typed: str | None = None  # for the next such roll; "" leaves it to the program
-
-    def _throw(self, roll: Roll) -> Throw:
-        if self.match and self._is_by_hand(self.match, roll):
-            typed, self.typed = self.typed, None
-            if typed is None:
-                raise DiceWanted(roll, 0)
-            if typed:
-                return read_throw(roll, typed)
-        throw = thrown_by(self.stream.random)(roll)
-        self.table.dice_drawn = self.stream.drawn
-        return throw
-
-    def _is_by_hand(self, match: Match, roll: Roll) -> bool:
-        """The judge's dice are thrown by hand when both sides' are."""
-        names = match.contest.names
-        throwers = [match.pair[names.index(roll.who)]] if roll.who in names else match.pair
-        return all(one in self.table.by_hand for one in throwers)
+from tiltyard.record.table_dice import TableDice
 
 
 def unbound(game: Game, match: Match) -> AnyContest:
     """The contest without the standing orders of people, whom they don't bind."""
+    return without_orders(game, match, *free_sides(game, match))
+
+
+def free_sides(game: Game, match: Match) -> list[int]:
     people = [side for side, entrant in enumerate(match.pair) if entrant not in game.bots]
-    return without_orders(game, match, *people, *unordered_bots(game, match))
+    return people + unordered_bots(game, match)
 
 
 def without_orders(game: Game, match: Match, *sides: int) -> AnyContest:
@@ -98,8 +57,8 @@ def menu_of(game: Game, entrant: Id) -> list[MenuItem]:
     return [one for one in menu if not one.plans]
 
 
-def owing_an_order(game: Game, due: OrdersDue) -> Id | None:
-    return next((entrant for entrant in due.entrants if menu_of(game, entrant)), None)
+def owing_an_order(game: Game, due: OrdersDue) -> list[Id]:
+    return [entrant for entrant in due.entrants if menu_of(game, entrant)]
 
 
 def choosing(game: Game, match: Match) -> list[int]:
@@ -112,10 +71,25 @@ def choosing(game: Game, match: Match) -> list[int]:
     ]
 
 
+def pair_of(due: Due) -> Pair | tuple[()]:
+    if isinstance(due, StepDue | VerdictDue):
+        return due.match.pair
+    return due.pair if isinstance(due, MatchDue) else ()
+
+
+def in_turn(game: Game, first: Id = "") -> list[Due]:
+    """What is due, as a table takes it: orders, the match of `first`, those under way, the rest."""
+
+    def rank(due: Due) -> tuple[bool, ...]:
+        return bool(pair_of(due)), first not in pair_of(due), isinstance(due, MatchDue)
+
+    return sorted(game.pending(), key=rank)
+
+
 def wants_a_person(game: Game, table: TableState, due: Due) -> bool:
     tournament = game.tournament
     if isinstance(due, OrdersDue):
-        return owing_an_order(game, due) is not None
+        return any(menu_of(game, entrant) for entrant in due.entrants)
     if isinstance(due, StepDue):
         match = due.match
         if match.rolling or any(side in due.questions for side in choosing(game, match)):
@@ -124,32 +98,35 @@ def wants_a_person(game: Game, table: TableState, due: Due) -> bool:
         quiet = not table.answered and not any(one in table.by_hand for one in match.pair)
         is_pass = match.opened and match.contest.is_pass(match.position.state)
         return table.pauses and quiet and is_pass
-    if isinstance(due, CloseDue):  # the next round may be drawn without those who are unfit
-        return any(map(tournament.unfit, tournament.remaining()))
+    if isinstance(due, CloseDue):
+        # A mistyped last die must not reveal a secret seed, and the next round may be drawn
+        # without those who are unfit.
+        return table.is_night or any(map(tournament.unfit, tournament.remaining()))
     return isinstance(due, MatchDue)
 
 
-class TableTurn:
-    """One entry's play. Live, it writes what bots decide into the act, and otherwise reads it."""
+class TableTurn(Answering):
+    """One entry's play."""
 
     def __init__(self, recorder: Recorder, act: Answer, dice: TableDice, live: bool) -> None:
-        self.recorder, self.act, self.dice, self.live = recorder, act, dice, live
-        self.game, self.table = recorder.game, dice.table
-        self.luck = _Stream(f"bots {self.table.seed}", self.table.luck_drawn)
-        self.recorded = iter(act.bots)
+        super().__init__(recorder, act.bots, live)
+        self.act, self.dice, self.table = act, dice, dice.table
         self.unused = act.how != "none"  # whether the person's entry is still to be used
-        self.finishing = self.waiting = False
+        self.finishing = self.waiting = self.closed = False
         self.bot: Bot | None = None
         self.plays_best: list[int] = []  # the sides for which it has no orders
 
     def play(self) -> None:
         state = self.recorder.state
         state.begun = state.begun or state.head
+        run(self.game, self.sealed_answer, self.dice)
         run(self, self.answer, self.dice)
-        self.table.luck_drawn = self.luck.drawn
+        self.dice.note_where_they_stand()
+        if self.closed:
+            self.table.rolled = []
 
-    def pending(self) -> Any:
-        return self.game.pending()
+    def pending(self) -> list[Due]:
+        return in_turn(self.game, self.act.entrant)
 
     def apply(self, given: Input, dice: Roller) -> None:
         match = self.game.matches[given.pair] if isinstance(given, Step) else None
@@ -158,8 +135,23 @@ class TableTurn:
         self.recorder.apply(given, dice)
         if match and ends_a_pass and not match.rolling:
             self.table.answered = False
+        if isinstance(given, Settle):
+            self.finishing = False
         if isinstance(given, Close):
             self.recorder.end_turn()
+            self.closed, self.waiting = True, self.table.is_night  # for the orders on file
+
+    def sealed_answer(self, due: Due) -> Input | None:
+        """What players have sent by post for this turn."""
+        sealed = self.act.orders
+        if isinstance(due, OrdersDue) and (given := [x for x in due.entrants if x in sealed]):
+            return Orders({one: self.order_from(one, sealed[one]) for one in given})
+        if isinstance(due, StepDue):
+            for side, question in due.questions.items():
+                choice = sealed.get(due.match.pair[side])
+                if isinstance(choice, str) and choice in question.options:
+                    return Choose(due.match.pair, side, choice)
+        return None
 
     def answer(self, due: Due) -> Input | None:
         if self.unused:
@@ -171,17 +163,18 @@ class TableTurn:
         return None if self.waiting else self.programs_answer(due)
 
     def persons_answer(self, due: Due) -> Input:
-        given, tournament = self.act.given, self.game.tournament
-        if isinstance(due, OrdersDue) and (entrant := owing_an_order(self.game, due)):
-            if not isinstance(given, dict):
-                return Orders({entrant: tournament.default_order(entrant)})
-            return Orders({entrant: tournament.check_order(entrant, load_order(tournament, given))})
+        given, who = self.act.given, self.act.entrant
+        if isinstance(due, OrdersDue) and (owing := owing_an_order(self.game, due)):
+            entrant = who if who in owing else owing[0]
+            return Orders({entrant: self.order_from(entrant, given)})
         if isinstance(due, StepDue) and not self.finishing:
-            if due.match.rolling:
+            match = due.match
+            if match.rolling:
                 self.dice.typed = str(given or "")
-            for side in choosing(self.game, due.match):
-                if side in due.questions:
-                    return Choose(due.match.pair, side, _legal(given, due, side))
+            for side in choosing(self.game, match):
+                if side in due.questions and who in ("", match.pair[side]):
+                    choice = self.choose(due, side) if given is None else legal(given, due, side)
+                    return Choose(match.pair, side, choice)
         return self.programs_answer(due)
 
     def programs_answer(self, due: Due) -> Input:
@@ -192,34 +185,21 @@ class TableTurn:
         return go_on(due)
 
     def order_of(self, entrant: Id) -> Order:
-        tournament = self.game.tournament
-        if entrant not in self.game.bots:
-            return tournament.default_order(entrant)
-        given = self.decided(lambda: dump_order(turn_orders(tournament)(entrant)))
-        return tournament.check_order(entrant, load_order(tournament, given))
+        is_bot = entrant in self.game.bots
+        return self.order_from(entrant, is_bot and self.decided(lambda: self.bots_order(entrant)))
 
     def choose(self, due: StepDue, side: int) -> str:
-        return _legal(self.decided(lambda: self.bots_choice(due.match, side)), due, side)
+        return legal(self.decided(lambda: self.bots_choice(due.match, side)), due, side)
 
     def bots_choice(self, match: Match, side: int) -> str:
+        luck = self.dice.luck(match)
         if not self.bot or self.bot.contest is not match.contest:
-            self.bot = Bot(match.contest, self.luck, unbound(self.game, match))
+            self.bot = Bot(match.contest, luck, unbound(self.game, match))
             self.plays_best = unordered_bots(self.game, match)
+        self.bot.luck = luck
         if side in self.plays_best:
             try:
                 return self.bot.best(match.position, side)
             except Refused:  # too large to solve, so the game's default orders must do
                 self.plays_best = []
         return self.bot(match.position, side)
-
-    def decided(self, decide: Callable[[], Any]) -> Any:
-        if not self.live:
-            return next(self.recorded, None)
-        self.act.bots.append(decide())
-        return self.act.bots[-1]
-
-
-def _legal(choice: object, due: StepDue, side: int) -> str:
-    if not isinstance(choice, str) or choice not in due.questions[side].options:
-        raise Refused(f"{due.match.contest.names[side]} has no legal choice on record")
-    return choice

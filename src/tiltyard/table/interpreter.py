@@ -184,14 +184,14 @@ class Interpreter:
             raise Refused("no match is under way")
         from tiltyard.api.odds import percent
 
-        odds = self.live.odds()
+        odds, assumption = self.live.odds_and_assumption()
         first, second = odds.names
         leaves_out = ["this step's dice"] * self.live.midway + ["modifiers"] * bool(
             self.live.modifiers
         )
         note = f", not counting {listing(leaves_out, 'or')}" if leaves_out else ""
         chances = f"{first} {percent(odds.win)}, {second} {percent(1 - odds.win)}"
-        return [Line("highlight", f"{chances} (exact{note})")]
+        return [Line("highlight", f"{chances} (exact{note}), {assumption}")]
 
     def _worth(self) -> list[Block]:
         from tiltyard.api.odds import percent

@@ -1,20 +1,17 @@
 """Play that stops for people. Each entry is an act in a record, as on the host."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 from tiltyard.api.play import MatchResult, TournamentResult
 from tiltyard.api.sheets import rules_of
-from tiltyard.dice import Event, Roll, read_throw
+from tiltyard.dice import Event, Roll
 from tiltyard.engine import Block, Id, Position, Table
-from tiltyard.engine.game import AnyTournament, MatchDue, OrdersDue
-from tiltyard.engine.match import AnyContest, Match, StepDue, scores
-from tiltyard.engine.modifiers import WaitingModifier
-from tiltyard.engine.storing import Json, dump_order, dump_sheet, load_order
+from tiltyard.engine.game import AnyTournament
+from tiltyard.engine.match import AnyContest, Match, scores
+from tiltyard.engine.storing import Json, dump_sheet, load_order
 from tiltyard.engine.tournament import EDITION
 from tiltyard.errors import Refused
-from tiltyard.names import Names
 from tiltyard.record import acts, table_turn, undoing
 from tiltyard.record.log import Changeset, Log
 from tiltyard.record.settings import HostSettings
@@ -22,21 +19,26 @@ from tiltyard.record.state import State, TableState
 from tiltyard.render import narrate
 from tiltyard.sheets import Sheet
 from tiltyard.store.memory import MemoryRepository
+from tiltyard.table import asking
 from tiltyard.table.entries import (
     FINISH,
     Choice,
-    Interval,
     Modifier,
-    OrderWanted,
     Pause,
     Setup,
     Typed,
     Wanted,
 )
-from tiltyard.text import look_up, quote, tidy
+from tiltyard.text import look_up, tidy
 
 if TYPE_CHECKING:
     from tiltyard.api.odds import Odds
+
+
+def _assumption(names: Sequence[str], free: Sequence[int]) -> str:
+    if len(free) == 1:
+        return f"if {names[free[0]]} plays best and {names[1 - free[0]]} keeps to standing orders"
+    return "if both play best" if free else "if both keep to any standing orders"
 
 
 class Live:
@@ -93,9 +95,9 @@ class Live:
         if entry is FINISH:
             self._do(acts.Answer(how="finish"))
         elif isinstance(entry, str):
-            self._do(self._answer(self.wanted, tidy(entry)))
+            self._do(asking.answer(self._state, self.wanted, tidy(entry)))
         else:
-            self._do(self._modify(*entry))
+            self._do(asking.modify(self._state, Modifier(*entry)))
         self._marks[-1] = mark
 
     def undo(self) -> None:
@@ -106,56 +108,17 @@ class Live:
         self._do(acts.Undo(back_to=undoing.last_act(self._state)))
         self._marks = marks[: len(self.entries)]
 
-    def _answer(self, wanted: Wanted, text: str) -> acts.Act:
-        if isinstance(wanted, Choice):
-            what, options = wanted.question
-            picked = text and Names(what.lower(), options).find(text, shortened=True)
-            return acts.Answer(given=picked or wanted.default)
-        if not text:
-            return acts.Answer()
-        if isinstance(wanted, OrderWanted):
-            order = self.tournament.read_order(self._state.find(wanted.who), text)
-            return acts.Answer(given=dump_order(order))
-        if isinstance(wanted, Interval):
-            return self._ruling(text)
-        if isinstance(wanted, Pause):
-            raise Refused(f"can't use {quote(text)}: no choice or die is wanted now")
-        read_throw(wanted, text)
-        return acts.Answer(given=text)
-
-    def _ruling(self, text: str) -> acts.Act:
-        """From "withdraw NAME", "heal NAME" or "heal all"."""
-        deed, _, whom = text.partition(" ")
-        if deed.lower() not in ("withdraw", "heal") or not whom:
-            raise Refused(f"can't use {quote(text)}; between matches, heal NAME or withdraw NAME")
-        state, everyone = self._state, text.lower() == "heal all"
-        names = self.names if everyone else [state.names().find(whom, shortened=True)]
-        if deed.lower() == "withdraw":
-            return acts.Withdraw(entrant=state.find(names[0]))
-        if not (hurt := [x for x in names if self.sheet(x).healed() != self.sheet(x)]):
-            raise Refused("nobody is wounded" if everyone else f"{names[0]} is not wounded")
-        return acts.Heal(entrants=list(map(state.find, hurt)))
-
-    def _modify(self, who: str, amount: int, source: str) -> acts.Act:
-        if not self.in_match:
-            raise Refused("a modifier belongs to a match; enter it once the match has begun")
-        entrant = self._state.find(look_up("side", who, self.contest.names))
-        source = tidy(source) or "one-off"
-        return acts.Modify(modifier=WaitingModifier(entrant, amount, source=source))
-
     def _do(self, act: acts.Act | None = None) -> None:
         """Do an act, and let the program play on if that leaves nothing for a person."""
         changes = self._changes
         if act:
             changes.do(act)
-        game, table = changes.state.game, changes.state.table
-        due = next(game.pending(), None)
-        if table and due and not table_turn.wants_a_person(game, table, due):
+        if asking.is_for_the_program(changes.state):
             changes.do(acts.Answer(how="none"))
         self._acts |= {outcome.number: (one, outcome.events) for one, outcome, _ in changes.done}
         changes.write()
         self._follow_the_record()
-        self.wanted = self._wanted()
+        self.wanted = next(iter(asking.wanted(self._state)), None)
 
     def _follow_the_record(self) -> None:
         state, log = self._state, self._changes.log
@@ -188,31 +151,6 @@ class Live:
                 return f"withdraw {name(act.entrant)}"
         return ""
 
-    # What is wanted
-
-    def _wanted(self) -> Wanted | None:
-        game, name = self._state.game, self._state.name
-        due = next(game.pending(), None)
-        if isinstance(due, StepDue):
-            return self._wanted_in(due)
-        if isinstance(due, OrdersDue) and (entrant := table_turn.owing_an_order(game, due)):
-            default = replace(self.tournament.default_order(entrant), plan={})
-            return OrderWanted(name(entrant), table_turn.menu_of(game, entrant), str(default))
-        coming = due.pair if isinstance(due, MatchDue) else ()
-        return Interval(tuple(map(name, coming))) if due else None
-
-    def _wanted_in(self, due: StepDue) -> Wanted:
-        game, match, contest = self._state.game, due.match, due.match.contest
-        if match.rolling and (roll := match.rolling.wanted):
-            extra = ((one.source, one.amount) for one in game.modifiers_on(match, roll))
-            return roll._replace(modifiers=(*roll.modifiers, *extra))
-        people = table_turn.choosing(game, match)
-        for side, question in due.questions.items():
-            if side in people:
-                usual = contest.standing(match.position.state, side) or next(iter(question.options))
-                return Choice(contest.names[side], question, len(people) > 1, usual)
-        return Pause(contest.title)
-
     # How it stands
 
     @property
@@ -244,8 +182,7 @@ class Live:
     @property
     def _match(self) -> Match:
         """The one under way, or the last."""
-        game = self._state.game
-        if not (match := next(iter(game.matches.values()), game.last)):
+        if not (match := asking.match_in_play(self._state) or self._state.game.last):
             raise Refused("no match is under way")
         return match
 
@@ -297,16 +234,22 @@ class Live:
         return scores(self.contest, self.position)
 
     def odds(self) -> "Odds":
-        """Exact chances where the present step began, so no secret choice shows in them.
+        """Exact chances where the present step began, so no secret choice shows in them."""
+        return self.odds_and_assumption()[0]
+
+    def odds_and_assumption(self) -> "tuple[Odds, str]":
+        """The same, and in words how they take each side to play.
 
         A person is taken to play best where that can be solved, and else by standing orders.
         """
         from tiltyard.api.odds import Odds
 
+        game, match = self._state.game, self._match
         try:
-            return Odds(table_turn.unbound(self._state.game, self._match), self.position)
+            odds = Odds(table_turn.unbound(game, match), self.position)
         except Refused:
-            return Odds(self.contest, self.position)
+            return Odds(self.contest, self.position), _assumption(self.contest.names, [])
+        return odds, _assumption(self.contest.names, table_turn.free_sides(game, match))
 
     def options(self) -> dict[str, float]:
         """The chance of winning after each answer to the choice that is wanted.

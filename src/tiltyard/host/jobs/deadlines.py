@@ -59,6 +59,8 @@ class Deadlines:
         view = self.host.view()
         if view.clock.paused or not view.turn or view.champion or view.rolled is not None:
             return False
+        if view.is_night:
+            return False
         if view.deadline and view.deadline <= self.host.now():
             return True
         return view.resolves_early and not view.waiting_on

@@ -87,6 +87,11 @@ class OpenTurn:
     def check_takes_orders(self) -> None:
         if self.state.rolling:
             raise still_rolling(self.state)
+        self.check_is_by_post()
+
+    def check_is_by_post(self) -> None:
+        if self.state.is_night and not self.tournament.champion:
+            raise Refused("a game night is on; play goes on by post once the GM stops it")
 
     # This turn's orders
 

@@ -62,6 +62,8 @@ class SealedOrders:
         if state.tournament.champion:
             return found
         for row in self._latest():
+            if self._spent_at_the_table(row):
+                continue
             try:
                 row = self._checked_again(row) if row.head != state.head else row
             except Refused as error:
@@ -69,6 +71,12 @@ class SealedOrders:
             else:
                 (found.standing if row.standing else found.orders)[row.entrant] = row
         return found
+
+    def _spent_at_the_table(self, row: OrderRow) -> bool:
+        """An order from before a game night stands only where it is still called for."""
+        called = self.turn.called
+        stands = row.standing or (row.entrant in called and not called[row.entrant])
+        return not stands and row.head < self.state.last_answer
 
     def _latest(self) -> list[OrderRow]:
         state, rows = self.state, self.repository.orders(self.head, max(self.state.turn, 1))

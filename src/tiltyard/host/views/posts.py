@@ -181,6 +181,9 @@ def _matches(view: Visible) -> Iterator[Table]:
 
 
 def _owed(view: Visible, names: Sequence[str], lead: str) -> Iterator[Block]:
+    if view.is_night:
+        yield Line("highlight", "A game night is on, so no orders are due by post.")
+        return
     if not names:
         yield Line("highlight", "All orders are in." if view.called else "No orders are needed.")
         yield from _deadline(view)

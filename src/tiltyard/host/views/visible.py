@@ -68,9 +68,10 @@ class Visible:
         self.turn, self.stamp, self.stage = state.turn, state.stamp, state.stage
         self.champion = state.tournament.champion and state.name(state.tournament.champion)
         self.commitment, self.guessable = state.commitment, state.guessable
-        self.ids = state.ids()
+        self.ids, self.is_night = state.ids(), state.is_night
         self.stock = tuple(self._names(state.game.bots))
-        self.called = self._names(self._turn.called)
+        self._called = {} if state.is_night else self._turn.called  # by post
+        self.called = self._names(self._called)
         self.unsealed = state.persistent.unsealed == state.stamp
         # If the GM has begun to roll this turn by hand, what they have typed.
         self.rolled: list[str] | None = list(state.rolling.dice) if state.rolling else None
@@ -102,11 +103,11 @@ class Visible:
 
     @cached_property
     def ready(self) -> list[str]:
-        return self._names(x for x in self._turn.called if x in self._sealed.on_file.orders)
+        return self._names(x for x in self._called if x in self._sealed.on_file.orders)
 
     @cached_property
     def waiting_on(self) -> list[str]:
-        return self._names(x for x in self._turn.called if x not in self._sealed.on_file.orders)
+        return self._names(x for x in self._called if x not in self._sealed.on_file.orders)
 
     @cached_property
     def clock(self) -> Clock:
@@ -115,7 +116,7 @@ class Visible:
     @property
     def deadline(self) -> datetime | None:
         """For this turn's orders, in the GM's time zone."""
-        runs = self.turn and not self.champion and not self.clock.paused
+        runs = self.turn and not (self.champion or self.clock.paused or self.is_night)
         return self.clock.timetable.local if runs and self.clock.timetable else None
 
     @property
@@ -125,7 +126,7 @@ class Visible:
 
     def question(self, name: str) -> Question | None:
         """What an entrant must choose in a match under way."""
-        return self._turn.called.get(self.ids.get(name, ""))
+        return self._called.get(self.ids.get(name, ""))
 
     def menu(self, name: str) -> list[MenuItem]:
         """A form for an order. `Host.order` takes the parts of the options that are picked."""

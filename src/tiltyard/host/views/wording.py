@@ -57,6 +57,11 @@ def _notes(entry: Entry) -> Iterator[str]:
             what = f"turn {entry.turn}" if entry.turn else "the draw"
             seen = plural(len(act.dice), "roll")
             yield f"The GM rolls {what} by hand, and has seen {seen} of it."
+        case acts.Sit():
+            dice = "The players throw their own dice" if act.table.by_hand else "Tiltyard rolls"
+            yield f"Play goes on at a game night. {dice}."
+        case acts.Rise():
+            yield "The game night stops, and play goes on by post."
         case acts.Undo():
             yield from _undo(act, entry)
         case acts.Mend():
