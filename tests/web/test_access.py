@@ -16,8 +16,11 @@ from tiltyard.web.site.guard import Address
 EVERYONE = {"stranger", "applicant", "player", "rival", "replaced", "other GM", "GM", "owner"}
 ALLOWED = {"gm": {"GM"}, "owner": {"owner"}, "player": {"player"}}
 ALLOWED |= dict.fromkeys(("static", "watch", "signup", "keys", "tools", "table", "luck"), EVERYONE)
+ALLOWED |= dict.fromkeys(("night.page", "codes.public", "codes.door", "codes.join"), EVERYONE)
+ALLOWED |= {f"night.{one}": {"GM", "player", "rival"} for one in ("answer", "tally", "undo")}
+ALLOWED |= {"night": {"GM"}, "codes": {"GM"}}
 FILLERS = {"t": 1, "rules": "kingdom", "turn": 0, "number": 1, "format": "bbcode", "kind": "svg"}
-FILLERS |= {"filename": "tiltyard.css", "match": "unsigned"}
+FILLERS |= {"filename": "tiltyard.css", "match": "unsigned", "stamp": "1", "code": "1"}
 
 
 def routes(app, **fillers):
@@ -55,7 +58,7 @@ def test_every_route_against_every_role(hall):
             session["links"] = [token] if token else []
         csrf = {"csrf_token": visitor.get("/key").form("/key")[1]["csrf_token"]}
         for endpoint, method, path in every:
-            allowed = role in ALLOWED[endpoint.partition(".")[0]]
+            allowed = role in (ALLOWED.get(endpoint) or ALLOWED[endpoint.partition(".")[0]])
             if role == "owner" and endpoint in ("gm.links", "gm.hand_over"):
                 allowed = True  # having taken the tournament back
             before = host.version()

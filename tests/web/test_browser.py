@@ -8,7 +8,6 @@ from helpers import cli, cli_json, need
 from playwright.sync_api import expect, sync_playwright
 from web.hall import Hall, serving, sheet_texts
 
-import tiltyard
 from tiltyard.host import open_save
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.market import prices
@@ -175,39 +174,3 @@ def test_the_market_basket_and_the_order_form_seal_what_they_show(phone, server)
     for _ in range(3):
         press(page, "Save standing orders")
     assert len(posts) == 1
-
-
-@pytest.mark.parametrize(
-    "rules",
-    ["pendragon", *(pytest.param(x, marks=pytest.mark.long) for x in ("kingdom", "spearfall"))],
-)
-def test_a_match_in_table_mode(phone, server, rules):
-    page = phone(f"{server[1]}/table/{rules}")
-    favourite = tiltyard.example_sheets(rules, lenient=True)[0].name
-    wanted = page.locator("#wanted")
-
-    def tap(button):
-        with page.expect_navigation():
-            button.click()
-
-    def throw():
-        """One side throws well and the other badly, to keep it short."""
-        lucky = wanted.text_content().startswith(favourite)
-        for box in page.locator("input[name=entry]").all():
-            box.fill(box.get_attribute("max" if lucky else "min"))
-        good, bad = (9, -1) if page.get_by_text("Rolling under").count() else (-1, 0)
-        tap(page.locator(".keys button").nth(good if lucky else bad))
-
-    tap(page.get_by_role("button", name="Begin the match"))
-    first = wanted.text_content()
-    assert page.locator(".keys button").first.bounding_box()["height"] >= 48 and fits(page)
-    throw()
-    tap(page.get_by_role("button", name="Undo"))
-    assert wanted.text_content() == first
-    taps = 0
-    while not wanted.text_content().endswith(" wins"):
-        throw()
-        taps += 1
-        assert taps < 40
-    assert "100.0%" in page.locator(".versus").text_content()
-    assert "(by hand)" in page.content()

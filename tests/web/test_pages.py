@@ -307,13 +307,13 @@ def test_practice_against_the_bot_with_a_modifier_and_undo(hall, monkeypatch):
     monkeypatch.setattr("tiltyard.web.pages.table.some_seed", lambda _: 4)
     visitor = hall.visitor().get("/table").send("/table/kingdom", mode="practice")
     start = visitor.path
-    assert visitor.page.select_one("#wanted").text == f"{A}: stance"
+    assert visitor.page.select_one("#wanted h2").text == f"{A}: stance"
     visitor.send(visitor.path, do="modify", who=A, amount="3", source="<blink>sun")
     first_bout = visitor.send(visitor.path, entry="Boar").text
     assert "<blink>sun 3" in first_bout
     check_markup(visitor)
     assert visitor.send(visitor.path, do="undo").send(visitor.path, entry="Boar").text == first_bout
-    assert " wins" in visitor.send(visitor.path, do="finish").page.select_one("#wanted").text
+    assert " wins" in visitor.send(visitor.path, do="finish").page.select_one("#wanted h2").text
     assert "<blink>sun 3" in visitor.page.select_one("#text-1").text
     assert visitor.get(f"{visitor.path}/again").form("/table/kingdom")[1]["mode"] == ["practice"]
     visitor.get(start[:-3] + "abc", 404)

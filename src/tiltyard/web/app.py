@@ -5,7 +5,19 @@ from werkzeug.routing import IntegerConverter
 
 from tiltyard.host.access.links import signing_key
 from tiltyard.web.display import templating
-from tiltyard.web.pages import gm, key, luck, owner, player, signup, table, tools, watch
+from tiltyard.web.pages import (
+    gm,
+    key,
+    luck,
+    night,
+    night_codes,
+    owner,
+    player,
+    signup,
+    table,
+    tools,
+    watch,
+)
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.guard import guard
 from tiltyard.web.site.limits import MAX_GM_FORM_BYTES
@@ -33,6 +45,6 @@ def create_app(site: Site) -> Flask:
     guard(app, signing_key(site.save.database), site.address)
     app.after_request(answer_the_locked_out)
     templating.add_helpers(app)
-    for module in (watch, luck, signup, player, gm, owner, key, tools, table):
+    for module in (watch, luck, signup, player, gm, owner, key, tools, table, night, night_codes):
         app.register_blueprint(module.pages)
     return app

@@ -28,16 +28,16 @@ def order_boxes(view: View, name: str) -> list[Box]:
     form = view.tournament.form
     usual = {**form.default_orders, **view.standing_orders[name]}
     blanks = {one.name: (AS_USUAL, usual.get(one.name, "")) for one in form.orders}
-    return _boxes(view.order_form(), blanks)
+    return boxes_of(view.order_form(), blanks)
 
 
 def standing_boxes(view: View) -> list[Box]:
     form, usual = view.standing_form(), view.tournament.form.default_orders
     blanks = {x.what: ("no order", usual.get(x.what, "")) for x in form.menu}
-    return _boxes(form, blanks)
+    return boxes_of(form, blanks)
 
 
-def _boxes(form: Filled, blanks: Mapping[str, tuple[str, str]]) -> list[Box]:
+def boxes_of(form: Filled, blanks: Mapping[str, tuple[str, str]]) -> list[Box]:
     """`blanks` has, for parts of a plan that may be left out, a label and what is then played."""
     found: list[Box] = []
     said: set[tuple[str, str]] = set()

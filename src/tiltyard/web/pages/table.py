@@ -9,7 +9,6 @@ from itsdangerous import BadData, URLSafeSerializer
 
 from tiltyard.api.play import some_seed
 from tiltyard.api.sheets import write_sheets
-from tiltyard.dice import Roll
 from tiltyard.errors import Refused
 from tiltyard.render import FORMATS, render_parts
 from tiltyard.table import FINISH, LiveMatch, Modifier, Setup
@@ -20,7 +19,7 @@ from tiltyard.web.site.shared import site
 
 pages = Blueprint("table", __name__, url_prefix="/table")
 
-MOST_KEYS = 36  # past this a number is typed
+MOST_WARNINGS = 8  # that the address carries
 
 
 def _signer() -> URLSafeSerializer:
@@ -48,14 +47,12 @@ def _go_to(kept: dict[str, Any]) -> ResponseReturnValue:
     return redirect(url_for(".play", match=_signer().dumps(kept)), 303)
 
 
-def _keys(wanted: object) -> list[str]:
-    if not isinstance(wanted, Roll):
-        return []
-    number, sides, keep = wanted.pool
-    if keep == "coin":
-        return ["heads", "tails"]
-    totals = range(number, number * sides + 1)
-    return list(map(str, totals)) if keep == "sum" and len(totals) <= MOST_KEYS else []
+def typed_entry() -> str:
+    return " ".join(request.form.getlist("entry")).replace("\0", "")
+
+
+def typed_modifier() -> Modifier:
+    return Modifier(typed("who"), whole_number(typed("amount"), -100, 100), typed("source"))
 
 
 @pages.get("")
@@ -76,10 +73,13 @@ def again(match: str) -> str:
 def begin(rules: str) -> ResponseReturnValue:
     site().limits.table.spend()
     pair = typed_pair(rules)
-    first, second = (write_sheets([sheet]) for sheet in pair.read().sheets)
+    sheets, warnings = pair.read()
+    first, second = (write_sheets([sheet]) for sheet in sheets)
     mode = look_up("way to play", typed("mode"), ("table", "rolled", "practice"))
     pair = pair._replace(first=first, second=second)
     kept = {"pair": pair, "mode": mode, "seed": some_seed(None), "entries": []}
+    more = len(warnings) - MOST_WARNINGS
+    kept["warnings"] = warnings[:MOST_WARNINGS] + [f"and {more} more"] * (more > 0)
     _load(_signer().dumps(kept))  # refuses a pair that can't meet in this event
     return _go_to(kept)
 
@@ -87,13 +87,14 @@ def begin(rules: str) -> ResponseReturnValue:
 @pages.get("/match/<match>")
 def play(match: str) -> str:
     with site().limits.solving():
-        _, live = _load(match)
-        win, worth = live.odds().win, {}
+        kept, live = _load(match)
+        (odds, assumes), worth = live.odds_and_assumption(), {}
         with suppress(Refused):  # no choice is wanted, or best play is out of reach
             worth = live.options()
     blocks = live.blocks()
     post = {} if live.wanted else {format: render_parts(blocks, format) for format in FORMATS}
-    facts = {"win": win, "keys": _keys(live.wanted), "blocks": blocks, "post": post}
+    facts = {"win": odds.win, "assumes": assumes, "blocks": blocks, "post": post}
+    facts["warnings"] = kept.get("warnings")
     return render_template("table.html", match=match, live=live, worth=worth, **facts)
 
 
@@ -107,8 +108,7 @@ def enter(match: str) -> ResponseReturnValue:
         elif typed("do") == "finish":
             live.enter(FINISH)
         elif typed("do") == "modify":
-            amount = whole_number(typed("amount"), -100, 100)
-            live.enter(Modifier(typed("who"), amount, typed("source")))
+            live.enter(typed_modifier())
         else:
-            live.enter(" ".join(request.form.getlist("entry")))
+            live.enter(typed_entry())
     return _go_to(kept | {"entries": live.entries})

@@ -99,6 +99,8 @@ def _heading(t: int, view: View) -> Heading:
     for link in players:
         label = link.player_in(view) if len(players) > 1 else None
         tabs.append((label or "My page", url_for("player.page", t=t, link=link.id)))
+    if view.is_night or (runs and not view.champion):
+        tabs.append(("Game night", url_for("night.page", t=t)))
     if runs:
         tabs.append(("GM", url_for("gm.desk", t=t)))
     stage = f"{view.champion} is champion" if view.champion else view.stage
