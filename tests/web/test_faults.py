@@ -91,7 +91,7 @@ def test_a_player_who_has_seen_the_turn_cannot_reorder_after_an_undo(hall):
     assert host.view(Viewer(A)).orders[A].text == "Stances: Lion"
     host.advance(force=True)
     gm = hall.owner().get("/t/1/gm/mend")
-    gm.send("/correct-order", name=A, order="Boar", reason="mistyped")
+    gm.send("/correct-order", name=A, order="Boar", reason="mistyped").confirm()
     assert host.view().replay(0).steps[1].choices[0] == "Boar"
 
 
@@ -116,7 +116,7 @@ def all_that_can_be_fetched(path, stance, pace):
             for who, (visitor, paths) in enumerate(visits)
             for path in paths
         }
-    random = r'(csrf_token|once)" value="[^"]+|key#[\w-]+|news=[0-9a-f]{16}'
+    random = r'((csrf_token|once)" value|holder)="[^"]+|key#[\w-]+|news=[0-9a-f]{16}'
     return {key: re.sub(random, "", page) for key, page in pages.items()}
 
 

@@ -236,24 +236,28 @@ def test_the_gm_can_do_all_that_the_commands_do(hall):
     assert "1 order sealed" in gm.text and "Nobody" in gm.text
     assert f"Waiting on {names[2]} and {names[3]}" in gm.send("/advance", status=422).text
     gm.get("/t/1/gm/mend").send("/modify", name=A, roll="to hit", amount="2", reason="a tailwind")
+    gm.confirm()
     gm.get("/t/1/gm").send("/advance", force="on", dice="30")
     assert "(by hand)" in gm.get("/t/1/story").text and "a tailwind" in gm.text
 
     gm.get("/t/1/gm/mend?turn=1").send("/correct-roll", number="1", faces="29", reason="misread")
+    gm.confirm()
     assert "3d10 29" in gm.get("/t/1/story").text
     loser = host.view().tournament.fixtures()[0].loser
     gm.get("/t/1/gm/mend").send(
         "/correct-result", winner=loser, loser=({A, B} - {loser}).pop(), reason="foul"
-    )
+    ).confirm()
     assert host.view().tournament.fixtures()[0].winner == loser
-    gm.send("/correct", name=loser, changes="ducats=777\r\nPoisoned=yes", reason="a feast")
-    gm.send("/heal", name=loser, reason="a leech")
+    boxes = {"now-Ducats": "777", "now-Poisoned": "yes"}
+    gm.get(f"/t/1/gm/mend?correct={loser}").send("/correct", boxes, reason="a feast").confirm()
+    gm.send("/heal", name=loser, reason="a leech").confirm()
     sheet = host.view().tournament.sheets[loser]
     assert (sheet.ducats, sheet.poisoned) == (777, False)
 
     gm.get("/t/1/gm/players").send("/standing", name=names[4], orders="Stances: Boar")
     assert host.view(Viewer(names[4])).standing_orders[names[4]] == {"Stances": "Boar"}
-    gm.send("/substitute", name=names[4], sheet="Household Knight").send("/withdraw", name=names[5])
+    gm.send("/substitute", name=names[4], sheet="Household Knight").confirm()
+    gm.send("/withdraw", name=names[5]).confirm()
     assert not {names[4], names[5]} & {*host.view(GM).tournament.remaining()}
     assert gm.send("/links").page.select_one("#new-link").text.count("/key#") == 5
     gm.get("/t/1/gm/mend").send("/undo", reopen="on").confirm()
@@ -329,4 +333,4 @@ def test_the_gm_sees_what_was_last_mended(hall):
     host.correct(A, ["ducats+=100"], "a missed prize")
     gm = hall.owner().get("/t/1/gm/mend")
     assert "a missed prize" in gm.page.select_one("#lately li").text
-    assert "Undone: " in gm.send("/undo-last").page.select_one("#lately").text
+    assert "Undone: " in gm.send("/undo-last").confirm().page.select_one("#lately").text

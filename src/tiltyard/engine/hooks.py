@@ -23,6 +23,10 @@ class Hooks:
     turn_advice: Hook = None
     # (house) -> a sheets.Builder: the boxes of a sheet, where its fields alone would not do.
     builder: Hook = None
+    # (house, sheet=None) -> by event, the fields that the sheet lacks, each with any alternatives.
+    needs: Hook = None
+    # (tournament, entrant) -> labels and words for what an entrant has gained beside their sheet.
+    condition: Hook = None
     # (field, house, lances=, top=, fixed=, workers=) -> the best builds for one contest.
     best_build: Hook = None
     # The same, and race=, a lab.race.Race -> the best builds for the title.

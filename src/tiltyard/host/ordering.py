@@ -14,6 +14,7 @@ from tiltyard.host.orders.open_turn import Reading, Wish
 from tiltyard.host.orders.reading import read_standing
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views.visible import GM, Viewer
+from tiltyard.sheets import Sheet
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,12 @@ class OrderCases(HostBase):
             return Receipt(
                 sealed.state.name(entrant), max(sealed.state.turn, 1), words, replaced, asked.slips
             )
+
+    def check_standing_orders(self, sheet: Sheet) -> None:
+        """Refuse if a sheet's own don't fit it, or this tournament's settings."""
+        turn = self._sealed(self.version()).turn
+        turn.tournament.form.check_orders(sheet)
+        turn.check_best(sheet.orders)
 
     def check_open_to(self, name: str) -> None:
         """Refuse if this player may not change their own orders now."""

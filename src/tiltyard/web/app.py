@@ -39,7 +39,7 @@ def create_app(site: Site) -> Flask:
     @app.before_request
     def allow_uploads() -> None:  # before the CSRF check, which reads the form
         is_gm = request.blueprint in ("gm", "owner") and request.method == "POST" and keys().any_gm
-        if is_gm or request.endpoint == "signup.pasted":
+        if is_gm or request.endpoint in ("signup.pasted", "player.sheet_pasted"):
             request.max_content_length = MAX_GM_FORM_BYTES
 
     guard(app, signing_key(site.save.database), site.address)

@@ -7,11 +7,17 @@ from typing import Any, NamedTuple
 from sqlalchemy import Row
 
 from tiltyard.api.sheets import validate_text
+from tiltyard.engine.storing import dump_sheet
 from tiltyard.errors import Refused
 from tiltyard.host.access.links import Links
 from tiltyard.host.host import Host
+from tiltyard.host.views.changes import in_words
 from tiltyard.host.views.view import View
+from tiltyard.host.views.visible import Viewer
+from tiltyard.record import acts
 from tiltyard.record.field import claims as claims_of
+from tiltyard.sheets import SheetReport
+from tiltyard.sheets.changes import sheet_changes
 from tiltyard.sheets.exports import is_export
 from tiltyard.store import web_tables
 from tiltyard.store.web_tables import Rows
@@ -28,6 +34,7 @@ class SignUp(NamedTuple):
     remarks: list[str]
     declined: str | None
     notes: list[str]  # how its numbers were reached
+    changes: str | None = None  # if its player is entered already, how it differs
 
 
 class SignUps:
@@ -43,41 +50,65 @@ class SignUps:
         return [row.link for row in self._waiting()]
 
     def waiting(self, view: View) -> list[SignUp]:
-        return [_read(row, view) for row in self._waiting()]
+        return [self._read(row, view) for row in self._waiting()]
 
     def of(self, link: int, view: View) -> SignUp | None:
         row = self.rows.first(tournament=self.host.id, link=link)
-        return _read(row, view) if row else None
+        return self._read(row, view) if row else None
 
-    def taken(self, view: View) -> set[tuple[str, str]]:
+    def taken(self, view: View, but_by: int | None = None) -> set[tuple[str, str]]:
         """Each field and value, in lower case, that an entrant or a waiting sheet has claimed."""
-        claims = [json.loads(row.claims) for row in self._waiting()]
-        claims += [claims_of(view.tournament.form, one) for one in view.tournament.sheets.values()]
+        tournament, own = view.tournament, but_by and self._entered(but_by, view)
+        claims = [json.loads(row.claims) for row in self._waiting() if row.link != but_by]
+        claims += [
+            claims_of(tournament.form, x) for x in tournament.sheets.values() if x is not own
+        ]
         return {(field, value.casefold()) for one in claims for field, value in one.items()}
 
     def add(self, text: str) -> str:
         """Put one sheet before the GM, and return the token of its player's link."""
         with self.host.transaction():
-            view = self.host.view()
-            if view.turn:
-                raise Refused("the draw is made, and entries are closed")
             if len(self.numbers()) >= MAX_WAITING:
                 raise Refused(f"{MAX_WAITING} sheets wait for the GM already, which is the limit")
-            checked = validate_text(text, house_rules=view.house)
-            if len(checked.reports) > 1:
-                raise Refused(f"that is {len(checked.reports)} sheets; sign up one at a time")
-            claims, taken = claims_of(view.tournament.form, *checked.sheets()), self.taken(view)
-            for field, value in claims.items():
-                if (field, value.casefold()) in taken:
-                    raise Refused(f"the {field.lower()} {value} is taken; choose another")
-            self.host.preview(lambda host: host.enter(checked))
             token = self.links.issue("player", self.host.id)
             link = self.links.find(token)
             assert link
-            self.rows.add(
-                link=link.id, tournament=self.host.id, sheet=text, claims=json.dumps(claims)
-            )
+            self.change(link.id, text)
             return token
+
+    def change(self, link: int, text: str) -> None:
+        """Put this before the GM as a player's sheet. One that is entered stands meanwhile."""
+        with self.host.transaction():
+            view = self.host.view()
+            if view.turn:
+                raise Refused("the draw is made, and entries are closed")
+            checked = validate_text(text, house_rules=view.house)
+            if len(checked.reports) > 1:
+                raise Refused(f"that is {len(checked.reports)} sheets; sign up one at a time")
+            (sheet,), form = checked.sheets(), view.tournament.form
+            claims, taken = claims_of(form, sheet), self.taken(view, link)
+            for field, value in claims.items():
+                if (field, value.casefold()) in taken:
+                    raise Refused(f"the {field.lower()} {value} is taken; choose another")
+            self.rows.drop(link=link)
+            if old := self._entered(link, view):
+                self.host.check_standing_orders(self._with_old_orders(sheet, old))
+            else:
+                self.host.preview(lambda host: host.enter(checked))
+            if sheet != old:
+                row = {"tournament": self.host.id, "sheet": text, "claims": json.dumps(claims)}
+                self.rows.add(link=link, **row)
+
+    def to_change(self, link: int) -> tuple[str, Any]:
+        """A player's latest sheet, as lines and as it reads. It is for their eyes only."""
+        view, row = self.host.view(), self.rows.first(tournament=self.host.id, link=link)
+        report = row and _report(row, view)
+        sheet = (report and report.sheet) if row else self._entered(link, view)
+        if row and not (sheet and is_export(row.sheet)):
+            return str(row.sheet), sheet
+        if not sheet:
+            raise Refused("you have no place in this tournament")
+        return view.tournament.form.write(sheet), sheet
 
     def admit(self, link: int) -> str:
         """Enter the sheet. The link that its player has already becomes the entrant's."""
@@ -85,11 +116,14 @@ class SignUps:
             row = self.rows.first(tournament=self.host.id, link=link)
             if not row or row.declined is not None:
                 raise Refused("that sheet no longer waits")
-            waiting = _read(row, self.host.view())
+            waiting = self._read(row, view := self.host.view())
             if not waiting.sheet:
                 raise Refused(f"{waiting.name} no longer fits the house rules; decline the sheet")
             name = waiting.name
-            self.host.enter(row.sheet, lenient=True)  # the GM has seen its remarks
+            if old := self._entered(link, view):
+                self._replace(old, self.to_change(link)[1], view)
+            else:
+                self.host.enter(row.sheet, lenient=True)  # the GM has seen its remarks
             entrant = {"entrant": self.host.view().ids[name]}
             self.links.rows.change(entrant, id=link)
             accounts = Rows(self.rows.database, web_tables.accounts)
@@ -107,20 +141,53 @@ class SignUps:
     def retract(self, link: int) -> str:
         """Give a player back their sheet, and forget it and its link."""
         with self.host.transaction():
-            if not (row := self.rows.first(tournament=self.host.id, link=link)):
-                raise Refused("the sheet is admitted already; ask the GM to change it")
+            if self._entered(link, self.host.view()):
+                raise Refused("the sheet is admitted already; ask the GM to withdraw it")
+            text, _ = self.to_change(link)
             self.links.rows.drop(id=link)
-            view = self.host.view()
-            if is_export(row.sheet) and (sheet := _read(row, view).sheet):
-                return view.tournament.form.write(sheet)  # as lines that the player can change
-            return str(row.sheet)
+            return text
+
+    def _entered(self, link: int, view: View) -> Any:
+        """The sheet that a link's player has in the field, if any."""
+        row = self.links.rows.first(id=link)
+        names = (name for name, entrant in view.ids.items() if row and entrant == row.entrant)
+        return view.tournament.sheets.get(next(names, ""))
+
+    def _with_old_orders(self, sheet: Any, old: Any) -> Any:
+        standing = self.host.view(Viewer(old.name)).standing_orders[old.name]
+        return sheet.with_orders(standing | sheet.orders)
+
+    def _replace(self, old: Any, new: Any, view: View) -> None:
+        whole = self._with_old_orders(new, old)
+        try:
+            self.host.check_standing_orders(whole)
+        except Refused:  # its cause would give a secret away
+            raise Refused(f"{old.name}'s standing orders no longer fit; decline it") from None
+        if new.public() != old:
+            act = acts.Correct(
+                entrant=view.ids[old.name],
+                asked=[],
+                changes=sheet_changes(view.tournament.form, old, new),
+                sheet=dump_sheet(whole),
+                reason="the player asked for it",
+            )
+            self.host.do(act)
+        if new.orders:
+            self.host.set_standing_orders(new.name, whole.orders, by=Viewer(new.name))
+
+    def _read(self, row: Row[Any], view: View) -> SignUp:
+        if not (report := _report(row, view)):
+            name, remarks = json.loads(row.claims)["Name"], ["It no longer fits the house rules."]
+            return SignUp(row.link, name, None, remarks, row.declined, [])
+        old, sheet = self._entered(row.link, view), report.sheet and report.sheet.public()
+        changes = old and in_words(sheet_changes(view.tournament.form, old, sheet))
+        said = (report.warnings, row.declined, report.notes, changes)
+        return SignUp(row.link, report.name, sheet, *said)
 
 
-def _read(row: Row[Any], view: View) -> SignUp:
+def _report(row: Row[Any], view: View) -> SheetReport[Any] | None:
     with suppress(Refused):  # an error could quote a standing order
         report, *others = validate_text(row.sheet, house_rules=view.house, lenient=True).reports
         if report.sheet and not others:
-            sheet = report.sheet.public()
-            return SignUp(row.link, report.name, sheet, report.warnings, row.declined, report.notes)
-    name = json.loads(row.claims)["Name"]
-    return SignUp(row.link, name, None, ["It no longer fits the house rules."], row.declined, [])
+            return report
+    return None

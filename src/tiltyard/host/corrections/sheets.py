@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from tiltyard.engine import Id
 from tiltyard.engine.storing import dump_sheet
@@ -63,6 +63,34 @@ def correction(
         reason=reason,
         prize=prize,
     )
+
+
+class Correctable(NamedTuple):
+    label: str  # as a change names it
+    value: str
+    options: Sequence[str] = ()
+    hint: str = ""
+    is_long: bool = False
+
+
+def correctable(form: Form[Any], sheet: Any) -> list[Correctable]:
+    """Each thing on a sheet that a change can set, as it stands."""
+    found = []
+    for label in dict.fromkeys([*dict(_lines(form, sheet)), *(one.name for one in form.fields)]):
+        field = form.field_for(label, "0")
+        if field and not gained_in_play(form, sheet, label):
+            value, many = _written(form, sheet, field), field.lists or field.repeats
+            options = [*dict.fromkeys((value, *field.options))] if field.options else []
+            found.append(Correctable(label, value, options, is_long=many or len(value) > 12))
+    for name in (one.name for one in fields(sheet) if gained_in_play(form, sheet, one.name)):
+        held, label = getattr(sheet, name), name.replace("_", " ").capitalize()
+        if isinstance(held, bool):
+            found.append(Correctable(label, _words(held), ("yes", "no")))
+        elif isinstance(held, int):
+            found.append(Correctable(label, _words(held), hint="Or +50 to add that."))
+        else:
+            found.append(Correctable(label, _words(held), is_long=True))
+    return found
 
 
 def under_rules(old: Form[Any], new: Form[Any], sheet: Any) -> tuple[Any, list[str]]:

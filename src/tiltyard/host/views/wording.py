@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from tiltyard.engine import Id
+from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.host.corrections import rule_changes
 from tiltyard.host.views.changes import in_words
 from tiltyard.record import acts
@@ -19,6 +20,14 @@ def notes(entry: Entry) -> list[str]:
 
 def turns_in_words(turns: Sequence[int]) -> str:
     return f"turn {turns[0]}" if len(turns) == 1 else f"turns {turns[0]} to {turns[-1]}"
+
+
+def modifier_in_words(one: WaitingModifier, round_is: str, whose: str) -> str:
+    rolls = f"each roll in {whose} next match" if one.whole_match else f"{whose} next roll"
+    kind = f'for "{one.roll}"' if one.roll else f"({one.source})"
+    if one.rounds:
+        rolls, kind = "each roll", f"{kind}, for {plural(one.rounds, round_is)}, counting this one"
+    return f"{one.amount:+} on {rolls} {kind}"
 
 
 def _notes(entry: Entry) -> Iterator[str]:
@@ -84,14 +93,8 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Award():
             yield f"The GM awards {name(act.winner)} the match against {name(act.loser)}."
         case acts.Modify(modifier=one):
-            rolls = "each roll in their next match" if one.whole_match else "their next roll"
-            kind = f'for "{one.roll}"' if one.roll else f"({one.source})"
-            if one.rounds:
-                rolls, kind = (
-                    "each roll",
-                    f"{kind}, for {plural(one.rounds, act.round_is)}, counting this one",
-                )
-            yield f"The GM gives {act.whom or name(one.entrant)} {one.amount:+} on {rolls} {kind}."
+            whom = act.whom or name(one.entrant)
+            yield f"The GM gives {whom} {modifier_in_words(one, act.round_is, 'their')}."
         case acts.Note():
             yield act.text
         case acts.Unseal():

@@ -24,6 +24,7 @@ RULES = RuleSet(
         pair_advice=f"{__name__}.advice:against",
         turn_advice=f"{__name__}.advice:in_tournament",
         builder=f"{__name__}.builder:KnightBuilder",
+        condition=f"{__name__}.condition:condition",
         best_build=f"{__name__}.builds.best:best_builds",
         best_for_title=f"{__name__}.builds.best:best_builds",
         study=f"{__name__}.builds.study:findings",

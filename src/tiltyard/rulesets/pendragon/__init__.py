@@ -24,6 +24,7 @@ RULES = RuleSet(
         "glory": {"archery": [40, 20, 10], "joust": [100, 50, 25], "melee": [30]},
     },
     hooks=Hooks(
+        needs=f"{__name__}.needs:needs",
         skill_check=f"{__name__}.checks:free_check",
         pasted_rolls=f"{__name__}.pasted_rolls:MushRolls",
     ),

@@ -20,6 +20,10 @@ class Round(NamedTuple):
     name: str
     ties: list[Tie]
 
+    @property
+    def is_over(self) -> bool:
+        return all(tie.fixture and tie.fixture.winner for tie in self.ties)
+
 
 class Bracket(NamedTuple):
     title: str  # the event's, if there are several
@@ -38,6 +42,22 @@ def _ties(tournament: Tournament[Any, Any]) -> list[Tie]:
 def ties_of(tournament: Tournament[Any, Any], name: str) -> list[Tie]:
     """An entrant's own, latest first."""
     return [tie for tie in reversed(_ties(tournament)) if name in tie.sides]
+
+
+def next_rivals(tournament: Tournament[Any, Any], name: str) -> tuple[str, ...]:
+    """An entrant's next opponent, or the two of whom it will be the winner."""
+    if tournament.champion or name not in tournament.remaining():
+        return ()
+    for one in tournament.fixtures():
+        if name in one.sides and not one.winner:
+            return tuple(side for side in one.pair if side != name)
+    schedule = tournament.schedule
+    last = schedule.rounds[-1] if isinstance(schedule, Knockout) and schedule.rounds else []
+    for at, one in enumerate(last if len(last) > 1 else ()):
+        if one.winner and schedule.holder(one.winner) == name:
+            beside = last[at ^ 1]
+            return (schedule.holder(beside.winner),) if beside.winner else beside.pair
+    return ()
 
 
 def brackets(tournament: Tournament[Any, Any]) -> list[Bracket]:
@@ -67,7 +87,7 @@ def _laid_out(schedule: Rounds, listed: list[Round]) -> tuple[list[Round], list[
             ties[at] = tie if tie.fixture and tie.fixture.winner else ties[at]
         tree.append(Round(round_name(len(places)), ties))
     # Finished rounds of a large field would stretch the tree over many screens.
-    while len(tree[0].ties) > 8 and all(t.fixture and t.fixture.winner for t in tree[0].ties):
+    while len(tree[0].ties) > 8 and tree[0].is_over:
         earlier.append(tree.pop(0))
     if len(tree[0].ties) > 16:
         return [], [tree[0], *earlier[::-1]]

@@ -4,27 +4,21 @@ import hashlib
 from functools import cache
 from importlib.resources import files
 
-from flask import Flask, g
+from flask import Flask, g, request
 from markupsafe import Markup
 
 from tiltyard import rulesets
 from tiltyard.api.odds import percent
 from tiltyard.engine.story import itemised
-from tiltyard.errors import Remedy, worded
 from tiltyard.store.database import StorageError
 from tiltyard.text import listing, plural
 from tiltyard.web.display.heraldry import arms, bearer, roll_of_arms, shield
+from tiltyard.web.display.messages import remark, sentence
 from tiltyard.web.display.story import story
 from tiltyard.web.forms.sheet import example_values
-from tiltyard.web.site.access import keys
+from tiltyard.web.site.access import holder, keys
 from tiltyard.web.site.once import form_token
-
-REMEDIES = {
-    Remedy.ADMIT_AS_WRITTEN: "or have the GM admit it as written",
-    Remedy.FORCE: "enter their orders, or tick the box for default orders",
-    Remedy.STANDING_ORDERS: "change those under Players",
-    Remedy.UNDO_LAST: 'to take back a correction or the draw, use "Undo the last thing done"',
-}
+from tiltyard.web.site.shared import site
 
 
 @cache
@@ -38,11 +32,6 @@ def kept(name: str, value: object, nth: int = 0) -> object:
     """What was typed into this box, if its form is being shown again."""
     typed = g.refill.getlist(name) if g.get("refill") else []
     return typed[nth] if nth < len(typed) else value
-
-
-def sentence(text: str, stop: bool = True) -> str:
-    text = worded(text, REMEDIES)
-    return text[:1].upper() + text[1:] + ("." if stop and text[-1:] not in ".?!" else "")
 
 
 def shield_of(sheet: object) -> Markup:
@@ -64,6 +53,8 @@ def add_helpers(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(percent=percent, sentence=sentence, listing=listing, plural=plural)
+    jinja.filters.update(remark=remark)
+    jinja.globals.update(holder=holder, own_address=lambda: site().base + request.full_path)
     jinja.globals.update(asset=asset, kept=kept, story=story, shield=shield_of, zip=zip)
     jinja.globals.update(example_values=example_values, form_token=form_token)
     jinja.globals.update(itemised=itemised, rule_sets=rulesets.names, is_owner=_is_owner)

@@ -10,6 +10,7 @@ from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, validate_text, write_sheets
 from tiltyard.errors import Refused, prefixed
 from tiltyard.rulesets import AnyRuleSet
+from tiltyard.text import listing
 from tiltyard.web.forms.house import changed_terms, terms
 from tiltyard.web.forms.reading import typed
 from tiltyard.web.site.limits import one_sheet
@@ -52,8 +53,28 @@ def rule_set(name: str) -> AnyRuleSet:
 
 
 def typed_pair(rules: str) -> Pair:
+    """Sheets that were pasted under another game's tab are read for their own game."""
     changes = changed_terms(rule_set(rules).house_rules.standard())
-    return Pair(rules, typed("first"), typed("second"), changes)
+    texts, offered = (typed("first"), typed("second")), [*map(str.split, examples(rules))]
+    games = {_game_of(text) or rules for text in texts if text.split() not in offered} or {rules}
+    if len(games) > 1:
+        raise Refused(
+            f"the sheets are for different games: {listing(sorted(map(str.title, games)))}"
+        )
+    if (game := games.pop()) == rules:
+        return Pair(rules, *texts, changes)
+    first, second = (
+        example if text.split() in offered else text
+        for text, example in zip(texts, examples(game), strict=True)
+    )
+    return Pair(game, first, second, {})
+
+
+def _game_of(text: str) -> str | None:
+    try:
+        return rulesets.detect(one_sheet(text)).name
+    except Refused:
+        return None
 
 
 @cache

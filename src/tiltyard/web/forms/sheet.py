@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from flask import request
+from werkzeug.datastructures import MultiDict
 
 from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets
@@ -12,8 +13,9 @@ from tiltyard.engine import HouseRules
 from tiltyard.errors import Refused
 from tiltyard.sheets import Builder, Form, Section, SheetReport, Values, check_values
 from tiltyard.text import quote, tidy
-from tiltyard.web.forms.reading import typed
 from tiltyard.web.site.limits import one_sheet
+
+Filled = MultiDict[str, str]  # what each box holds
 
 
 class Boxes(NamedTuple):
@@ -23,19 +25,41 @@ class Boxes(NamedTuple):
     left: Mapping[str, int]  # after the form's choices, or the first of each on a fresh form
 
 
-def boxes_for(house: HouseRules, taken: Collection[tuple[str, str]] = ()) -> Boxes | None:
+def boxes_for(
+    house: HouseRules, taken: Collection[tuple[str, str]] = (), filled: Filled | None = None
+) -> Boxes | None:
     rules = rulesets.get(house.rules)
     if not (hook := rules.hooks.get("builder")):
         return None
     builder: Builder = hook(house)
     sections = builder.sections(taken)
     firsts = [(x.field, next(iter(x.options), "")) for one in sections for x in one.boxes]
-    return Boxes(sections, builder.left(_values(rules.form_for(house)) or firsts))
+    return Boxes(
+        sections, builder.left(_values(rules.form_for(house), filled or request.form) or firsts)
+    )
 
 
-def built_sheet(form: Form[Any]) -> SheetReport[Any]:
-    values = list(_values(form))
-    for line in filter(str.strip, typed("sheet-more").splitlines()):
+def needs_of(house: HouseRules, sheet: Any = None) -> Mapping[str, Sequence[tuple[str, ...]]]:
+    """By event, the fields that a sheet lacks, each with any that may stand in for it."""
+    hook = rulesets.get(house.rules).hooks.get("needs")
+    return hook(house, sheet) if hook else {}
+
+
+def filled_with(form: Form[Any], sheet: Any) -> Filled:
+    """The boxes that are made from a form's fields, as they would build this sheet."""
+    filled, more = Filled(), []
+    for label, value in form.labelled(sheet):
+        if label in (one.name for one in form.all_fields) and f"sheet-{label}" not in filled:
+            filled[f"sheet-{label}"] = value
+        elif value:
+            more.append(f"{label}: {value}")
+    filled["sheet-more"] = "\n".join(more)
+    return filled
+
+
+def built_sheet(form: Form[Any], filled: Filled) -> SheetReport[Any]:
+    values = list(_values(form, filled))
+    for line in filter(str.strip, filled.get("sheet-more", "").splitlines()):
         label, colon, value = line.partition(":")
         if not colon:
             raise Refused(f'can\'t read {quote(line)}; write it as "Field: value"')
@@ -46,11 +70,11 @@ def built_sheet(form: Form[Any]) -> SheetReport[Any]:
     return report
 
 
-def _values(form: Form[Any]) -> Values:
+def _values(form: Form[Any], filled: Filled) -> Values:
     return [
         (field.name, value)
         for field in form.all_fields
-        for value in map(tidy, request.form.getlist(f"sheet-{field.name}"))
+        for value in map(tidy, filled.getlist(f"sheet-{field.name}"))
         if value
     ]
 

@@ -15,6 +15,7 @@ from tiltyard.host.access.signups import SignUps
 from tiltyard.host.ordering import Unwise
 from tiltyard.host.orders.open_turn import Wish
 from tiltyard.host.orders.reading import read_standing
+from tiltyard.host.views.condition import condition
 from tiltyard.host.views.public import public_of
 from tiltyard.web.display import bracket
 from tiltyard.web.forms.order import (
@@ -26,6 +27,7 @@ from tiltyard.web.forms.order import (
     typed_order,
 )
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
+from tiltyard.web.forms.sheet import filled_with, needs_of
 from tiltyard.web.pages import signup
 from tiltyard.web.pages.tools import too_long_to_advise
 from tiltyard.web.site import tournament
@@ -73,15 +75,17 @@ def _why_closed(host: Host, name: str) -> str:
 
 
 @pages.get("")
-def page(t: int, link: int) -> str:
+def page(t: int, link: int, taken_back: str = "") -> str:
     host = host_of(t)
     name = g.link.player_in(host.view())
     view = host.view(Viewer(player=name))
     here = url_for("player.page", t=t, link=link)
     facts = {"link": link, "private_link": site().link(g.token)}
+    sign_up = None if name and view.turn else SignUps(host).of(link, view)
+    latest = (sign_up and sign_up.sheet) or view.tournament.sheets.get(name or "")
+    facts |= {"sign_up": sign_up, "lacks": {} if view.turn else needs_of(view.house, latest)}
     if not name:
-        sign_up = SignUps(host).of(link, view)
-        return tournament.page("applicant.html", t, view, here, sign_up=sign_up, **facts)
+        return tournament.page("applicant.html", t, view, here, **facts)
     order = view.orders.get(name)
     pair = next((pair for pair in view.tournament.pairs if name in pair), None)
     given = order and datetime.fromtimestamp(order.at, UTC)
@@ -94,6 +98,8 @@ def page(t: int, link: int) -> str:
         "best": may_order_best(view, name),
     }
     own |= {"ties": bracket.ties_of(view.tournament, name), "closed": _why_closed(host, name)}
+    own |= {"rivals": bracket.next_rivals(view.tournament, name), "taken_back": taken_back}
+    own["condition"] = condition(view, name)
     return tournament.page("player.html", t, view, here, **facts, **own)
 
 
@@ -167,7 +173,7 @@ def take_back(t: int, link: int) -> ResponseReturnValue:
         name = _entrant(host.view(), g.link)
         (order,) = host.take_back(name, typed("order"), by=Viewer(name))
     flash(f"Taken back: {order}")
-    return redirect(url_for(".page", t=t, link=link), 303)
+    return page(t, link, order)
 
 
 @pages.post("/standing")
@@ -187,10 +193,41 @@ def standing(t: int, link: int) -> ResponseReturnValue:
     return redirect(url_for(".page", t=t, link=link), 303)
 
 
+@pages.get("/sheet")
+def sheet(t: int, link: int) -> str:
+    view = (host := host_of(t)).view()
+    text, read = SignUps(host).to_change(link)
+    form = view.tournament.form
+    by_fields = read and not (view.rules.hooks.builder or form.gathered_by)
+    facts = {"pasted": text, "filled": filled_with(form, read) if by_fields else None}
+    here = url_for(".sheet", t=t, link=link)
+    return tournament.page(
+        "sign_up.html", t, view, here, link=link, needs=needs_of(view.house), **facts
+    )
+
+
+@once
+def _change_sheet(t: int, link: int, text: str) -> ResponseReturnValue:
+    SignUps(host_of(t)).change(link, text)
+    return redirect(url_for(".page", t=t, link=link), 303)
+
+
+@pages.post("/sheet/pasted")
+@or_back_to(sheet)
+def sheet_pasted(t: int, link: int) -> ResponseReturnValue:
+    return _change_sheet(t, link, signup.pasted_text(t))
+
+
+@pages.post("/sheet/built")
+@or_back_to(sheet)
+def sheet_built(t: int, link: int) -> ResponseReturnValue:
+    return _change_sheet(t, link, signup.built_text(t))
+
+
 @pages.post("/retract")
 @or_back_to(page)
 @once
 def retract(t: int, link: int) -> ResponseReturnValue:
-    sheet = SignUps(host_of(t)).retract(link)
+    text = SignUps(host_of(t)).retract(link)
     del keys().held
-    return signup.form(t, sheet)
+    return signup.form(t, text)

@@ -1,12 +1,12 @@
 """Signing up, with a pasted sheet or the builder."""
 
-from flask import Blueprint, redirect, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tiltyard.host.access.signups import SignUps
 from tiltyard.sheets.exports import condensed
 from tiltyard.web.forms.reading import or_back_to, pasted_or_uploaded
-from tiltyard.web.forms.sheet import boxes_for, built_sheet
+from tiltyard.web.forms.sheet import boxes_for, built_sheet, needs_of
 from tiltyard.web.pages.tools import left_under
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.limits import one_sheet
@@ -22,9 +22,20 @@ def form(t: int, pasted: str = "") -> str:
     host = host_of(t)
     view = host.view()
     builder = boxes_for(view.house, SignUps(host).taken(view))
-    return page(
-        "sign_up.html", t, view, url_for("signup.form", t=t), builder=builder, pasted=pasted
-    )
+    facts = {"builder": builder, "needs": needs_of(view.house), "pasted": pasted, "filled": None}
+    return page("sign_up.html", t, view, url_for("signup.form", t=t), **facts)
+
+
+def pasted_text(t: int) -> str:
+    site().limits.sign_ups.spend()
+    return one_sheet(condensed(pasted_or_uploaded("sheet"), host_of(t).view().tournament.form))
+
+
+def built_text(t: int) -> str:
+    """Sign-ups are stored as posted sheets."""
+    site().limits.sign_ups.spend()
+    kind = host_of(t).view().tournament.form
+    return kind.write(built_sheet(kind, request.form).sheet)
 
 
 @once
@@ -37,17 +48,13 @@ def _sign_up(t: int, text: str) -> ResponseReturnValue:
 @pages.post("/pasted")
 @or_back_to(form)
 def pasted(t: int) -> ResponseReturnValue:
-    site().limits.sign_ups.spend()
-    kind = host_of(t).view().tournament.form
-    return _sign_up(t, one_sheet(condensed(pasted_or_uploaded("sheet"), kind)))
+    return _sign_up(t, pasted_text(t))
 
 
 @pages.post("/built")
 @or_back_to(form)
 def built(t: int) -> ResponseReturnValue:
-    site().limits.sign_ups.spend()
-    kind = host_of(t).view().tournament.form
-    return _sign_up(t, kind.write(built_sheet(kind).sheet))  # sign-ups are stored as posted sheets
+    return _sign_up(t, built_text(t))
 
 
 @pages.post("/left")

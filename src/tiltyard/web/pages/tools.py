@@ -2,16 +2,19 @@
 
 from typing import Any, NamedTuple
 
-from flask import Blueprint, abort, get_template_attribute, render_template
+from flask import Blueprint, abort, get_template_attribute, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from tiltyard.api.advice import advise
 from tiltyard.api.odds import Odds
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, HouseRules, Line
 from tiltyard.engine.match import AnyContest
-from tiltyard.web.forms.pair import FIRST_GAME, examples, pair_page, rule_set, typed_pair
+from tiltyard.web.forms.pair import FIRST_GAME, Pair, examples, pair_page, rule_set, typed_pair
 from tiltyard.web.forms.reading import or_back_to
-from tiltyard.web.forms.sheet import boxes_for, built_sheet
+from tiltyard.web.forms.sheet import boxes_for, built_sheet, needs_of
+from tiltyard.web.site.addresses import asked, go_to
 from tiltyard.web.site.limits import LONGEST_ADVISED
 from tiltyard.web.site.shared import site
 
@@ -46,38 +49,49 @@ def answer(contest: AnyContest, warnings: list[str]) -> Answer:
         return Answer(contest.sheets, Odds(contest), _advice(*contest.sheets), warnings)
 
 
+def _answer_to(pair: Pair) -> Answer:
+    def work_out() -> Answer:
+        site().limits.odds.spend()
+        (first, second), warnings = pair.read()
+        game, house = rules_of((first, second))
+        return answer(game.contest(first, second, house), warnings)
+
+    return site().cached(("odds", repr(pair)), work_out)
+
+
 @pages.get("/odds")
 @pages.get("/odds/<rules>")
 def odds(rules: str = FIRST_GAME) -> str:
-    return pair_page("odds.html", rules)
+    pair = Pair(*question) if (question := asked()) else None
+    return pair_page("odds.html", rules, pair, answer=pair and _answer_to(pair))
 
 
 @pages.post("/odds/<rules>")
 @or_back_to(odds)
-def ask_odds(rules: str) -> str:
-    site().limits.odds.spend()
-    (first, second), warnings = typed_pair(rules).read()
-    game, house = rules_of((first, second))
-    found = answer(game.contest(first, second, house), warnings)
-    return pair_page("odds.html", rules, answer=found)
+def ask_odds(rules: str) -> ResponseReturnValue:
+    _answer_to(pair := typed_pair(rules))
+    return go_to(url_for(".odds", rules=pair.rules), pair)
 
 
 @pages.get("/build")
 @pages.get("/build/<rules>")
-def build(rules: str = FIRST_GAME, **more: Any) -> str:
-    game = rule_set(rules)
+def build(rules: str = FIRST_GAME) -> str:
+    game, filled = rule_set(rules), MultiDict(asked() or ())
     house = game.house_rules.standard()
-    return render_template(
-        "build.html", rules=game, form=game.form_for(house), builder=boxes_for(house), **more
-    )
+    facts = {"rules": game, "form": (form := game.form_for(house)), "filled": filled}
+    if filled:
+        facts |= {"report": built_sheet(form, filled), "rival": examples(rules)[1]}
+    builder = boxes_for(house, filled=filled)
+    return render_template("build.html", builder=builder, needs=needs_of(house), **facts)
 
 
 @pages.post("/build/<rules>")
 @or_back_to(build)
-def write_sheet(rules: str) -> str:
+def write_sheet(rules: str) -> ResponseReturnValue:
     game = rule_set(rules)
-    report = built_sheet(game.form_for(game.house_rules.standard()))
-    return build(rules, report=report, rival=examples(rules)[1])
+    built_sheet(game.form_for(game.house_rules.standard()), request.form)
+    boxes = [one for one in request.form.items(multi=True) if one[0].startswith("sheet-")]
+    return go_to(url_for(".build", rules=rules), boxes)
 
 
 @pages.post("/build/<rules>/left")

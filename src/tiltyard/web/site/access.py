@@ -1,5 +1,6 @@
 """Who is asking. A browser's cookie holds the private links that were opened in it."""
 
+import hashlib
 from functools import cached_property
 
 from flask import g, session
@@ -42,6 +43,11 @@ class Keys:
             for token, link in self.held.items()
             if (link.role, link.tournament) == ("player", tournament)
         }
+
+
+def holder() -> str:
+    """It changes when the browser gains or forgets a link, and tells nothing of them."""
+    return hashlib.sha256(" ".join(session.get("links", ())).encode()).hexdigest()[:12]
 
 
 def keys() -> Keys:

@@ -91,7 +91,8 @@ def guard(app: Flask, secret: str, address: Address | None) -> None:
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     if isinstance(error, SecurityError):
-        words = "This server answers to another name. Start it with --url to use this one."
+        current_app.logger.warning("To answer to another name than its own, serve with --url")
+        words = "This server answers to another name. Ask the GM for its address."
         return Response(words, status, mimetype="text/plain")
     cause = _WORDS.get(status, error.description)
     if isinstance(error, CSRFError):

@@ -38,7 +38,7 @@ def _file_names(base: str, view: View) -> dict[str, str]:
 def _standing_alone(html: str, names: dict[str, str]) -> bytes:
     """With links between the files, and without all that needs a server."""
     page = BeautifulSoup(html, "html.parser")
-    for live in page.select("form, [hx-get], #news"):
+    for live in page.select("form, template, [hx-get], #news, #cut-off"):
         live.decompose()
     for key in ("href", "src"):
         for tag in page.select(f'[{key}^="/"]'):

@@ -3,6 +3,12 @@
 
 const all = (selector) => document.querySelectorAll(selector);
 
+function unfold(box) {
+  for (let fold = box; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+}
+// The browser can't point to a mistake in a box that is folded away.
+document.addEventListener("invalid", ({ target }) => unfold(target), true);
+
 // A private link keeps its secret after the #, which browsers send to no server.
 function useKey() {
   const form = document.getElementById("key");
@@ -55,11 +61,14 @@ document.addEventListener("news", () => {
 // An order is sealed in place. If that fails it goes as a plain form, whose answer says why.
 document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (!target.matches("form")) return;
+  const cutOff = !detail.xhr.status;
+  document.getElementById("cut-off").hidden = !cutOff;
+  if (cutOff) return;
   if (!detail.successful) return target.submit();
   if (stale || "posted" in document.body.dataset) location.replace(document.querySelector("#news a").href);
   keep = false;
   target.elements.once.value = crypto.getRandomValues(new Uint32Array(3)).join("");
-  htmx.trigger(document.body, "sealed");
+  htmx.trigger(target, "sealed");
 });
 
 // A form is sent once, however often it is pressed while the answer is on its way.
@@ -91,16 +100,16 @@ for (const basket of all("[data-basket]")) {
 
 // The bracket opens at the round being played.
 for (const bracket of all(".bracket")) {
-  const now = bracket.querySelector(".now")?.closest("section");
+  const now = bracket.querySelector("[aria-current]");
   if (now) bracket.scrollLeft = now.offsetLeft + now.offsetWidth - bracket.clientWidth;
 }
 
-// A match shows whole. Its buttons hide it again, and uncover it a step at a time.
+// A match is told a step at a time, from its beginning. Without this script it shows whole.
 const replay = document.getElementById("replay");
 if (replay) {
   const last = all(".passage").length - 1;
-  const [start, next, whole] = all("[data-replay]");
-  let step = last;
+  const [back, next, whole] = all("[data-replay]");
+  let step = 0;
   const show = (to, alone) => {
     step = to;
     for (const part of all("[data-step]")) {
@@ -108,14 +117,20 @@ if (replay) {
     }
     const curtain = replay.querySelector(".curtain");
     curtain?.setAttribute("x", Number(curtain.dataset.from) + step * curtain.dataset.stride);
+    back.disabled = !step;
     next.disabled = step === last;
-    whole.disabled = !alone;
-    keep = true;
+    whole.textContent = alone ? "Show all" : "Replay";
+    whole.onclick = () => go(alone ? last : 0, !alone);
   };
-  start.onclick = () => { show(0, true); next.focus(); };
-  next.onclick = () => show(step + 1, true);
-  whole.onclick = () => show(last, false);
-  start.parentElement.hidden = false;
+  const go = (to, alone) => {
+    show(to, alone);
+    keep = true;
+    replay.scrollIntoView();
+  };
+  back.onclick = () => go(step - 1, true);
+  next.onclick = () => go(step + 1, true);
+  next.parentElement.hidden = false;
+  show(0, true);
 }
 
 // The list of those who are late stays open while it is brought up to date.

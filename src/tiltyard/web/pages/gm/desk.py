@@ -1,19 +1,16 @@
 """The GM's desk: entries before the draw, and then the turn and its posts."""
 
-from collections.abc import Iterable
-from textwrap import shorten
-
-from flask import abort, request, url_for
+from flask import abort, g, request, url_for
 
 from tiltyard.errors import Refused
 from tiltyard.host import GM, Host, View
 from tiltyard.host.access.signups import SignUps
 from tiltyard.host.jobs.deadlines import Deadlines
-from tiltyard.host.ordering import Receipt
 from tiltyard.render import FORMATS, render_parts
 from tiltyard.text import plural
-from tiltyard.web.forms.reading import pasted_or_uploaded, ticked, typed
+from tiltyard.web.forms.reading import or_back_to, pasted_or_uploaded, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
+from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
@@ -101,29 +98,23 @@ def advance(host: Host) -> str:
     return f"Turn {entry.turn} is resolved."
 
 
-def _with_notes(done: str, receipts: Iterable[Receipt]) -> str:
-    notes = (
-        f"{one.name}: {note.rstrip('.')}."
-        for one in receipts
-        for note in (*one.warnings, *one.slips)
-    )
-    # The message travels in the session's cookie, which a browser drops if it is too long.
-    return shorten(" ".join((done, *notes)), 1200)
+@pages.post("/order")
+@or_back_to(desk)
+@once
+def order(t: int) -> str:
+    name, words = typed("name"), typed("order")
+    g.receipts = [host_of(t).order(name, words, typed("stamp"), ticked("mistyped"))]
+    return desk(t)
 
 
-@action(desk)
-def order(host: Host) -> str:
-    receipt = host.order(typed("name"), typed("order"), typed("stamp"), ticked("mistyped"))
-    return _with_notes(f"{receipt.name}'s order is sealed. {receipt.order}.", [receipt])
-
-
-@action(desk)
-def orders(host: Host) -> str:
-    receipts, errors = host.orders(typed("orders"), typed("stamp"))
-    done = _with_notes(f"{plural(len(receipts), 'order')} sealed.", receipts)
+@pages.post("/orders")
+@or_back_to(desk)
+@once
+def orders(t: int) -> str:
+    g.receipts, errors = host_of(t).orders(typed("orders"), typed("stamp"))
     if errors:
-        raise Refused(done, *errors)
-    return done
+        raise Refused(*errors)
+    return desk(t)
 
 
 @action(desk)
@@ -137,4 +128,5 @@ def clock(host: Host) -> str:
     deadlines = Deadlines(host)
     changes = {"pause": deadlines.pause, "resume": deadlines.resume, "extend": deadlines.extend}
     (changes.get(typed("do")) or abort(400))()
-    return "The clock is changed."
+    said = {"pause": "clock is paused", "resume": "clock runs again", "extend": "deadline is later"}
+    return f"The {said[typed('do')]}."

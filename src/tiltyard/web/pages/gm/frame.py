@@ -27,13 +27,18 @@ def only_its_gm() -> None:
 
 
 def gm_page(name: str, t: int, view: View, **facts: Any) -> str:
-    return page(f"gm_{name}.html", t, view, url_for(f"gm.{name}", t=t), **facts)
+    return page(f"gm_{name}.html", t, view, _address(name, t), **facts)
+
+
+def _address(name: str, t: int) -> str:
+    """With the sheet that is open for correction, if one is."""
+    return url_for(f"gm.{name}", t=t, correct=request.values.get("correct"))
 
 
 def action(back: Callable[..., str], asks: bool = False) -> Callable[[Action], Action]:
     """Makes a function the target of a form on the page `back`.
 
-    If it `asks`, an act that would discard turns or end the tournament is shown first.
+    If it `asks`, it first shows what the act would keep, change and discard.
     """
 
     def register(act: Action) -> Action:
@@ -48,9 +53,10 @@ def action(back: Callable[..., str], asks: bool = False) -> Callable[[Action], A
         @or_back_to(back)
         @wraps(act)
         def post(t: int) -> ResponseReturnValue:
-            host, again = host_of(t), url_for(f"gm.{back.__name__}", t=t)
+            host, again = host_of(t), _address(back.__name__, t)
             head = typed_number("confirmed") if typed("confirmed") else None
-            if asks and head is None and (preview := host.preview(act)).needs_asking:
+            if asks and head is None:
+                preview = host.preview(act)
                 return page("gm_confirm.html", t, host.view(GM), again, preview=preview)
             return do(host, head, again)
 

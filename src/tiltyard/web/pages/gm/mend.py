@@ -1,12 +1,12 @@
 """Undo and corrections."""
 
-import re
-
 from flask import request
 
 from tiltyard.engine import Line
 from tiltyard.host import GM, Host, View
+from tiltyard.host.corrections.sheets import correctable
 from tiltyard.host.views.posts import tell
+from tiltyard.web.forms.correction import typed_changes
 from tiltyard.web.forms.reading import ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages, typed_number
 from tiltyard.web.site.tournament import host_of
@@ -20,7 +20,10 @@ def mend(t: int) -> str:
     turn = request.args.get("turn", view.turn - 1, int)
     rolls = view.rolls(turn) if "turn" in request.args else None
     teams = list(filter(None, dict.fromkeys(map(view.tournament.team_of, view.ids))))
-    return gm_page("mend", t, view, turn=turn, rolls=rolls, lately=_lately(view), teams=teams)
+    facts = {"turn": turn, "rolls": rolls, "lately": _lately(view), "teams": teams}
+    sheet = view.tournament.sheets.get(request.values.get("correct", ""))
+    boxes = correctable(view.tournament.form, sheet) if sheet else []
+    return gm_page("mend", t, view, sheet=sheet, boxes=boxes, **facts)
 
 
 def _lately(view: View) -> list[str]:
@@ -43,20 +46,19 @@ def undo_last(host: Host) -> str:
     return "Undone."
 
 
-@action(mend)
+@action(mend, asks=True)
 def correct(host: Host) -> str:
-    changes = filter(str.strip, re.split("[\r\n]+", typed("changes")))
-    host.correct(typed("name"), changes, typed("reason"))
+    host.correct(typed("correct"), typed_changes(), typed("reason"))
     return "The sheet is corrected."
 
 
-@action(mend)
+@action(mend, asks=True)
 def heal(host: Host) -> str:
     host.heal(typed("name"), typed("reason"), typed_number("amount") if typed("amount") else None)
     return "Healed."
 
 
-@action(mend)
+@action(mend, asks=True)
 def modify(host: Host) -> str:
     lasting = (ticked("whole"), typed_number("rounds") if typed("rounds") else None)
     host.modify(typed("name"), typed("roll"), typed_number("amount"), typed("reason"), *lasting)

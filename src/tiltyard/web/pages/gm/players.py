@@ -27,6 +27,7 @@ def links(t: int) -> str:
     unlinked = {*view.tournament.sheets} - {*view.stock, *site().links.linked(host, view)}
     names = [typed("name")] if typed("name") else sorted(unlinked)
     tokens = site().links.for_players(host, names)
+    g.shown_once = True
     g.links = {name: site().link(token) for name, token in tokens.items()}
     return players(t)
 
@@ -37,7 +38,7 @@ def withdraw(host: Host) -> str:
     return f"{typed('name')} is withdrawn."
 
 
-@action(players)
+@action(players, asks=True)
 def substitute(host: Host) -> str:
     host.substitute(typed("name"), typed("sheet"), typed("reason"), ticked("lenient"))
     return "The substitute is in, and needs a link of their own."
@@ -45,4 +46,5 @@ def substitute(host: Host) -> str:
 
 @action(players)
 def standing(host: Host) -> str:
-    return f"{host.set_standing_orders(typed('name'), typed('orders')).name}'s orders are sealed."
+    receipt = host.set_standing_orders(typed("name"), typed("orders"))
+    return f"{receipt.name}'s standing orders are sealed: {receipt.order}."

@@ -1,5 +1,7 @@
 """Settings, deadlines, the webhook and handing over."""
 
+from flask import g
+
 from tiltyard.host import GM, Host
 from tiltyard.host.clock.timetable import UNITS, Timetable, zones
 from tiltyard.host.jobs.deadlines import Deadlines
@@ -60,4 +62,5 @@ def hand_over(t: int) -> str:
     host = host_of(t)
     link = site().link(site().links.hand_over(host))
     del keys().held
+    g.shown_once = True
     return page("handed_over.html", t, host.view(), link=link)
