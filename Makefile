@@ -9,7 +9,7 @@ demo: .venv/has-run
 test: .venv/has-dev
 	$(BIN)/pytest -q -n auto
 
-test-long: .venv/has-dev
+test-long: .venv/has-dev .venv/node_modules/axe-core
 	$(BIN)/pytest -q -m long
 
 lint: .venv/has-dev
@@ -24,6 +24,10 @@ bench: .venv/has-bench
 # Rewrites the golden transcripts. Read the diff before you commit it.
 golden: .venv/has-dev
 	REWRITE_GOLDEN=1 $(BIN)/pytest -q -k golden
+
+# Without npm the test that needs it is skipped.
+.venv/node_modules/axe-core: | .venv/has-dev
+	-npm install --silent --no-save --ignore-scripts --prefix .venv axe-core@4.14.1
 
 .venv/has-run: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -125,7 +125,6 @@ def test_a_gm_and_two_players_from_an_empty_save_to_a_champion(phone, server):
     assert fits(gm) and fits(spectator)
 
     spectator.locator("a.tie").click()
-    press(spectator, "Replay")
     press(spectator, "Next")
     expect(spectator.locator(".passage:visible")).to_have_count(1)
     expect(spectator.locator(".passage:visible")).to_contain_text("Bout 1")

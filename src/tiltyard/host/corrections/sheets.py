@@ -70,7 +70,7 @@ class Correctable(NamedTuple):
     value: str
     options: Sequence[str] = ()
     hint: str = ""
-    is_long: bool = False
+    is_list: bool = False  # "; " parts its items
 
 
 def correctable(form: Form[Any], sheet: Any) -> list[Correctable]:
@@ -81,7 +81,7 @@ def correctable(form: Form[Any], sheet: Any) -> list[Correctable]:
         if field and not gained_in_play(form, sheet, label):
             value, many = _written(form, sheet, field), field.lists or field.repeats
             options = [*dict.fromkeys((value, *field.options))] if field.options else []
-            found.append(Correctable(label, value, options, is_long=many or len(value) > 12))
+            found.append(Correctable(label, value, options, is_list=many))
     for name in (one.name for one in fields(sheet) if gained_in_play(form, sheet, one.name)):
         held, label = getattr(sheet, name), name.replace("_", " ").capitalize()
         if isinstance(held, bool):
@@ -89,7 +89,7 @@ def correctable(form: Form[Any], sheet: Any) -> list[Correctable]:
         elif isinstance(held, int):
             found.append(Correctable(label, _words(held), hint="Or +50 to add that."))
         else:
-            found.append(Correctable(label, _words(held), is_long=True))
+            found.append(Correctable(label, "; ".join(held), is_list=True))
     return found
 
 

@@ -8,6 +8,8 @@ from markupsafe import Markup, escape
 
 from tiltyard.engine import Block, Line, Table
 
+MOST_UPRIGHT = 4  # columns of numbers; with more, a phone turns their headings sideways
+
 _TAGS = {"title": "h2", "heading": "h2", "subheading": "h3", "verbatim": "pre"}
 _DIE = re.compile(r"\b([0-9]*d[0-9]+) ([0-9]+)\b")
 _NUMBER = re.compile(r"[-+<>0-9.,%]*")
@@ -48,8 +50,9 @@ def _table(table: Table) -> str:
         pairs = zip(classes, cells, strict=True)
         return f"<tr>{''.join(f'<{tag}{kind}>{escape(cell)}</{tag}>' for kind, cell in pairs)}</tr>"
 
+    grid = ' class="grid"' * (sum(map(bool, classes)) > MOST_UPRIGHT)
     return (
-        f'<div class="scroll"><table><caption>{escape(table.title)}</caption>'
+        f'<div class="scroll" tabindex="0"><table{grid}><caption>{escape(table.title)}</caption>'
         f"<thead>{row(table.head, 'th')}</thead>"
         f"<tbody>{''.join(row(cells, 'td') for cells in table.rows)}</tbody></table></div>"
     )

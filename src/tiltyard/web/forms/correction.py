@@ -13,7 +13,8 @@ def typed_changes() -> list[Change]:
     changes = []
     for box in (name for name in request.form if name.startswith("was-")):
         field = box.removeprefix("was-")
-        if (value := tidy(typed(f"now-{field}"))) != tidy(typed(box)):
+        value = "; ".join(filter(None, map(tidy, typed(f"now-{field}").splitlines())))
+        if value != tidy(typed(box)):
             changes.append(Change(field=field, how="set", value=value))
     field, value = tidy(typed("other")), tidy(typed("other-value"))
     if bool(field) != bool(value):

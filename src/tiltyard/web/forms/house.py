@@ -17,6 +17,7 @@ from tiltyard.web.forms.reading import pasted_or_uploaded, ticked, typed
 
 NEW = "+"  # the key of the entry that a table can gain
 _LARGEST = 10**9
+_LINES = ("lines", "more_lines")
 _MATCH_TERMS = ("_to_win", "pieces", "theme")
 _TOURNAMENT_ONLY = (
     "field",
@@ -69,8 +70,8 @@ def switches(house: HouseRules) -> tuple[Switch, ...]:
     """All but those that can have one value only."""
     schema = type(house).model_json_schema()
     whole = _switch((), schema, house.model_dump(mode="json"), schema.get("$defs", {}))
-    told = (_told(one, house) if one.name.endswith("lines") else one for one in whole.parts)
-    return tuple(one for one in told if _matters(one, house))
+    rules = (one for one in whole.parts if one.name not in _LINES and _matters(one, house))
+    return (*rules, *(_told(one, house) for one in whole.parts if one.name in _LINES))
 
 
 def _switch(path: tuple[str, ...], schema: Json, value: Any, defined: Json) -> Switch:
