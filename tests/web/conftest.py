@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from postgres import postgres_server, postgres_url  # noqa: F401
+from web.browsing import Stage
 from web.hall import Hall
 
 from tiltyard.host import open_save
@@ -23,6 +24,13 @@ def save_file(blank_save, tmp_path):
 def hall(save_file):
     with open_save(save_file) as save:
         yield Hall(save)
+
+
+@pytest.fixture
+def stage(server, phone):
+    """For a module that has the fixtures of test_browser."""
+    with open_save(server[0]) as save:
+        yield Stage(save, server, phone)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

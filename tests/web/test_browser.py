@@ -6,6 +6,7 @@ import shutil
 import pytest
 from helpers import cli, cli_json, need
 from playwright.sync_api import expect, sync_playwright
+from web.browsing import unfold
 from web.hall import Hall, serving, sheet_texts
 
 from tiltyard.host import open_save
@@ -173,3 +174,18 @@ def test_the_market_basket_and_the_order_form_seal_what_they_show(phone, server)
     for _ in range(3):
         press(page, "Save standing orders")
     assert len(posts) == 1
+
+
+def test_a_draft_outlasts_a_reload_but_not_its_player(stage):
+    host = stage.tournament()
+    first, second = host.view().called
+    page = stage.player(first)
+    words = page.get_by_label("Your order in words")
+    unfold(page, "Write it out instead")
+    words.fill("Boar, Eagle")
+    page.reload()
+    expect(words).to_have_value("Boar, Eagle")
+    page.goto(stage.link(second))
+    expect(page.get_by_role("heading", name=second, level=1)).to_be_visible()
+    page.wait_for_load_state()
+    assert "Boar, Eagle" not in page.evaluate("JSON.stringify(sessionStorage)")
