@@ -37,6 +37,11 @@ def schema(name):
     return Draft202012Validator({"$ref": f"#/$defs/{name}", "$defs": known})
 
 
+@cache
+def _validate(name, body):
+    schema(name).validate(json.loads(body))
+
+
 def check_request(method, path, body):
     """Against the OpenAPI description, and the documented limits that it leaves out."""
     if body is None:
@@ -46,7 +51,7 @@ def check_request(method, path, body):
     else:
         (name,) = (x for route, x in _REQUESTS.items() if re.fullmatch(route, f"{method} {path}"))
     for one in body if isinstance(body, list) else [body]:
-        schema(name).validate(one)
+        _validate(name, json.dumps(one))
         message = one.get("data") or one
         assert len(message.get("components", ())) <= 5
         ids = [one["custom_id"] for one in controls(message.get("components", ()))]
@@ -168,6 +173,7 @@ def on_a_server(test):
     async def run(path, arguments):
         async with simcord.run(Bot(open_save(path, create=True)), settle_timeout=300) as env:
             await test(Server(env, path), **arguments)
+            assert not any(one.loading for one in env.backend.interactions.values())
             for one in env.http_requests:
                 check_request(one.method, one.path, one.json)
         env.bot.save.close()

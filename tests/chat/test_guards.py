@@ -9,6 +9,7 @@ import pytest
 from chat.server import check_request, last, on_a_server, text
 from host.hosted import sheet
 
+from tiltyard.chat import bot
 from tiltyard.chat.channel import Channel
 from tiltyard.host import Host, Viewer, backup, open_save, restore
 from tiltyard.host.jobs.deadlines import Deadlines
@@ -35,6 +36,8 @@ async def twice(server, act):
     backend.emit = doubled
     await act
     del backend.emit
+    first, second = list(backend.interactions.values())[-2:]
+    assert first.responded and second.responded and first.user_id == second.user_id
 
 
 @on_a_server
@@ -42,7 +45,7 @@ async def test_nobody_acts_for_another_or_from_another_server(server):
     aldo, _ = await server.taken_up()
     stranger, before = server.member("stranger"), server.host.version()
     assert "no entrant" in text(await server.presses(stranger, "Give orders"))
-    assert "only the GM" in text(await server.presses(aldo, "Resolve (GM)")).replace("On", "on")
+    assert "Only the GM" in text(await server.presses(aldo, "Resolve (GM)"))
     samples = {3: "Bram", 4: 1, 6: aldo, 11: ("sheets.txt", sheet("Edda").encode())}
     for command in server.env.bot.tree.walk_commands():
         if command.parent:
@@ -134,7 +137,9 @@ async def test_faults_lose_no_order_and_no_post(server, caplog):
 
 
 @on_a_server
-async def test_slow_work_is_deferred_and_holds_nobody_up(server, monkeypatch):
+async def test_work_is_deferred_kept_off_the_loop_and_answered_while_its_token_lasts(
+    server, monkeypatch
+):
     aldo, _ = await server.taken_up()
     loop, order = asyncio.get_running_loop(), Host.order
 
@@ -150,6 +155,10 @@ async def test_slow_work_is_deferred_and_holds_nobody_up(server, monkeypatch):
 
     monkeypatch.setattr(Host, "order", once_deferred)
     assert "is sealed" in text(await server.says(aldo, "order", words="Lion"))
+
+    assert bot.LONGEST_WORK < 15 * 60
+    monkeypatch.setattr(bot, "LONGEST_WORK", 0)
+    assert "longer than Discord will wait" in text(await server.says(aldo, "sheet"))
 
 
 @on_a_server

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from chat.server import labels, last, menus, on_a_server, text
 from host.hosted import sheet
 
@@ -76,6 +77,7 @@ async def test_menus_outlast_a_restart_and_a_past_turn_is_refused(server):
     assert server.host.version().version == before.version + 1
 
 
+@pytest.mark.long
 @on_a_server
 async def test_the_whole_market_is_on_offer_and_a_basket_takes_two_of_a_kind(server):
     await server.taken_up(players=4)

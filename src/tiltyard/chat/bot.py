@@ -50,7 +50,9 @@ class Bot(discord.Client):
         self.save = save
         self.owners: set[int] = set()
         self.tree = app_commands.CommandTree(
-            self, allowed_contexts=app_commands.AppCommandContext(guild=True)
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         self._add_commands()
         self._one_at_a_time: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -122,17 +124,15 @@ class Bot(discord.Client):
         """The work is done even if Discord can't be told, so a lost connection loses no order."""
         call = wire.call_of(interaction, self.save, self.owners, key)
         in_place = bool(interaction.message and interaction.message.flags.ephemeral)
+        private = not action.public
         working = asyncio.create_task(self._work(interaction, action, work, call))
         try:
-            await interaction.response.defer(ephemeral=not action.public, thinking=not in_place)
+            await interaction.response.defer(ephemeral=private, thinking=not in_place)
             reply, refused = await working
-            if refused and action.public:
-                await interaction.delete_original_response()
-            elif not (refused and in_place):  # a refusal leaves the form as it is
+            if not (refused and in_place):  # a refusal leaves the form as it is
                 first = wire.contents(reply.pop(0))
                 await interaction.edit_original_response(attachments=first.pop("files"), **first)
             for message in reply:
-                private = refused or not action.public
                 await interaction.followup.send(**wire.contents(message), ephemeral=private)
         except NO_ANSWER as error:
             log.warning("A reply did not reach Discord: %s", _cause(error))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import groupby
 
 from tiltyard.chat import live
 from tiltyard.chat.channel import Channel
@@ -10,7 +11,7 @@ from tiltyard.chat.messages import Message, said
 from tiltyard.engine import Block
 from tiltyard.host import Entry, View
 from tiltyard.host.access.accounts import Accounts
-from tiltyard.host.jobs.news import news_since
+from tiltyard.host.jobs.news import moves_play, news_since
 from tiltyard.host.views import posts
 from tiltyard.host.views.asking import HowToSend
 from tiltyard.record import acts
@@ -52,11 +53,14 @@ def _news(channel: Channel, view: View, threads: set[str]) -> Iterator[Message]:
     entries = list(news_since(view, channel.posted, lambda x: not isinstance(x.act, _UNANNOUNCED)))
     threads |= live.under_way(view).keys()
     here: list[Message] = []
-    for entry in entries:
-        for thread, blocks in live.passages(view, entry, threads):
-            yield from (replace(one, thread=thread) for one in _short(blocks, entry.turn))
-        if not live.is_all_in_threads(view, entry, threads):
-            here += _short(_story(view, entry), entry.turn)
+    for _, some in groupby(entries, lambda one: moves_play(one) and one.number):
+        first, *others = some
+        for thread, blocks in live.passages(view, first, threads):
+            yield from (replace(one, thread=thread) for one in _short(blocks, first.turn))
+        if not live.is_all_in_threads(view, first, threads):
+            *earlier, final = (_story(view, one) for one in (first, *others))
+            # A run of rulings is one post. Each story ends on its seal, and the last will do.
+            here += _short([*(x for story in earlier for x in story[:-1]), *final], first.turn)
     yield from _with_buttons(channel, view, here) if here else ()
     yield from live.calls(channel, view) if entries else ()
 
