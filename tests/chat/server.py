@@ -12,12 +12,12 @@ import simcord
 from host.hosted import sheets
 from jsonschema import Draft202012Validator
 
-from tiltyard.chat import wire
+from tiltyard.chat import convert
 from tiltyard.chat.bot import TICK, Bot
 from tiltyard.host import new_save, open_save
 
 _MEMBERS = discord.Permissions(
-    wire.PERMISSIONS.value, use_application_commands=True, read_message_history=True
+    convert.PERMISSIONS.value, use_application_commands=True, read_message_history=True
 )
 _CALLBACKS = {4: "CreateMessage", 5: "CreateMessage", 6: "UpdateMessage", 9: "Modal"}
 _REQUESTS = {
@@ -103,7 +103,7 @@ class Server:
         """A server in which the bot has only what its invitation asks for."""
         guild = self.env.create_guild()
         for role in self.env.backend.get_guild(guild.id).roles.values():
-            role.permissions = wire.PERMISSIONS.value if role.managed else 0
+            role.permissions = convert.PERMISSIONS.value if role.managed else 0
         return guild, guild.create_text_channel("lists")
 
     def member(self, name, guild=None, roles=()):

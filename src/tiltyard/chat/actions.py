@@ -1,4 +1,4 @@
-"""The list of commands and buttons. Each is a plain function from a `Call` to its reply."""
+"""The list of commands and buttons. Each is a plain function from a `Request` to its reply."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -13,11 +13,11 @@ from discord import app_commands
 from discord.ext import tasks
 
 from tiltyard import rulesets
-from tiltyard.chat import commands, posts, wire  # noqa: F401 (they add themselves)
+from tiltyard.chat import commands, convert, posts  # noqa: F401 (they add themselves)
 from tiltyard.chat.actions import COMMANDS, GROUPS, OUTDATED, PRESSES, Action, Reply
-from tiltyard.chat.call import Call
 from tiltyard.chat.channel import Channel
 from tiltyard.chat.messages import OPTIONS, said, sentence
+from tiltyard.chat.request import Request
 from tiltyard.chat.sending import NO_ANSWER, send_unsent
 from tiltyard.errors import Refused, Remedy, worded
 from tiltyard.host import Save
@@ -74,7 +74,9 @@ class Bot(discord.Client):
             if action.box and not any(options.values()):
                 await self._open(interaction, action, f"{name}:")
             else:
-                await self._answer(interaction, action, lambda call: action.work(call, **options))
+                await self._answer(
+                    interaction, action, lambda request: action.work(request, **options)
+                )
 
         command: Any = app_commands.command(name=name)(cast(Any, invoked))
         app_commands.describe(**action.described)(command)
@@ -100,40 +102,42 @@ class Bot(discord.Client):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Buttons, menus and boxes. The tree takes commands."""
-        if not (custom_id := wire.data_of(interaction).get("custom_id")):
+        if not (custom_id := convert.data_of(interaction).get("custom_id")):
             return
         name, key, *arguments = custom_id.split(":")
         action = PRESSES.get(name, OUTDATED)
         if action.box and interaction.type == discord.InteractionType.component:
             await self._open(interaction, action, custom_id)
         else:
-            await self._answer(interaction, action, lambda call: action.work(call, *arguments), key)
+            await self._answer(
+                interaction, action, lambda request: action.work(request, *arguments), key
+            )
 
     async def _open(self, interaction: discord.Interaction, action: Action, custom_id: str) -> None:
         assert action.box
         typed = self._refused.get((interaction.user.id, action.work.__name__), "")
-        await interaction.response.send_modal(wire.window(action.box, custom_id, typed))
+        await interaction.response.send_modal(convert.window(action.box, custom_id, typed))
 
     async def _answer(
         self,
         interaction: discord.Interaction,
         action: Action,
-        work: Callable[[Call], Reply],
+        work: Callable[[Request], Reply],
         key: str = "",
     ) -> None:
         """The work is done even if Discord can't be told, so a lost connection loses no order."""
-        call = wire.call_of(interaction, self.save, self.owners, key)
+        request = convert.request_of(interaction, self.save, self.owners, key)
         in_place = bool(interaction.message and interaction.message.flags.ephemeral)
         private = not action.public
-        working = asyncio.create_task(self._work(interaction, action, work, call))
+        working = asyncio.create_task(self._work(interaction, action, work, request))
         try:
             await interaction.response.defer(ephemeral=private, thinking=not in_place)
             reply, refused = await working
             if not (refused and in_place):  # a refusal leaves the form as it is
-                first = wire.contents(reply.pop(0))
+                first = convert.contents(reply.pop(0))
                 await interaction.edit_original_response(attachments=first.pop("files"), **first)
             for message in reply:
-                await interaction.followup.send(**wire.contents(message), ephemeral=private)
+                await interaction.followup.send(**convert.contents(message), ephemeral=private)
         except NO_ANSWER as error:
             log.warning("A reply did not reach Discord: %s", _cause(error))
             await working
@@ -144,18 +148,18 @@ class Bot(discord.Client):
         self,
         interaction: discord.Interaction,
         action: Action,
-        work: Callable[[Call], Reply],
-        call: Call,
+        work: Callable[[Request], Reply],
+        request: Request,
     ) -> tuple[Reply, bool]:
         """The reply, and whether it is a refusal. One member's presses keep their order."""
         box = (interaction.user.id, action.work.__name__)
         try:
             async with (
                 asyncio.timeout(LONGEST_WORK),
-                self._slow if action.slow else self._one_at_a_time[call.account],
+                self._slow if action.slow else self._one_at_a_time[request.account],
             ):
-                call.file = await wire.attached(interaction)
-                reply = await asyncio.to_thread(work, call)
+                request.file = await convert.attached(interaction)
+                reply = await asyncio.to_thread(work, request)
             self._refused.pop(box, None)
             return reply, False
         except Refused as refusal:
@@ -167,8 +171,8 @@ class Bot(discord.Client):
         except Exception:
             await self.on_error(action.work.__name__)
             causes = ["Something went wrong. Whoever runs the bot can see what."]
-        if call.typed:
-            self._refused[box] = call.typed
+        if request.typed:
+            self._refused[box] = request.typed
             causes.append("What you typed is still in the box, if you open it again.")
         return said(*causes), True
 

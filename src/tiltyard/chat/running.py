@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import discord
 
-from tiltyard.chat import wire
+from tiltyard.chat import convert
 from tiltyard.chat.bot import Bot, log
 from tiltyard.chat.sending import NO_ANSWER
 from tiltyard.errors import Refused, Remedy
@@ -57,7 +57,7 @@ async def _run(save: Save, token: str, invite: Callable[[str], None]) -> None:
     async with Bot(save) as bot:
         await bot.login(token)
         assert bot.application_id
-        invite(discord.utils.oauth_url(bot.application_id, permissions=wire.PERMISSIONS))
+        invite(discord.utils.oauth_url(bot.application_id, permissions=convert.PERMISSIONS))
         try:
             await bot.connect()
         except AttributeError:  # discord.py can't resume a connection that it never had

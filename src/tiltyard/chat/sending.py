@@ -6,7 +6,7 @@ import logging
 import aiohttp
 import discord
 
-from tiltyard.chat import wire
+from tiltyard.chat import convert
 from tiltyard.chat.channel import Channel, Unsent
 
 NO_ANSWER = (discord.HTTPException, aiohttp.ClientError, OSError)
@@ -28,7 +28,7 @@ async def send_unsent(client: discord.Client, channel: Channel) -> None:
 async def _send(client: discord.Client, channel: Channel, unsent: Unsent) -> None:
     async def send_to(place: str) -> None:
         await client.get_partial_messageable(int(place)).send(
-            **wire.contents(unsent.message), nonce=unsent.nonce, suppress_embeds=True
+            **convert.contents(unsent.message), nonce=unsent.nonce, suppress_embeds=True
         )
 
     if unsent.message.thread:
@@ -49,6 +49,6 @@ async def _thread(client: discord.Client, channel: Channel, key: str, title: str
     place = await client.fetch_channel(int(channel.channel))
     if isinstance(place, discord.TextChannel):
         public = discord.ChannelType.public_thread
-        place = await place.create_thread(name=wire.label(title), type=public)
+        place = await place.create_thread(name=convert.label(title), type=public)
     await asyncio.to_thread(channel.set_thread_ids, {key: str(place.id)})
     return str(place.id)

@@ -35,7 +35,7 @@ _SECTIONS = {
     "Entries": "new enter draw settings substitute withdraw",
     "A turn": "status order orders standing advance post bracket",
     "Inventing": "amend event give note",
-    "On the web": "serve gm-link",
+    "Web and Discord": "serve gm-link discord",
     "Mending a sheet": "correct heal modify",
     "Mending a turn": "undo correct-order correct-roll correct-result rolls",
     "The record": "export verify unseal backup restore",

@@ -2,8 +2,8 @@
 
 from tiltyard.api.odds import Odds, percent
 from tiltyard.chat.actions import Reply, command
-from tiltyard.chat.call import Call
 from tiltyard.chat.messages import Message, said
+from tiltyard.chat.request import Request
 from tiltyard.dice import notation
 from tiltyard.engine import Pair, Table
 from tiltyard.errors import Refused, Remedy
@@ -13,9 +13,9 @@ from tiltyard.render.bracket import bracket_png
 
 
 @command(public=True, slow=True)
-def bracket(call: Call) -> Reply:
+def bracket(request: Request) -> Reply:
     """Show the bracket as a picture."""
-    view = call.host.view()
+    view = request.host.view()
     if not view.turn:
         raise Refused("the draw is not made yet", remedy=Remedy.DRAW)
     title = said(f"{view.name}: {view.stage}")[0].text
@@ -23,15 +23,15 @@ def bracket(call: Call) -> Reply:
 
 
 @command(public=True)
-def standings(call: Call) -> Reply:
+def standings(request: Request) -> Reply:
     """Show how the tournament stands, and who owes orders."""
-    return said(*call.host.view().status())
+    return said(*request.host.view().status())
 
 
 @command(described={"first": "Name two, or none for this turn's matches"}, slow=True)
-def odds(call: Call, first: str = "", second: str = "") -> Reply:
+def odds(request: Request, first: str = "", second: str = "") -> Reply:
     """Exact chances from the public sheets, if the GM allows them."""
-    view = call.host.view(GM if call.runs(call.channel) else SPECTATOR)
+    view = request.host.view(GM if request.runs(request.channel) else SPECTATOR)
     now = view.prospects()
     pairs: list[Pair] = list(now.tournament.pairs)
     if first or second:
@@ -52,6 +52,6 @@ def odds(call: Call, first: str = "", second: str = "") -> Reply:
 
 
 @command(described={"dice": "Such as 6d6 or 2d20kh1+5, with any label"}, public=True)
-def roll(call: Call, dice: str) -> Reply:
+def roll(request: Request, dice: str) -> Reply:
     """Roll dice for all to see. They are no part of the record."""
     return said(str(notation.roll(dice)))

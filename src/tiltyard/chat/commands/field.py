@@ -9,10 +9,10 @@ from tiltyard import rulesets
 from tiltyard.api.sheets import house_rules as rules_for
 from tiltyard.chat import posts
 from tiltyard.chat.actions import Box, Reply, command, press
-from tiltyard.chat.call import Call
 from tiltyard.chat.channel import Channel
 from tiltyard.chat.commands.players import sign_up_lines
 from tiltyard.chat.messages import said, sentence, short_id
+from tiltyard.chat.request import Request
 from tiltyard.engine import Line
 from tiltyard.engine.house import read_toml
 from tiltyard.errors import Refused
@@ -30,30 +30,30 @@ from tiltyard.text import listing, plural
     },
 )
 def start(
-    call: Call, game: str = "", name: str = "", house_rules: Attachment | None = None
+    request: Request, game: str = "", name: str = "", house_rules: Attachment | None = None
 ) -> Reply:
     """Hold a tournament in this channel, with you as its GM."""
-    channels = Channel.all(call.save)
-    if not call.owns_bot and not any(map(call.runs, channels)):
+    channels = Channel.all(request.save)
+    if not request.owns_bot and not any(map(request.runs, channels)):
         raise Refused("only the bot's owner, or a GM in this server, may start a tournament")
-    if call.lacking:
-        raise Refused(f"the bot needs these permissions here: {listing(call.lacking)}")
-    if not game and (house_rules or not call.save.tournaments()):
+    if request.lacking:
+        raise Refused(f"the bot needs these permissions here: {listing(request.lacking)}")
+    if not game and (house_rules or not request.save.tournaments()):
         raise Refused(f"say which game: {listing(rulesets.names(), 'or')}")
-    changes: dict[str, Any] = read_toml(call.text(), call.file[0]) if call.file else {}
+    changes: dict[str, Any] = read_toml(request.text(), request.file[0]) if request.file else {}
     house = rules_for(game, changes) if game else None
-    host = None if house else call.save.tournament(name or None)
-    with call.save.database.transaction() as connection:
-        call.save.database.lock(connection)
-        _check_free(call, host, Channel.all(call.save))
+    host = None if house else request.save.tournament(name or None)
+    with request.save.database.transaction() as connection:
+        request.save.database.lock(connection)
+        _check_free(request, host, Channel.all(request.save))
         if house:
-            host = call.save.new(house, name)
+            host = request.save.new(house, name)
         assert host
         posts.queue_opening(
-            Channel.open(call.save, host, call.server, call.places[0], call.account)
+            Channel.open(request.save, host, request.server, request.places[0], request.account)
         )
     view = host.view()
-    players = call.accounts.players(view)
+    players = request.accounts.players(view)
     untied = [one for one in view.tournament.remaining() if one not in (*view.stock, *players)]
     return said(
         f"{host.name} is held in this channel.",
@@ -62,51 +62,51 @@ def start(
     )
 
 
-def _check_free(call: Call, host: Host | None, channels: Sequence[Channel]) -> None:
+def _check_free(request: Request, host: Host | None, channels: Sequence[Channel]) -> None:
     own = [one for one in channels if host and one.tournament == host.id]
-    if host and not call.owns_bot and not any(map(call.runs, own)):
+    if host and not request.owns_bot and not any(map(request.runs, own)):
         raise Refused(f"only the bot's owner, or its own GM, may move {host.name} here")
-    for other in (one for one in channels if one.channel == call.places[0]):
-        if call.runs(other) if other in own else not other.host.view().champion:
+    for other in (one for one in channels if one.channel == request.places[0]):
+        if request.runs(other) if other in own else not other.host.view().champion:
             raise Refused(f"{other.host.name} is held in this channel already")
 
 
 @command("gm", {"role": "Leave it out to be the only GM again"})
-def role(call: Call, role: Role | None = None) -> Reply:
+def role(request: Request, role: Role | None = None) -> Reply:
     """Let a role's members act as GM too."""
-    call.as_gm()
+    request.as_gm()
     if role and role.is_default():
         raise Refused("that would make everyone a GM; choose another role")
-    call.channel.change({"role": str(role.id) if role else ""})
+    request.channel.change({"role": str(role.id) if role else ""})
     return said(f"Members of {role.name} are GMs too." if role else "No role makes a GM now.")
 
 
 @command("gm", {"entrant": "Their name", "member": "Who gives their orders from now on"})
-def player(call: Call, entrant: str, member: Member) -> Reply:
+def player(request: Request, entrant: str, member: Member) -> Reply:
     """Say who plays an entrant who did not sign up here."""
-    call.as_gm()
-    name = call.accounts.tie(str(member.id), entrant)
+    request.as_gm()
+    name = request.accounts.tie(str(member.id), entrant)
     return said(f"{member.display_name} plays {name}. The record says that you chose a player.")
 
 
 @command("gm", {"sheets": "A file of any number", "as_written": "Admit those over the limits too"})
-def enter(call: Call, sheets: Attachment, as_written: bool = False) -> Reply:
+def enter(request: Request, sheets: Attachment, as_written: bool = False) -> Reply:
     """Enter sheets yourself."""
-    names = call.as_gm().enter(call.text(), as_written).facts["names"]
+    names = request.as_gm().enter(request.text(), as_written).facts["names"]
     return said(f"Entered: {listing(names)}. Say who plays each with /gm player.")
 
 
 @command("gm", {"count": "How many"})
-def stock(call: Call, count: int) -> Reply:
+def stock(request: Request, count: int) -> Reply:
     """Fill the field with stock opponents, whom the computer plays."""
-    return said(f"Entered: {listing(call.as_gm().add_stock(count).facts['names'])}.")
+    return said(f"Entered: {listing(request.as_gm().add_stock(count).facts['names'])}.")
 
 
 # Sign-ups
 
 
-def _waiting(call: Call) -> list[SignUp]:
-    host = call.as_gm()
+def _waiting(request: Request) -> list[SignUp]:
+    host = request.as_gm()
     return SignUps(host).waiting(host.view(GM))
 
 
@@ -115,31 +115,31 @@ def _id_of(waiting: Sequence[SignUp]) -> str:
     return short_id(*((one.link, one.name, one.sheet, one.remarks) for one in waiting))
 
 
-def _as_seen(call: Call, count: str, seen: str) -> list[SignUp]:
-    waiting = _waiting(call)[: int(count)]
+def _as_seen(request: Request, count: str, seen: str) -> list[SignUp]:
+    waiting = _waiting(request)[: int(count)]
     if _id_of(waiting) != seen:
         raise Stale("that is done already, or a sheet has changed; look again with /gm admit")
     return waiting
 
 
 @command("gm")
-def admit(call: Call) -> Reply:
+def admit(request: Request) -> Reply:
     """Look at the sheets that wait, and admit them or send them back."""
-    return review(call)
+    return review(request)
 
 
 @press()
-def review(call: Call, done: str = "") -> Reply:
-    if not (waiting := _waiting(call)):
+def review(request: Request, done: str = "") -> Reply:
+    if not (waiting := _waiting(request)):
         return said(done, "No sheet waits.")
-    first, button = (1, _id_of(waiting[:1])), call.channel.button
+    first, button = (1, _id_of(waiting[:1])), request.channel.button
     buttons = [button("Admit", "let_in", *first, colour="success")]
     buttons.append(button("Send back", "send_back", *first, colour="danger"))
     if others := waiting[1:]:
         buttons.append(button(f"Admit all {len(waiting)}", "let_in", len(waiting), _id_of(waiting)))
     return said(
         done,
-        *sign_up_lines(call.host.view(GM), waiting[0]),
+        *sign_up_lines(request.host.view(GM), waiting[0]),
         f"Also waiting: {listing(one.name for one in others)}." if others else "",
         *(Line("note", sentence(f"{x.name}: {remark}")) for x in others for remark in x.remarks),
         rows=[buttons],
@@ -147,38 +147,38 @@ def review(call: Call, done: str = "") -> Reply:
 
 
 @press()
-def let_in(call: Call, count: str, seen: str) -> Reply:
-    with call.as_gm().transaction():
-        names = [SignUps(call.host).admit(one.link) for one in _as_seen(call, count, seen)]
-    return review(call, f"Admitted: {listing(names)}.")
+def let_in(request: Request, count: str, seen: str) -> Reply:
+    with request.as_gm().transaction():
+        names = [SignUps(request.host).admit(one.link) for one in _as_seen(request, count, seen)]
+    return review(request, f"Admitted: {listing(names)}.")
 
 
 @press(Box("Send the sheet back", "What its player should change", MAX_REASON))
-def send_back(call: Call, count: str, seen: str) -> Reply:
-    with call.as_gm().transaction():
-        (one,) = _as_seen(call, count, seen)
-        SignUps(call.host).decline(one.link, call.typed)
-        call.channel.post(said(f"{one.name}'s sheet is sent back. /sheet tells its player why."))
-    return review(call, f"Sent back: {one.name}.")
+def send_back(request: Request, count: str, seen: str) -> Reply:
+    with request.as_gm().transaction():
+        (one,) = _as_seen(request, count, seen)
+        SignUps(request.host).decline(one.link, request.typed)
+        request.channel.post(said(f"{one.name}'s sheet is sent back. /sheet tells its player why."))
+    return review(request, f"Sent back: {one.name}.")
 
 
 # The draw
 
 
 @command("gm", {"seeded": "Keep the likeliest winners apart, by exact odds"}, slow=True)
-def draw(call: Call, seeded: bool = False) -> Reply:
+def draw(request: Request, seeded: bool = False) -> Reply:
     """Close the entries, and open turn 1."""
-    if not (waiting := _waiting(call)) or call.host.view().turn:
-        return draw_now(call, str(seeded))
+    if not (waiting := _waiting(request)) or request.host.view().turn:
+        return draw_now(request, str(seeded))
     buttons = [
-        call.channel.button("Review", "review", colour="primary"),
-        call.channel.button("Draw without them", "draw_now", seeded, colour="danger"),
+        request.channel.button("Review", "review", colour="primary"),
+        request.channel.button("Draw without them", "draw_now", seeded, colour="danger"),
     ]
     names = listing(one.name for one in waiting)
     return said(f"Not admitted yet: {plural(len(waiting), 'sheet')}, of {names}.", rows=[buttons])
 
 
 @press()
-def draw_now(call: Call, seeded: str) -> Reply:
-    call.as_gm().draw(seeded=seeded == "True")
+def draw_now(request: Request, seeded: str) -> Reply:
+    request.as_gm().draw(seeded=seeded == "True")
     return said("The draw is made.")

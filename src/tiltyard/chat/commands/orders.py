@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tiltyard.chat.actions import Box, Reply, command, press
-from tiltyard.chat.call import Call
 from tiltyard.chat.messages import Button, said, sentence, short_id
 from tiltyard.chat.order_form import OrderForm
+from tiltyard.chat.request import Request
 from tiltyard.engine import Block, Line
 from tiltyard.engine.orders import MAX_ORDER
 from tiltyard.errors import Refused
@@ -18,9 +18,9 @@ from tiltyard.host.orders.reading import read_standing
 from tiltyard.record.hosted_turn import BEST
 
 
-def _in_turn(call: Call, stamp: str) -> tuple[View, str]:
+def _in_turn(request: Request, stamp: str) -> tuple[View, str]:
     """The player's view and name, unless the button is from another turn."""
-    view = call.as_player()
+    view = request.as_player()
     if stamp != view.stamp:
         turn = stamp.partition(".")[0]
         since = "was undone" if int(turn) >= view.turn else "has been played"
@@ -37,25 +37,27 @@ def receipt_lines(receipt: Receipt) -> Iterator[Block]:
     yield from (Line("note", sentence(warning)) for warning in receipt.warnings)
 
 
-def _seal(call: Call, stamp: str, wish: Wish, anyway: bool = True) -> Reply:
-    with call.host.transaction():  # so that the entrant is still this account's
-        view, name = _in_turn(call, stamp)
-        receipt = call.host.order(name, wish, stamp, by=view.viewer, despite_warnings=anyway)
+def _seal(request: Request, stamp: str, wish: Wish, anyway: bool = True) -> Reply:
+    with request.host.transaction():  # so that the entrant is still this account's
+        view, name = _in_turn(request, stamp)
+        receipt = request.host.order(name, wish, stamp, by=view.viewer, despite_warnings=anyway)
     change = ("Take it back", "take_back") if receipt.ahead else ("Change it", "give_orders", stamp)
-    return said(*receipt_lines(receipt), rows=[[call.channel.button(*change)]])
+    return said(*receipt_lines(receipt), rows=[[request.channel.button(*change)]])
 
 
 # In words
 
 
-def _seal_words(call: Call, stamp: str, words: str) -> Reply:
+def _seal_words(request: Request, stamp: str, words: str) -> Reply:
     try:
-        return _seal(call, stamp, words, anyway=False)
+        return _seal(request, stamp, words, anyway=False)
     except Unwise as unwise:
-        draft = call.new_draft(stamp, [words])
+        draft = request.new_draft(stamp, [words])
         buttons = [
-            call.channel.button("Seal it anyway", "seal_words", stamp, draft, 0, colour="danger"),
-            call.channel.button("Write another", "write", stamp),
+            request.channel.button(
+                "Seal it anyway", "seal_words", stamp, draft, 0, colour="danger"
+            ),
+            request.channel.button("Write another", "write", stamp),
         ]
         return said(
             Line("highlight", "Not sealed yet"), *map(sentence, unwise.args), rows=[buttons]
@@ -63,46 +65,46 @@ def _seal_words(call: Call, stamp: str, words: str) -> Reply:
 
 
 @command(described={"words": "Leave it out to get menus"})
-def order(call: Call, words: str = "") -> Reply:
+def order(request: Request, words: str = "") -> Reply:
     """Give or change your orders. Only you see them."""
-    stamp = call.as_player().stamp
-    return _seal_words(call, stamp, words) if words else give_orders(call, stamp)
+    stamp = request.as_player().stamp
+    return _seal_words(request, stamp, words) if words else give_orders(request, stamp)
 
 
 @press(Box("Your orders", "In your own words", MAX_ORDER))
-def write(call: Call, stamp: str) -> Reply:
-    return _seal_words(call, stamp, call.typed)
+def write(request: Request, stamp: str) -> Reply:
+    return _seal_words(request, stamp, request.typed)
 
 
 @press()
-def seal_words(call: Call, stamp: str, draft: str, which: str) -> Reply:
-    _in_turn(call, stamp)
-    return _seal(call, stamp, call.draft(draft)[int(which)])
+def seal_words(request: Request, stamp: str, draft: str, which: str) -> Reply:
+    _in_turn(request, stamp)
+    return _seal(request, stamp, request.draft(draft)[int(which)])
 
 
 @press()
-def leave(call: Call, stamp: str, to: str) -> Reply:
-    return _seal(call, stamp, BEST if to == "solver" else AS_USUAL)
+def leave(request: Request, stamp: str, to: str) -> Reply:
+    return _seal(request, stamp, BEST if to == "solver" else AS_USUAL)
 
 
 @press()
-def take_back(call: Call) -> Reply:
-    with call.host.transaction():
-        view = call.as_player()
-        taken = call.host.take_back(view.player or "", by=view.viewer)
+def take_back(request: Request) -> Reply:
+    with request.host.transaction():
+        view = request.as_player()
+        taken = request.host.take_back(view.player or "", by=view.viewer)
     return said(*(f"Taken back: {one}" for one in taken))
 
 
 @command(described={"words": 'All of them, as on a sheet, or "none". Leave it out to see them.'})
-def standing(call: Call, words: str = "") -> Reply:
+def standing(request: Request, words: str = "") -> Reply:
     """See or replace the secret orders that are followed when you give none."""
-    with call.host.transaction():
-        view = call.as_player()
+    with request.host.transaction():
+        view = request.as_player()
         name = view.player or ""
         if words:
-            call.host.set_standing_orders(name, words, by=view.viewer)
+            request.host.set_standing_orders(name, words, by=view.viewer)
     slips = read_standing(view.tournament, words).slips if words else ()
-    orders = call.as_player().standing_orders[name]
+    orders = request.as_player().standing_orders[name]
     return said(
         Line("highlight", f"{name}'s standing orders"),
         "; ".join(map(": ".join, orders.items())) or "None.",
@@ -114,57 +116,59 @@ def standing(call: Call, words: str = "") -> Reply:
 
 
 @press()
-def choose(call: Call, stamp: str, whose: str, option: str) -> Reply:
-    view, name = _in_turn(call, stamp)
+def choose(request: Request, stamp: str, whose: str, option: str) -> Reply:
+    view, name = _in_turn(request, stamp)
     pair = next((pair for pair in view.under_way if name in pair), ())
     if not (asked := view.question(name)) or whose not in (short_id(name), short_id(*pair)):
         raise Refused("that choice is another player's")
     if option == "plan":
-        return _seal(call, stamp, AS_USUAL)
+        return _seal(request, stamp, AS_USUAL)
     if not (picked := [one for one in asked.options if short_id(one) == option]):
         raise Stale("that is no longer on offer")
-    return _seal(call, stamp, picked)
+    return _seal(request, stamp, picked)
 
 
 # By menu
 
 
 @press()
-def give_orders(call: Call, stamp: str) -> Reply:
-    view, name = _in_turn(call, stamp)
+def give_orders(request: Request, stamp: str) -> Reply:
+    view, name = _in_turn(request, stamp)
     if not view.turn or view.champion or name not in view.called:
-        call.host.dry_run(name, AS_USUAL, by=view.viewer)  # it says why, unless one may order ahead
-        ahead = [[call.channel.button("Order ahead", "write", stamp)]]
+        request.host.dry_run(
+            name, AS_USUAL, by=view.viewer
+        )  # it says why, unless one may order ahead
+        ahead = [[request.channel.button("Order ahead", "write", stamp)]]
         waiting = (f"Sealed for your next turn: {one}" for one in view.orders_ahead)
         return said(f"{name} owes no order in turn {view.turn}.", *waiting, rows=ahead)
-    call.host.check_open_to(name)
+    request.host.check_open_to(name)
     form = OrderForm(view)
-    return _page(call, view, form, call.new_draft(stamp, form.picked), 0)
+    return _page(request, view, form, request.new_draft(stamp, form.picked), 0)
 
 
 @press()
-def pick(call: Call, stamp: str, draft: str, page: str, item: str, part: str) -> Reply:
-    view, _ = _in_turn(call, stamp)
-    form = OrderForm(view, call.draft(draft))
-    form.pick(item, call.picked)
-    call.change_draft(draft, form.picked)
-    return _page(call, view, form, draft, int(page))
+def pick(request: Request, stamp: str, draft: str, page: str, item: str, part: str) -> Reply:
+    view, _ = _in_turn(request, stamp)
+    form = OrderForm(view, request.draft(draft))
+    form.pick(item, request.picked)
+    request.change_draft(draft, form.picked)
+    return _page(request, view, form, draft, int(page))
 
 
 @press()
-def turn_page(call: Call, stamp: str, draft: str, page: str) -> Reply:
-    view, _ = _in_turn(call, stamp)
-    return _page(call, view, OrderForm(view, call.draft(draft)), draft, int(page))
+def turn_page(request: Request, stamp: str, draft: str, page: str) -> Reply:
+    view, _ = _in_turn(request, stamp)
+    return _page(request, view, OrderForm(view, request.draft(draft)), draft, int(page))
 
 
 @press()
-def seal(call: Call, stamp: str, draft: str) -> Reply:
-    view, _ = _in_turn(call, stamp)
-    return _seal(call, stamp, OrderForm(view, call.draft(draft)).parts)
+def seal(request: Request, stamp: str, draft: str) -> Reply:
+    view, _ = _in_turn(request, stamp)
+    return _seal(request, stamp, OrderForm(view, request.draft(draft)).parts)
 
 
-def _page(call: Call, view: View, form: OrderForm, draft: str, page: int) -> Reply:
-    channel, stamp, pages = call.channel, view.stamp, form.pages()
+def _page(request: Request, view: View, form: OrderForm, draft: str, page: int) -> Reply:
+    channel, stamp, pages = request.channel, view.stamp, form.pages()
     page %= len(pages)
     menus = [
         replace(menu, id=channel.id_for("pick", stamp, draft, page, menu.id))
@@ -174,18 +178,18 @@ def _page(call: Call, view: View, form: OrderForm, draft: str, page: int) -> Rep
     if len(pages) > 1:
         more = f"More menus ({page + 1} of {len(pages)})"
         buttons.append(channel.button(more, "turn_page", stamp, draft, page + 1, colour="primary"))
-    buttons += _other_ways(call, view)
-    reply = said(*_heading(view), *_so_far(call, view, form), rows=[*menus, buttons])
+    buttons += _other_ways(request, view)
+    reply = said(*_heading(view), *_so_far(request, view, form), rows=[*menus, buttons])
     return [replace(reply[0], rows=reply[-1].rows)]  # it is edited in place, so it is one message
 
 
-def _other_ways(call: Call, view: View) -> Iterator[Button]:
-    name, button = view.player or "", call.channel.button
+def _other_ways(request: Request, view: View) -> Iterator[Button]:
+    name, button = view.player or "", request.channel.button
     yield button("Write it out", "write", view.stamp)
     yield button("Keep to my plan" if view.question(name) else "As usual", "leave", view.stamp, "-")
     if any(name in pair for pair in view.tournament.pairs):
         with suppress(Refused):  # the game has no such order, or the GM bars it
-            call.host.dry_run(name, BEST, by=view.viewer)
+            request.host.dry_run(name, BEST, by=view.viewer)
             yield button("Let the solver choose", "leave", view.stamp, "solver")
 
 
@@ -205,10 +209,10 @@ def _heading(view: View) -> Iterator[Block | str]:
         yield f"Sealed: {sealed.text}"
 
 
-def _so_far(call: Call, view: View, form: OrderForm) -> Iterator[Block | str]:
+def _so_far(request: Request, view: View, form: OrderForm) -> Iterator[Block | str]:
     name = view.player or ""
     try:
-        tried = call.host.dry_run(name, form.parts, by=view.viewer)
+        tried = request.host.dry_run(name, form.parts, by=view.viewer)
     except Refused as refusal:
         yield f"Picked: {'; '.join(form.picked)}"
         yield from (Line("highlight", sentence(cause)) for cause in refusal.args)

@@ -6,8 +6,8 @@ from typing import Any
 from discord import Attachment
 
 from tiltyard.chat.actions import Box, Reply, command, press
-from tiltyard.chat.call import Call
 from tiltyard.chat.messages import BUTTONS_IN_A_ROW, said, sentence
+from tiltyard.chat.request import Request
 from tiltyard.engine import Block, Line, Table
 from tiltyard.errors import Refused
 from tiltyard.host import GM, SPECTATOR, View
@@ -37,51 +37,51 @@ def sign_up_lines(view: View, waiting: SignUp) -> Iterator[Block]:
 
 @command(described={"file": "Leave it out to paste the sheet"}, box=SHEET_BOX)
 @press(SHEET_BOX)
-def signup(call: Call, file: Attachment | None = None) -> Reply:
+def signup(request: Request, file: Attachment | None = None) -> Reply:
     """Enter the tournament. Your standing orders stay secret."""
-    view = call.host.view()
-    if not (text := call.text()).strip():
+    view = request.host.view()
+    if not (text := request.text()).strip():
         raise Refused("paste a sheet, or attach one")
     text = one_sheet(condensed(text, view.tournament.form))
-    with call.host.transaction():
-        earlier = call.accounts.sign_up_of(call.account, view)
-        waiting = call.accounts.sign_up(call.account, text)
+    with request.host.transaction():
+        earlier = request.accounts.sign_up_of(request.account, view)
+        waiting = request.accounts.sign_up(request.account, text)
         if not earlier or earlier.declined is not None:
-            review = [[call.channel.button("Review (GM)", "review")]]
-            call.channel.post(said(f"{waiting.name} has signed up.", rows=review))
-    return sheet(call)
+            review = [[request.channel.button("Review (GM)", "review")]]
+            request.channel.post(said(f"{waiting.name} has signed up.", rows=review))
+    return sheet(request)
 
 
 @command(described={"name": "Another entrant's"})
-def sheet(call: Call, name: str = "") -> Reply:
+def sheet(request: Request, name: str = "") -> Reply:
     """Show your sheet as it stands, or anyone's."""
-    view = call.host.view(GM if call.runs(call.channel) else SPECTATOR)
-    if not name and (waiting := call.accounts.sign_up_of(call.account, view)):
+    view = request.host.view(GM if request.runs(request.channel) else SPECTATOR)
+    if not name and (waiting := request.accounts.sign_up_of(request.account, view)):
         stands = "Your sheet waits for the GM. To change it, sign up again."
         if waiting.declined is not None:
             stands = sentence(f"The GM has sent your sheet back: {waiting.declined or 'ask why'}")
         elif view.turn:
             stands = "The draw was made without your sheet."
         return said(Line("highlight", stands), *sign_up_lines(view, waiting))
-    name = Names("entrant", view.ids).find(name) if name else call.as_player().player or ""
+    name = Names("entrant", view.ids).find(name) if name else request.as_player().player or ""
     if name in view.hidden:
         raise Refused(f"the GM keeps {name}'s sheet hidden until the end")
     return said(*sheet_tables(view, view.tournament.sheets[name]))
 
 
 @command()
-def market(call: Call) -> Reply:
+def market(request: Request) -> Reply:
     """Show today's prices, in a game that has any."""
-    view = call.host.view()
+    view = request.host.view()
     if not view.turn or not (notices := view.tournament.notices()):
         raise Refused("no market is open in this turn")
     return said(*notices)
 
 
 @command(slow=True)
-def advice(call: Call) -> Reply:
+def advice(request: Request) -> Reply:
     """What to order, worked out from what everyone can see."""
-    view = call.as_player()
+    view = request.as_player()
     name = view.player or ""
     if why := too_long_to_advise(view.house):
         raise Refused(why)
@@ -89,26 +89,26 @@ def advice(call: Call) -> Reply:
     orders = getattr(counsel, "orders", [])[:BUTTONS_IN_A_ROW] if name in view.called else []
     if not orders:
         return said(*counsel.blocks(), most=1)
-    draft, numbered = call.new_draft(view.stamp, orders), list(enumerate(orders))
+    draft, numbered = request.new_draft(view.stamp, orders), list(enumerate(orders))
     rows = tuple((f"Order {at + 1}", one) for at, one in numbered)
     buttons = [
-        call.channel.button(f"Seal order {at + 1}", "seal_words", view.stamp, draft, at)
+        request.channel.button(f"Seal order {at + 1}", "seal_words", view.stamp, draft, at)
         for at, _ in numbered
     ]
     return said(Table("Advised", ("", "Order"), rows), *counsel.blocks(), rows=[buttons], most=1)
 
 
 @command(described={"wanted": "False stops them"})
-def reminders(call: Call, wanted: bool = True) -> Reply:
+def reminders(request: Request, wanted: bool = True) -> Reply:
     """Be pinged before each deadline while your orders are not in."""
-    call.as_player()
-    call.accounts.set_reminders(call.account, wanted)
+    request.as_player()
+    request.accounts.set_reminders(request.account, wanted)
     if not wanted:
         return said("You will not be pinged.")
-    stop = [[call.channel.button("Stop reminding me", "remind_me", "off")]]
+    stop = [[request.channel.button("Stop reminding me", "remind_me", "off")]]
     return said("You will be pinged before each deadline, unless your orders are in.", rows=stop)
 
 
 @press()
-def remind_me(call: Call, switch: str) -> Reply:
-    return reminders(call, switch == "on")
+def remind_me(request: Request, switch: str) -> Reply:
+    return reminders(request, switch == "on")

@@ -4,9 +4,9 @@ from typing import Literal
 
 from tiltyard.chat import posts
 from tiltyard.chat.actions import Box, Reply, command, press
-from tiltyard.chat.call import Call
 from tiltyard.chat.commands.orders import receipt_lines
 from tiltyard.chat.messages import said
+from tiltyard.chat.request import Request
 from tiltyard.engine import Table
 from tiltyard.errors import Refused, Remedy
 from tiltyard.host.clock.timetable import Timetable
@@ -17,43 +17,43 @@ NOTE_BOX = Box("A note for the next post", "Your own words", MAX_NOTE)
 
 
 @command("gm")
-def resolve(call: Call) -> Reply:
+def resolve(request: Request) -> Reply:
     """Play the turn. It asks first if orders are missing."""
-    return resolve_turn(call, call.as_gm().view().stamp, "ask")
+    return resolve_turn(request, request.as_gm().view().stamp, "ask")
 
 
 @press()
-def resolve_turn(call: Call, stamp: str, if_late: str) -> Reply:
+def resolve_turn(request: Request, stamp: str, if_late: str) -> Reply:
     try:
-        entry = call.as_gm().advance(if_late == "force", stamp, since=call.arrived)
+        entry = request.as_gm().advance(if_late == "force", stamp, since=request.arrived)
     except Refused as refusal:
         if getattr(refusal.args[0], "remedy", None) != Remedy.FORCE:
             raise
         anyway = ("Resolve with their standing orders", "resolve_turn", stamp, "force")
-        buttons = [call.channel.button(*anyway, colour="danger")]
+        buttons = [request.channel.button(*anyway, colour="danger")]
         return said(f"Still {'; '.join(refusal.args)}.", rows=[buttons])
     return said(f"Turn {entry.turn} is resolved.")
 
 
 @command("gm")
-def remind(call: Call) -> Reply:
+def remind(request: Request) -> Reply:
     """Post who still owes orders. Only those who asked are pinged."""
-    call.channel.post(posts.reminder(call.channel, call.as_gm().view()))
+    request.channel.post(posts.reminder(request.channel, request.as_gm().view()))
     return said("The reminder is on its way.")
 
 
 @command("gm", {"text": "Leave it out to write several paragraphs"}, box=NOTE_BOX)
 @press(NOTE_BOX)
-def note(call: Call, text: str = "") -> Reply:
+def note(request: Request, text: str = "") -> Reply:
     """Put your own words into the next post."""
-    call.as_gm().note(text or call.typed)
+    request.as_gm().note(text or request.typed)
     return said("Your note goes into the next post.")
 
 
 @command("gm", {"entrant": "Their name", "words": "As the player gave it"})
-def order(call: Call, entrant: str, words: str) -> Reply:
+def order(request: Request, entrant: str, words: str) -> Reply:
     """Enter an order that a player sent you."""
-    return said(*receipt_lines(call.as_gm().order(entrant, words)))
+    return said(*receipt_lines(request.as_gm().order(entrant, words)))
 
 
 @command(
@@ -65,38 +65,38 @@ def order(call: Call, entrant: str, words: str) -> Reply:
     },
 )
 def deadline(
-    call: Call,
+    request: Request,
     first: str,
     zone: str,
     every: int,
     unit: Literal["days", "hours", "minutes"] = "days",
 ) -> Reply:
     """Have turns resolve by themselves at set times."""
-    host, timetable = call.as_gm(), Timetable.read(zone, first, every, unit)
+    host, timetable = request.as_gm(), Timetable.read(zone, first, every, unit)
     with host.transaction():
         Deadlines(host).set(timetable, host.view().clock.early)
-    return _clock_changed(call)
+    return _clock_changed(request)
 
 
 @command("gm", {"change": "Extend puts this deadline off until the next"})
-def clock(call: Call, change: Literal["pause", "resume", "extend", "remove"]) -> Reply:
+def clock(request: Request, change: Literal["pause", "resume", "extend", "remove"]) -> Reply:
     """Pause, resume, extend or remove the deadline."""
-    deadlines = Deadlines(host := call.as_gm())
+    deadlines = Deadlines(host := request.as_gm())
     if change == "remove":
         deadlines.set(None, host.view().clock.early)
     else:
         getattr(deadlines, change)()
-    return _clock_changed(call)
+    return _clock_changed(request)
 
 
-def _clock_changed(call: Call) -> Reply:
-    clock = call.host.view().clock
+def _clock_changed(request: Request) -> Reply:
+    clock = request.host.view().clock
     news = "There is no deadline."
     if clock.paused:
         news = "The clock is paused."
     elif table := clock.timetable:
         news = f"The next deadline is {table.local:%a %d %b %Y at %H:%M %Z}, and then {table}."
-    call.channel.post(said(news))
+    request.channel.post(said(news))
     return said(news)
 
 
@@ -111,7 +111,7 @@ def _clock_changed(call: Call) -> Reply:
     },
 )
 def settings(
-    call: Call,
+    request: Request,
     live: bool | None = None,
     early: bool | None = None,
     show_odds: bool | None = None,
@@ -122,7 +122,7 @@ def settings(
     switches = {"show_odds": show_odds, "allow_best": allow_best, "hide_stock": hide_stock}
     pace = None if live is None else "choice" if live else "match"
     early = live or None if early is None else early
-    with (host := call.as_gm()).transaction():
+    with (host := request.as_gm()).transaction():
         view = host.view()
         asked = {name: x for name, x in (switches | {"pace": pace}).items() if x is not None}
         if view.settings.changed(**asked) != view.settings:

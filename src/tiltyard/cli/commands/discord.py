@@ -6,12 +6,10 @@ from importlib.util import find_spec
 
 import click
 
-from tiltyard.cli.group import _SECTIONS, main
+from tiltyard.cli.group import main
 from tiltyard.cli.output import remark
 from tiltyard.cli.remedies import TOKEN_VARIABLE
 from tiltyard.errors import missing_extra
-
-_SECTIONS["On Discord"] = "discord"
 
 
 @main.command()

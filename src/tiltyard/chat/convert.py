@@ -1,4 +1,4 @@
-"""From the bot's own messages to discord.py's objects, and from an interaction to a `Call`."""
+"""From the bot's own messages to discord.py's objects, and from an interaction to a `Request`."""
 
 import io
 import time
@@ -9,8 +9,8 @@ import discord
 from discord import ui
 
 from tiltyard.chat.actions import Box
-from tiltyard.chat.call import Call
 from tiltyard.chat.messages import Menu, Message, Row
+from tiltyard.chat.request import Request
 from tiltyard.errors import Refused
 from tiltyard.host import Save
 from tiltyard.render.chat import DISCORD
@@ -90,12 +90,12 @@ def data_of(interaction: discord.Interaction) -> dict[str, Any]:
     return dict(interaction.data or {})
 
 
-def call_of(interaction: discord.Interaction, save: Save, owners: set[int], key: str) -> Call:
+def request_of(interaction: discord.Interaction, save: Save, owners: set[int], key: str) -> Request:
     data, user = data_of(interaction), interaction.user
     places = (interaction.channel_id, getattr(interaction.channel, "parent_id", None))
     lacking = (name for name, lacks in PERMISSIONS & ~interaction.app_permissions if lacks)
     typed = "".join(x["component"].get("value") or "" for x in data.get("components", ()))
-    return Call(
+    return Request(
         save,
         server=str(interaction.guild_id),
         places=[str(place) for place in places if place],

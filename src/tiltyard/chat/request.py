@@ -17,7 +17,7 @@ from tiltyard.text import decode
 
 
 @dataclass
-class Call:
+class Request:
     save: Save
     server: str
     places: Sequence[str]  # the channel, and its parent if it is a thread
