@@ -260,15 +260,19 @@ def _with_names(
             continue
         start = at + 1 + (kinds(words[at + 1 : at + 2]) == {"IS"})
         doer = at - 1 - (kinds(words[at - 1 : at]) <= _NEGATIONS | {"YES"})
-        if doer >= 0 and words[doer].kind == "PERSON" and kinds(words[:doer][-2:]) <= {"OPTION"}:
+        if (
+            doer >= 0
+            and words[doer].kind == "PERSON"
+            and kinds(words[max(doer - 2, 0) : doer]) <= {"OPTION"}
+        ):
             words.insert(at, words.pop(doer))
         elif run := list(takewhile(lambda x: x.kind == OTHER, words[start:])):
             name = text[run[0].start : run[-1].end]  # the game says if there is no such person
             words[start : start + len(run)] = [run[0]._replace(kind="PERSON", value=name)]
-    for at, one in enumerate(words):
-        has_a_job = any(x.kind == "FIELD" and not fields[x.value].options for x in words[:at][-2:])
-        if one.kind == "PERSON" and not has_a_job and kinds(words) - _LINKS - {"PERSON", "ORD"}:
-            raise Unplaced.of(clause, _TO_DO)
+    jobs = {at for at, x in enumerate(words) if x.kind == "FIELD" and not fields[x.value].options}
+    idle = any(x.kind == "PERSON" and not jobs & {at - 1, at - 2} for at, x in enumerate(words))
+    if idle and kinds(words) - _LINKS - {"PERSON", "ORD"}:
+        raise Unplaced.of(clause, _TO_DO)
     return words
 
 

@@ -13,12 +13,11 @@ from tiltyard.engine.reading.words import (
     kinds,
     split,
 )
-from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, FACTS, LEADS, PLACES, TESTS
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, PLACES, TESTS
 
 _TITLES = {"sir": "he", "ser": "he", "lord": "he", "dame": "she", "lady": "she"}
 _PRONOUNS = {"he": "his", "she": "her"}
-_WHEN = CONDITIONS | TESTS | {"BOUT", "LABEL", "LAST", "CLOSER", "OPENER"}
-_WHERE = _WHEN | PLACES | {"ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "ALTERNATE", "AFTER"}
+_WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
 
 
 def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
@@ -65,7 +64,7 @@ def without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     """The plan's tokens, and words that can be passed over only if the plan is whole without."""
     kept: list[Token] = []
     asides: list[Token] = []
-    for clause in split(tokens[_excuse(tokens) :], CLAUSE_ENDS):
+    for clause in split(tokens, CLAUSE_ENDS):
         end = len(clause) - (clause[-1].kind in CLAUSE_ENDS)
         cut = 0 if _is_an_opinion(clause) else _idle_condition(clause[:end])
         if cut < end and clause[cut].kind == "UNTIL":
@@ -88,19 +87,11 @@ def end_of_chat(tokens: Sequence[Token]) -> int:
         )
         heads = not ended and (found & CONDITIONS or (found & _WHERE and not prose))
         heads = heads or (part[-1].kind == "COLON" and found & (_WHERE | {"VAGUE"}) - {"NUM"})
-        if rides or heads or found & TESTS or (found & LEADS and not prose):
+        tests = found & TESTS or (found & LEADS and not prose)
+        if rides or heads or (tests and (found & {*CONDITIONS, "STANCE"} or not ended)):
             return start
         start += len(part)
     return 0
-
-
-def _excuse(tokens: Sequence[Token]) -> int:
-    """What comes before the "so" of "I'm away until the 9th, so" is no part of the plan."""
-    at = next((at for at, one in enumerate(tokens) if one.said == "so"), 0)
-    found = kinds(tokens[:at])
-    numbered = any(x.kind == "ORD" and x.value <= 5 for x in tokens[:at])
-    matters = found & ((_WHEN | {"STANCE"}) - FACTS - {"UNTIL"}) or numbered
-    return at if found & (FACTS | {OTHER}) and not matters else 0
 
 
 def _is_an_opinion(clause: Sequence[Token]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced
@@ -79,11 +80,14 @@ def attach(phrases: Sequence[Phrase]) -> list[Clause]:
 
 
 def _check_is_near(clause: Clause) -> None:
-    """What stands in a later sentence, with no stance of its own, is not about this one."""
+    """What stands in another sentence, with no stance of its own, is not about this one."""
     ended = False
     for one in clause.after:
         ended |= one.kind in SENTENCE_ENDS
         if ended and one.sort in ("when", "where") and one.kind not in ("ALL", "CLOSER", "OPENER"):
+            raise Unplaced.of(one.tokens, "it names no stance")
+    for one, after in pairwise(x for x in clause.before if x.rule in TESTS or x.kind == "STOP"):
+        if one.rule in TESTS and after.kind == "STOP" and not clause.has("EXCEPT", "UNLESS"):
             raise Unplaced.of(one.tokens, "it names no stance")
 
 

@@ -77,6 +77,8 @@ def _margin(phrase: Phrase) -> Lead:
     points = [one.value for one in phrase.tokens if one.kind == "POINTS"]
     if not points:
         return AHEAD
+    if "TO" in found and not any(one.before == "by" for one in phrase.tokens):
+        raise Unplaced.of(phrase.tokens, 'for a margin write "by", and for bouts "in"')
     least, most = points[0], FAR
     if found & {"EXACTLY", "TO"} or (points == [1] and not found & _OR_MORE):
         most = points[-1]

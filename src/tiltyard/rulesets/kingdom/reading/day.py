@@ -19,12 +19,12 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.asides import with_sides
-from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
 from tiltyard.rulesets.kingdom.reading.mentions import unwanted, with_pronouns
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, SOME_TIP, Wanted
 from tiltyard.text import closest, listing, quote
 
@@ -64,7 +64,8 @@ def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[
     ]
     stances = [x for x in riding if x.kind == "STANCE" and x.start not in weapons]
     stances += [x for x, after in pairwise(riding) if x.kind == "STANCE" and after.said == "stance"]
-    stances = [x for x in stances if x.value != BEST or x.before in ("", ":", ",")]
+    prose = {x for x, y in pairwise(riding) if y.kind == "OTHER"}  # as in "best stat there is"
+    stances = [x for x in stances if x.value != BEST or (x.before in ":," and x not in prose)]
     firm = [x for x in doing if x.kind in ("WOOD", "WHICH", "STAT", "TIP", "NOTIP")]
     firm += [x for x in doing if x.kind in DEEDS | {"BUY", "SELL"} and not x.value]
     if not stances and (firm or "STANCE" not in kinds(riding)):
@@ -109,8 +110,11 @@ def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]
             heading = [x.said for x in clause[:2]] == ["lances", ":"]
             gear = found & WARES and (verb or heading) and "REMARK" not in found
             acts = found >= {"TRAIN", "STAT"} or found >= {"SELL", "KIND"}
+            deeds = [
+                x for x in clause if (x.before, x.said) != ("and", "pray")
+            ]  # a manner of speech
             acts |= (
-                any(x.kind in DEEDS and not (x.value or x.meant) for x in clause)
+                any(x.kind in DEEDS and not (x.value or x.meant) for x in deeds)
                 and "OTHER" not in found
             )
             going = bool(gear or acts)

@@ -1,4 +1,4 @@
-"""A rest day's tokens made ready for its grammar: prices and flourishes go."""
+"""A rest day's tokens made ready for its grammar: flourishes go."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,42 +13,24 @@ from tiltyard.engine.reading.words import (
     kinds,
     split,
 )
-from tiltyard.rulesets.kingdom.knight import MAX_LANCES
+from tiltyard.rulesets.kingdom.reading.prices import without_prices
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
 from tiltyard.rulesets.kingdom.wanted import SOME_TIP
 from tiltyard.text import listing
 
-WARES = {"WOOD", "ITEM", "WHICH"}
-DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
-_GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
-VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
-ANCHORS = _GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
 _TOWARD = {"on", "to", "for", "into", "toward", "towards"}  # what a sale's money goes to
-_LEAST_PRICE = 20  # of a sale; a smaller number in brackets is a count
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
-_IDLE = {
-    "FILLER",
-    "UNTIL",
-    "LATER",
-    OTHER,
-    "LABEL",
-    "MONEY",
-    "VISIT",
-    "LADY",
-    "TRAIT",
-    "CROWD",
-    "CHURCH",
-    "NOTSTAT",
-    "UNNAMED",
-}
+_IDLE = {OTHER, "FILLER", "UNTIL", "LATER", "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD"}
+_IDLE |= {"CHURCH", "NOTSTAT", "UNNAMED"}
 
 
 def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
-    tokens = _without_numbers(tokens)
+    tokens = without_prices(tokens)
     has_deed = any(one.kind in DEEDS and not one.value for one in tokens)
     for sentence in split(tokens, SENTENCE_ENDS):
         matters = bool(kinds(sentence) & ANCHORS)
-        matters |= kinds(sentence) >= {"IF", "MONEY"} and bool(kinds(kept[-12:]) & _GOODS)
+        matters |= kinds(sentence) >= {"IF", "MONEY"} and bool(kinds(kept[-12:]) & GOODS)
         if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "ELSE"}):
             at = next(at for at, one in enumerate(sentence) if one.kind in unsure)
             raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
@@ -78,41 +60,6 @@ def _is_of_another(clause: Sequence[Token], following: Sequence[Token]) -> bool:
     return subject and acts and answer in (["so", "i"], ["but", "i"], ["so", "ill"])
 
 
-def _without_numbers(tokens: Sequence[Token]) -> list[Token]:
-    """Without prices, and the numbers that say what a ware or a day's training gives."""
-    kept: list[Token] = []
-    bracket = False
-    for at, one in enumerate(tokens):
-        last = kept[-1].kind if kept else ""
-        after = [x.kind for x in tokens[at + 1 : at + 3]] + ["", ""]
-        bracket = one.kind == "OPEN" or (bracket and one.kind not in ("CLOSE", "LINE"))
-        if one.kind == "NUM":
-            counts = after[0] in _GOODS or (after[0] == "TIMES" and after[1] in _GOODS)
-            counts |= last == "TIMES" and "NUM" not in kinds(kept[-2:-1])
-            priced = one.value > MAX_LANCES or after[0] == "MONEY"
-            rises = last == "PLUS" and ("STAT" in (after[0], after[1], *kinds(kept[-3:])))
-            level = one.before in ("to", "from", "at") and "STAT" in kinds(kept[-5:])
-            level |= (
-                "STAT" in kinds(kept[-4:])
-                and not kinds(kept[-4:]) & VERBS
-                and ("ARROW" in (last, after[0]) or (one.before, one.value) == ("by", 1))
-            )
-            signed = last in ("PLUS", "DASH") and kept[-1].end == one.start
-            priced |= one.value >= _LEAST_PRICE and (bracket or signed or one.before == "for")
-            claim = after[0] == "TRAIT" or (after[0] == "STAT" and (bracket or signed))
-            if (rises and one.value == 1) or (one.value == 1 and after[0] == "TRAIN"):
-                kept[-1:] = [] if last == "PLUS" else kept[-1:]
-                kept += [] if bracket else [one._replace(kind="TRAIN", value="maybe")]
-                continue
-            if (priced and not counts) or level or (claim and not (rises and not bracket)):
-                kept[-1:] = [] if signed or (last == "TIMES" and priced) else kept[-1:]
-                if one.value >= _LEAST_PRICE:  # a "balance" of so many is in ducats
-                    kept[-2:] = [x for x in kept[-2:] if x.said != "balance"]
-                continue
-        kept.append(one)
-    return kept
-
-
 def _for_today(clause: list[Token]) -> list[Token]:
     """ "I'll get a new one later" orders nothing, but "buy a Teak later" may mean today."""
     if not clause or clause[-1].kind != "LATER":
@@ -126,7 +73,7 @@ def _for_today(clause: list[Token]) -> list[Token]:
 def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> Token:
     """In "buy Chainmail and sell the old one", it is the old armour."""
     found = kinds(clause)
-    if token.said == "double" and found & {"SHARE", "CROWD", "MONEY"} and not found & _GOODS:
+    if token.said == "double" and found & {"SHARE", "CROWD", "MONEY"} and not found & GOODS:
         return token._replace(kind=OTHER)  # it is said of the crowd's pay
     tipped = token.said == "tipped" or (token.said == "tip" and token is clause[-1])
     if tipped and token.before in ("the", "my", "a") and not found & {OTHER, "NOT", "TIP"}:
@@ -169,7 +116,7 @@ def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> Non
     unnamed = heading or (trading and found & {"ALL", "OTHERS"})
     if unnamed and not denied and (OTHER in found or (trading and found == {"FILLER"})):
         raise Unplaced.of(clause, "name each ware" if trading else "it is no action")
-    if not kinds(earlier[-12:]) & _GOODS:
+    if not kinds(earlier[-12:]) & GOODS:
         return
     tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
     counted = "NUM" in found and kinds(earlier[-12:]) & {"WOOD"}
@@ -192,13 +139,13 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
     if tipped and found & {"BUY", "SELL"} and not found & {"TIP", "NOTIP"}:
         raise Unplaced.of(clause, "name the tip, or the lance by its wood")
-    if found & _GOODS:
+    if found & GOODS:
         if any(x.before in ("with", "w") and x is clause[-1] for x in others):
             raise Unplaced.of(clause, "no tip is called that")
         return None
     takes_it = [x.kind for x in clause[-2:-1]] == ["BUY"] and clause[-1].said in ("it", "them")
     takes_it = takes_it and not (clause[-2].said == "need" and kinds(earlier[-4:]) & DEEDS)
-    if takes_it and not found & {"NOT", "NO"} and not kinds(earlier[-12:]) & _GOODS:
+    if takes_it and not found & {"NOT", "NO"} and not kinds(earlier[-12:]) & GOODS:
         raise Unplaced.of(clause, "name the ware")
     verb = next((x for x in reversed([*earlier[-12:], *clause]) if x.kind in VERBS | DEEDS), None)
     trading = verb and verb.kind in ("BUY", "SELL") and not found & (ANCHORS - {"SELL"})
@@ -208,7 +155,7 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN", "DASH")
     listed = listed and (a_thing or (len(others) == 1 and len(clause) <= 2))
     listed = listed and "NOTHING" not in kinds(earlier[-2:-1])
-    listed = listed and (clause[0].said not in ("it", "he", "she", "they") or "NUM" in found)
+    listed = listed and (clause[0].said not in ("i", "it", "he", "she", "they") or "NUM" in found)
     if (verb in clause and (a_thing or not verb.value)) or (verb not in clause and listed):
         raise Unplaced.of(clause, "the market has nothing called that")
     return None
@@ -219,11 +166,11 @@ def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
     words = list(clause)
     for at, one in enumerate(clause):
         if one.said in ("for", "to", "with", "into") and kinds(clause[:at]) & {"SWAP", "SELL"}:
-            coming = next((x.kind for x in clause[at:] if x.kind in _GOODS), "NOTIP")
+            coming = next((x.kind for x in clause[at:] if x.kind in GOODS), "NOTIP")
             tip = coming == "TIP" and one.said == "with" and "LANCE" not in kinds(clause[:at])
             tip |= coming == "TIP" and not kinds(clause[at:]) & WARES
             verbs = kinds(clause[at:]) & VERBS
-            if kinds(clause[:at]) & _GOODS and coming != "NOTIP" and not tip and not verbs:
+            if kinds(clause[:at]) & GOODS and coming != "NOTIP" and not tip and not verbs:
                 words[at] = one._replace(kind="ARROW")
                 break
     return words
@@ -241,7 +188,7 @@ def _ask_which(token: Token) -> None:
 def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Token]:
     """The crowd, a church or a lady is the day's action if the knight goes to them."""
     found = kinds(clause)
-    goes = "VISIT" in found or not found & ({OTHER} | _GOODS)
+    goes = "VISIT" in found or not found & ({OTHER} | GOODS)
     words: list[Token] = []
     for at, one in enumerate(clause):
         to_her = kinds(clause[at:]) & {"MAIDEN", "LADY"}
@@ -297,7 +244,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
         and not (follows and _shares_a_verb(clause, earlier, sentence))
     ):
         raise Unplaced.of(clause, "say whether to buy or to sell")
-    if prose and "STAT" in found and not (sentence | kinds(earlier)) & (_GOODS | {"TRAIN"}):
+    if prose and "STAT" in found and not (sentence | kinds(earlier)) & (GOODS | {"TRAIN"}):
         raise Unplaced.of(clause, 'to train it, write "train" before it')
     kept: list[Token] = []
     if found - {"FILLER"} == {"STAT"} and words[0].before in ("", ",", ".", "\n", "and", "so"):
@@ -314,8 +261,8 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
         elif kind == "WHICH":
             kind = "WOOD"  # it is settled by what the knight owns
         elif kind == "NUM" and last in ("TIMES", *WARES, "LANCE", "TIP", "TIPWORD", "NOTIP"):
-            goods = kinds(kept[-2:-1] if last == "TIMES" else kept[-1:]) & (_GOODS | {"TIPWORD"})
-            if goods and (last == "TIMES" or not {*after} & _GOODS):
+            goods = kinds(kept[-2:-1] if last == "TIMES" else kept[-1:]) & (GOODS | {"TIPWORD"})
+            if goods and (last == "TIMES" or not {*after} & GOODS):
                 kept[-1:] = [] if last == "TIMES" else kept[-1:]
                 kind = "BY" if kinds(kept) & (WARES | {"LANCE"}) else "NUM"
         elif (
@@ -327,16 +274,16 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
             kind = ""
         elif kind == "OR":
             kind = "NOR"
-        elif kind == "GOES" and (not found & _GOODS or one is not clause[-1]):
+        elif kind == "GOES" and (not found & GOODS or one is not clause[-1]):
             kind = ""
         elif kind == "STAT" and "TRAIN" not in found and one.before in _REASONS:
-            kind = "" if sentence & _GOODS else kind
+            kind = "" if sentence & GOODS else kind
         elif kind == "WOOD" and last == "TIPWORD" and one.before in ("my", "his", "her", "the"):
             raise Unplaced.of(clause, "a tip is sold only with its lance")
-        elif kind in ("USE", "WEAR", "DOFF", "KEEP", "SWAP") and not found & _GOODS:
+        elif kind in ("USE", "WEAR", "DOFF", "KEEP", "SWAP") and not found & GOODS:
             kind = kind if found <= {kind, "FILLER"} or (kind == "KEEP" and not prose) else ""
-        elif (kind == "BUY" and one.value and (found & DEEDS or prose) and not found & _GOODS) or (
-            kind == "BUY" and one.value == "take" and (after[0] in VERBS or not found & _GOODS)
+        elif (kind == "BUY" and one.value and (found & DEEDS or prose) and not found & GOODS) or (
+            kind == "BUY" and one.value == "take" and (after[0] in VERBS or not found & GOODS)
         ):
             kind = ""
         elif kind == "ORD" and (one.value != 1 or after[0] in ("LANCE", "TIP", "NOTIP")):

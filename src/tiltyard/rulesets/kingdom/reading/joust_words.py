@@ -31,7 +31,7 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     kept: list[Token] = []
     strays: list[Token] = []
     begun = False  # whether a stance has been named
-    for sentence in split(tokens, SENTENCE_ENDS):
+    for sentence in split(_with_ranges(tokens), SENTENCE_ENDS):
         rides = "STANCE" in kinds(sentence)
         leads_in = begun and rides  # words before this sentence's stance may say when to ride it
         for clause in split(sentence, LINKS):
@@ -79,6 +79,15 @@ def with_headings(tokens: Sequence[Token]) -> list[Token]:
             sentence[-1] = sentence[-1]._replace(kind="COLON")
         begun |= "STANCE" in found
         marked += sentence
+    return marked
+
+
+def _with_ranges(tokens: Sequence[Token]) -> list[Token]:
+    marked = list(tokens)
+    for at, (one, after) in enumerate(pairwise(tokens[1:]), 1):
+        reaches = after.kind in ("NUM", "ORD") or (after.kind == "BOUT" and after.start == one.end)
+        if one.kind == "DASH" and tokens[at - 1].kind in ("NUM", "ORD") and reaches:
+            marked[at] = one._replace(kind="TO")
     return marked
 
 
@@ -155,9 +164,7 @@ def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
     tests = tests or (beside_a_stance and found & (TESTS | {"SAME"}))
     reorders = found >= {"LAST", "NUM"} or found & {"ALTERNATE", "REPEAT"}
     placed = "LABEL" in found or (places and (lone or beside_a_stance))
-    if counted or reorders or tests or unsure or placed:
-        raise Unplaced.of(clause, "it names no stance")
-    if lone and found & TESTS and clause[0].kind in TESTS:
+    if counted or reorders or tests or unsure or placed or (lone and clause[0].kind in TESTS):
         raise Unplaced.of(clause, "it names no stance")
 
 
@@ -220,7 +227,7 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
         elif kind in TESTS and one.said.startswith("not "):
             kept.append(one._replace(kind="NOT"))
         kept += [one._replace(kind=kind)] if kind else []
-        if kind == "SAME" and one.said in ("same", "ditto"):
+        if kind == "SAME" and not one.value:
             kept.append(one._replace(kind="COLON"))  # a number after it is its own bout
     return _from_on(clause, kept)
 
@@ -254,16 +261,12 @@ def _from_on(clause: Sequence[Token], kept: list[Token]) -> list[Token]:
 
 
 def _joined(tokens: Sequence[Token]) -> list[Token]:
-    """A dash between numbers is a range, and a heading's colon holds on over the line's end."""
+    """Marks of two senses take one, and a heading's colon holds on over the line's end."""
     kept: list[Token] = []
     for at, one in enumerate(tokens):
         last = kept[-1].kind if kept else ""
         after = tokens[at + 1].kind if at + 1 < len(tokens) else ""
-        if one.kind == "DASH" and last in ("NUM", "ORD", "POINTS", "ONWARD"):
-            if after in ("NUM", "ORD") or (after == "BOUT" and tokens[at + 1].start == one.end):
-                kept[-1:] = [] if last == "ONWARD" else kept[-1:]
-                one = one._replace(kind="TO")
-        elif one.kind == "NUM" and last == "TO" and kept[-2:][0].kind == "POINTS":
+        if one.kind == "NUM" and last == "TO" and kept[-2:][0].kind == "POINTS":
             one = one._replace(kind="POINTS")
         elif one.kind == "PLUS" and (last == "STANCE" or after in ("NUM", "ORD")):
             one = one._replace(kind="AND")

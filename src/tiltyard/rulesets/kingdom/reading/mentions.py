@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tiltyard.engine.reading.words import CLAUSE_ENDS, SENTENCE_ENDS, Token, kinds, split
 from tiltyard.rulesets.kingdom.gear import Kind
-from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, VERBS, WARES
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, VERBS, WARES
 from tiltyard.rulesets.kingdom.wanted import Wanted
 
 _NAMES = WARES | {"KIND", "LANCE"}

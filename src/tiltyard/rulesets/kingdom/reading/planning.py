@@ -88,10 +88,12 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
 
 
 def _whole_after_chat(tokens: Sequence[Token], total: int) -> _Version | None:
-    """Chat may hold numbers and stances, as long as a whole plan follows it."""
-    with suppress(Refused, Unplaced):
-        if (start := end_of_chat(tokens)) and (read := _read(tokens[start:], total)).is_whole:
-            return read
+    """Chat may hold numbers and stances, if a whole plan follows. Before a "so" it is a reason."""
+    if start := end_of_chat(tokens):
+        excuse = tokens[start - 1].said == "so" and not kinds(tokens[:start]) & {"STANCE", "BOUT"}
+        with suppress(Refused, Unplaced):
+            read = _read(tokens[start:], total)
+            return read if read.is_whole or excuse else None
     return None
 
 

@@ -8,8 +8,9 @@ from itertools import pairwise
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
 from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds
-from tiltyard.rulesets.kingdom.reading.errand_words import ANCHORS, ready
+from tiltyard.rulesets.kingdom.reading.errand_words import ready
 from tiltyard.rulesets.kingdom.reading.errands import Errands, number_in
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 
 _MORE = {"more", "extra", "another", "one more", "additional"}
@@ -45,7 +46,8 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
     for one in read.entries:
         sells |= one.verb == "SELL"
         twice = one.wanted.kind in ("armour", "steed") and bought[one.wanted.kind] > 1
-        if not one.verb and (sells or twice or not one.wanted.names) and not number_in(one.words):
+        twice &= one.verb in ("BUY", "") and one.words[0].before != "buy"
+        if twice or not (one.verb or number_in(one.words) or (one.wanted.names and not sells)):
             raise Unplaced.of(one.words, "say whether to buy or to sell")
         one.verb = one.verb or usual_verb
     return read

@@ -69,8 +69,9 @@ def _is_a_switch(first: Rule, second: Rule, total: int) -> bool:
     start = min(second.bouts, default=0)
     at = len(second.bouts) == 1 and any(x.tokens[0].before == "at" for x in second.clause.after)
     to_the_end = at or (first.clause.has("OPENER") and second.bouts == {*range(start, total + 1)})
-    switches = second.clause.stance.tokens[0].before == "to" and not second.tests
-    return first.is_bare and start > 1 and switches and to_the_end
+    switches = second.clause.stance.tokens[0].before == "to"
+    switches |= any(one.rule == "onward" for one in second.clause.said)
+    return first.is_bare and start > 1 and switches and to_the_end and not second.tests
 
 
 def _is_headed(rules: Sequence[Rule], total: int) -> bool:
@@ -123,7 +124,8 @@ def _rule(
     rule.count = 0 if rule.bouts else rule.count
     rule.rest &= not (rule.bouts or rule.count)
     rule.closes = clause.has("CLOSER") and not (rule.bouts or rule.rest)
-    if clause.has("IF", "UNLESS") and not (rule.tests or rule.bouts):
+    named_bouts = rule.bouts and any(one.kind != "NUM" for one in places)  # "2-2" may be a score
+    if clause.has("IF", "UNLESS") and not (rule.tests or named_bouts):
         raise clause.unplaced("a plan can depend on the bout, the points and the lances")
     if any(one.kind == "UNLESS" for one in (clause.said if clause.first else clause.after)):
         rule.tests = negated(rule.tests)

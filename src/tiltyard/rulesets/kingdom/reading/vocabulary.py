@@ -12,21 +12,15 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS
 from tiltyard.rulesets.kingdom.plan import BEST
 
+WARES = {"WOOD", "ITEM", "WHICH"}
+DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
+GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
+VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
+ANCHORS = GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
 _KINDS: tuple[Kind, ...] = ("lance", "armour", "steed", "artifact")
 _COMPOUND = re.compile(r"(?i)(?<=\w{3})(?=(?:mail|wood|heart|stroke|cross|wind)\b)")
-_TOO_COMMON = {
-    "of",
-    "the",
-    "full",
-    "eyes",
-    "rose",
-    "armor",
-    "armour",
-    "horse",
-    "s",
-    "common",
-    "ring",
-}
+_TOO_COMMON = {"of", "the", "s", "full", "eyes", "rose", "common", "ring"}
+_TOO_COMMON |= {"armor", "armour", "horse"}
 
 
 @lru_cache(maxsize=16)
