@@ -73,7 +73,7 @@ class DayOrder(Order):
             if any(x.fits(ware) for x in self.unwanted) and not any(
                 x.fits(ware) for x in self.kept
             ):
-                raise Refused(f'is the {ware} to be sold? Write "sell" or "keep" before it')
+                raise Refused(f'that may hint at a sale; write "sell {ware}" or "keep {ware}"')
         if self.firsts:
             owned += [ware for verb, ware in trades if verb == "buy"]
             lances = tuple(ware.lance for one in self.firsts for ware in _taken(one, owned))
