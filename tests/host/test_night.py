@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -12,6 +13,7 @@ from tiltyard.dice import Roll, Rolled
 from tiltyard.host import GM, SPECTATOR, Stale, Viewer, verify
 from tiltyard.host.clock.timetable import Timetable
 from tiltyard.host.jobs.deadlines import Deadlines
+from tiltyard.host.jobs.news import news_since
 from tiltyard.host.ordering import Unwise
 from tiltyard.table import Choice, Interval, Modifier, OrderWanted
 from tiltyard.table.joining import Codes
@@ -80,6 +82,10 @@ def play_at_random(host, luck):
             night.finish()
         elif chance < 0.16 and view.match:
             night.modify(Modifier(luck.choice(view.match[0]), 1, "luck"))
+        elif chance < 0.175 and view.turn > 1:
+            with suppress(Refused):
+                host.correct_roll(luck.randint(1, 20), "4", "cocked", luck.randint(1, view.turn))
+            words(host.view().post())
         else:
             asked = luck.choice(view.asked)
             night.answer(asked.stamp, any_answer(asked.wanted, luck))
@@ -91,7 +97,8 @@ def play_at_random(host, luck):
     "seed", [0, *(pytest.param(x, marks=pytest.mark.long) for x in range(1, 7))]
 )
 def test_any_mix_of_table_and_post_gives_a_record_that_verifies(start, rules, seed):
-    field = sheets(3 if seed else 2, rules, field=("knockout", "round robin")[seed % 3 == 2])
+    kind = "round robin" if seed % 3 == 2 and rules != "kingdom" else "knockout"
+    field = sheets(4 if seed else 2, rules, field=kind)
     host = start(field, pace=("match", "choice")[seed % 2], stock=int(seed > 3))
     view = play_at_random(seated(host), random.Random(seed))
     assert verify(view.export()).champion == view.champion
@@ -247,6 +254,74 @@ def test_an_unwise_order_is_asked_about(start):
     with pytest.raises(Unwise, match="forfeit"):
         Night(host).answer(asked.stamp, "train Eye; sell my horse", anyway=False)
     assert look(host).answered == []
+
+
+def a_round_of_jousts(host, first="14"):
+    """In each, the first side unhorses the second."""
+    for lance in (first, "14"):
+        say(host, "", "19", "19", lance, "3", "28", "2")
+    say(host, "")
+    return host
+
+
+def test_a_die_that_was_mistyped_at_the_table_is_mended_later(start):
+    host, right = (seated(start(sheets(4, "pendragon"))) for _ in range(2))
+    for one in (a_round_of_jousts(host, "13"), a_round_of_jousts(right)):
+        say(one, "", "19")
+    before = standing(host)
+    assert "13 (by hand)" in host.view().rolls(1).rows[2][1]
+    assert host.preview(lambda host: host.correct_roll(3, "14", "misread")).discarded == []
+    mend = host.correct_roll(3, "14", "misread")
+    assert "from 13 to 14" in words(host.view().news(mend))
+    assert (standing(host), told(host)) == (standing(right), told(right))
+    host.undo_last()
+    assert standing(host) == before
+
+
+def test_a_mended_die_reopens_its_match_and_leaves_the_other(start):
+    host = a_round_of_jousts(seated(start(sheets(4, "pendragon"))))
+    assert "3 later answers" in host.preview(lambda x: x.correct_roll(3, "20", "misread")).act
+    host.correct_roll(3, "20", "misread")
+    view = look(host)
+    assert (view.turn, view.match[0]) == (1, ("Aldo", "Bram"))
+    assert [one.winner for one in view.tournament.fixtures()] == [None, "Cora"]
+    assert verify(play_at_random(host, random.Random(1)).export()).replayed
+
+
+def test_a_result_is_overruled_in_the_turn_that_is_open_or_after_the_night(start):
+    host = seated(start(sheets(4, "pendragon")), real_dice=False)
+    say(host, "")
+    Night(host).finish()
+    for at in (0, 1):
+        match = host.view().tournament.fixtures()[at]
+        host.correct_result(match.loser, match.winner, "a foul")
+        assert host.view().tournament.fixtures()[at].winner == match.loser
+        if not at:
+            finish_the_turn(host)
+            Night(host).stop()
+    assert verify(play(host).export()).replayed
+
+
+def test_an_order_at_the_table_is_mended(start):
+    host, right = (start(sheets(4, events=False)) for _ in range(2))
+    for one, order in ((host, "train Eye"), (right, "train Muscle")):
+        one.advance(force=True)
+        name = wanted(seated(one)).who
+        say(one, order)
+        finish_the_turn(one)
+    host.correct_order(name, "train Muscle", "a slip")
+    assert standing(host) == standing(right)
+
+
+def test_a_channel_hears_of_each_turn_and_of_no_step(start):
+    host = start(sheets(4, "pendragon"))
+    posted = host.version().number
+    say(seated(host), "", "7")
+    Night(host).undo()
+    finish_the_turn(host)
+    Night(host).stop()
+    turn, stop = (words(host.view().news(one)) for one in news_since(host.view(), posted))
+    assert all(name in turn for name in ("Aldo", "Dain")) and "Orders are due" in stop
 
 
 def test_a_code_gives_one_link_once_and_soon_lapses(start):

@@ -1,6 +1,8 @@
 """The console's standings, and the console on a hosted tournament."""
 
-from helpers import cli
+import json
+
+from helpers import cli, cli_json
 
 import tiltyard
 from tiltyard.host import new_save, open_save, verify
@@ -31,4 +33,36 @@ def test_matches_that_are_due_go_into_the_save_and_others_do_not(tmp_path):
     with open_save(path) as save:
         host = save.tournament()
         assert [one.wounds for one in host.view().tournament.sheets.values()] == [0, 12, 12, 12]
-        assert verify(host.view().export()).replayed
+        assert verify(host.view().export()).by_hand == 3 * len(UNHORSING.split())
+        assert len(host.view().replays) == 3
+
+
+def hosted(tmp_path, **settings):
+    path, field = tmp_path / "tourney.db", tiltyard.validate_text(FIELD, "pendragon")
+    new_save(path, field, as_listed=True, **settings).close()
+    return path
+
+
+def test_a_match_that_is_broken_off_goes_on_where_it_stood(tmp_path):
+    path, (first, rest) = hosted(tmp_path), (UNHORSING[:9], UNHORSING[9:])
+    for pair in ("Aldo vs Bram", "Cora vs Dita"):
+        left = cli("console", path, input=f"joust {pair}\n{first}", code=1)
+        assert "on record as far as it went" in left.stderr
+    assert "To be played (Half-finals): Aldo vs Bram." in (
+        cli("console", path, input=f"joust Cora vs Dita\n{rest}").stdout
+    )
+    cli("advance", path, "--force")
+
+
+def test_the_table_command_takes_up_a_game_by_post_and_hands_it_back(tmp_path):
+    path = hosted(tmp_path)
+    typed = f"\n19\n20\nundo\n{UNHORSING[3:]}"
+    assert (
+        "by post" in cli("table", "--resume", path, "--by-hand", "all", input=typed, code=1).stderr
+    )
+    assert cli_json("status", path)["waiting_on"] == ["Cora", "Dita"]
+    cli("advance", path, "--force")
+    ended = cli("table", "--resume", path, "--format", "json", input="finish\n\n")
+    with open_save(path) as save:
+        checked = verify(save.tournament().view().export())
+    assert (checked.by_hand, checked.champion) == (6, json.loads(ended.stdout)["champion"])

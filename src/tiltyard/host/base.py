@@ -36,6 +36,10 @@ class HostBase:
     def view(self, viewer: Viewer = SPECTATOR) -> View:
         return View(self._sealed(self.version()), self.name, viewer)
 
+    def state(self) -> State:
+        """With all its secrets. It is shared, and must not be changed."""
+        return self._sealed(self.version()).state
+
     def version(self) -> Head:
         """One cheap query. Its `version` moves with any change, its `number` with the story."""
         return self.repository.head()

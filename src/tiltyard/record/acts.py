@@ -224,6 +224,7 @@ class Mend(Act):
     mended: Mended
     lost: list[int] = []  # later turns that could not be played again
     dropped: list[int] = []  # entries besides turns that could not be done again
+    unanswered: int = 0  # answers at a game night that no longer fit
 
 
 class Withdraw(Act):
@@ -297,7 +298,8 @@ class Sit(Act):
 
     secret = {"standing"}
 
-    table: TableState
+    by_hand: list[Id]
+    sitting: int  # sets its dice apart from those of another in the same turn
     standing: dict[Id, dict[str, str]] = {}  # those that were on file
 
 
@@ -316,6 +318,9 @@ class Answer(Act):
     given: Given = None
     orders: dict[Id, Given] = {}  # those on file from the post, which are taken first
     bots: list[Any] = []  # each order and choice of theirs
+    # From a mend:
+    by_hand: ByHand = []
+    overruled: list[Pair] = []
 
 
 class Unseal(Act):

@@ -1,11 +1,11 @@
 """What a turn by post and play at a table share, in answering the game for a record."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from tiltyard.bots import turn_orders
-from tiltyard.engine import Id, Order
-from tiltyard.engine.game import Game
+from tiltyard.engine import Id, Order, Pair
+from tiltyard.engine.game import Game, Settle, VerdictDue
 from tiltyard.engine.match import StepDue
 from tiltyard.engine.storing import Json, dump_order, load_order
 from tiltyard.errors import Refused
@@ -17,6 +17,13 @@ def take_standing_orders(game: Game, standing: Mapping[Id, dict[str, str]]) -> N
     for entrant, orders in standing.items():
         sheets[entrant] = sheets[entrant].with_orders(orders)
     game.follow_plans()
+
+
+def settled(due: VerdictDue, overruled: Collection[Pair]) -> Settle:
+    """`overruled` has each winner by the GM's ruling, and the loser."""
+    pair, verdict = due.match.pair, due.match.position.verdict
+    assert verdict
+    return Settle(pair, overruled=(pair[1 - verdict.winner], pair[verdict.winner]) in overruled)
 
 
 def legal(choice: object, due: StepDue, side: int) -> str:

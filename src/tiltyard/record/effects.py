@@ -15,7 +15,7 @@ from tiltyard.record.answering import take_standing_orders
 from tiltyard.record.dice import GivenDice, HostDice
 from tiltyard.record.hosted_turn import HostedTurn
 from tiltyard.record.recorder import Recorder
-from tiltyard.record.state import HandRolling, Persistent, Place, State
+from tiltyard.record.state import HandRolling, Persistent, Place, State, TableState
 from tiltyard.record.table_dice import NightDice, TableDice
 from tiltyard.record.table_turn import TableTurn
 from tiltyard.sheets.changes import sheet_changes
@@ -78,7 +78,7 @@ def apply(
                 state, act.back_to, act.reopen, state_after
             )
         case acts.Mend():
-            back_to = state.turns[act.turn - 1].first
+            back_to = state.span(act.turn).first
             outcome.state, outcome.facts = undoing.go_back(state, back_to, False, state_after)
         case acts.Seat():
             _seat(outcome, act)
@@ -114,7 +114,9 @@ def _rule(state: State, act: acts.Act, dice: Roller) -> Json | None:
             state.persistent.unsealed = state.stamp
         case acts.Sit():
             take_standing_orders(game, act.standing)
-            state.table, state.begun = act.table.model_copy(), state.begun or state.head
+            if not (state.table and state.is_night):
+                state.table = TableState(by_hand=[], seed=act.sitting, pauses=True, is_night=True)
+            state.table.by_hand, state.begun = list(act.by_hand), state.begun or state.head
         case acts.Rise():
             state.table = None
             game.call_again()
@@ -192,10 +194,11 @@ def _answer(outcome: Outcome, act: acts.Answer, seed: str, live: bool) -> None:
     state = outcome.state
     if not state.table:
         raise Refused("nobody is at the table")
-    dice = NightDice(seed, state, []) if state.is_night else TableDice(state.table)
+    dice = NightDice(seed, state, act.by_hand) if state.is_night else TableDice(state.table)
     TableTurn(recorder := Recorder(state), act, dice, live).play()
     _keep(outcome, recorder, dice)
     state.last_answer = state.head
+    outcome.places = dice.host.places if isinstance(dice, NightDice) else []
 
 
 def _keep(outcome: Outcome, recorder: Recorder, dice: Roller) -> None:

@@ -14,7 +14,6 @@ from tiltyard.engine.game import (
     Input,
     Orders,
     OrdersDue,
-    Settle,
     VerdictDue,
     go_on,
     run,
@@ -22,7 +21,7 @@ from tiltyard.engine.game import (
 from tiltyard.engine.match import Match, Step, StepDue
 from tiltyard.errors import Refused
 from tiltyard.record.acts import Turn
-from tiltyard.record.answering import Answering, legal, take_standing_orders
+from tiltyard.record.answering import Answering, legal, settled, take_standing_orders
 from tiltyard.record.dice import HostDice, derive
 from tiltyard.record.recorder import Recorder
 from tiltyard.sheets import Form
@@ -60,10 +59,8 @@ class HostedTurn(Answering):
         if isinstance(due, OrdersDue):
             self.obeyed = {entrant: self.order_of(entrant) for entrant in due.entrants}
             return Orders(self.obeyed)
-        if isinstance(due, VerdictDue) and (verdict := due.match.position.verdict):
-            pair = due.match.pair
-            reversed_result = (pair[1 - verdict.winner], pair[verdict.winner])
-            return Settle(pair, overruled=reversed_result in self.act.overruled)
+        if isinstance(due, VerdictDue):
+            return settled(due, self.act.overruled)
         self.closed = isinstance(due, CloseDue)
         return go_on(due)
 

@@ -11,6 +11,7 @@ from tiltyard import rulesets
 from tiltyard.engine import Id
 from tiltyard.engine.game import AnyTournament, Game
 from tiltyard.engine.storing import dump_game, load_game
+from tiltyard.errors import Refused
 from tiltyard.names import Names
 from tiltyard.record.settings import HostSettings
 
@@ -63,6 +64,7 @@ class TableState(Stored):
     dice_drawn: int = 0  # from the seed's stream
     luck_drawn: int = 0  # from the bots'
     answered: bool = False  # whether anyone has entered anything since the last pass
+    playing: Id = ""  # whose match goes first, if several are under way
     is_night: bool = False  # a hosted tournament's game night, with dice from its secret seed
     rolled: list[Place] = []  # on a game night, this turn's latest roll of each kind
 
@@ -135,6 +137,14 @@ class State(Stored):
         if self.game.single:
             return "The match"
         return "Finished" if self.tournament.champion else str(self.tournament.stage())
+
+    def span(self, turn: int) -> Span:
+        """Of a turn that was played, or as far as the open one has gone at a table."""
+        if turn == self.turn and self.begun and not self.rolling:
+            return Span(self.begun, self.head)
+        if not 1 <= turn < self.turn:
+            raise Refused(f"turn {turn} has not been played")
+        return self.turns[turn - 1]
 
     def name(self, entrant: Id) -> str:
         return self.tournament.name(entrant)

@@ -21,9 +21,9 @@ from tiltyard.engine.game import (
 from tiltyard.engine.match import AnyContest, Match, Step, StepDue, questions
 from tiltyard.errors import Refused
 from tiltyard.record.acts import Answer
-from tiltyard.record.answering import Answering, legal
+from tiltyard.record.answering import Answering, legal, settled
 from tiltyard.record.recorder import Recorder
-from tiltyard.record.state import TableState
+from tiltyard.record.state import State, TableState
 from tiltyard.record.table_dice import TableDice
 
 
@@ -77,13 +77,26 @@ def pair_of(due: Due) -> Pair | tuple[()]:
     return due.pair if isinstance(due, MatchDue) else ()
 
 
-def in_turn(game: Game, first: Id = "") -> list[Due]:
+def in_turn(state: State, first: Id = "") -> list[Due]:
     """What is due, as a table takes it: orders, the match of `first`, those under way, the rest."""
+    first = first or (state.table.playing if state.table else "")
 
     def rank(due: Due) -> tuple[bool, ...]:
         return bool(pair_of(due)), first not in pair_of(due), isinstance(due, MatchDue)
 
-    return sorted(game.pending(), key=rank)
+    return sorted(state.game.pending(), key=rank)
+
+
+def asked_of(state: State, entrant: Id) -> object:
+    """What this entrant's next answer would answer. A mend keeps an answer while it is the same."""
+    due = next(iter(in_turn(state, entrant)), None)
+    if isinstance(due, OrdersDue):
+        return "orders", entrant in due.entrants
+    if isinstance(due, StepDue):
+        match, sides = due.match, choosing(state.game, due.match)
+        asked = {match.pair[side]: one.what for side, one in due.questions.items() if side in sides}
+        return match.pair, asked.get(entrant), match.rolling and str(match.rolling.wanted)
+    return type(due), due and pair_of(due)
 
 
 def wants_a_person(game: Game, table: TableState, due: Due) -> bool:
@@ -122,11 +135,13 @@ class TableTurn(Answering):
         run(self.game, self.sealed_answer, self.dice)
         run(self, self.answer, self.dice)
         self.dice.note_where_they_stand()
+        first = self.act.entrant or self.table.playing
+        self.table.playing = first if any(first in pair for pair in self.game.matches) else ""
         if self.closed:
             self.table.rolled = []
 
     def pending(self) -> list[Due]:
-        return in_turn(self.game, self.act.entrant)
+        return in_turn(self.recorder.state, self.act.entrant)
 
     def apply(self, given: Input, dice: Roller) -> None:
         match = self.game.matches[given.pair] if isinstance(given, Step) else None
@@ -182,7 +197,7 @@ class TableTurn(Answering):
             return Orders({entrant: self.order_of(entrant) for entrant in due.entrants})
         if isinstance(due, StepDue):
             return Step(due.match.pair, {side: self.choose(due, side) for side in due.questions})
-        return go_on(due)
+        return settled(due, self.act.overruled) if isinstance(due, VerdictDue) else go_on(due)
 
     def order_of(self, entrant: Id) -> Order:
         is_bot = entrant in self.game.bots

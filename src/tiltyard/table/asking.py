@@ -18,7 +18,7 @@ from tiltyard.text import look_up, quote, tidy
 def wanted(state: State) -> list[Wanted]:
     """Those that may be answered now, in any order. There are none once play is over."""
     game, name = state.game, state.name
-    if not (dues := table_turn.in_turn(game)):
+    if not (dues := table_turn.in_turn(state)):
         return []
     if isinstance(due := dues[0], StepDue):
         return _wanted_in(state, due)
@@ -47,12 +47,12 @@ def _wanted_in(state: State, due: StepDue) -> list[Wanted]:
 
 def is_for_the_program(state: State) -> bool:
     """Whether play can go on without a person."""
-    dues, table = table_turn.in_turn(state.game), state.table
+    dues, table = table_turn.in_turn(state), state.table
     return bool(table and dues and not table_turn.wants_a_person(state.game, table, dues[0]))
 
 
 def match_in_play(state: State) -> Match | None:
-    due = next(iter(table_turn.in_turn(state.game)), None)
+    due = next(iter(table_turn.in_turn(state)), None)
     if isinstance(due, StepDue):
         return due.match
     return next(iter(state.game.matches.values())) if state.game.single else None

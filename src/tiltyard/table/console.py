@@ -17,7 +17,7 @@ from tiltyard.names import Names
 from tiltyard.render import narrate
 from tiltyard.sheets import Sheet
 from tiltyard.table.entries import Setup
-from tiltyard.table.live import LiveMatch
+from tiltyard.table.live import Live, LiveMatch
 from tiltyard.text import listing, quote, unknown
 
 MAX_COMMAND = 300
@@ -120,7 +120,7 @@ class Console:
             ("+check", "droll", "+sheet", "as", "who", "match", "standings", "help", "quit"),
         )
 
-    def match_for(self, text: str) -> LiveMatch | None:
+    def match_for(self, text: str) -> Live | None:
         """The match that "match A vs B" or "duel A vs B with sharp=true" calls for."""
         word, _, rest = text.partition(" ")
         if word.lower() not in self._matches:
@@ -136,7 +136,7 @@ class Console:
         first, second = (self.sheets[self.find(name.strip('"'))] for name in names)
         return self.begin(first, second, terms)
 
-    def begin(self, first: Sheet, second: Sheet, terms: dict[str, Any]) -> LiveMatch:
+    def begin(self, first: Sheet, second: Sheet, terms: dict[str, Any]) -> Live:
         bots = [self.is_stock(one.name) for one in (first, second)]
         if first is second:
             second = replace(second, name=f"{second.name} 2")
@@ -145,8 +145,9 @@ class Console:
         house = self.house.changed(terms)
         return LiveMatch(replace(first, house=house), replace(second, house=house), setup)
 
-    def take_result(self, live: LiveMatch) -> list[Block]:
+    def take_result(self, live: Live) -> list[Block]:
         """Count a match and carry its wounds on. A stock opponent is a fresh knight each time."""
+        assert isinstance(live, LiveMatch)
         winner = live.result().winner
         for side, name in enumerate(live.contest.names):
             if name in self.sheets and not self.is_stock(name):
@@ -155,6 +156,10 @@ class Console:
                 )
                 (self._won if name == winner else self._lost)[name] += 1
         return []
+
+    def break_off(self, live: Live) -> str:
+        """Leave a match unfinished, and say what comes of it."""
+        return "The match is called off, and its wounds do not count."
 
     def standings(self) -> list[Block]:
         if not (played := self._won + self._lost):

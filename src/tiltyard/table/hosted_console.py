@@ -1,19 +1,15 @@
-"""The console on a hosted tournament, whose matches it plays and whose results it enters."""
+"""The console on a hosted tournament, whose matches it plays into the record."""
 
 from typing import Any
 
-from tiltyard.dice import QuietRoller
-from tiltyard.engine import Block, Line, Pair
+from tiltyard.engine import Block, Line
 from tiltyard.engine.game import AnyTournament
 from tiltyard.errors import Refused
 from tiltyard.host import Host
-from tiltyard.record.acts import Change
 from tiltyard.sheets import Sheet
 from tiltyard.table.console import Console
-from tiltyard.table.entries import Setup
-from tiltyard.table.live import LiveMatch
-
-REASON = "played at the console"
+from tiltyard.table.hosted import HostedMatch
+from tiltyard.table.live import Live
 
 
 class HostedConsole(Console):
@@ -21,19 +17,22 @@ class HostedConsole(Console):
 
     def __init__(self, host: Host, seed: int | None = None) -> None:
         self.host = host
-        self._counting: Pair | None = None
         if not self._tournament().sheets:
             raise Refused("nobody has entered that tournament yet")
-        super().__init__(self._tournament().sheets.values(), seed)
+        super().__init__((one.public() for one in self._tournament().sheets.values()), seed)
 
     def _tournament(self) -> AnyTournament:
-        return self.host.log.state_after(self.host.version().number).tournament
+        return self.host.state().tournament
+
+    def is_stock(self, name: str) -> bool:
+        view = self.host.view()
+        return name in view.stock if name in view.ids else super().is_stock(name)
 
     def _catch_up(self) -> None:
         """The GM may be changing the save from elsewhere."""
         tournament = self._tournament()
         self.house = tournament.house
-        self.sheets |= {sheet.name: sheet for sheet in tournament.sheets.values()}
+        self.sheets |= {sheet.name: sheet.public() for sheet in tournament.sheets.values()}
 
     def hear(self, text: str) -> list[Block]:
         self._catch_up()
@@ -41,38 +40,32 @@ class HostedConsole(Console):
             return self.advance()
         return super().hear(text)
 
-    def match_for(self, text: str) -> LiveMatch | None:
+    def match_for(self, text: str) -> Live | None:
         self._catch_up()
         return super().match_for(text)
 
-    def begin(self, first: Sheet, second: Sheet, terms: dict[str, Any]) -> LiveMatch:
-        tournament, self._counting = self._tournament(), None
+    def begin(self, first: Sheet, second: Sheet, terms: dict[str, Any]) -> Live:
+        tournament = self._tournament()
         for pair in tournament.pairs:
             contest = tournament.contest(pair)
             called = {*contest.names} == {first.name, second.name}
             if called and contest.house.changed(terms) == contest.house:
-                self._counting = pair
-                one, other = (x.public().changed(house=contest.house) for x in contest.sheets)
-                return LiveMatch(one, other, Setup((), contest.names, self.new_seed()))
+                return HostedMatch(self.host, pair)
         return super().begin(first, second, terms)
 
-    def take_result(self, live: LiveMatch) -> list[Block]:
-        if not (pair := self._counting):
+    def take_result(self, live: Live) -> list[Block]:
+        if not isinstance(live, HostedMatch):
             return [Line("note", "The tournament doesn't call for that match, so it was practice.")]
-        before = self._tournament()
-        if pair not in before.pairs:
-            raise Refused("the tournament has gone on meanwhile, so that match was not entered")
-        after = before.model_copy(deep=True)
-        after.settle(pair, live.position, QuietRoller(0))
-        for entrant in pair:
-            old, new = (dict(x.form.labelled(x.sheets[entrant])) for x in (before, after))
-            changed = {key: now for key, now in new.items() if old.get(key) != now}
-            if changes := [Change(field=key, value=now) for key, now in changed.items()]:
-                self.host.correct(before.name(entrant), changes, REASON)
-        result = live.result()
-        loser = next(name for name in live.contest.names if name != result.winner)
-        self.host.correct_result(result.winner, loser, f"{REASON}, by {result.how}")
+        live.leave()
+        if len(self._tournament().remaining()) == 1 and not self.host.state().is_night:
+            self.host.advance(force=True)  # which crowns them
         return [Line("note", f"Entered in {self.host.name}."), self._what_next()]
+
+    def break_off(self, live: Live) -> str:
+        if not isinstance(live, HostedMatch):
+            return super().break_off(live)
+        live.leave()
+        return "The match is on record as far as it went. Call it again, or finish it by post."
 
     def advance(self) -> list[Block]:
         if self._tournament().pairs:

@@ -1,5 +1,6 @@
 """Play that stops for people. Each entry is an act in a record, as on the host."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
@@ -71,13 +72,18 @@ class Live:
     def resumed(cls, record: MemoryRepository) -> Self:
         live = object.__new__(cls)
         live._take_up(record)
-        if not live._state.table:
-            raise Refused("that tournament was begun by post, and can't go on at the table")
+        if not live._state.table or live._state.is_night:
+            raise Refused("that tournament is a hosted one; play it as a game night")
         live._do()
         return live
 
     def _take_up(self, record: MemoryRepository) -> None:
         self.record, self._changes = record, Changeset(Log(record), record.head())
+        self._follow(self._changes.log, self._changes.state)
+
+    def _follow(self, log: Log, state: State, first: int = 0, opened: int = 2) -> None:
+        """The story is told from the entry `first`. Those after `opened` can be undone."""
+        self._log, self._state, self._first, self._opened = log, state, first, opened
         self._acts: dict[int, tuple[acts.Act, list[Event]]] = {}  # by entry
         self.rules, self.house = self.tournament.rules, self.tournament.house
         self.entries: list[Typed] = []
@@ -92,13 +98,17 @@ class Live:
         if self.wanted is None:
             raise Refused("play is over; undo to go back")
         mark = len(self._told())
+        self._take(entry if entry is FINISH or isinstance(entry, str) else Modifier(*entry))
+        self._marks[-1] = mark
+
+    def _take(self, entry: Typed) -> None:
+        assert self.wanted
         if entry is FINISH:
             self._do(acts.Answer(how="finish"))
         elif isinstance(entry, str):
             self._do(asking.answer(self._state, self.wanted, tidy(entry)))
         else:
-            self._do(asking.modify(self._state, Modifier(*entry)))
-        self._marks[-1] = mark
+            self._do(asking.modify(self._state, entry))
 
     def undo(self) -> None:
         """Take back the last entry. The same entries again give the same dice."""
@@ -111,24 +121,29 @@ class Live:
     def _do(self, act: acts.Act | None = None) -> None:
         """Do an act, and let the program play on if that leaves nothing for a person."""
         changes = self._changes
-        if act:
-            changes.do(act)
+        try:
+            if act:
+                changes.do(act)
+        finally:  # a refusal has loaded it anew
+            self._state = changes.state
         if asking.is_for_the_program(changes.state):
             changes.do(acts.Answer(how="none"))
         self._acts |= {outcome.number: (one, outcome.events) for one, outcome, _ in changes.done}
         changes.write()
+        self._state = changes.state
         self._follow_the_record()
         self.wanted = next(iter(asking.wanted(self._state)), None)
 
     def _follow_the_record(self) -> None:
-        state, log = self._state, self._changes.log
-        if state.trail[: len(self._read)] != self._read:
+        state, log = self._state, self._log
+        trail = state.trail[bisect_left(state.trail, self._first) :]
+        if trail[: len(self._read)] != self._read:
             self.entries, self.events, self._marks, self._read = [], [], [], []
-        for number in state.trail[len(self._read) :]:
+        for number in trail[len(self._read) :]:
             if number not in self._acts:
                 self._acts[number] = log.whole_act(number, state), log.entry(number).events
             act, events = self._acts[number]
-            if self._read and not act.part_of:
+            if number > self._opened and not act.part_of:
                 self.entries.append(self._as_typed(act))
                 self._marks.append(len(self.events))
             self.events = self.events + events
@@ -152,10 +167,6 @@ class Live:
         return ""
 
     # How it stands
-
-    @property
-    def _state(self) -> State:
-        return self._changes.state
 
     @property
     def tournament(self) -> AnyTournament:

@@ -16,7 +16,7 @@ from tiltyard.host.orders.sealed import OnFile, SealedOrders
 from tiltyard.record import acts, undoing
 from tiltyard.record.hosted_turn import says_best
 from tiltyard.record.log import Changeset, Log
-from tiltyard.record.state import State, TableState
+from tiltyard.record.state import State
 from tiltyard.table import asking
 from tiltyard.table.entries import Choice, Interval, Modifier, OrderWanted, Pause, Wanted
 from tiltyard.text import tidy
@@ -68,10 +68,9 @@ class Night:
 
         def act(state: State, on_file: OnFile) -> acts.Sit:
             OpenTurn(state).check_in_play()
-            table = TableState(by_hand=[], seed=len(state.trail), pauses=True, is_night=True)
-            table = state.table if state.table and state.is_night else table
             return acts.Sit(
-                table=table.model_copy(update={"by_hand": [*map(state.find, by_hand)]}),
+                by_hand=[*map(state.find, by_hand)],
+                sitting=len(state.trail),
                 standing={one: json.loads(row.given) for one, row in on_file.standing.items()},
             )
 
@@ -103,13 +102,7 @@ class Night:
 
     def finish(self, seen: str | None = None) -> None:
         """The program plays the rest of the match, by standing orders or else at its best."""
-
-        def act(state: State) -> acts.Act:
-            if not asking.match_in_play(state):
-                raise Refused("no match is under way")
-            return acts.Answer(how="finish")
-
-        self.do(act, seen)
+        self.do(lambda state: acts.Answer(how="finish"), seen)
 
     def modify(self, modifier: Modifier, seen: str | None = None) -> None:
         self.do(lambda state: asking.modify(state, modifier), seen)

@@ -49,6 +49,15 @@ def _write(live: LiveTournament, path: Path) -> None:
         stored.add_entries(stored.head(), live.record.rows)
 
 
+def is_hosted(target: FilePath) -> bool:
+    """Whether it is a save that comes to a table as a game night."""
+    if not is_save(target):
+        return False
+    with open_save(target) as save:
+        state = save.tournament().state()
+    return state.is_night or not state.table
+
+
 def load_table(path: FilePath) -> LiveTournament:
     if not is_save(path):
         return format1.load(path)

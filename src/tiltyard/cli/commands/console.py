@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 def console(file: str, reading: Reading, seed: int | None) -> None:
     """The MUSH's own commands: +check, droll, +sheet, and matches from pasted rolls.
 
-    FILE holds sheets, or is a hosted tournament's save, into which the results then go.
+    FILE holds sheets, or is a hosted tournament's save, into which its matches then go.
     """
     from tiltyard.host import is_save, open_save
     from tiltyard.table.console import Console
@@ -86,11 +86,13 @@ def _obey(line: str, commands: "Console", keys: Keyboard) -> str:
             show(commands.hear(line))
         return ""
     following = sit(live, commands, keys, is_next=commands.moves_on)
-    if live.wanted and keys.is_person:
-        remark("The match is called off, and its wounds do not count.")
-        return ""
+    if live.wanted:
+        remark(commands.break_off(live))
+        if keys.is_person:
+            return ""
+    result = [] if live.wanted else commands.take_result(live)
     finish(live, "text", dice=True)
-    show(commands.take_result(live))
+    show(result)
     return following
 
 
@@ -114,7 +116,7 @@ def _keep_wounds(sheets: "list[Sheet]", path: Path) -> None:
 @table_options
 @click.option("--as-listed", is_flag=True, help="No draw: neighbours in the list meet.")
 @click.option("--save", metavar="SAVE", help="A new file to save in. By default it is beside FILE.")
-@click.option("--resume", is_flag=True, help="FILE is a save: go on from where it stands.")
+@click.option("--resume", is_flag=True, help="FILE is a save, also a hosted one: go on from there.")
 @reading_options
 @seed_option
 @format_option()
@@ -138,11 +140,15 @@ def table(
     """
     from tiltyard.table import LiveTournament
     from tiltyard.table.console import Console
-    from tiltyard.table.saves import load_table, save_table
+    from tiltyard.table.saves import is_hosted, load_table, save_table
 
     check_answers_can_be_read(file)
     if resume:
-        if any((names, bots, by_hand, as_listed, save, seed is not None, *vars(reading).values())):
+        set_up = any((names, bots, as_listed, save, seed is not None, *vars(reading).values()))
+        if not set_up and is_hosted(file):
+            _game_night(file, by_hand, format, not no_dice)
+            return
+        if set_up or by_hand:
             raise click.UsageError("a save holds its own setup; --resume takes only the formats")
         path = Path(file)
         if not path.exists() and path.with_suffix(".save").exists():  # the manual once said .json
@@ -165,6 +171,24 @@ def table(
         remark(f"To go on: {again}")
     else:
         finish(live, format, not no_dice, f"to go on: {again}")
+
+
+def _game_night(file: str, by_hand: tuple[str, ...], format: str, dice: bool) -> None:
+    from tiltyard.host import open_save
+    from tiltyard.table.hosted import HostedLive
+    from tiltyard.table.hosted_console import HostedConsole
+
+    with open_save(file) as save, keyboard() as keys:
+        commands = HostedConsole(host := save.tournament())
+        setup = setup_for(commands, list(host.view().ids), (), by_hand, None)
+        live = HostedLive(host, setup.by_hand)
+        remark("Every entry goes into the record. When you leave, play goes on by post.")
+        try:
+            sit(live, commands, keys)
+        finally:
+            live.leave()
+        if not (live.wanted and keys.is_person):
+            finish(live, format, dice, "play goes on by post")
 
 
 def _new_save(sheets: str, save: str | None) -> Path:

@@ -1,6 +1,9 @@
 """Mending a turn that was played: one edit to its act, and all that came after done again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
+from typing import NamedTuple
 
 from tiltyard.dice import Rolled, read_throw
 from tiltyard.engine import Id
@@ -10,9 +13,19 @@ from tiltyard.host.orders.open_turn import OpenTurn, Wish
 from tiltyard.record import acts, effects
 from tiltyard.record.dice import LEFT_TO_THE_HOST
 from tiltyard.record.log import Changeset
-from tiltyard.record.state import State
+from tiltyard.record.state import Place, State
+from tiltyard.record.table_turn import asked_of, in_turn, pair_of
 from tiltyard.render.rolls import faces_in_words
 from tiltyard.text import plural, tidy
+
+
+class _Done(NamedTuple):
+    number: int
+    act: acts.Act
+    then: State  # before it
+
+
+Play = acts.Turn | acts.Answer
 
 
 class Mender:
@@ -25,76 +38,106 @@ class Mender:
         self.turn = state.turn - 1 if turn is None else turn
         if state.rolling:
             raise effects.still_rolling(state)
-        if not 1 <= self.turn < state.turn:
-            raise Refused(f"turn {self.turn} has not been played")
-        entry = state.turns[self.turn - 1].last
-        self.later = [number for number in state.trail if number > entry]
-        self.then = self.log.state_after(entry - 1)
-        act = self.log.whole_act(entry, self.then)
-        if (
-            not isinstance(act, acts.Turn)
-            or self.log.entry(state.turns[self.turn - 1].first).kind == acts.Answer.kind
-        ):
+        first, last = state.span(self.turn)
+        self.own = [self._done(number) for number in state.trail if first <= number <= last]
+        self.later = [number for number in state.trail if number > last]
+        # A turn by post is one of these, and one at a game night has many.
+        self.plays = [(act, then) for _, act, then in self.own if isinstance(act, Play)]
+        if any(isinstance(act, acts.Answer) and not then.is_night for act, then in self.plays):
             raise Refused(f"turn {self.turn} was played at the table; undo it to change it")
-        self.act = act
+        self.astray: set[Id] = set()  # whose match at a game night has taken another course
+
+    def _done(self, number: int) -> _Done:
+        then = self.log.state_after(number - 1)
+        return _Done(number, self.log.whole_act(number, then), then)
 
     def order(self, entrant: Id, wish: Wish) -> None:
-        act = self.act
-        act.orders[entrant] = OpenTurn(self.then).read(entrant, wish)
-        act.absent, act.void = (
-            [x for x in some if x != entrant] for some in (act.absent, act.void)
-        )
-        self._replay(acts.OrderMended(entrant=entrant, reason=self.reason))
+        called = (one for one in reversed(self.plays) if _takes_an_order(*one, entrant))
+        act, then = next(called, self.plays[0])
+        given = OpenTurn(then).read(entrant, wish)
+        if isinstance(act, acts.Answer) and act.entrant == entrant:
+            act.given = given
+        else:
+            act.orders[entrant] = given
+        if isinstance(act, acts.Turn):
+            act.absent, act.void = (
+                [x for x in some if x != entrant] for some in (act.absent, act.void)
+            )
+        self._replay(acts.OrderMended(entrant=entrant, reason=self.reason), act)
 
     def roll(self, number: int, faces: str) -> None:
-        trial = State.load(self.then.dump())
-        seed, act = self.log.store.seed(), self.act.model_copy(deep=True)
-        played = effects.apply(trial, act, seed, self.log.state_after, live=False)
-        thrown = [one for one in played.events if isinstance(one, Rolled) and one.faces]
+        thrown, faces = [roll for play in self.plays for roll in self._rolls(*play)], tidy(faces)
         if not 1 <= number <= len(thrown):
             took = plural(len(thrown), "roll")
             raise Refused(f"there is no roll {number}: turn {self.turn} took {took}")
-        rolled, place, faces = thrown[number - 1], played.places[number - 1], tidy(faces)
-        self.act.by_hand = [one for one in self.act.by_hand if one[0] != place]
+        act, rolled, place = thrown[number - 1]
+        if isinstance(act, acts.Answer) and rolled.by_hand and place not in dict(act.by_hand):
+            act.given = None  # it was the die that was typed
+        act.by_hand = [one for one in act.by_hand if one[0] != place]
         now = "the host's own dice"
         if faces not in LEFT_TO_THE_HOST or not faces:
             now = faces_in_words(rolled.roll.pool, read_throw(rolled.roll, faces).faces)
-            self.act.by_hand.append((place, faces))
+            act.by_hand.append((place, faces))
         if (was := faces_in_words(rolled.roll.pool, rolled.faces)) == now:
             raise Refused(f"roll {number} of turn {self.turn} is {now} already")
-        self._replay(
-            acts.RollMended(number=number, place=place, was=was, now=now, reason=self.reason)
+        mended = acts.RollMended(number=number, place=place, was=was, now=now, reason=self.reason)
+        self._replay(mended, act)
+
+    def _rolls(self, act: Play, then: State) -> list[tuple[Play, Rolled, Place]]:
+        trial, seed = State.load(then.dump()), self.log.store.seed()
+        played = effects.apply(
+            trial, act.model_copy(deep=True), seed, self.log.state_after, live=False
         )
+        thrown = (one for one in played.events if isinstance(one, Rolled) and one.faces)
+        return [(act, *both) for both in zip(thrown, played.places, strict=True)]
 
     def result(self, winner: Id, loser: Id) -> None:
-        others = [pair for pair in self.act.overruled if pair != (loser, winner)]
-        self.act.overruled = [*others, (winner, loser)]
-        self._replay(acts.ResultMended(winner=winner, loser=loser, reason=self.reason))
+        for act, _ in self.plays:
+            others = [pair for pair in act.overruled if pair != (loser, winner)]
+            act.overruled = [*others, (winner, loser)]
+        mended = acts.ResultMended(winner=winner, loser=loser, reason=self.reason)
+        self._replay(mended, self.plays[-1][0])
 
-    def _replay(self, mended: acts.Mended) -> None:
+    def _replay(self, mended: acts.Mended, edited: Play) -> None:
         """Turns stop at the first that is not the one its orders were for. All else goes on."""
         was_open = self.changes.state.turn
         self.changes.do(mend := acts.Mend(turn=self.turn, mended=mended))
-        self.act.mended.append(mended)
-        self._play(self.act, self.then)
+        if isinstance(edited, acts.Turn):
+            edited.mended.append(mended)
         on_course = True
-        for number in self.later:
-            act = self.log.whole_act(number, then := self.log.state_after(number - 1))
+        for number, act, then in chain(self.own, map(self._done, self.later)):
             try:
-                if isinstance(act, acts.Turn | acts.Answer):
-                    on_course = on_course and _same_turn(self.changes.state, then)
-                    if on_course and isinstance(act, acts.Turn):
+                if act is self.plays[0][0] and isinstance(act, acts.Turn):
+                    self._play(act, then)
+                elif isinstance(act, acts.Turn):
+                    if on_course := on_course and _same_turn(self.changes.state, then):
                         self._play(act, then)
-                    else:
-                        on_course = False
+                elif isinstance(act, acts.Answer):
+                    mend.unanswered += not self._answer(act, then) and act.how != "none"
                 elif not isinstance(act, acts.Rolling):
                     self.changes.do(self._as_things_stand(act))
             except Refused:
+                if act is edited:
+                    raise
                 if isinstance(act, acts.Turn):
                     on_course = False
                 else:
                     mend.dropped.append(number)
-        mend.lost = list(range(self.changes.state.turn, was_open))
+        now = self.changes.state
+        mend.lost = list(range(now.turn + bool(now.begun), was_open))
+
+    def _answer(self, act: acts.Answer, then: State) -> bool:
+        """It stands if it answers the same question, as all before it in its match did."""
+        now, pair = self.changes.state, pair_of(in_turn(then, act.entrant)[0])
+        if pair and act.how != "none":
+            act.entrant = act.entrant or pair[0]
+        same = now.turn == then.turn and now.is_night and self.astray.isdisjoint(pair)
+        if same and asked_of(now, act.entrant) == asked_of(then, act.entrant):
+            with suppress(Refused):
+                return bool(self.changes.do(act))
+        if pair in now.game.matches:
+            self.astray.update(pair)
+        return False
 
     def _play(self, act: acts.Turn, then: State) -> None:
         now = self.changes.state
@@ -127,6 +170,11 @@ def _named_in(act: acts.Act) -> Sequence[Id]:
     return []
 
 
+def _takes_an_order(act: Play, then: State, entrant: Id) -> bool:
+    called = OpenTurn(then).called
+    return entrant in called and (isinstance(act, acts.Turn) or not called[entrant])
+
+
 def _same_turn(now: State, then: State) -> bool:
     """Whether it has the same matches at the same points, and asks no player who wasn't asked."""
 
@@ -134,6 +182,7 @@ def _same_turn(now: State, then: State) -> bool:
         return state.tournament.pairs, {x: one.position for x, one in state.game.matches.items()}
 
     asked = OpenTurn(now).called.keys() <= OpenTurn(then).called.keys()
+    asked &= now.turn == then.turn
     return asked and matches(now) == matches(then) and not now.tournament.champion
 
 

@@ -244,8 +244,9 @@ def closing(view: Visible) -> Iterator[Block]:
     )
 
 
-def rolls_table(entry: Entry) -> Table:
-    thrown = [one for one in entry.events if isinstance(one, Rolled) and one.faces]
+def rolls_table(entries: Sequence[Entry]) -> Table:
+    entry, events = entries[0], (event for one in entries for event in one.events)
+    thrown = [one for one in events if isinstance(one, Rolled) and one.faces]
     rows = tuple((str(number), describe(one)) for number, one in enumerate(thrown, 1))
     title = f"turn {entry.turn} ({entry.stage})" if entry.turn else "the draw"
     return Table(f"The rolls of {title}", ("Roll", "Result"), rows)

@@ -10,6 +10,8 @@ from tiltyard.record import acts
 from tiltyard.record.entry import Entry
 from tiltyard.record.log import Changeset
 
+_PLAY = tuple(act.kind for act in (acts.Turn, acts.Answer, acts.Sit, acts.Rise))
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -45,12 +47,14 @@ def preview_of(changes: Changeset) -> Preview:
     gone = first.facts.get("undone", [])
     old, new, kept = before, after, []
     if isinstance(act := first.act, acts.Mend):
-        turns = [one for one in following if one.kind == "turn" and one.turn < before.turn]
-        old = log.state_after(before.turns[turns[-1].turn - 1].last)
-        new, gone = changes.state_after(turns[-1].number), act.dropped
+        ends_of_turns = {span.last for span in after.turns[: before.turn - 1]}
+        turns, gone = [one for one in following if one.number in ends_of_turns], act.dropped
+        if turns:  # at a game night the turn may be left open
+            old = log.state_after(before.turns[turns[-1].turn - 1].last)
+            new = changes.state_after(turns[-1].number)
         if again := [one.turn for one in turns[1:]]:
             kept.append(f"The orders and dice of {turns_in_words(again)}, played again.")
-        kept += [notes(one)[0] for one in following if one.kind != "turn"]
+        kept += [notes(one)[0] for one in following if one.kind not in _PLAY]
     elif first.facts.get("restored"):
         gone = gone[:1]  # the rest of the mend comes back as it was
     went = (one for one in map(log.entry, gone) if one.kind != "turn")

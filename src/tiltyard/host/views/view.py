@@ -15,7 +15,7 @@ class View(Visible):
 
     def rolls(self, turn: int | None = None) -> Table:
         """A turn's rolls by number, as `correct_roll` takes them; by default the last turn's."""
-        return posts.rolls_table(self.turn_entry(max(self.turn - 1, 0) if turn is None else turn))
+        return posts.rolls_table(self.turn_entries(max(self.turn - 1, 0) if turn is None else turn))
 
     def post(self, turn: int | None = None, dice: bool = True) -> list[Block]:
         """A turn's post; that of turn 0 is the opening post.

@@ -263,6 +263,13 @@ class Visible:
         number = self._state.turns[turn - 1].last if turn else self._state.drawn
         return self.entries(number, number)[0]
 
+    def turn_entries(self, turn: int) -> list[Entry]:
+        """Those that played a turn. At a table it has many, and the open turn may have some."""
+        if not turn:
+            return [self.turn_entry(turn)]
+        entries, plays = self.entries(*self._state.span(turn)), (acts.Turn.kind, acts.Answer.kind)
+        return [one for one in entries if one.kind in plays and not one.undone]
+
     def changed_by(self, mend: Entry, last: Entry) -> list[str]:
         """What a mend changed, as things stood after the last turn that it played again."""
         then = self._log.state_after(mend.number - 1).turns[last.turn - 1].last

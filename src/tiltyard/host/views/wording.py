@@ -67,7 +67,7 @@ def _notes(entry: Entry) -> Iterator[str]:
             seen = plural(len(act.dice), "roll")
             yield f"The GM rolls {what} by hand, and has seen {seen} of it."
         case acts.Sit():
-            dice = "The players throw their own dice" if act.table.by_hand else "Tiltyard rolls"
+            dice = "The players throw their own dice" if act.by_hand else "Tiltyard rolls"
             yield f"Play goes on at a game night. {dice}."
         case acts.Rise():
             yield "The game night stops, and play goes on by post."
@@ -75,6 +75,9 @@ def _notes(entry: Entry) -> Iterator[str]:
             yield from _undo(act, entry)
         case acts.Mend():
             yield f"In turn {act.turn}, the GM {_mended(act.mended, entry)}"
+            if act.unanswered:
+                answers = plural(act.unanswered, "later answer")
+                yield f"Play takes another course, and {answers} at the table can't stand."
         case acts.Withdraw():
             yield f"The GM withdraws {name(act.entrant)}."
         case acts.Correct() if act.prize:

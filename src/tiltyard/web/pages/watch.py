@@ -65,7 +65,7 @@ def lists(t: int) -> str:
 def _highlights(view: View) -> list[Block]:
     if view.turn < 2:
         return []
-    told = tell(view, [view.turn_entry(view.turn - 1)], dice=False)
+    told = tell(view, view.turn_entries(view.turn - 1), dice=False)
     lines = [one for one in told if getattr(one, "style", "") in ("story", "highlight")]
     results = [one for one in lines if getattr(one, "style", "") == "highlight"]
     return (lines if len(lines) <= LATEST_LINES else results or lines)[-LATEST_LINES:]
