@@ -16,6 +16,7 @@ VARIANTS = [
 ]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("rules", "changes"), VARIANTS, ids=str)
 def test_untouched_boxes_change_no_rule(hall, rules, changes):
     house = tiltyard.house_rules(rules, changes, more_lines={"Crowned": ["Hail, all!", "Hurrah."]})
@@ -56,6 +57,7 @@ def test_items_events_and_lines_are_added_changed_and_removed(hall):
     assert house.model_dump() == expected
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rules", "boxes", "cause"),
     [

@@ -2,9 +2,11 @@
 
 import re
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 import pytest
-from web.hall import sheet_texts, together
+from web.hall import serving, sheet_texts, together
 
 from tiltyard.errors import Refused
 from tiltyard.host.access import answers
@@ -47,6 +49,25 @@ def test_two_servers_act_once_and_give_the_same_links(two_halls):
         assert all(map(one.site.links.find, links_on(first)))
 
 
+@pytest.mark.long
+def test_two_processes_give_one_link(hall, save_file):
+    host = hall.tournament(draw=False)
+    visitor = hall.visitor().get("/t/1/sign-up")
+    action, values = visitor.form("/pasted")
+    form = urlencode(values | {"sheet": sheet_texts()[2]}, doseq=True).encode()
+    cookie = visitor.client.get_cookie(hall.app.config["SESSION_COOKIE_NAME"])
+
+    def sign_up(address):
+        first = Request(address + action, form)
+        first.add_unredirected_header("Cookie", f"{cookie.key}={cookie.value}")
+        with build_opener(HTTPCookieProcessor(), ProxyHandler({})).open(first) as page:
+            return re.findall(r"key#([\w-]+)", page.read().decode())
+
+    with serving(save_file) as (_, one, _), serving(save_file) as (_, two, _):
+        links = together(*(lambda at=at: sign_up(at) for at in (one, two) * 3))
+    assert links[0] and links == links[:1] * 6 and len(SignUps(host).numbers()) == 1
+
+
 def test_extend_counts_once_for_each_time_that_the_desk_is_opened(hall):
     host = hall.tournament()
     Deadlines(host).set(Timetable.read("UTC", "2027-04-01T20:00", 1, "days"), False)
@@ -71,6 +92,7 @@ def test_an_order_that_comes_again_after_its_turn_is_not_refused_or_filed(hall):
     assert "Sealed for turn 1" in send().text and host.view().ready == []
 
 
+@pytest.mark.long
 def test_the_owner_keeps_a_replaced_link_and_opens_one_tournament(hall):
     owner = hall.owner()
     first, second = twice([hall, hall], owner, "/new/kingdom")

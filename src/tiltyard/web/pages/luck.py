@@ -1,6 +1,7 @@
 """How everyone's dice have fallen."""
 
 from flask import Blueprint
+from markupsafe import Markup
 
 from tiltyard.engine import Line
 from tiltyard.web.display.story import story
@@ -14,4 +15,5 @@ MEANING = '"Higher than 80%" means that fair dice total less about 80 times in 1
 @pages.get("/t/<number:t>/luck")
 def luck(t: int) -> str:
     view = host_of(t).view()
-    return page("plain.html", t, view, title="Luck", body=story([view.luck, Line("note", MEANING)]))
+    body = Markup('<h1 class="unseen">Luck</h1>') + story([view.luck, Line("note", MEANING)])
+    return page("plain.html", t, view, title="Luck", body=body)

@@ -56,9 +56,10 @@ document.addEventListener("DOMContentLoaded", () => {
     const group = form.dataset.draft ? action + form.dataset.draft : key;
     const draft = kept.drafts[key];
     const shown = read(form);
-    // A form that comes back filled in shows nothing that the server has kept.
-    const unsaved = "unsaved" in form.dataset;
-    let were = unsaved ? draft?.were ?? {} : shown;
+    // A form that was refused, or holds what was taken back, shows what the server has not kept.
+    const refused = "posted" in page && draft?.once === form.elements.once.value;
+    const unsaved = refused || "unsaved" in form.dataset;
+    let were = refused ? draft.were : unsaved ? {} : shown;
     const save = (once = kept.drafts[key]?.once) => {
       kept.drafts[key] = { group, were, now: read(form), once };
       store();
@@ -67,7 +68,7 @@ document.addEventListener("DOMContentLoaded", () => {
     // Only what was changed comes back, and only where the page has not changed too.
     const typed = Object.entries(draft?.now ?? {}).filter(([name, now]) =>
       !same(now, draft.were[name]) && same(were[name], draft.were[name] ?? were[name]));
-    const back = [...("posted" in page && unsaved ? [] : typed), ...Object.entries(carried).filter(([name]) => name in shown)];
+    const back = [...(unsaved ? [] : typed), ...Object.entries(carried).filter(([name]) => name in shown)];
     if (back.filter(([name, values]) => fill(form, name, values)).length) {
       // It may have arrived after all, and then must not act again.
       if (draft?.once) form.elements.once.value = draft.once;
@@ -79,7 +80,7 @@ document.addEventListener("DOMContentLoaded", () => {
       form.prepend(notice);
       save();
     } else if (unsaved) save();
-    if (unsaved) for (const box of boxesOf(form)) if (!same(shown[box.name], were[box.name] ?? shown[box.name])) unfold(box);
+    if (refused) for (const box of boxesOf(form)) if (!same(shown[box.name], were[box.name])) unfold(box);
 
     form.addEventListener("input", () => save());
     form.addEventListener("change", () => save());

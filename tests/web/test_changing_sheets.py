@@ -1,0 +1,75 @@
+"""A GM's correction, a player's own change, and what is said of a sheet."""
+
+import json
+
+import pytest
+from web.hall import sheet_texts
+
+import tiltyard
+from tiltyard import rulesets
+from tiltyard.errors import Refused
+from tiltyard.host import Viewer, verify
+from tiltyard.host.corrections.sheets import correctable
+from tiltyard.record.acts import Change
+from tiltyard.web.display.messages import remark
+
+A, B = "Aveline the Bold", "Bertran Oakenshaw"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("rules", rulesets.names())
+def test_each_box_of_a_correction_reads_back_as_the_sheet_stands(hall, rules):
+    host = hall.save.new(tiltyard.house_rules(rules))
+    host.enter("\n".join(sheet_texts(rules)), lenient=True)
+    host.add_stock(len(host.view().rules.stock_sheets(host.view().house)))
+    tournament = host.view().tournament
+    for name, sheet in tournament.sheets.items():
+        for box in (one for one in correctable(tournament.form, sheet) if one.value):
+            with pytest.raises(Refused, match="changes nothing"):
+                host.correct(name, [Change(field=box.label, how="set", value=box.value)], "why")
+
+
+def test_a_correction_changes_only_the_boxes_that_were_changed(hall):
+    host = hall.tournament()
+    gm = hall.owner().get(f"/t/1/gm/mend?correct={A}")
+    host.correct(A, ["ducats=123"], "meanwhile")
+    gm.send("/correct", {"now-Lances": "Teak x2\r\nSpruce", "now-Eye": "1"}, reason="a slip")
+    assert "Eye from 3 to 1" in gm.text and host.view().tournament.sheets[A].eye == 3
+    gm.confirm()
+    knight = host.view().tournament.sheets[A]
+    assert (knight.eye, [one.wood for one in knight.lances]) == (1, ["Teak", "Teak", "Spruce"])
+    assert knight.ducats != 123  # before play, a purse follows from the lances
+
+
+def test_an_admitted_sheet_changes_by_the_gms_leave_and_keeps_its_secrets(hall):
+    host = hall.tournament(draw=False)
+    host.set_standing_orders(A, "Stances: Boar")
+    player = hall.player(host, A)
+    player.get(own := f"{player.path}/sheet")
+    (text,) = player.form("/pasted")[1]["sheet"]
+    assert "is taken" in player.send("/pasted", sheet=text.replace(A, B), status=422).text
+    player.send("/pasted", sheet=text.replace(A, "Avel") + "\nWhen Behind: Lion")
+    gm = hall.owner().get("/t/1/gm")
+    assert f"Name from {A} to Avel" in gm.text and A in host.view().ids
+    assert "Lion" not in gm.response.text and "Lion" not in gm.send("/admit").response.text
+    orders = host.view(Viewer("Avel")).standing_orders["Avel"]
+    assert orders == {"Stances": "Boar", "When Behind": "Lion"}
+    late = player.get(own).form("/pasted")
+    host.draw()
+    assert "entries are closed" in player.send(late, status=422).text
+    host.advance(force=True)
+    assert verify(json.loads("".join(host.view().export_text()))).champion == host.view().champion
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ('Caroline 2, line 3: no field called "line 4"', 'Caroline 2: no field called "line 4"'),
+        ("Al, line 9: it is taken by Bo on line 2; choose", "Al: it is taken by Bo; choose"),
+        ("line 7 (Al): no such stance", "Al: no such stance"),
+        ('"3" was passed over: line 5 gives Eye', '"3" was passed over: another line gives Eye'),
+        ("the JSON breaks off at line 1, column 9", "the JSON breaks off"),
+    ],
+)
+def test_a_page_gives_no_line_numbers(said, shown):
+    assert remark(said) == shown
