@@ -272,7 +272,7 @@ class Tournament(BaseModel, Generic[S, H]):
                 raise Refused(cause) from None
         if isinstance(self.schedule, Knockout) and house.third_place != self.house.third_place:
             if len(self.schedule.rounds[-1]) == 1:
-                raise Refused("third_place can't change once the final is called")
+                raise Refused("third place can't change once the final is called")
             self.schedule.third_place = house.third_place
         self.house = house
         self.sheets = {one: sheet.changed(house=house) for one, sheet in self.sheets.items()}

@@ -76,7 +76,8 @@ class Correctable(NamedTuple):
 def correctable(form: Form[Any], sheet: Any) -> list[Correctable]:
     """Each thing on a sheet that a change can set, as it stands."""
     found = []
-    for label in dict.fromkeys([*dict(_lines(form, sheet)), *(one.name for one in form.fields)]):
+    unset = [one.name for one in form.fields if list(form.as_posted(sheet)) == [sheet]]
+    for label in dict.fromkeys([*dict(_lines(form, sheet)), *unset]):
         field = form.field_for(label, "0")
         if field and not gained_in_play(form, sheet, label):
             value, many = _written(form, sheet, field), field.lists or field.repeats

@@ -30,7 +30,7 @@ def misfits(old: House, new: House, knights: Iterable[Knight], jousting: bool) -
     """Why a tournament in play can't go on under the new rules."""
     for cause, names in _SPENT.items():
         for name in (name for name in names if getattr(old, name) != getattr(new, name)):
-            yield f"{name} can't change now: {cause}"
+            yield f"{name.replace('_', ' ')} can't change now: {cause}"
     if jousting and (new.bouts < old.bouts or old.stances.keys() - new.stances.keys()):
         yield "a joust is under way; wait for its end to take away bouts or stances"
     for knight in knights:
