@@ -117,3 +117,15 @@ def test_hooks_give_it_a_bot_a_builder_and_a_study(tmp_path, monkeypatch):
     assert "One rider" in cli("study", "--rules", "quintain", "--out", tmp_path / "s.html").output
     with open_save(tmp_path / "save", create=True) as save:
         assert "5 lessons left" in Hall(save).visitor().get("/build/quintain").text
+
+
+def test_a_study_finds_the_best_way_to_spend_the_training():
+    changes = {"courses": 1, "training": 2}
+    (found,) = tiltyard.study("quintain", {"Short": changes}, times=0).findings
+    assert set(found.measures["Eye"].values) == {"Eye 0", "Eye 1", "Eye 2"}
+    text = "Name,Eye,Seat\nA,0,2\nB,1,1\nC,2,0\n"
+    (best,) = tiltyard.validate_text(found.mix[0].sheet, "quintain", **changes).sheets()
+    for rider in tiltyard.validate_text(text, "quintain", **changes).sheets():
+        win = tiltyard.odds(rider, best).win
+        assert found.measures["Eye"].values[f"Eye {rider.eye}"] == pytest.approx(win)
+        assert win < 0.5 + 1e-9

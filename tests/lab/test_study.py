@@ -94,6 +94,7 @@ def test_nothing_beats_spearfalls_mix():
         assert found.choices[approach][stance] == pytest.approx(chance)
         assert chance <= 0.5 + 1e-9
     assert "Each choice&#39;s chance" in result.html()
+    assert {one.name: one.title for one in found.titles}[found.mix[0].name] == pytest.approx(1 / 8)
 
 
 @pytest.mark.long
@@ -103,7 +104,30 @@ def test_the_standard_kingdom_study():
     assert found["unused"]["Stats"] == ["Renown"]
 
 
+def test_a_game_with_no_study_of_its_own_is_studied_by_its_form():
+    knight = tiltyard.example_sheets("pendragon", event="archery")[0]
+    result = study("pendragon", {"Archery": {"event": "archery"}}, fighter=knight)
+    (found,) = result.findings
+    better = replace(
+        knight, name="Better", numbers=knight.numbers | {"Bow": knight.numbers["Bow"] + 1}
+    )
+    win = tiltyard.odds(better, knight).win
+    assert found.measures["points"].values == {"Bow +1": pytest.approx(win)}
+    titles = {one.name: one.title for one in found.titles}
+    assert titles[found.mix[0].name] == pytest.approx(1 / 8)
+    assert titles["The most used, with Bow +1"] == pytest.approx(win**3)
+    assert result.to_json()["exact"] and "exact; an even share" in result.html()
+
+
+@pytest.mark.long
+def test_two_sets_of_rules_may_have_different_measures():
+    houses = {"Joust": {}, "Archery": {"event": "archery"}}
+    result = study("pendragon", houses, times=300)
+    assert {"Lance +1", "Bow +1"} <= {row[0] for row in result.tables()["points"].rows}
+    assert [one.exact for one in result.findings] == [False, True]
+    assert "(sampled)" in result.html()
+
+
 def test_what_cannot_be_studied():
-    assert "pendragon has no balance study" in cli("study", "--rules", "pendragon", code=1).stderr
     assert "can't read" in cli("study", "missing.toml", code=1).stderr
     assert "ends in .html" in cli("study", "--out", "rules.toml", code=1).stderr

@@ -8,6 +8,7 @@ import numpy as np
 from tiltyard.api.odds import percent
 from tiltyard.engine import Table
 from tiltyard.engine.contest import COIN
+from tiltyard.sheets import Sheet
 from tiltyard.solver import Solution
 from tiltyard.solver.matrix import Floats, solve_game, workspace
 from tiltyard.text import listing
@@ -53,7 +54,7 @@ class TitleChance:
 
 @dataclass(frozen=True)
 class Findings:
-    """Under one set of house rules. Every figure is exact, except in `titles`."""
+    """Under one set of house rules. Every figure is exact, except perhaps in `titles`."""
 
     label: str
     scope: str
@@ -65,6 +66,12 @@ class Findings:
     # Where a choice has two parts: by one and then the other, its chance against the mix.
     choices: dict[str, dict[str, float]] = field(default_factory=dict)
     titles: list[TitleChance] = field(default_factory=list)
+    # By name, the mix's sheets and then others that are worth trying for the title.
+    entrants: dict[str, Sheet] = field(default_factory=dict, compare=False)
+
+    @property
+    def exact(self) -> bool:
+        return all(one.low == one.high for one in self.titles)
 
     @property
     def coin(self) -> float:
@@ -72,11 +79,15 @@ class Findings:
         return self.measures["endings"].values.get(COIN, 0.0)
 
     def title_table(self) -> Table:
-        rows = tuple(
+        rows: tuple[tuple[str, ...], ...] = tuple(
             (x.role, percent(x.title), f"{x.low:.1%} to {x.high:.1%}", x.name) for x in self.titles
         )
-        caption = f"Titles taken from {RIVALS} of the mix (sampled; an even share is {EVEN:.1%})"
-        return Table(caption, ("", "Title", "95% interval", "Choice"), rows)
+        method = "exact" if self.exact else "sampled"
+        head: tuple[str, ...] = ("", "Title", "95% interval", "Choice")
+        if self.exact:
+            head, rows = (*head[:2], head[3]), tuple((*row[:2], row[3]) for row in rows)
+        caption = f"Titles taken from {RIVALS} of the mix ({method}; an even share is {EVEN:.1%})"
+        return Table(caption, head, rows)
 
     def never(self) -> list[tuple[str, str]]:
         return [(kind, listing(names) if names else "none") for kind, names in self.unused.items()]

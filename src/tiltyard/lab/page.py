@@ -9,20 +9,26 @@ from matplotlib.figure import Figure
 
 from tiltyard.api.odds import percent
 from tiltyard.engine import Table
-from tiltyard.lab.findings import Findings
+from tiltyard.lab.findings import Findings, Measure
 from tiltyard.render import charts
 
 _MOST_IN_A_GRID = 24
 
 
-def page(study: object, findings: Sequence[Findings], tables: Mapping[str, Table]) -> str:
+def page(
+    study: object,
+    findings: Sequence[Findings],
+    measures: Mapping[str, Measure],
+    tables: Mapping[str, Table],
+) -> str:
     template = files(__package__).joinpath("study.html").read_text("utf-8")
     figures = []
     for key, table in tables.items():
-        labels, measure = [row[0] for row in table.rows], findings[0].measures[key]
+        labels, measure = [row[0] for row in table.rows], measures[key]
         series = {
             one.label: [one.measures[key].values.get(label, 0.0) for label in labels]
             for one in findings
+            if key in one.measures
         }
         chart = charts.bars("", labels, series, unit=measure.unit)
         figures.append((measure, table, _inline(chart)))

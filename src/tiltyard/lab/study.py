@@ -11,8 +11,9 @@ from tiltyard.api.play import check_times
 from tiltyard.api.sheets import HouseSource, house_rules
 from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.errors import Refused
-from tiltyard.lab.findings import Findings
-from tiltyard.lab.titles import title_chances
+from tiltyard.lab import form_study
+from tiltyard.lab.findings import Findings, Measure
+from tiltyard.lab.titles import best_for_the_title, forecast_titles
 from tiltyard.lab.workers import Workers
 from tiltyard.sheets import Sheet
 from tiltyard.text import listing
@@ -26,11 +27,15 @@ class Study:
     findings: list[Findings]  # one, or two to compare
     changes: dict[str, tuple[Any, Any]]  # the house rules in which those two differ
 
+    def measures(self) -> dict[str, Measure]:
+        """One of each kind. A house rule may add or remove a kind."""
+        return {key: measure for one in self.findings for key, measure in one.measures.items()}
+
     def tables(self) -> dict[str, Table]:
         """Each measure, with a column for each set of rules."""
         tables = {}
-        for key, first in self.findings[0].measures.items():
-            measures = [one.measures[key] for one in self.findings]
+        for key, first in self.measures().items():
+            measures = [one.measures.get(key, replace(first, values={})) for one in self.findings]
             labels = dict.fromkeys(label for measure in measures for label in measure.values)
             rows = tuple((label, *(one.text(label) for one in measures)) for label in labels)
             head = ("", *(one.label for one in self.findings))
@@ -45,13 +50,16 @@ class Study:
         said = [f"Choices in the mix: {len(old.mix)} before, {len(new.mix)} after."]
         for kind in old.unused:
             for words, before, after in (("Now", old, new), ("No longer", new, old)):
-                names = [x for x in before.unused[kind] if x not in after.unused[kind]]
+                names = [
+                    x for x in before.unused.get(kind, ()) if x not in after.unused.get(kind, ())
+                ]
                 said += [f"{words} used ({kind.lower()}): {listing(names)}."] if names else []
         if old.coin or new.coin:
             said.append(f"The coin decided {percent(old.coin)}, and now {percent(new.coin)}.")
         if old.titles:
             was, now = (percent(one.titles[0].title) for one in (old, new))
-            said.append(f"The best build found took {was} of titles, and now {now} (sampled).")
+            method = "exact" if old.exact and new.exact else "sampled"
+            said.append(f"The best sheet tried took {was} of titles, and now {now} ({method}).")
         return said
 
     def rule_changes(self) -> Table:
@@ -75,11 +83,13 @@ class Study:
         """One page that needs no other file."""
         from tiltyard.lab.page import page  # Matplotlib is slow to load
 
-        return page(self, self.findings, self.tables())
+        return page(self, self.findings, self.measures(), self.tables())
 
     def to_json(self) -> dict[str, Any]:
-        findings = [asdict(one) | {"coin": one.coin} for one in self.findings]
-        exact = not any(one.titles for one in self.findings)
+        findings = [asdict(replace(x, entrants={})) | {"coin": x.coin} for x in self.findings]
+        for one in findings:
+            del one["entrants"]
+        exact = all(one.exact for one in self.findings)
         return {"exact": exact, "findings": findings, "changes": self.changes}
 
 
@@ -94,8 +104,8 @@ def study(
 ) -> Study:
     """`houses` holds one set of house rules, or two to compare, each under its label.
 
-    Kingdom's builds have up to `lances` lances. Spearfall's `fighter` is by default an even one.
-    Where builds can be raced for the title, about `times` tournaments are played; 0 plays none.
+    Kingdom's builds have up to `lances` lances. Other games vary one sheet: `fighter`, or else a
+    middling one. About `times` tournaments are played, where titles can't be exact; 0 plays none.
     """
     if not 1 <= len(houses) <= 2:
         raise Refused(f"a study takes one or two sets of house rules, not {len(houses)}")
@@ -103,7 +113,7 @@ def study(
         check_times(times)
     workers = workers or Workers(1)
     game = rulesets.get(rules)
-    findings = game.hook("study", "balance study")
+    findings = game.hooks.get("study") or form_study.findings
     if fighter and not isinstance(fighter, game.sheet):
         raise Refused(f"{fighter.name}'s sheet is not for {game.name}")
     read = {label: house_rules(rules, source) for label, source in houses.items()}
@@ -114,9 +124,11 @@ def study(
     ]
     if times and game.hooks.best_for_title:
         found = [
-            replace(one, titles=title_chances(one.mix, read[one.label], lances, times, workers))
-            for one in found
+            replace(x, titles=best_for_the_title(x.mix, read[x.label], lances, times, workers))
+            for x in found
         ]
+    elif times and found[0].entrants:
+        found = [replace(one, titles=forecast_titles(one, times, workers)) for one in found]
     first, last = next(iter(read.values())), next(reversed(read.values()))
     changes = {
         name: both

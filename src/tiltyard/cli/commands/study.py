@@ -16,9 +16,9 @@ from tiltyard.cli.work import file_option, save, started, work_options
 @click.argument("files", nargs=-1, metavar="[RULES.toml [OTHER.toml]]")
 @click.option("--lances", default=3, show_default=True, help="Kingdom: the most in a build.")
 @click.option(
-    "--times", default=6000, show_default=True, help="Kingdom: tournaments to sample, or 0."
+    "--times", default=6000, show_default=True, help="Tournaments to sample; 0 for no titles."
 )
-@click.option("--fighter", nargs=2, metavar="FILE NAME", help="Spearfall: study this sheet.")
+@click.option("--fighter", nargs=2, metavar="FILE NAME", help="Vary this sheet (not for Kingdom).")
 @file_option("--out", ".html", "The page to write. [default: a new study.html]")
 @reading_options
 @work_options
@@ -34,18 +34,20 @@ def study(
     scheduler: str | None,
     format: str,
 ) -> None:
-    """How well Kingdom or Spearfall is balanced, as a page with charts.
+    """How well a game is balanced, as a page with charts.
 
-    Finds the mix of choices that nothing beats, and what it never uses. One house-rules file, or
-    --set, is compared with the standard rules, and two files with each other.
+    Finds the mix of choices that nothing beats, what it never uses, and what takes the title.
+    One house-rules file, or --set, is compared with the standard rules, and two with each other.
     """
     files += (reading.house_rules,) if reading.house_rules else ()
     if len(files) > 2:
         raise click.UsageError("give at most two house-rules files")
     from tiltyard.api.sheets import house_rules
     from tiltyard.lab.study import STANDARD, study
+    from tiltyard.rulesets import detect
+    from tiltyard.text import read_file
 
-    rules = reading.rules or ("spearfall" if fighter else "kingdom")
+    rules = reading.rules or (detect(read_file(fighter[0])).name if fighter else "kingdom")
     first = files[0] if len(files) == 2 else None
     houses = {first or STANDARD: house_rules(rules, first)}
     reading = replace(reading, rules=rules, house_rules=files[-1] if files else None)

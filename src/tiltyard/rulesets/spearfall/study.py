@@ -12,6 +12,8 @@ from tiltyard.rulesets.spearfall.fighter import APPROACH, STANCE, Fighter
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.solver import solve
 
+RUNNERS_UP = 4  # who are tried for the title
+
 
 def even_fighter(house: House) -> Fighter:
     """As good at one approach as at another, so that only the rules tell them apart."""
@@ -52,6 +54,7 @@ def findings(
         for row, column in product(used, repeat=2)
     ]
     names = [f"{approach}, {stance}" for approach, stance in choices]
+    ranked = np.argsort(-against.ravel().round(9), kind="stable").tolist()
     meaning = "Its chance against the mix. At 50% the choice is as good as any."
 
     def measure(title: str, labels: list[str], values: list[float]) -> Measure:
@@ -85,4 +88,5 @@ def findings(
             approach: dict(zip(stances, row, strict=True))
             for approach, row in zip(approaches, against.tolist(), strict=True)
         },
+        entrants={names[at]: twins[at] for at in (*used, *ranked[: len(used) + RUNNERS_UP])},
     )
