@@ -1,14 +1,22 @@
-"""The whole `best-build --for joust` command, against what OpenSpiel would take joust by joust."""
+"""`best-build`: for a joust against OpenSpiel's time, and for the title against a longer search."""
 
 import json
 import tempfile
+import time
+from operator import sub
 from pathlib import Path
 from statistics import fmean
 
 import tiltyard
 from bench import fields
+from bench.bots import mean_and_margin
 from bench.peers import kingdom, timed
 from bench.running import run
+from tiltyard.lab.contender import Trial
+from tiltyard.lab.race import USUAL_MATCHES
+
+UNTUNED = ((3, 31), (3, 32), (7, 33))  # the sizes and seeds of fields that nothing was tuned to
+JUDGED = range(1500)  # new tournaments, in which both searches' best builds ride
 
 
 def race(lances):
@@ -38,8 +46,26 @@ def race(lances):
             )
 
 
+def for_the_title(count, seed):
+    """How much more of the titles the best build of a search ten times as long takes."""
+    field = fields.sheets(fields.kingdom, count, seed)
+    began = time.process_time()
+    usual = tiltyard.best_build(field).builds[0]
+    seconds = time.process_time() - began
+    longer = tiltyard.best_build(field, times=10 * USUAL_MATCHES // 7, seed=1).builds[0]
+    ours, theirs = (Trial(field, seed=2)((one.knight, JUDGED)) for one in (usual, longer))
+    gain, margin = mean_and_margin(list(map(sub, theirs, ours)))
+    print(
+        f"Against {count}, seed {seed}: {usual.summary} takes {fmean(ours):.1%}, found in {seconds:.0f} CPU s; "
+        f"ten times as long finds {longer.summary}, {100 * gain:+.1f} +- {100 * margin:.1f} points",
+        flush=True,
+    )
+
+
 def main():
     race(2)
+    for count, seed in UNTUNED:
+        for_the_title(count, seed)
 
 
 if __name__ == "__main__":

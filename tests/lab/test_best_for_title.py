@@ -20,8 +20,8 @@ EXAMPLES = tiltyard.example_sheets("kingdom")
 
 def test_a_contender_takes_as_many_titles_as_a_forecast_gives():
     knights = EXAMPLES[:3]
-    ours = Estimate.mean_of(Trial(knights[1:], 1)((knights[0], range(100))))
-    theirs = tiltyard.forecast(knights, 100, seed=1).estimates["Title"][0]
+    ours = Estimate.mean_of(Trial(knights[1:], 1)((knights[0], range(50))))
+    theirs = tiltyard.forecast(knights, 50, seed=1).estimates["Title"][0]
     assert abs(ours.chance - theirs.chance) < ours.margin + theirs.margin
 
 

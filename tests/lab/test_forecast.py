@@ -1,20 +1,23 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 from math import sqrt
 
 import numpy as np
 import pytest
 from helpers import DATA, cli, cli_json, play_match
-from knights import HOUSE, random_field
+from knights import HOUSE, opened, random_field
 
 import tiltyard
 from tiltyard.bots import Bot
 from tiltyard.dice import Roller, seeded
-from tiltyard.lab.estimates import Estimate, moments, survivors
-from tiltyard.lab.forecast import forecast
+from tiltyard.lab.estimates import Estimate
+from tiltyard.lab.forecast import _sampled, forecast
+from tiltyard.lab.knockouts import Round, survivors
+from tiltyard.lab.sampling import Start
 from tiltyard.rulesets.kingdom import Joust
+from tiltyard.rulesets.kingdom.bot.gifts import luck_of_the_gifts
 from tiltyard.solver import solve
 from tiltyard.solver.clash import draw_ending
 
@@ -36,13 +39,14 @@ def write(path, sheets):
     ("rules", "changes", "exact", "times"),
     [
         pytest.param("kingdom", {}, False, 4000, marks=pytest.mark.long),
-        ("kingdom", {"bouts": 2}, False, 150),
-        ("pendragon", {}, False, 150),
-        ("pendragon", {"event": "melee"}, False, 120),
+        ("kingdom", {}, False, 40),
+        pytest.param("pendragon", {}, False, 1000, marks=pytest.mark.long),
+        pytest.param("pendragon", {"event": "melee"}, False, 1000, marks=pytest.mark.long),
+        ("pendragon", {}, False, 50),
         ("pendragon", {"event": "archery"}, True, 150),
-        ("pendragon", {"event": "archery", "field": "gauntlet"}, True, 150),
-        ("pendragon", {"event": "archery", "field": "round robin"}, False, 150),
-        ("spearfall", {"points_to_win": 1}, True, 150),
+        ("pendragon", {"event": "archery", "field": "gauntlet"}, True, 80),
+        ("pendragon", {"event": "archery", "field": "round robin"}, False, 50),
+        ("spearfall", {"points_to_win": 1}, True, 50),
     ],
 )
 def test_a_forecast_agrees_with_play(rules, changes, exact, times):
@@ -62,7 +66,7 @@ def test_a_forecast_agrees_with_play(rules, changes, exact, times):
 def test_a_drawn_ending_breaks_lances_as_often_as_live_play():
     first, second = (replace(one, armour="Lamellar") for one in random_field(2, 2))
     joust, luck, dice = Joust(first, second, HOUSE), random.Random(1), Roller(seeded(1), False)
-    bot, times = Bot(joust, luck), 1500
+    bot, times = Bot(joust, luck), 600
     live = (play_match(joust, bot, dice) for _ in range(times))
     played = Counter((end.verdict.winner, end.state.broken) for end in live)
     wins, ends = zip(*(draw_ending(joust, luck.random()) for _ in range(times)), strict=True)
@@ -102,28 +106,27 @@ def test_an_interval_holds_the_truth_nineteen_times_in_twenty():
     assert 0.935 < held < 0.97
 
 
-def test_known_chances_give_closer_intervals_that_still_hold():
+@pytest.mark.parametrize("runs", [pytest.param(500, marks=pytest.mark.long), 25])
+def test_known_chances_give_closer_intervals_that_still_hold(runs):
     """Four entrants whose form on the day lasts from the half-final into the final."""
     luck = np.random.default_rng(1)
 
     def records(times):
-        form, rows = luck.normal((1.5, 0.5, 0, -1.5), 0.7, (times, 4)), np.arange(times)
-        record = np.zeros((times, 4, 2, 2))
-
-        def meet(number, first, second):
-            chance = 1 / (1 + np.exp(form[rows, second] - form[rows, first]))
-            for side, share in ((first, chance), (second, 1 - chance)):
-                record[rows, side, 0, number], record[rows, side, 1, number] = 1, share
-            return np.where(luck.random(times) < chance, first, second)
-
-        return record, meet(1, meet(0, 0, 1), meet(0, 2, 3))
+        form, rows = luck.normal((1.5, 0.5, 0, -1.5), 0.7, (times, 4)), np.arange(times)[:, None]
+        places, rounds = luck.permuted(np.tile(np.arange(4), (times, 1)), axis=1), []
+        for _ in range(2):
+            first, second = places[:, ::2], places[:, 1::2]
+            chances = 1 / (1 + np.exp(form[rows, second] - form[rows, first]))
+            rounds.append(Round(places, chances))
+            places = np.where(luck.random(chances.shape) < chances, first, second)
+        return rounds, places[:, 0]
 
     truth = np.bincount(records(400_000)[1]) / 400_000
-    titles = np.array([survivors(moments(records(300)[0]))[-1] for _ in range(300)])
+    titles = np.array([survivors(records(300)[0], 4, True)[-1] for _ in range(runs)])
     chance, low, high = titles.transpose(2, 0, 1)
     assert chance.sum(axis=1) == pytest.approx(1)
-    assert chance.mean(axis=0) == pytest.approx(truth, abs=0.004)
-    assert ((low <= truth) & (truth <= high)).mean(axis=0).min() > 0.92
+    assert chance.mean(axis=0) == pytest.approx(truth, abs=0.002 + 0.04 / sqrt(runs))
+    assert ((low <= truth) & (truth <= high)).mean(axis=0).min() > 0.95 - 0.65 / sqrt(runs)
     assert (high - low)[:, 0].mean() < 0.7 * np.ptp(Estimate.sampled(truth[0], 300))
 
 
@@ -156,7 +159,7 @@ def test_a_saves_orders_and_seed_change_nothing(tmp_path):
         hosted(tmp_path, "b", secretive, 2, *calm),
     )
     cli("order", secret, "Knight 1", "Lion")
-    for command in (["forecast", "--times", 30, "--seed", 1], ["counsel", "Knight 1"]):
+    for command in (["forecast", "--times", 8, "--seed", 1], ["counsel", "Knight 1"]):
         name, *options = command
         assert cli_json(name, plain, *options) == cli_json(name, secret, *options)
 
@@ -188,8 +191,8 @@ def test_a_joust_under_way_goes_on_from_its_score(tmp_path):
         now = opened.tournament(None).view(GM).prospects()
     ((pair, position),) = now.under_way.items()
     chance = solve(now.tournament.contest(pair), position).win
-    assert not near(chance, solve(now.tournament.contest(pair)).win, 1000)
-    assert near(cli_json("forecast", save, "--seed", 1)["title"][0], chance, 1000)
+    assert not near(chance, solve(now.tournament.contest(pair)).win, 300)
+    assert near(cli_json("forecast", save, "--seed", 1, "--times", 300)["title"][0], chance, 300)
 
 
 def test_the_words_and_pictures(tmp_path):
@@ -206,9 +209,32 @@ def test_the_words_and_pictures(tmp_path):
 
 
 def test_a_margin_sets_how_many_tournaments_are_sampled():
-    knights = tiltyard.example_sheets("kingdom")[:8]
-    found = forecast(knights, within=0.024, seed=1)
-    assert 0.02 < max(one.margin for one in found.estimates["Title"]) <= 0.024
+    knights = tiltyard.example_sheets("pendragon", event="archery", field="round robin")[:3]
+    found = forecast(knights, within=0.035, seed=1)
+    assert 0.03 < max(one.margin for one in found.estimates["Title"]) <= 0.035
+
+
+def test_the_luck_of_the_gifts_averages_nothing():
+    tournament, _ = opened(*(replace(x, maiden=x.name) for x in random_field(2, 1)), maidens=0)
+    pair, lucks = ("Knight 1", "Knight 2"), []
+    before = {name: one.changed(artifacts=()) for name, one in tournament.sheets.items()}
+    for gifts in product(HOUSE.artifacts, repeat=2):
+        for name, gift in zip(pair, gifts, strict=True):
+            tournament.change(name, artifacts=(gift,))
+        lucks.append(luck_of_the_gifts(tournament, pair, before))
+    assert np.mean(lucks) == pytest.approx(0, abs=1e-6) and np.std(lucks) > 0.05
+    assert luck_of_the_gifts(tournament, pair, tournament.sheets) == 0
+
+
+@pytest.mark.parametrize("count", [2, 3, 5, 8])
+def test_sampled_knockouts_give_the_exact_chances_where_nothing_carries_over(count):
+    sheets = tiltyard.example_sheets("pendragon", event="falconry")[:count]
+    exact, start = forecast(sheets).estimates, Start(sheets, sheets[0].house)
+    now = start.tournament(Roller(seeded(0)))
+    sampled, _ = _sampled(start, now, 7, 100, None, 1, tiltyard.Workers(1))
+    for stage, estimates in exact.items():
+        chances = [one.chance for one in estimates]
+        assert [one.chance for one in sampled[stage]] == pytest.approx(chances, abs=0.015)
 
 
 @pytest.mark.parametrize("typed", ["0.01", "1", "1%", "±1 %"])

@@ -26,9 +26,9 @@ def eager(count, **options):
 
 def answers(workers):
     field = random_field(2, 1)
-    return forecast(random_field(3, 1), 150, seed=3, workers=workers), best_build(
-        field, 1, goal="joust", workers=workers
-    )
+    return forecast(
+        tiltyard.example_sheets("pendragon")[:5], 140, seed=3, workers=workers
+    ), best_build(field, 1, goal="joust", workers=workers)
 
 
 def test_any_number_of_workers_gives_the_same_answer():

@@ -17,6 +17,9 @@ class Hooks:
     # (tournament) -> a function from an entrant's id to their Order for this turn.
     # Without it bots give default orders. Within a match they play by the solver either way.
     bot: Hook = None
+    # (tournament, pair, the sheets of a turn ago) -> about how much this turn's lots added
+    # to the first side's chance. It must average nothing; samples less it give closer intervals.
+    luck: Hook = None
     # (first, second, progress=, **terms) -> advice for the first, with `blocks` and `to_json`.
     pair_advice: Hook = None
     # (tournament, name, under_way=, habits=) -> advice as things stand, with `blocks`, `to_json`.
@@ -32,6 +35,7 @@ class Hooks:
     # The same, and race=, a lab.race.Race -> the best builds for the title.
     best_for_title: Hook = None
     # (label, house, workers, lances=, fighter=) -> lab.findings.Findings.
+    # Without it, a study varies the numbers and the choices on the game's form.
     study: Hook = None
     # (dice, sheet or None, skill, value or None, modifiers): rolls the console's +check.
     skill_check: Hook = None

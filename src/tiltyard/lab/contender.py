@@ -12,7 +12,7 @@ from typing import Any
 
 from tiltyard.dice import QuietRoller
 from tiltyard.engine import Clash, Verdict
-from tiltyard.engine.game import Close, CloseDue, Due, Input, run
+from tiltyard.engine.game import Close, Due, Input, run
 from tiltyard.engine.match import Match
 from tiltyard.lab.sampling import Sample, Start, no_collecting
 from tiltyard.sheets import Sheet
@@ -28,6 +28,7 @@ class Contender(Sample):
         game = start.game(QuietRoller(f"draw {seed}"))
         super().__init__(game, None, random.Random(f"bots {seed}"))
         self.seed, self.name, self.weight = seed, start.sheets[0].name, 1.0
+        self.luck = 0.0  # what the lots before their matches added to their chance
         self.met: list[tuple[Any, Any]] = []  # their sheet and the opponent's, in each match
 
     def title(self) -> float:
@@ -41,10 +42,11 @@ class Contender(Sample):
             run(self.game, self.until_the_close, dice)
             if tournament.champion or self.name not in tournament.remaining():
                 break
-        return self.weight if tournament.champion == self.name else 0.0
+        return (self.weight if tournament.champion == self.name else 0.0) - self.luck
 
     def until_the_close(self, due: Due) -> Input | None:
-        return None if isinstance(due, CloseDue) else self.answer(due)
+        answer = self.answer(due)
+        return None if isinstance(answer, Close) else answer
 
     def draw(self, match: Match) -> Verdict | None:
         verdict = super().draw(match)
@@ -55,6 +57,7 @@ class Contender(Sample):
         if not (verdict and isinstance(contest, Clash)) or contest.house.field == "round robin":
             return verdict
         chance = abs(side - self.chances[match.pair])
+        self.luck += self.weight * self.lucks.get(match.pair, 0.0) * (1 - 2 * side)
         # The tries make a win this many times as likely.
         self.weight /= sum((1 - chance) ** tried for tried in range(TRIES))
         luck = random.Random(f"again {len(self.met)} {self.seed}")

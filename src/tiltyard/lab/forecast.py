@@ -19,7 +19,8 @@ from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.schedule import round_name
 from tiltyard.errors import Refused
 from tiltyard.lab import brackets
-from tiltyard.lab.estimates import Estimate, survivors
+from tiltyard.lab.estimates import Estimate
+from tiltyard.lab.knockouts import Round, survivors
 from tiltyard.lab.sampling import TITLE, Counted, Sampler, Start
 from tiltyard.lab.workers import Workers
 from tiltyard.sheets import Sheet
@@ -30,9 +31,10 @@ from tiltyard.text import plural
 
 FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
-MATCHES_A_TASK = 280
-USUAL_MATCHES = 28_000  # by default
-FIRST_TASKS = 4  # before it is judged how many a margin needs
+MATCHES_A_TASK = 140
+USUAL_MATCHES = 10_500  # by default
+LONG_MATCHES = 2000  # worth starting other processes for at once
+FIRST_TASKS = 8  # before it is judged how many a margin needs
 NARROWEST = 0.001  # the margin that the most tournaments allowed can always reach
 
 _KNOCKOUT_ROUND = re.compile(r"(?i)(finals?|round of [0-9]+)$")
@@ -210,28 +212,38 @@ def _sampled(
     known = table is not None or (isinstance(kind, type) and issubclass(kind, Clash))
     weighs = known and isinstance(now.schedule, Knockout)
     size = max(MATCHES_A_TASK // matches, 1)
+    sampler = Sampler(start, seed, weighs, table)
     counted: list[Counted] = []
     done, times = 0, max(FIRST_TASKS * size, FEWEST_TIMES) if within else times
+    # A chance's spread is seldom under a tenth, so a margin takes at least this many.
+    if now.carries_over and matches * ((0.2 / within) ** 2 if within else times) > LONG_MATCHES:
+        workers.enlist()
     while True:
         tasks = [range(at, min(at + size, times)) for at in range(done, times, size)]
-        counted += workers.map("Playing", Sampler(start, seed, weighs, table), tasks)
-        estimates = _estimates(now, counted, times, weighs)
+        counted += workers.map("Playing", sampler, tasks)
+        estimates = _estimates(start, now, counted, times, weighs)
         widest = max(one.margin for one in estimates[TITLE])
         if not within or widest <= within or times == MAX_TIMES:
             return estimates, times
-        # A margin shrinks with the root of the count. The guess is rough, so go only part way.
+        # A margin shrinks faster than the root of the count while that is small, so go part way.
         wanted = times * (widest / within) ** 2
-        done, times = times, min(times + ceil(0.8 * (wanted - times) / size) * size, MAX_TIMES)
+        done, times = (
+            times,
+            min(times + ceil(min(0.7 * (wanted - times), times) / size) * size, MAX_TIMES),
+        )
 
 
 def _estimates(
-    now: AnyTournament, counted: list[Counted], times: int, weighs: bool
+    start: Start, now: AnyTournament, counted: list[Counted], times: int, weighs: bool
 ) -> dict[str, list[Estimate]]:
     names = list(now.sheets)
     if weighs:
-        through = survivors(np.sum([one.moments for one in counted], axis=0))
+        parts = list(zip(*(one.rounds for one in counted), strict=True))
+        rounds = [Round(*map(np.concatenate, zip(*some, strict=True))) for some in parts]
+        undrawn = not (start.stored or start.pairings)
+        through = survivors(rounds[len(now.schedule.rounds) - 1 :], len(names), undrawn)
         stages = [round_name(2**left) for left in range(len(through) - 1, 0, -1)] + [TITLE]
-        return dict(list(zip(stages, through, strict=True))[len(now.schedule.rounds) - 1 :])
+        return dict(zip(stages, through, strict=True))
     counts = sum((one.counts for one in counted), Counter[tuple[str, str]]())
     begun = {fixture.round for fixture in now.fixtures()}
     stages = [

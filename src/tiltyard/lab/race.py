@@ -16,7 +16,7 @@ from tiltyard.sheets import Sheet
 
 S = TypeVar("S", bound=Sheet)
 
-USUAL_MATCHES = 112_000  # by default
+USUAL_MATCHES = 49_000  # by default
 MATCHES_A_TASK = 175
 FEWEST_TIMES = 4  # for a sheet in a heat
 TIMES_A_SHEET = 50  # of a race's tournaments, for each sheet that it lets in

@@ -16,11 +16,10 @@ from tiltyard import rulesets
 from tiltyard.bots import Bots
 from tiltyard.dice import QuietRoller, Roller
 from tiltyard.engine import Clash, Pair, Position, Verdict
-from tiltyard.engine.game import AnyTournament, Due, Game, Input, Settle, run
+from tiltyard.engine.game import AnyTournament, CloseDue, Due, Game, Input, Settle, run
 from tiltyard.engine.match import Match, StepDue
-from tiltyard.lab.estimates import moments
+from tiltyard.lab.knockouts import Round
 from tiltyard.solver.clash import draw_ending
-from tiltyard.solver.matrix import Floats
 
 TITLE = "Title"  # counted like a round
 
@@ -59,7 +58,7 @@ _parsed = lru_cache(maxsize=1)(json.loads)
 
 class Counted(NamedTuple):
     counts: Counter[tuple[str, str]]  # how often each entrant is in each round, and takes the title
-    moments: Floats  # in place of those, for a knockout whose matches have known chances
+    rounds: list[Round]  # in place of those, for a knockout whose matches have known chances
 
 
 @contextmanager
@@ -89,13 +88,13 @@ class Sampler:
         for sample in samples:
             run(sample.game, sample.answer, dice)
         if self.weighs:
-            return Counted(Counter(), moments(_records(samples)))
+            return Counted(Counter(), _rounds(samples))
         counts = Counter[tuple[str, str]]()
         for tournament in (sample.game.tournament for sample in samples):
             fixtures = tournament.fixtures()
             counts.update((one.round, name) for one in fixtures for name in one.sides if name)
             counts[TITLE, str(tournament.champion)] += 1
-        return Counted(counts, np.empty(0))
+        return Counted(counts, [])
 
 
 class Sample:
@@ -104,10 +103,14 @@ class Sample:
     def __init__(self, game: Game, wins: Mapping[Pair, float] | None, luck: random.Random) -> None:
         self.game, self.wins, self.bots = game, wins, Bots(luck)
         self.chances: dict[Pair, float] = {}  # the first side's, in each match that was drawn so
+        self.lucks: dict[Pair, float] = {}  # how much of that was owed to the turn's lots
+        self.before = dict(game.tournament.sheets)  # as the last turn closed
 
     def answer(self, due: Due) -> Input:
         if isinstance(due, StepDue) and not due.match.opened and (end := self.draw(due.match)):
             return Settle(due.match.pair, Position(end.state, (0, 0), 0, end))
+        if isinstance(due, CloseDue):
+            self.before = dict(self.game.tournament.sheets)
         return self.bots(due)
 
     def draw(self, match: Match) -> Verdict | None:
@@ -120,20 +123,26 @@ class Sample:
         if not isinstance(match.contest, Clash):
             return None
         self.chances[pair], verdict = draw_ending(match.contest, point)
+        if luck := self.game.tournament.rules.hooks.get("luck"):
+            self.lucks[pair] = luck(self.game.tournament, pair, self.before)
         return verdict
 
 
-def _records(samples: list[Sample]) -> Floats:
-    """Each tournament's record, as `moments` takes them."""
-    first = samples[0].game.tournament
-    places = {name: at for at, name in enumerate(first.sheets)}
-    records = np.zeros((len(samples), len(places), 2, len(first.schedule.rounds)))
-    for record, sample in zip(records, samples, strict=True):
+def _rounds(samples: list[Sample]) -> list[Round]:
+    """A match that was not drawn from a solution has its result for its chance."""
+    numbers = {name: at for at, name in enumerate(samples[0].game.tournament.sheets)}
+
+    def record(sample: Sample, number: int) -> tuple[list[int], list[float]]:
         schedule = sample.game.tournament.schedule
-        for number, fixtures in enumerate(schedule.rounds):
-            for one in fixtures:
-                chance = sample.chances.get(one.pair, one.winner == one.sides[0])
-                for side, its_chance in zip(one.sides, (chance, 1 - chance), strict=True):
-                    if side:
-                        record[places[schedule.holder(side)], :, number] = 1, its_chance
-    return records.clip(0, 1)
+        fixtures = schedule.rounds[number]
+        sides = (side and schedule.holder(side) for one in fixtures for side in one.sides)
+        return [numbers[side] if side else len(numbers) for side in sides], [
+            sample.chances.get(one.pair, one.winner == one.sides[0]) - sample.lucks.get(one.pair, 0)
+            for one in fixtures
+        ]
+
+    rounds = []
+    for number in range(len(samples[0].game.tournament.schedule.rounds)):
+        places, chances = zip(*(record(sample, number) for sample in samples), strict=True)
+        rounds.append(Round(np.array(places), np.array(chances, float)))
+    return rounds

@@ -96,7 +96,12 @@ class Workers:
         # A first task loads the tables, so it says little about the rest.
         to_come = seconds * tasks_left if self._worked else 0.0
         self._worked += seconds
-        if self.count > 1 and not self._pool and self._worked + to_come > self.patience:
+        if self._worked + to_come > self.patience:
+            self.enlist()
+
+    def enlist(self) -> None:
+        """Have the other processes join the next work from its start, as it is known to be long."""
+        if self.count > 1 and not self._pool:
             # Spawned everywhere: Windows can do nothing else, and forks don't mix with threads.
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(

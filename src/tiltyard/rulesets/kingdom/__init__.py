@@ -21,6 +21,7 @@ RULES = RuleSet(
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),
     hooks=Hooks(
         bot=f"{__name__}.bot.day:day_orders",
+        luck=f"{__name__}.bot.gifts:luck_of_the_gifts",
         pair_advice=f"{__name__}.advice:against",
         turn_advice=f"{__name__}.advice:in_tournament",
         builder=f"{__name__}.builder:KnightBuilder",

@@ -81,7 +81,7 @@ class Table:
         parts: Any = (kits + facing).T
         ours = self.rows.take(np.ravel_multi_index(parts[:BLOW], self.rows.shape, "clip"))
         theirs = self.rows.take(np.ravel_multi_index(parts[BLOW:], self.rows.shape, "clip"))
-        wins: Floats = self.wins[ours, theirs].T
+        wins: Floats = self.wins.take(ours * len(self.wins) + theirs).T
         return wins
 
 
