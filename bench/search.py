@@ -56,7 +56,8 @@ def for_the_title(count, seed):
     ours, theirs = (Trial(field, seed=2)((one.knight, JUDGED)) for one in (usual, longer))
     gain, margin = mean_and_margin(list(map(sub, theirs, ours)))
     print(
-        f"Against {count}, seed {seed}: {usual.summary} takes {fmean(ours):.1%}, found in {seconds:.0f} CPU s; "
+        f"Against {count}, seed {seed}: {usual.summary} takes {fmean(ours):.1%}, "
+        f"found in {seconds:.0f} CPU s; "
         f"ten times as long finds {longer.summary}, {100 * gain:+.1f} +- {100 * margin:.1f} points",
         flush=True,
     )
