@@ -181,7 +181,10 @@ class SignUps:
             return SignUp(row.link, name, None, remarks, row.declined, [])
         old, sheet = self._entered(row.link, view), report.sheet and report.sheet.public()
         changes = old and in_words(sheet_changes(view.tournament.form, old, sheet))
-        said = (report.warnings, row.declined, report.notes, changes)
+        # A remark on a standing order may quote it.
+        secret = [one.name for one in view.tournament.form.orders] * view.viewer.gm
+        remarks = [one for one in report.warnings if not any(name in one for name in secret)]
+        said = (remarks, row.declined, report.notes, changes)
         return SignUp(row.link, report.name, sheet, *said)
 
 
