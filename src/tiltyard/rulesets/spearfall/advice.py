@@ -119,9 +119,7 @@ def advise(
     """Climbs from the sheet's orders until no change helps. `progress` is called at each try."""
     _, house = rules_of((fighter, opponent), terms)
     if house.teams:
-        raise Refused(
-            "advice is for one fight; read the sheets without teams, and name two fighters"
-        )
+        raise Refused("advice is for one fight, so there is none while entrants are teams")
     fighter, best_play = fighter.on_fixed_orders(), None
     with suppress(Refused):
         best_play = chance_with(fighter, opponent, {TACTICS: "best"}, **terms)
