@@ -56,11 +56,26 @@ def check_request(method, path, body):
         assert len(message.get("components", ())) <= 5
         ids = [one["custom_id"] for one in controls(message.get("components", ()))]
         assert len(ids) == len(set(ids))
-        if text := message.get("content"):
+        for menu in (x for x in controls(message.get("components", ())) if "options" in x):
+            values = [x["value"] for x in menu["options"]]
+            chosen = sum(x["default"] for x in menu["options"])
+            assert chosen <= menu["max_values"] <= len(values) == len(set(values))
+        if "description" in one:
+            assert _characters(one) <= 8000
+        if (text := message.get("content")) is not None:
+            assert text.strip()
             assert len(text.encode("utf-16-le")) <= 2 * 2000
             mentions = message["allowed_mentions"]
             assert mentions["parse"] == [] and not mentions.get("roles")
-            assert re.findall(r"<@(\d+)>", text) == [*map(str, mentions.get("users", ()))]
+            named = re.findall(r"(?<!is from )<@(\d+)>", text)
+            assert named == [*map(str, mentions.get("users", ()))]
+
+
+def _characters(command):
+    """Those that count towards a command's size."""
+    parts = (*command.get("options", ()), *command.get("choices", ()))
+    own = (str(command.get(key, "")) for key in ("name", "description", "value"))
+    return sum(map(len, own)) + sum(map(_characters, parts))
 
 
 def controls(rows):

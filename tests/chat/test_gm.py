@@ -21,12 +21,14 @@ async def test_starting_needs_a_game_permissions_and_a_free_channel(server):
     assert "here: attach files" in text(await server.says(gm, "gm start", game="kingdom"))
     ours.permissions ^= 1 << 15
     bad, good = (("house.toml", rule) for rule in (b"boots = 3", b"\xef\xbb\xbfbouts = 3\r\n"))
-    assert "bouts" in text(await server.says(gm, "gm start", game="kingdom", house_rules=bad))
+    assert "bouts" in text(await server.says(gm, "gm start", game="kingdom", rules_file=bad))
     assert server.save.tournaments() == []
-    await server.says(gm, "gm start", game="kingdom", house_rules=good, name="Spring")
+    await server.says(gm, "gm start", game="kingdom", rules_file=good, name="Spring")
     assert server.host.view().house.bouts == 3
     assert "in this channel already" in text(await server.says(gm, "gm start", game="spearfall"))
-    assert "/gm draw" in last(await server.says(gm, "bracket")).content
+    before = len(server.posts)
+    (refusal,) = (await server.says(gm, "bracket")).followups
+    assert "/gm draw" in refusal.content and refusal.ephemeral and len(server.posts) == before
     huge = ("sheets.txt", b"x" * 2_000_001)
     assert "too large" in text(await server.says(gm, "gm enter", sheets=huge))
 

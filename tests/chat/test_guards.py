@@ -75,7 +75,7 @@ async def test_nobody_acts_for_another_or_from_another_server(server):
     role = server.guild.create_role("Marshals")
     marshal = server.member("marshal", roles=[role])
     await server.says(server.gm, "gm role", role=role)
-    assert "next post" in text(await server.says(marshal, "gm note", text="Rain."))
+    assert "next turn" in text(await server.says(marshal, "gm note", text="Rain."))
 
 
 @on_a_server

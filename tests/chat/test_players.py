@@ -24,11 +24,13 @@ async def test_a_sheet_is_pasted_mended_attached_sent_back_and_admitted(server):
     aldo = server.players["Aldo"]
     box = await server.says(aldo, "signup")
     assert "Eye: 9" in box.modal["components"][0]["component"]["value"]
-    as_saved = sheet("Aldo", more="Stances: Boar").encode("utf-16")
-    assert "waits" in text(await aldo.submit_modal(box, {"file": ("aldo.txt", as_saved)}))
+    as_saved = sheet("Aldo", more="Stances: Lion\nEDIT: Stances: Boar").encode("utf-16")
+    receipt = text(await aldo.submit_modal(box, {"file": ("aldo.txt", as_saved)}))
+    assert "waits" in receipt and "Stances: Boar" in receipt
 
     waiting = await server.presses(server.gm, "Review (GM)")
     assert "Eye: 2" in text(waiting) and "Boar" not in text(waiting)
+    assert f"<@{aldo.id}>" in text(waiting)
     why = await server.gm.click(last(waiting), label="Send back")
     await server.gm.submit_modal(why, {"text": "too dull"})
     assert "too dull" in text(await server.says(aldo, "sheet"))
@@ -116,17 +118,20 @@ async def test_a_live_match_is_played_in_its_thread(server):
     assert labels(call)[:4] == ["Lance", "Eagle", "Boar", "Lion"]
     assert "another player's" in text(await cora.click(call, label="Lion"))
     assert sealed(server, "Cora") is None
-    assert "Lion" in text(await aldo.click(call, label="Lion"))
+    assert "Stance: Lion" in text(await aldo.click(call, label="Lion"))
     assert ours.history(viewer=bram)[-1].id == call.id
     await bram.click(call, label="Lion")
     for one in (cora, dain):
         await one.click(server.with_button("Lion", theirs), label="Keep to my plan")
     story, next_call = ours.history()[-2:]
     assert "Bout 2. Lion meets Lion" in story.content and "Cora" not in story.content
+    assert "lances" in next_call.content and "lances.*" not in story.content
+    assert not any("Bout 1." in one.content for one in server.posts)
     assert "Lion" in labels(next_call) and len(server.posts) == posts
     assert "has been played" in text(await aldo.click(call, label="Boar"))
 
     server.env.backend.delete_channel(ours.id)
     server.host.advance(force=True)
     await server.tick()
-    assert sum("Bout 3" in one.content for one in server.posts[posts:]) == 2
+    (moved,) = (one.content for one in server.posts[posts:] if "Bout 3" in one.content)
+    assert "Aldo" in moved and "Cora" not in moved

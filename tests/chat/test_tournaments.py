@@ -1,5 +1,6 @@
 """Whole tournaments of every registered game, with nothing but Discord's buttons and menus."""
 
+import json
 import os
 import random
 import subprocess
@@ -69,13 +70,14 @@ async def test_from_sign_up_to_champion(server, game, live):
 
     await server.tick()
     said = "\n".join(one.content for one in server.posts)
-    assert view.seed in said and not labels(server.posts[-1])
+    assert view.seed in said and said.count("Entered: ") == 3
     if not live:
         assert [said.count(f"## Turn {n} ") for n in range(1, view.turn)] == [1] * (view.turn - 1)
     picture = (await server.says(gm, "bracket")).response
     assert not picture.ephemeral and (await picture.attachments[0].read()).startswith(b"\x89PNG")
     assert "is champion" in last(await server.says(gm, "standings")).content
-    assert verify(view.export()).champion == view.champion
+    record = last(await server.presses(server.players[name], "Get the record")).attachments[0]
+    assert verify(json.loads(await record.read())).champion == view.champion
     assert "is held in" in text(await server.says(gm, "gm start", game=game, name="The next"))
 
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any, cast
 
@@ -29,12 +29,16 @@ LONGEST_WORK = 14 * 60  # seconds; Discord takes a reply for 15 minutes
 SLOW_AT_ONCE = 2
 
 REMEDIES = {
-    Remedy.ADMIT_AS_WRITTEN: "or have the GM enter it as written",
+    Remedy.ADMIT_AS_WRITTEN: "or the GM can use /gm enter with as_written",
     Remedy.DRAW: "the GM makes it with /gm draw",
     Remedy.NAME_TOURNAMENT: "give its name",
     Remedy.STANDING_ORDERS: "use /standing",
     Remedy.UNDO_LAST: "/mend last takes back a correction or the draw",
 }
+POSTS_WAIT = (
+    "Discord is not taking the bot's posts. They wait, and none is lost. Check that the bot may "
+    "see the channel, send messages and attach files there, or move to another with /gm start."
+)
 
 log = logging.getLogger("tiltyard.chat")
 
@@ -54,6 +58,7 @@ class Bot(discord.Client):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
+        self.tree.error(self._not_understood)
         self._add_commands()
         self._one_at_a_time: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._slow, self._posting = asyncio.Semaphore(SLOW_AT_ONCE), asyncio.Lock()
@@ -88,7 +93,9 @@ class Bot(discord.Client):
     async def setup_hook(self) -> None:
         assert self.application
         team = self.application.team
-        self.owners |= {one.id for one in (team.members if team else [self.application.owner])}
+        joined = discord.TeamMembershipState.accepted
+        members = [one.id for one in team.members if one.membership_state == joined] if team else []
+        self.owners |= {*members} or {self.application.owner.id}
         await self.tree.sync()
         self.keep_deadlines.start()
         self.keep_posting.start()
@@ -113,6 +120,14 @@ class Bot(discord.Client):
                 interaction, action, lambda request: action.work(request, *arguments), key
             )
 
+    async def _not_understood(self, interaction: discord.Interaction, error: Exception) -> None:
+        """A member's Discord may still list the commands of an older version."""
+        if isinstance(error, app_commands.CommandInvokeError):
+            await self.on_error("a command")
+        else:
+            cause = "That command is from another version of the bot; reload Discord."
+            await interaction.response.send_message(cause, ephemeral=True)
+
     async def _open(self, interaction: discord.Interaction, action: Action, custom_id: str) -> None:
         assert action.box
         typed = self._refused.get((interaction.user.id, action.work.__name__), "")
@@ -133,16 +148,23 @@ class Bot(discord.Client):
         try:
             await interaction.response.defer(ephemeral=private, thinking=not in_place)
             reply, refused = await working
+            # A public deferral can't be made private. It is filled, and then deleted.
+            hidden = refused and not private
             if not (refused and in_place):  # a refusal leaves the form as it is
-                first = convert.contents(reply.pop(0))
+                first = convert.contents(said("...")[0] if hidden else reply.pop(0))
                 await interaction.edit_original_response(attachments=first.pop("files"), **first)
             for message in reply:
-                await interaction.followup.send(**convert.contents(message), ephemeral=private)
+                contents = convert.contents(message)
+                await interaction.followup.send(**contents, ephemeral=private or hidden)
+            if hidden:
+                await interaction.delete_original_response()
         except NO_ANSWER as error:
             log.warning("A reply did not reach Discord: %s", _cause(error))
             await working
         await self.keep_deadlines()
-        await self.post()
+        if not await self.post() and await asyncio.to_thread(request.has_posts_waiting):
+            with suppress(*NO_ANSWER):
+                await interaction.followup.send(POSTS_WAIT, ephemeral=True)
 
     async def _work(
         self,

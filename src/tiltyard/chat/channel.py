@@ -48,11 +48,15 @@ class Channel:
         rows, ours = Rows(save.database, web_tables.channels), {"tournament": host.id}
         place = {"channel": channel, "gm": gm, "posted": host.version().number, "threads": "{}"}
         if not rows.change(place, **ours, server=server):
-            rows.drop(**ours)
-            Rows(save.database, web_tables.outbox).drop(**ours)
+            cls.close(save, host)
             key = secrets.token_hex(4)
             rows.add(**ours, **place, key=key, server=server, role="", reminded="")
         return cls.all(save, **ours)[0]
+
+    @staticmethod
+    def close(save: Save, host: Host) -> None:
+        for table in (web_tables.channels, web_tables.outbox):
+            Rows(save.database, table).drop(tournament=host.id)
 
     @property
     def host(self) -> Host:

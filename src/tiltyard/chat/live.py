@@ -46,15 +46,31 @@ def passages(
         if (thread := _thread_of(entry, match))[0] in threads:
             events = [x for step in match["steps"] for x in entry.events[slice(*step["events"])]]
             wording = view.rules.wording_for(view.house_at(entry.number))
-            story = [*map(_in_its_place, narrate_with_roles(events, wording, True))]
+            story = [*map(in_its_place, narrate_with_roles(events, wording, True))]
+            pair, last = tuple(map(entry.name, match["sides"])), story[-1] if story else None
+            if pair in view.under_way and getattr(last, "text", "") == _score(view, pair).text:
+                story.pop()  # the call that follows opens with it
             if absent := [entry.name(one) for one in match["sides"] if one in act.absent]:
                 story.insert(0, Line("note", f"Absent, and played by default: {listing(absent)}."))
             yield thread, story
 
 
-def _in_its_place(block: Block) -> Block:
+def in_its_place(block: Block) -> Block:
     """A short post would put a result first, and spoil the telling."""
     return replace(block, role="") if isinstance(block, Line) and block.role == "result" else block
+
+
+def without_passages(entry: Entry, threads: Collection[str]) -> Entry:
+    """A turn for the channel, which gets only the result of a match that has a thread."""
+    matches = entry.facts.get("matches", ()) if isinstance(entry.act, acts.Turn) else ()
+    steps = (x for one in matches if _thread_of(entry, one)[0] in threads for x in one["steps"])
+    told = {at for step in steps for at in range(*step["events"])}
+    left = [
+        stored
+        for at, stored in enumerate(entry.public["events"])
+        if at not in told or isinstance(entry.events[at], MatchEnded)
+    ]
+    return replace(entry, public=entry.public | {"events": left})
 
 
 def is_all_in_threads(view: View, entry: Entry, threads: Collection[str]) -> bool:
@@ -70,16 +86,21 @@ def is_all_in_threads(view: View, entry: Entry, threads: Collection[str]) -> boo
     )
 
 
-def calls(channel: Channel, view: View) -> Iterator[Message]:
+def calls(channel: Channel, view: View, went_back: bool = False) -> Iterator[Message]:
+    why = "The GM has undone or mended a turn, as the channel says. The match now stands so:"
     for thread, pair in under_way(view).values():
-        for message in _call(channel, view, pair):
+        lead = [Line("highlight", why)] * went_back + [_score(view, pair)]
+        for message in _call(channel, view, pair, lead):
             message.thread = thread
             yield message
 
 
-def _call(channel: Channel, view: View, pair: Pair) -> Iterator[Message]:
+def _score(view: View, pair: Pair) -> Line:
+    return Line("note", " ".join(map("{}: {}.".format, pair, view.under_way[pair])))
+
+
+def _call(channel: Channel, view: View, pair: Pair, lead: list[Line]) -> Iterator[Message]:
     """Sides that are asked the same share their buttons, since a press says whose it is."""
-    score = " ".join(map("{}: {}.".format, pair, view.under_way[pair]))
     asked = {name: question for name in pair if (question := view.question(name))}
     same = len(asked) == 2 and asked[pair[0]] == asked[pair[1]]
     for at, names in enumerate([list(asked)] if same else [[name] for name in asked]):
@@ -95,7 +116,7 @@ def _call(channel: Channel, view: View, pair: Pair) -> Iterator[Message]:
         ]
         meanings = tuple(both for both in question.options.items() if both[1])
         yield from said(
-            "" if at else Line("note", score),
+            *([] if at else lead),
             Line("highlight", f"{listing(names)}, choose{' in secret' * (len(asked) > 1)}."),
             Table(question.what, ("Option", "What it does"), meanings),
             rows=[*in_rows(buttons), others],

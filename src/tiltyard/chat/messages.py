@@ -62,6 +62,16 @@ def said(*blocks: Block | str, rows: Iterable[Row] = (), most: int = 2) -> list[
     return messages
 
 
+def add_line(messages: list[Message], markup: str) -> None:
+    """For a mention or a time, which `said` would escape. It goes above the last rows."""
+    last = messages[-1]
+    if DISCORD.size(whole := f"{last.text}\n{markup}") <= (DISCORD.limit or 0):
+        last.text = whole
+    else:
+        messages.append(Message(markup, last.rows))
+        last.rows = []
+
+
 def in_rows(buttons: Sequence[Button]) -> list[Row]:
     step = BUTTONS_IN_A_ROW
     return [list(buttons[at : at + step]) for at in range(0, len(buttons), step)]

@@ -7,18 +7,20 @@ from itertools import groupby
 
 from tiltyard.chat import live
 from tiltyard.chat.channel import Channel
-from tiltyard.chat.messages import Message, said
-from tiltyard.engine import Block
+from tiltyard.chat.messages import Message, add_line, said
+from tiltyard.engine import Block, Line
+from tiltyard.errors import Refused
 from tiltyard.host import Entry, View
 from tiltyard.host.access.accounts import Accounts
 from tiltyard.host.jobs.news import moves_play, news_since
 from tiltyard.host.views import posts
-from tiltyard.host.views.asking import HowToSend
+from tiltyard.host.views.asking import Deadline, HowToSend
 from tiltyard.record import acts
-from tiltyard.render.chat import DISCORD, with_file
+from tiltyard.render.chat import with_file
 
 EARLIEST_REMINDER = timedelta(days=1)  # before the deadline
 PINGS_IN_A_MESSAGE = 50
+TEAMS = "One member signs up with all of a team's sheets at once, and gives its orders."
 
 # These wait for the next turn's post.
 _UNANNOUNCED = (acts.Tell, acts.Note, acts.Configure, acts.Rolling, acts.Answer)
@@ -39,7 +41,12 @@ def queue_news(channel: Channel) -> None:
 def queue_opening(channel: Channel) -> None:
     """The latest post, for a channel that has seen none."""
     view = channel.host.view()
-    post = _with_buttons(channel, view, _short(view.post(), max(view.turn - 1, 0)))
+    blocks = view.post()
+    if not view.ids:  # the heading of a field that is still empty
+        blocks = [one for one in blocks if one != Line("subheading", "The field")]
+    if not view.turn and view.tournament.form.gathered_by:
+        blocks.insert(-1, Line("highlight", TEAMS))
+    post = with_buttons(channel, view, _short(blocks, max(view.turn - 1, 0)))
     _queue(channel, [*post, *live.calls(channel, view)])
 
 
@@ -50,7 +57,7 @@ def _queue(channel: Channel, messages: list[Message]) -> None:
 
 
 def _news(channel: Channel, view: View, threads: set[str]) -> Iterator[Message]:
-    entries = list(news_since(view, channel.posted, lambda x: not isinstance(x.act, _UNANNOUNCED)))
+    entries = list(news_since(view, channel.posted, lambda one: not _waits(view, one)))
     threads |= live.under_way(view).keys()
     here: list[Message] = []
     for _, some in groupby(entries, lambda one: moves_play(one) and one.number):
@@ -58,41 +65,59 @@ def _news(channel: Channel, view: View, threads: set[str]) -> Iterator[Message]:
         for thread, blocks in live.passages(view, first, threads):
             yield from (replace(one, thread=thread) for one in _short(blocks, first.turn))
         if not live.is_all_in_threads(view, first, threads):
-            *earlier, final = (_story(view, one) for one in (first, *others))
+            shorter = live.without_passages(first, threads)
+            *earlier, final = (_story(view, one) for one in (shorter, *others))
+            if shorter != first:  # no account stands between a result and its heading
+                final = list(map(live.in_its_place, final))
             # A run of rulings is one post. Each story ends on its seal, and the last will do.
             here += _short([*(x for story in earlier for x in story[:-1]), *final], first.turn)
-    yield from _with_buttons(channel, view, here) if here else ()
-    yield from live.calls(channel, view) if entries else ()
+    yield from with_buttons(channel, view, here) if here else ()
+    went_back = any(isinstance(one.act, acts.Undo | acts.Mend) for one in entries)
+    yield from live.calls(channel, view, went_back) if entries else ()
+
+
+def _waits(view: View, entry: Entry) -> bool:
+    """For the next turn's post. After the final there is none, so a note is posted at once."""
+    if view.champion and isinstance(entry.act, acts.Tell):
+        return entry.number < view.turn_entry(view.turn - 1).number
+    return isinstance(entry.act, _UNANNOUNCED)
 
 
 def _story(view: View, entry: Entry) -> list[Block]:
-    if isinstance(entry.act, acts.Draw):  # the rules and the blank sheet were posted at the start
-        return posts.post(view, view.entries(2, entry.number), True, view.turn == 1, False)
-    return view.news(entry)
+    """A turn's post leaves out what was posted as it happened, such as entries and rulings."""
+    if entry.act.part_of or not (isinstance(entry.act, acts.Draw) or view.ends_a_turn(entry)):
+        return view.news(entry)
+    since = view.turn_entry(entry.turn - 1).number if entry.turn else 1
+    earlier = view.entries(since + 1, entry.number - 1)
+    untold = [x for x in earlier if _waits(view, x) and not (x.undone or x.act.part_of)]
+    return posts.post(view, [*untold, entry], True, entry.turn == view.turn - 1, False)
+
+
+def _for_here(blocks: Sequence[Block]) -> list[Block]:
+    return [one for one in blocks if not isinstance(one, HowToSend | Deadline)]
 
 
 def _short(blocks: Sequence[Block], turn: int) -> list[Message]:
-    texts, file = with_file([one for one in blocks if not isinstance(one, HowToSend)])
+    texts, file = with_file(_for_here(blocks))
     messages = [Message(text) for text in texts if text.strip()]
     if file:
         messages[-1].file = (f"turn-{turn}.txt", file.encode(errors="replace"))
     return messages
 
 
-def _with_buttons(channel: Channel, view: View, messages: list[Message]) -> list[Message]:
+def with_buttons(channel: Channel, view: View, messages: list[Message]) -> list[Message]:
     """Under the last message, with the deadline on each reader's own clock."""
     if view.champion:
+        messages[-1].rows = [[channel.button("Get the record", "record")]]
         return messages
     if not view.turn:
-        messages[-1].rows = [[channel.button("Sign up", "signup", colour="primary")]]
+        sign_up = channel.button("Sign up", "signup", colour="primary")
+        messages[-1].rows = [[sign_up, channel.button("Show me a sheet", "example")]]
         return messages
     if view.deadline:
         due = int(view.deadline.timestamp())
-        line = f"Orders close <t:{due}:F>, <t:{due}:R>."
-        if DISCORD.size(whole := f"{messages[-1].text}\n{line}") <= (DISCORD.limit or 0):
-            messages[-1].text = whole
-        else:
-            messages.append(Message(line))
+        sooner = ", or sooner if all orders are in" * view.resolves_early
+        add_line(messages, f"The turn resolves on <t:{due}:F> (<t:{due}:R>){sooner}.")
     buttons = [
         channel.button("Give orders", "give_orders", view.stamp, colour="primary"),
         channel.button("Remind me", "remind_me", "on"),
@@ -105,8 +130,10 @@ def _with_buttons(channel: Channel, view: View, messages: list[Message]) -> list
 
 def reminder(channel: Channel, view: View) -> list[Message]:
     """For everyone to read. It pings only those who asked for that."""
-    post = said(*(one for one in view.reminder() if not isinstance(one, HowToSend)))
-    return _with_buttons(channel, view, [*post, *_pings(channel, view)])
+    post = said(*_for_here(view.reminder()))
+    if not view.waiting_on:
+        raise Refused("nobody owes an order")
+    return with_buttons(channel, view, [*post, *_pings(channel, view)])
 
 
 def _pings(channel: Channel, view: View) -> Iterator[Message]:
@@ -131,4 +158,4 @@ def _remind_in_time(channel: Channel) -> None:
     pings = list(_pings(channel, view))
     with host.transaction():
         if channel.change({"reminded": mark}, reminded=channel.reminded) and pings:
-            channel.post(_with_buttons(channel, view, pings))
+            channel.post(with_buttons(channel, view, pings))

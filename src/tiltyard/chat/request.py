@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from tiltyard.chat.channel import Channel
+from tiltyard.engine.house import merge, read_setting, read_toml
 from tiltyard.errors import Refused
 from tiltyard.host import Host, Save, Stale, View, Viewer
 from tiltyard.host.access.accounts import Accounts
@@ -41,7 +42,8 @@ class Request:
             raise Refused("that button is of a tournament that is not held in this server now")
         if not ours:
             raise Refused("no tournament is held in this server; a GM begins one with /gm start")
-        near = [one for one in ours if one.channel in self.places] or ours
+        by_place = ([one for one in ours if one.channel == place] for place in self.places)
+        near = next(filter(None, by_place), ours)
         in_play = [one for one in near if not one.host.view().champion] or near[-1:]
         if len(in_play) > 1:
             raise Refused("this server has several tournaments; ask in your tournament's channel")
@@ -58,6 +60,10 @@ class Request:
     def runs(self, channel: Channel) -> bool:
         is_gm = channel.gm == self.account or channel.role in self.roles
         return is_gm and channel.server == self.server
+
+    def has_posts_waiting(self) -> bool:
+        """In a tournament that the caller runs."""
+        return any(self.runs(one) and one.unsent() for one in Channel.all(self.save))
 
     def as_gm(self) -> Host:
         if not self.runs(self.channel):
@@ -78,6 +84,13 @@ class Request:
         if self.file and self.typed:
             raise Refused("there is both pasted text and a file; give one at a time")
         return decode(self.file[1], self.file[0]) if self.file else self.typed
+
+    def house_changes(self, rules: str) -> dict[str, Any]:
+        """Those of an attached file, and then those typed, with a | between several."""
+        changes = read_toml(self.text(), self.file[0]) if self.file else {}
+        for one in filter(str.strip, rules.split("|")):
+            changes = merge(changes, read_setting(one))
+        return changes
 
     # Drafts: what a private message's buttons act on. They last for the turn.
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from typing import Final
 
 import aiohttp
 import discord
@@ -10,6 +11,8 @@ from tiltyard.chat import convert
 from tiltyard.chat.channel import Channel, Unsent
 
 NO_ANSWER = (discord.HTTPException, aiohttp.ClientError, OSError)
+_THREAD_IS_SHUT = (50083, 160005)  # error codes: archived, locked
+_A_WEEK: Final = 10080  # minutes, the longest that a quiet thread stays open and its buttons work
 
 log = logging.getLogger("tiltyard.chat")
 
@@ -19,7 +22,7 @@ async def send_unsent(client: discord.Client, channel: Channel) -> None:
         try:
             await _send(client, channel, unsent)
         except discord.HTTPException as error:
-            if error.status not in (400, 413):
+            if error.status not in (400, 413) or error.code in _THREAD_IS_SHUT:
                 raise
             log.error("Discord refused a message, which is dropped: %s", error.text)
         await asyncio.to_thread(channel.sent, number)
@@ -48,7 +51,10 @@ async def _thread(client: discord.Client, channel: Channel, key: str, title: str
         return known
     place = await client.fetch_channel(int(channel.channel))
     if isinstance(place, discord.TextChannel):
-        public = discord.ChannelType.public_thread
-        place = await place.create_thread(name=convert.label(title), type=public)
+        place = await place.create_thread(
+            name=convert.label(title),
+            type=discord.ChannelType.public_thread,
+            auto_archive_duration=_A_WEEK,
+        )
     await asyncio.to_thread(channel.set_thread_ids, {key: str(place.id)})
     return str(place.id)

@@ -21,7 +21,7 @@ _CUTS: tuple[tuple[set[Role], int], ...] = (
     ({"aside", "account", "standings"}, 2),
 )
 _TABLES: dict[type[Table], Role] = {Reference: "aside", Standings: "standings"}
-_LARGEST_FILE = 8_000_000  # bytes; Discord takes 10 MiB
+LARGEST_FILE = 8_000_000  # bytes; Discord takes 10 MiB
 
 
 class Brief(NamedTuple):
@@ -48,9 +48,9 @@ def with_file(blocks: Sequence[Block]) -> tuple[list[str], str]:
 
 
 def attachable(text: str) -> str:
-    if len(data := text.encode(errors="replace")) <= _LARGEST_FILE:
+    if len(data := text.encode(errors="replace")) <= LARGEST_FILE:
         return text
-    return data[:_LARGEST_FILE].decode(errors="ignore") + "\n\nThe rest is too long to attach."
+    return data[:LARGEST_FILE].decode(errors="ignore") + "\n\nThe rest is too long to attach."
 
 
 def _role(block: Block) -> Role:

@@ -1,7 +1,7 @@
 """What anyone in the server may ask."""
 
 from tiltyard.api.odds import Odds, percent
-from tiltyard.chat.actions import Reply, command
+from tiltyard.chat.actions import Reply, command, press
 from tiltyard.chat.messages import Message, said
 from tiltyard.chat.request import Request
 from tiltyard.dice import notation
@@ -10,6 +10,7 @@ from tiltyard.errors import Refused, Remedy
 from tiltyard.host import GM, SPECTATOR
 from tiltyard.names import Names
 from tiltyard.render.bracket import bracket_png
+from tiltyard.render.chat import LARGEST_FILE
 
 
 @command(public=True, slow=True)
@@ -49,6 +50,18 @@ def odds(request: Request, first: str = "", second: str = "") -> Reply:
         (" v ".join(x), f"{percent(win)} to {percent(1 - win)}") for x, win in wins.items()
     )
     return said(Table("Chances", ("Match", "Chances"), rows))
+
+
+@command(slow=True)
+@press()
+def record(request: Request) -> Reply:
+    """Get the public record, with which anyone can check the dice."""
+    view = request.host.view()
+    if len(data := "".join(view.export_text()).encode()) > LARGEST_FILE:
+        raise Refused("the record is too large for Discord; ask the GM to export it")
+    reply = said("Whoever has Tiltyard can check this with: tiltyard verify record.json")
+    reply[0].file = ("record.json", data)
+    return reply
 
 
 @command(described={"dice": "Such as 6d6 or 2d20kh1+5, with any label"}, public=True)

@@ -1,90 +1,26 @@
-"""The GM, up to the draw: starting, and making up the field."""
+"""The GM, up to the draw: making up the field."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from discord import Attachment, Member, Role
+from discord import Attachment, Member, User
 
-from tiltyard import rulesets
-from tiltyard.api.sheets import house_rules as rules_for
-from tiltyard.chat import posts
 from tiltyard.chat.actions import Box, Reply, command, press
-from tiltyard.chat.channel import Channel
 from tiltyard.chat.commands.players import sign_up_lines
-from tiltyard.chat.messages import said, sentence, short_id
+from tiltyard.chat.messages import add_line, said, sentence, short_id
 from tiltyard.chat.request import Request
 from tiltyard.engine import Line
-from tiltyard.engine.house import read_toml
 from tiltyard.errors import Refused
-from tiltyard.host import GM, Host, Stale
+from tiltyard.host import GM, Stale
 from tiltyard.host.access.signups import MAX_REASON, SignUp, SignUps
 from tiltyard.text import listing, plural
 
 
-@command(
-    "gm",
-    {
-        "game": "For a new tournament. Leave it out to take up one that is in the save.",
-        "name": "The tournament's",
-        "house_rules": "A TOML file, for a new tournament",
-    },
-)
-def start(
-    request: Request, game: str = "", name: str = "", house_rules: Attachment | None = None
-) -> Reply:
-    """Hold a tournament in this channel, with you as its GM."""
-    channels = Channel.all(request.save)
-    if not request.owns_bot and not any(map(request.runs, channels)):
-        raise Refused("only the bot's owner, or a GM in this server, may start a tournament")
-    if request.lacking:
-        raise Refused(f"the bot needs these permissions here: {listing(request.lacking)}")
-    if not game and (house_rules or not request.save.tournaments()):
-        raise Refused(f"say which game: {listing(rulesets.names(), 'or')}")
-    changes: dict[str, Any] = read_toml(request.text(), request.file[0]) if request.file else {}
-    house = rules_for(game, changes) if game else None
-    host = None if house else request.save.tournament(name or None)
-    with request.save.database.transaction() as connection:
-        request.save.database.lock(connection)
-        _check_free(request, host, Channel.all(request.save))
-        if house:
-            host = request.save.new(house, name)
-        assert host
-        posts.queue_opening(
-            Channel.open(request.save, host, request.server, request.places[0], request.account)
-        )
-    view = host.view()
-    players = request.accounts.players(view)
-    untied = [one for one in view.tournament.remaining() if one not in (*view.stock, *players)]
-    return said(
-        f"{host.name} is held in this channel.",
-        "" if view.turn else "Admit the sheets that come with /gm admit, and then use /gm draw.",
-        f"Say with /gm player who plays {listing(untied)}." if untied else "",
-    )
-
-
-def _check_free(request: Request, host: Host | None, channels: Sequence[Channel]) -> None:
-    own = [one for one in channels if host and one.tournament == host.id]
-    if host and not request.owns_bot and not any(map(request.runs, own)):
-        raise Refused(f"only the bot's owner, or its own GM, may move {host.name} here")
-    for other in (one for one in channels if one.channel == request.places[0]):
-        if request.runs(other) if other in own else not other.host.view().champion:
-            raise Refused(f"{other.host.name} is held in this channel already")
-
-
-@command("gm", {"role": "Leave it out to be the only GM again"})
-def role(request: Request, role: Role | None = None) -> Reply:
-    """Let a role's members act as GM too."""
-    request.as_gm()
-    if role and role.is_default():
-        raise Refused("that would make everyone a GM; choose another role")
-    request.channel.change({"role": str(role.id) if role else ""})
-    return said(f"Members of {role.name} are GMs too." if role else "No role makes a GM now.")
-
-
 @command("gm", {"entrant": "Their name", "member": "Who gives their orders from now on"})
-def player(request: Request, entrant: str, member: Member) -> Reply:
+def player(request: Request, entrant: str, member: Member | User) -> Reply:
     """Say who plays an entrant who did not sign up here."""
     request.as_gm()
+    if member.bot or not isinstance(member, Member):
+        raise Refused("that is a bot, or not a member of this server")
     name = request.accounts.tie(str(member.id), entrant)
     return said(f"{member.display_name} plays {name}. The record says that you chose a player.")
 
@@ -137,13 +73,16 @@ def review(request: Request, done: str = "") -> Reply:
     buttons.append(button("Send back", "send_back", *first, colour="danger"))
     if others := waiting[1:]:
         buttons.append(button(f"Admit all {len(waiting)}", "let_in", len(waiting), _id_of(waiting)))
-    return said(
+    reply = said(
         done,
         *sign_up_lines(request.host.view(GM), waiting[0]),
         f"Also waiting: {listing(one.name for one in others)}." if others else "",
         *(Line("note", sentence(f"{x.name}: {remark}")) for x in others for remark in x.remarks),
         rows=[buttons],
     )
+    if account := request.accounts.sender_of(waiting[0]):
+        add_line(reply, f"-# The sheet shown is from <@{account}>.")
+    return reply
 
 
 @press()

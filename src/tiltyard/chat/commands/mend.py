@@ -1,10 +1,15 @@
-"""Putting mistakes right. Each shows what it would do, and waits for its button."""
+"""Mends and rulings. Each shows what it would do, and waits for its button."""
 
 from collections.abc import Callable
 
+from discord import Attachment
+
 from tiltyard.chat.actions import Reply, command, press
+from tiltyard.chat.commands.tournaments import HOUSE_RULES
 from tiltyard.chat.messages import said, sentence
 from tiltyard.chat.request import Request
+from tiltyard.engine import Line
+from tiltyard.errors import Refused
 from tiltyard.host import GM, Host
 
 _WHY = {"reason": "Why, for the public record"}
@@ -19,7 +24,8 @@ def _previewed(request: Request, use_case: Callable[..., object], *arguments: ob
         request.channel.button("Go ahead", "go_ahead", draft, colour="danger"),
         request.channel.button("Leave it", "leave_it", draft),
     ]
-    return said(*preview.blocks(), rows=[buttons])
+    blocks = preview.blocks(briefly=True)
+    return said(Line("highlight", "A preview. Nothing is done yet."), *blocks, rows=[buttons])
 
 
 @press()
@@ -90,3 +96,72 @@ def result(request: Request, winner: str, loser: str, reason: str) -> Reply:
 def withdraw(request: Request, entrant: str, reason: str = "") -> Reply:
     """Take an entrant out of the tournament."""
     return _previewed(request, Host.withdraw, entrant, reason)
+
+
+@command("mend", {"sheet": "The newcomer's", "stock": "Or a stock opponent's name", **_WHY})
+def substitute(
+    request: Request,
+    entrant: str,
+    sheet: Attachment | None = None,
+    stock: str = "",
+    reason: str = "",
+) -> Reply:
+    """Give an entrant's place to a newcomer. Then say who plays them with /gm player."""
+    request.as_gm()
+    if bool(sheet) == bool(stock):
+        raise Refused("attach the newcomer's sheet, or name a stock opponent")
+    return _previewed(request, Host.substitute, entrant, stock or request.text() + "\n", reason)
+
+
+# Rulings
+
+
+@command("gm", {"wounds": "By default all of them, and any poison", **_WHY})
+def heal(request: Request, entrant: str, reason: str, wounds: int | None = None) -> Reply:
+    """Heal an entrant."""
+    return _previewed(request, Host.heal, entrant, reason, wounds)
+
+
+@command("gm", {"prize": "Such as 200 ducats, 50 Glory, or Lucky Spur: +1 Eye", **_WHY})
+def give(request: Request, entrant: str, prize: str, reason: str) -> Reply:
+    """Give a prize."""
+    return _previewed(request, Host.give, entrant, prize, reason)
+
+
+@command(
+    "gm",
+    {
+        "entrant": "An entrant, a team or everyone",
+        "roll": "As the posts name it, such as to hit",
+        "amount": "Such as 2 or -1",
+        "whole_match": "For each such roll in a match",
+        "rounds": "For so many rounds, or days in Kingdom",
+        **_WHY,
+    },
+)
+def modify(
+    request: Request,
+    entrant: str,
+    roll: str,
+    amount: int,
+    reason: str,
+    whole_match: bool = False,
+    rounds: int | None = None,
+) -> Reply:
+    """Put a modifier on the next roll of one kind."""
+    return _previewed(request, Host.modify, entrant, roll, amount, reason, whole_match, rounds)
+
+
+@command("gm", {"name": "One of the game's events", **_WHY})
+def event(request: Request, name: str, reason: str) -> Reply:
+    """Start an event today."""
+    return _previewed(request, Host.event, name, reason)
+
+
+@command("gm", {**HOUSE_RULES, **_WHY})
+def amend(
+    request: Request, reason: str, rules: str = "", rules_file: Attachment | None = None
+) -> Reply:
+    """Change house rules from now on."""
+    request.as_gm()
+    return _previewed(request, Host.amend, request.house_changes(rules), reason)

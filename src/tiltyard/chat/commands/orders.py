@@ -8,7 +8,7 @@ from tiltyard.chat.actions import Box, Reply, command, press
 from tiltyard.chat.messages import Button, said, sentence, short_id
 from tiltyard.chat.order_form import OrderForm
 from tiltyard.chat.request import Request
-from tiltyard.engine import Block, Line
+from tiltyard.engine import Block, Line, Question
 from tiltyard.engine.orders import MAX_ORDER
 from tiltyard.errors import Refused
 from tiltyard.host import AS_USUAL, Receipt, Stale, View
@@ -29,10 +29,11 @@ def _in_turn(request: Request, stamp: str) -> tuple[View, str]:
     return view, view.player or ""
 
 
-def receipt_lines(receipt: Receipt) -> Iterator[Block]:
+def receipt_lines(receipt: Receipt, asked: Question | None = None) -> Iterator[Block]:
     when = "a later turn" if receipt.ahead else f"turn {receipt.turn}"
     yield Line("highlight", f"{receipt.name}'s order for {when} is sealed")
-    yield Line("story", receipt.order)
+    what = f"{asked.what}: " if asked and receipt.order in asked.options else ""
+    yield Line("story", what + receipt.order)
     yield from (Line("note", f"The herald {slip}.") for slip in receipt.slips)
     yield from (Line("note", sentence(warning)) for warning in receipt.warnings)
 
@@ -42,7 +43,8 @@ def _seal(request: Request, stamp: str, wish: Wish, anyway: bool = True) -> Repl
         view, name = _in_turn(request, stamp)
         receipt = request.host.order(name, wish, stamp, by=view.viewer, despite_warnings=anyway)
     change = ("Take it back", "take_back") if receipt.ahead else ("Change it", "give_orders", stamp)
-    return said(*receipt_lines(receipt), rows=[[request.channel.button(*change)]])
+    lines = receipt_lines(receipt, view.question(name))
+    return said(*lines, rows=[[request.channel.button(*change)]])
 
 
 # In words
@@ -120,7 +122,7 @@ def choose(request: Request, stamp: str, whose: str, option: str) -> Reply:
     view, name = _in_turn(request, stamp)
     pair = next((pair for pair in view.under_way if name in pair), ())
     if not (asked := view.question(name)) or whose not in (short_id(name), short_id(*pair)):
-        raise Refused("that choice is another player's")
+        raise Refused("that choice is another player's, or its match is over")
     if option == "plan":
         return _seal(request, stamp, AS_USUAL)
     if not (picked := [one for one in asked.options if short_id(one) == option]):

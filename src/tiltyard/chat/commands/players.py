@@ -5,8 +5,10 @@ from typing import Any
 
 from discord import Attachment
 
+from tiltyard.api.sheets import example_sheets
 from tiltyard.chat.actions import Box, Reply, command, press
 from tiltyard.chat.messages import BUTTONS_IN_A_ROW, said, sentence
+from tiltyard.chat.posts import TEAMS
 from tiltyard.chat.request import Request
 from tiltyard.engine import Block, Line, Table
 from tiltyard.errors import Refused
@@ -28,10 +30,10 @@ def sheet_tables(view: View, entrant: Any) -> Iterator[Table]:
 
 
 def sign_up_lines(view: View, waiting: SignUp) -> Iterator[Block]:
+    if not waiting.sheet or view.tournament.form.gathered_by:
+        yield Line("subheading", waiting.name)
     if waiting.sheet:
         yield from sheet_tables(view, waiting.sheet)
-    else:
-        yield Line("highlight", waiting.name)
     yield from (Line("note", sentence(one)) for one in (*waiting.remarks, *waiting.notes))
 
 
@@ -42,29 +44,50 @@ def signup(request: Request, file: Attachment | None = None) -> Reply:
     view = request.host.view()
     if not (text := request.text()).strip():
         raise Refused("paste a sheet, or attach one")
-    text = one_sheet(condensed(text, view.tournament.form))
+    text = one_sheet(condensed(text, form := view.tournament.form))
     with request.host.transaction():
         earlier = request.accounts.sign_up_of(request.account, view)
-        waiting = request.accounts.sign_up(request.account, text)
+        try:
+            waiting = request.accounts.sign_up(request.account, text)
+        except Refused as refusal:
+            raise Refused(
+                *refusal.args, *[TEAMS] * bool(form.gathered_by and not view.turn)
+            ) from None
         if not earlier or earlier.declined is not None:
             review = [[request.channel.button("Review (GM)", "review")]]
             request.channel.post(said(f"{waiting.name} has signed up.", rows=review))
     return sheet(request)
 
 
+@press()
+def example(request: Request) -> Reply:
+    view = request.host.view()
+    form = view.tournament.form
+    sheets = form.as_posted(example_sheets(view.house.rules)[0])
+    return said(
+        Line("highlight", "A sheet under the standard rules. Copy it, change it, and sign up."),
+        Line("verbatim", "\n".join(map(form.write, sheets)).strip()),
+    )
+
+
 @command(described={"name": "Another entrant's"})
 def sheet(request: Request, name: str = "") -> Reply:
     """Show your sheet as it stands, or anyone's."""
-    view = request.host.view(GM if request.runs(request.channel) else SPECTATOR)
+    view = request.host.view(GM if name and request.runs(request.channel) else SPECTATOR)
     if not name and (waiting := request.accounts.sign_up_of(request.account, view)):
         stands = "Your sheet waits for the GM. To change it, sign up again."
         if waiting.declined is not None:
             stands = sentence(f"The GM has sent your sheet back: {waiting.declined or 'ask why'}")
         elif view.turn:
             stands = "The draw was made without your sheet."
+        if waiting.sheet:  # with its standing orders, so that their writer can check them
+            waiting = waiting._replace(sheet=request.accounts.sign_ups.to_change(waiting.link)[1])
         return said(Line("highlight", stands), *sign_up_lines(view, waiting))
-    name = Names("entrant", view.ids).find(name) if name else request.as_player().player or ""
-    if name in view.hidden:
+    if not name:
+        view = request.as_player()
+        own = view.tournament.sheets[name := view.player or ""]
+        return said(*sheet_tables(view, own.with_orders(view.standing_orders[name])))
+    if (name := Names("entrant", view.ids).find(name)) in view.hidden:
         raise Refused(f"the GM keeps {name}'s sheet hidden until the end")
     return said(*sheet_tables(view, view.tournament.sheets[name]))
 

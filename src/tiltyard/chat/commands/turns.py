@@ -45,9 +45,13 @@ def remind(request: Request) -> Reply:
 @command("gm", {"text": "Leave it out to write several paragraphs"}, box=NOTE_BOX)
 @press(NOTE_BOX)
 def note(request: Request, text: str = "") -> Reply:
-    """Put your own words into the next post."""
-    request.as_gm().note(text or request.typed)
-    return said("Your note goes into the next post.")
+    """Put your own words into the next turn's post."""
+    (host := request.as_gm()).note(text or request.typed)
+    view = host.view()
+    post = "next turn's" if view.turn else "draw's"
+    return said(
+        "Your note is posted." if view.champion else f"Your note goes into the {post} post."
+    )
 
 
 @command("gm", {"entrant": "Their name", "words": "As the player gave it"})
@@ -90,13 +94,14 @@ def clock(request: Request, change: Literal["pause", "resume", "extend", "remove
 
 
 def _clock_changed(request: Request) -> Reply:
-    clock = request.host.view().clock
+    view = request.host.view()
+    clock = view.clock
     news = "There is no deadline."
     if clock.paused:
         news = "The clock is paused."
     elif table := clock.timetable:
         news = f"The next deadline is {table.local:%a %d %b %Y at %H:%M %Z}, and then {table}."
-    request.channel.post(said(news))
+    request.channel.post(posts.with_buttons(request.channel, view, said(news)))
     return said(news)
 
 

@@ -36,6 +36,10 @@ class Accounts:
         row = self.rows.first(tournament=self.host.id, account=account)
         return self.sign_ups.of(row.link, view) if row and row.link else None
 
+    def sender_of(self, waiting: SignUp) -> str | None:
+        row = self.rows.first(tournament=self.host.id, link=waiting.link)
+        return row.account if row else None
+
     def sign_up(self, account: str, text: str) -> SignUp:
         """Put a sheet before the GM, in place of any that this account sent before."""
         with self.host.transaction():

@@ -15,6 +15,10 @@ class HowToSend(Line):
     """How to get an order to the GM, which a post with buttons leaves out."""
 
 
+class Deadline(Line):
+    """When the turn resolves, which a chat tells on each reader's own clock instead."""
+
+
 def how_to_order(view: Visible, names: Sequence[str]) -> Iterator[Line]:
     askers: dict[str, list[str]] = {}
     for name in names:

@@ -10,12 +10,11 @@ from tiltyard.engine.events import Healed
 from tiltyard.engine.story import Reference, Standings
 from tiltyard.errors import Refused
 from tiltyard.host.corrections.rule_changes import in_words, rule_in_words
-from tiltyard.host.views.asking import HowToSend, how_to_order
+from tiltyard.host.views.asking import Deadline, HowToSend, how_to_order
 from tiltyard.host.views.visible import Visible
-from tiltyard.host.views.wording import notes, turns_in_words
+from tiltyard.host.views.wording import notes, settings_in_words, turns_in_words
 from tiltyard.record import acts
 from tiltyard.record.entry import Entry
-from tiltyard.record.settings import HostSettings
 from tiltyard.record.state import Luck
 from tiltyard.render import narrate
 from tiltyard.render.roles import narrate_with_roles
@@ -147,16 +146,6 @@ def _house_rules(house: HouseRules) -> tuple[tuple[str, str], ...]:
     return tuple((rule_in_words(name), ", ".join(parts)) for name, parts in rows.items())
 
 
-def settings_in_words(settings: HostSettings) -> str:
-    pace = {
-        "match": "Each turn plays its matches to the end, on the orders given.",
-        "choice": "Matches stop for each choice, and each stop is a turn.",
-    }[settings.pace]
-    best = ' Ordering "best" is not allowed.' * (not settings.allow_best)
-    stock = " Stock opponents' sheets are not posted, but their rolls show the numbers they use."
-    return pace + best + stock * settings.hide_stock
-
-
 def call_for_orders(view: Visible) -> Iterator[Block]:
     if not view.turn:
         yield Line("heading", "Entries are open")
@@ -201,7 +190,7 @@ def _deadline(view: Visible) -> Iterator[Line]:
         sooner = ", or sooner if all orders are in" * (
             view.resolves_early and bool(view.waiting_on)
         )
-        yield Line(
+        yield Deadline(
             "story", f"The turn resolves on {view.deadline:%a %d %b %Y at %H:%M %Z}{sooner}."
         )
 

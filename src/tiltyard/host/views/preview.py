@@ -27,11 +27,13 @@ class Preview:
     def needs_asking(self) -> bool:
         return bool(self.discarded_turns) or self.ends
 
-    def blocks(self) -> list[Block]:
+    def blocks(self, briefly: bool = False) -> list[Block]:
+        """`briefly` leaves out the headings that have nothing under them."""
         blocks: list[Block] = [Line("story", self.act)]
         for title in ("kept", "changed", "discarded"):
-            blocks.append(Line("subheading", title.capitalize()))
-            blocks += [Line("story", line) for line in getattr(self, title) or ["Nothing."]]
+            if lines := getattr(self, title) or ["Nothing."] * (not briefly):
+                blocks.append(Line("subheading", title.capitalize()))
+                blocks += [Line("story", line) for line in lines]
         ending = "This ends the tournament, and reveals the seed and the standing orders for good."
         return blocks + [Line("highlight", ending)] * self.ends
 

@@ -8,6 +8,7 @@ from tiltyard.host.corrections import rule_changes
 from tiltyard.host.views.changes import in_words
 from tiltyard.record import acts
 from tiltyard.record.entry import Entry
+from tiltyard.record.settings import HostSettings
 from tiltyard.text import listing, plural
 
 
@@ -22,6 +23,16 @@ def turns_in_words(turns: Sequence[int]) -> str:
     return f"turn {turns[0]}" if len(turns) == 1 else f"turns {turns[0]} to {turns[-1]}"
 
 
+def settings_in_words(settings: HostSettings) -> str:
+    pace = {
+        "match": "Each turn plays its matches to the end, on the orders given.",
+        "choice": "Matches stop for each choice, and each stop is a turn.",
+    }[settings.pace]
+    best = ' Ordering "best" is not allowed.' * (not settings.allow_best)
+    stock = " Stock opponents' sheets are not posted, but their rolls show the numbers they use."
+    return pace + best + stock * settings.hide_stock
+
+
 def modifier_in_words(one: WaitingModifier, round_is: str, whose: str) -> str:
     rolls = f"each roll in {whose} next match" if one.whole_match else f"{whose} next roll"
     kind = f'for "{one.roll}"' if one.roll else f"({one.source})"
@@ -34,10 +45,8 @@ def _notes(entry: Entry) -> Iterator[str]:
     act, facts, name = entry.act, entry.facts, entry.name
     match act:
         case acts.Configure():
-            now = (
-                f"{key} {rule_changes.in_words(one)}".replace("_", " ") for key, one in act.settings
-            )
-            yield f"The GM's settings are now: {', '.join(now)}."
+            odds = " Players may see the odds." * act.settings.show_odds
+            yield f"The GM changes the settings. {settings_in_words(act.settings)}{odds}"
         case acts.Found(champions=[_, *_]):
             roll = (f"{who} ({where})" for where, who in act.champions)
             yield f"Past champions: {'; '.join(roll)}."
