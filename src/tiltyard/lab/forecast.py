@@ -32,7 +32,8 @@ from tiltyard.text import plural
 FEWEST_TIMES = 50
 MOST_UNDRAWN = 12  # entrants whose every draw can be summed
 MATCHES_A_TASK = 140
-USUAL_MATCHES = 10_500  # by default
+USUAL_MATCHES = 28_000  # by default
+WITH_BOTS = 10_500  # or where bots plan between matches, which takes longer
 LONG_MATCHES = 2000  # worth starting other processes for at once
 FIRST_TASKS = 8  # before it is judged how many a margin needs
 NARROWEST = 0.001  # the margin that the most tournaments allowed can always reach
@@ -161,7 +162,8 @@ def _forecast(
         estimates = {x: list(map(Estimate.exact, some.tolist())) for x, some in chances.items()}
         return Forecast(names, estimates, out)
     matches = start.matches(len(names) - len(out))
-    times, seed = times or max(USUAL_MATCHES // max(matches, 7), FEWEST_TIMES), some_seed(seed)
+    usual = WITH_BOTS if now.rules.hooks.bot else USUAL_MATCHES
+    times, seed = times or max(usual // max(matches, 7), FEWEST_TIMES), some_seed(seed)
     sampled, times = _sampled(start, now, matches, times, within, seed, workers)
     estimates = {
         stage: [

@@ -47,9 +47,6 @@ class Counsel:
             yield signed(option.worth)
             yield from (f"{round(100 * gain, 1) + 0:+.1f}" for gain in both if gain is not None)
 
-        def named(option: Option) -> str:
-            return option.order + " (advised)" * option.advised
-
         blocks: list[Block] = [
             Line("heading", f"Advice for {self.knight}"),
             Line("highlight", f"{now}{rest} (exact, under best play)."),
@@ -66,11 +63,14 @@ class Counsel:
             blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
             blocks.append(Line("story", self.reason))
         if self.actions:
-            rows = tuple((named(one), *gains(one)) for one in self.actions)
+            rows = tuple((x.order + " (advised)" * x.advised, *gains(x)) for x in self.actions)
             title = "What each action adds"
             blocks.append(Table(title, ("Action", *head), rows))
         if self.purchases:
-            rows = tuple((named(one), f"{one.cost:,}", *gains(one)) for one in self.purchases)
+            rows = tuple(
+                ("the trades above (advised)" if x.advised else x.order, f"{x.cost:,}", *gains(x))
+                for x in self.purchases
+            )
             title = f"And each purchase that {self.ducats:,} ducats allow"
             blocks.append(Table(title, ("Purchase", "Cost", *head), rows))
         return blocks + [Line("note", note) for note in self.notes]

@@ -56,7 +56,8 @@ class Shopper:
     def shop(self, house: House, event: str | None, knight: Knight, kit: Ints) -> Basket:
         """Baskets are filled stall by stall, and only those that beat every cheaper one go on.
 
-        If the purse can't make the knight fit to ride, nothing is traded.
+        So does the first, which changes nothing. If the purse can't make the knight fit to ride,
+        nothing is traded.
         """
         stalls = stalls_for(house, event, knight)
         means = knight.ducats - sum(stall.cheapest for stall in stalls)
@@ -69,9 +70,9 @@ class Shopper:
             filled = (baskets[:, None] + rows).reshape(-1, rows.shape[1])
             costs = filled[:, COST]
             paid = costs.argsort(kind="stable")[: np.count_nonzero(costs <= means)]
-            kept = paid[_rising(self.worth(filled.take(paid, axis=0)))]
+            kept = [0, *paid[_rising(self.worth(filled.take(paid, axis=0)))].tolist()]
             baskets = filled.take(kept, axis=0)
-            contents = [contents[x // len(rows)] + offers[x % len(rows)] for x in kept.tolist()]
+            contents = [contents[x // len(rows)] + offers[x % len(rows)] for x in kept]
         return Basket(contents[-1], baskets[-1, KIT])
 
 
