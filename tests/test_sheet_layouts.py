@@ -2,6 +2,8 @@
 
 import random
 import re
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -83,6 +85,7 @@ def test_layouts_cut_and_spliced_give_a_report_or_are_refused(rules):
 
 
 KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\n"
+ANN = f"Name: Ann\nEye 3, Build 3, Muscle 1{KIT}"
 FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
 
 
@@ -116,6 +119,15 @@ FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
         ("-- \nMy Sword 20 is for hire", {}),
         ("Notes: Sword 20", {}),
         ("Notes:\n- reach Sword 20\nBow: 3", {"Bow": 3}),
+        ("Sword 11 (now 12)", {"Sword": 12}),
+        ("Sword 11 (Bow 3)", {"Sword": 11, "Bow": 3}),
+        ("Sword 11 (Damage 6d6)", {"Sword": 11}),
+        ("He lost to Sir Bors (Bow 18).", {}),
+        ("Children: Tom, 12 (Bow 5)", {}),
+        ("He wears mail, no shield", {"Shield": 0}),
+        ("Shield: yes", {}),
+        ("Skills at 15: Sword, Bow", {"Sword": 15, "Bow": 15}),
+        ("Sword and First Aid both at 9", {"Sword": 9, "First Aid": 9}),
         ("Swrod 14", {"Sword": 14}),
         ("Sword 15, Bow 3, Horse 14", {"Sword": 15, "Bow": 3, "Horsemanship": 14}),
         ("Weapon | Skill | Damage\nSword | 15 | 5d6\nAxe | 9 | 5d6", {"Sword": 15, "Axe": 9}),
@@ -138,6 +150,11 @@ def test_only_the_knights_own_numbers_count(text, meant):
         ("pendragon", f"{KAY}The Saxon chief had Sword 12.", "Sword is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 3, Strength 2{KIT}", '"Strength" is no stat'),
         ("kingdom", f"Name: A\nHistory:\nA farmer.\nEye 3\nBuild: 1{KIT}", "Eye is named"),
+        ("pendragon", "Name: A\nSIZ 9, CON 9\nArmour: 16 (including shield)", "is unclear"),
+        ("spearfall", f"{FIGHTER}STR 15+1", "not a score and its modifier"),
+        ("spearfall", f"{FIGHTER}Str 3, Dex 2, Con 2", "may be a modifier"),
+        ("kingdom", f"{ANN}\nOn second thoughts I'll take the Courier.", "this edit"),
+        ("kingdom", f"{ANN}\nLances: Teak (and a Spruce)".replace("Teak lance,", ""), "brackets"),
         ("kingdom", f"Name: A\nBalance and Eye 3, Renown 1{KIT}", "Balance is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 1, the rest 1{KIT}", "is unclear"),
     ],
@@ -185,3 +202,58 @@ def test_a_misspelt_stat_is_read_with_a_warning(stats):
     assert report.sheet.renown == 1
     (warning,) = report.warnings
     assert "did you mean Renown? It was read as that" in warning
+
+
+SCORES = "Name: A\nLevel 5\nAC 16, Attack +5\nSTR 16, DEX 12, CON 14"
+
+
+@pytest.mark.parametrize(
+    ("text", "save"),
+    [
+        (" (proficient)", 5),
+        ("*\n* = save proficiency", 5),
+        (" (+2) Save +5", 5),
+        ("", 2),
+        ("*\r*\u00a0proficient\rHP 9", 5),
+    ],
+)
+def test_a_save_has_the_proficiency_that_is_marked(text, save):
+    (report,) = tiltyard.validate_text(SCORES + text, "spearfall").reports
+    assert (report.sheet.con_save, report.warnings) == (save, [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "cause"),
+    [
+        ("spearfall", f"{SCORES}*", "a star with no key"),
+        ("spearfall", f"{SCORES}\nFeats: Alert", "Initiative has nothing for Alert"),
+        ("spearfall", f"{SCORES}\nClass: Fighter", "Con Save has nothing for Fighter"),
+        ("spearfall", f"{SCORES} (proficient)\nGear: Ring of Protection", "nothing for Ring"),
+        ("kingdom", f"{ANN}\nEdit: changed Muscle to Renown", "changed nothing"),
+        ("kingdom", f"{ANN}\nSorry, I have to withdraw.", "changed nothing"),
+        ("kingdom", f"{ANN}\nHer Eye is 2 after the winter.", "line 2 gives Eye"),
+    ],
+)
+def test_what_was_not_counted_gets_a_warning(rules, text, cause):
+    (warning,) = tiltyard.validate_text(text, rules).warnings
+    assert cause in warning
+
+
+@pytest.mark.long
+def test_short_tidy_sheets_load_one_game_and_no_search():
+    text = "Name: A\nAC: 15\nAttack: +5\nInitiative: +1\nCon Save: +2\n"
+    code = f"import sys, tiltyard; tiltyard.validate_text({text!r}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "tiltyard.rulesets.spearfall" in loaded
+    others = ("rulesets.kingdom", "rulesets.pendragon", "sheets.post")
+    assert not {f"tiltyard.{name}" for name in others} & set(loaded)
+
+
+@pytest.mark.parametrize("text", ["Axe 9 (main weapon)", "Axe 9\nOn foot he fights with his axe."])
+def test_a_weapon_may_be_named_in_passing(text):
+    assert tiltyard.validate_text(KAY + text, "pendragon").sheets()[0].weapon == "Axe"
+
+
+def test_a_row_of_totals_may_be_labelled_outside_the_name_column():
+    text = "Time,Name,AC,Attack,Initiative,Con Save\n9:00,A,16,5,2,3\nTotal,,16,5,2,3\n"
+    assert [one.name for one in tiltyard.validate_text(text).sheets()] == ["A"]

@@ -14,7 +14,8 @@ from tiltyard.sheets.exports import is_export
 from tiltyard.text import listing, look_up
 
 GROUP = "tiltyard.rulesets"
-_SAMPLE, _TELLING = 30_000, 8  # a long text's first characters do, if they use this many fields
+_HEAD, _SAMPLE = 1000, 30_000  # a long text's first characters tell its game,
+_TELLING = 8  # if they use this many fields
 
 AnyRuleSet = RuleSet[Any, Any]
 
@@ -44,27 +45,26 @@ def get(name: str) -> AnyRuleSet:
 
 def detect(text: str) -> AnyRuleSet:
     """The rule set whose fields the sheets use most."""
-    for part in dict.fromkeys((text if is_export(text) else text[:_SAMPLE], text)):
-        fits = _fits(part)
-        if max(fits.values()) >= _TELLING:
-            break
+    words = set(re.findall(r"\w+", text[:_SAMPLE].lower()))
+    fits: dict[str, int] = {}
+    likeliest = sorted(_OURS, key=lambda name: -len(words & _example_labels(name)))
+    head = text[:_HEAD].rpartition("\nName:" if "\nName:" in text[:_HEAD] else "\n")[0]
+    parts = [text] if is_export(text) or len(text) < _HEAD else [head, text[:_SAMPLE], text]
+    for name in (*likeliest, *(name for name in names() if name not in _OURS)):
+        if name in _OURS and max(fits.values(), default=0) >= _TELLING:
+            continue  # loading a game is slow, and ours share few fields
+        form = get(name).form_for(get(name).house_rules.standard())
+        for part in dict.fromkeys(parts):
+            fits[name] = likeness(part, form)
+            if max(fits.values()) >= _TELLING:
+                parts = [part]
+                break
     best = sorted(name for name, fit in fits.items() if fit == max(fits.values()))
     if not fits[best[0]]:
         raise Refused('found no sheets; write "Field: value" lines, or CSV with a header row')
     if len(best) > 1:
         raise Refused(f"the sheets could be for {listing(best, 'or')}", remedy=Remedy.NAME_RULES)
     return get(best[0])
-
-
-def _fits(text: str) -> dict[str, int]:
-    """Loading a game is slow, and ours share few fields: once one fits, the rest are not tried."""
-    words, fits = set(re.findall(r"\w+", text.lower())), {}
-    likeliest = sorted(_OURS, key=lambda name: -len(words & _example_labels(name)))
-    for name in (*(name for name in names() if name not in _OURS), *likeliest):
-        fits[name] = likeness(text, get(name).form_for(get(name).house_rules.standard()))
-        if name in _OURS and fits[name] >= _TELLING:
-            break
-    return fits
 
 
 def _example_labels(name: str) -> set[str]:

@@ -70,12 +70,5 @@ def read_name(text: str) -> tuple[str, str]:
     return name, player
 
 
-NAME = Field(
-    "Name",
-    read_name,
-    (
-        "Character",
-        *(f"{whose} Name" for whose in ("Personal", "Full", "Character", "Character's", "Char")),
-        *(f"{whose} Name" for whose in ("PC", "Knight", "Knight's", "Fighter", "Fighter's")),
-    ),
-)
+_WHOSE = "Personal Full Character Character's Char PC Knight Knight's Fighter Fighter's"
+NAME = Field("Name", read_name, ("Character", *(f"{whose} Name" for whose in _WHOSE.split())))

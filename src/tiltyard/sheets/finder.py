@@ -9,20 +9,18 @@ from tiltyard.sheets.draft import Unplaced
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
-from tiltyard.sheets.hearsay import REMARKS, Hearsay, without_hearsay
+from tiltyard.sheets.hearsay import REMARKS, Hearsay, bracketed, without_hearsay
 from tiltyard.sheets.lines import plain_value, split_line
+from tiltyard.sheets.loose import EDIT
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import Scan, scan
 from tiltyard.sheets.starts import is_complete, split_off
+from tiltyard.sheets.tables import unfolded
 from tiltyard.sheets.titles import CERTAIN, LIKELY, Title, title_of
 from tiltyard.sheets.words import is_sentence
 from tiltyard.text import fold, quote, without_brackets
 
 _FEWEST_LOST = 4  # so many doubtful lines together are a sheet that was not understood
-_EDIT = re.compile(
-    r"(?i)\(?(?:edit(?:ed)?|eta|update|correction|actually|oops)\b[ 0-9]{0,2}[:,-]? "
-    r"|(?:(?:wait|sorry|p\.?s\.?)[:,]? )?(?:please )?(?:make that|scratch that|swap|switch),? "
-)
 
 
 class Finder:
@@ -36,7 +34,7 @@ class Finder:
         self.aside: Aside | None = None
         self.titles: list[Title] = []
         self.loose: list[FieldLine] = []  # values without a label, which begin no sheet
-        self.edits: list[FieldLine] = []
+        self.edits: list[Line] = []
         self.heard: list[Hearsay] = []
         self.unknown: list[Unplaced] = []
         self.remarks = 0  # how many lines of them have come, with their heading
@@ -50,15 +48,25 @@ class Finder:
         self.read: set[tuple[str, str, str]] = set()  # whose ("" for anyone's), field and value
 
     def take_all(self, lines: list[Line]) -> None:
+        lines = list(unfolded(lines, self.form))
         for at, line in enumerate(lines):
             if len(line.typed) > MAX_LINE:
                 self.take_prose(line.number, self.form.find(line.typed[:80].split(":")[0]))
                 continue
+            if edit := EDIT.match(line.text):
+                self.edits.append(line._replace(text=line.text[edit.end() :]))
+                self.take_prose(line.number, None)
+                continue
             text, heard = without_hearsay(line, self.form, self.blocks[-1], self.is_remark(line))
             self.heard += heard
             own = line._replace(typed=text, text=text) if heard else line
+            inner = list(bracketed(own, self.form, not (self.aside or self.remarks)))
+            if inner and self.form.known(text.partition(":")[0]) is NAME:  # they are no username
+                text = text[: text.index(inner[0].clause) - 1].rstrip()
+                own = own._replace(typed=text, text=text)
             if own.text or ":" in own.typed:
                 self.take(own, next((one.text for one in lines[at + 1 : at + 3] if one.text), ""))
+            self.heard += [] if self.ends_in_item() else inner
 
     def is_remark(self, line: Line) -> bool:
         """Whether it is in the paragraph under such as "Notes"."""
@@ -78,11 +86,8 @@ class Finder:
 
     def take(self, line: Line, following: str) -> None:
         self.text = line.text
-        if edit := _EDIT.match(line.text):
-            self.edits += scan(line._replace(text=line.text[edit.end() :]), self.form, "").entries
-            return self.take_prose(line.number, None)
         if line.after_gap and self.blocks[-1].entries and not self.is_fresh:
-            self.section = ""
+            self.section = self.section if self.form.known(line.text) else ""
         self.is_fresh = is_heading = self.form.is_heading(line.text)
         found = Scan() if is_heading else scan(line, self.form, self.section)
         title = None if is_heading else title_of(line, following, self.form)
@@ -101,10 +106,8 @@ class Finder:
         self.listing = None
         if found.caption and self.inside and not (title and title.strength >= LIKELY):
             aside = Aside(found.caption, line, (), False, held=found.entries)
-            if any(
-                one.trust <= Trust.BARE and self.blocks[-1].has(one.field.name)
-                for one in aside.held
-            ):
+            firm = (one.field.name for one in aside.held if one.trust <= Trust.BARE)
+            if any(map(self.blocks[-1].has, firm)):
                 aside.release(self.blocks[-1], self.loose)
                 return None
         self.take_line(line, found)
@@ -143,7 +146,7 @@ class Finder:
             return True
         if line.after_gap and aside.held:
             self.take_found(aside.release(self.blocks[-1], self.loose))
-        is_shown = self.form.is_theirs(line.text, aside.word)
+        is_shown = bool(re.search(self.form.their_own, f"{aside.word}: {line.text}"))
         aside.is_theirs |= is_shown and len(self.blocks[-1].entries) > 4
         aside.hold(line, found.entries)
         return True
@@ -178,12 +181,11 @@ class Finder:
         label, value = split_line(line.typed)
         one, entries = self.form.known(label), found.entries
         is_alone = len(entries) < 2 and found.is_simple
-        if value is not None and one and (is_alone or not entries):
+        if value is not None and one and (is_alone or not (entries or self.form.is_minor(label))):
             is_plain = not entries or (entries[0].field.name == one.name and entries[0].trust == 0)
             if is_plain and not (one.is_number and entries and not found.strays):
                 return self.take_labelled(one, plain_value(one, value), line.number)
-        last = self.blocks[-1].entries[-1:]
-        if value is None and last and last[0].field.listed_under and self.inside and is_alone:
+        if value is None and self.ends_in_item() and self.inside and is_alone:
             entries = []  # they may be that item's numbers, and not the sheet's
         if re.match(r"(?i)[\w ]*name - ", line.text):
             self.dashed = True
@@ -197,7 +199,10 @@ class Finder:
                 note_unread(block, line.number, line.text, self.form)
         elif found.is_known or any(entry.trust == Trust.LISTED for entry in entries):
             self.open_line = None
-            if found.strays and not entries and self.inside and not found.aside:
+            is_own = (
+                self.inside and not found.aside and found.section not in self.form.gear_headings
+            )
+            if found.strays and not entries and is_own:
                 note_unread(block, line.number, line.text, self.form)
         elif value is None:
             self.take_bare(line, bool(entries))

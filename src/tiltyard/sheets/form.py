@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
@@ -81,7 +81,14 @@ class Form(ABC, Generic[S]):
     of_no_use: str = ""  # a pattern for the folded labels that real sheets have and the game lacks
     # A pattern for each word that opens another's numbers, and all the fields that they may have.
     asides: Mapping[str, tuple[str, ...]] = {}
+    # Patterns in a post, each with plainer words for it. They add no line and drop none.
+    rewordings: Mapping[str, str | Callable[[re.Match[str]], str]] = {}
+    minor: Collection[str] = ()  # folded numbers that no contest uses, read only on their own line
+    their_own = "(?!)"  # a pattern for "aside: line", where the line can't be the entrant's
+    runs_on = "(?!)"  # a pattern for a line that was broken in the middle of a phrase
     gathered_by = ""  # a field: sheets that share its value make one entrant
+    gear_headings: tuple[str, ...] = ()  # folded; the numbers below them may be counts
+    gear_fields: tuple[str, ...] = ()  # all that those may give
     gear_columns: tuple[str, ...] = ()  # folded headings that show a table to list gear
     unset_is_zero = False  # so a number that is named and not understood must be refused
     has_signs = False  # numbers are written with signs, so a dash before one is in doubt
@@ -124,15 +131,10 @@ class Form(ABC, Generic[S]):
 
     def belongs(self, one: Field, section: str) -> bool:
         """Whether a number under this folded heading is that field's."""
-        return True
+        return section not in self.gear_headings or one.name in self.gear_fields
 
     def is_minor(self, label: str) -> bool:
-        """Whether no contest uses this number, so that only a line of its own gives it."""
-        return False
-
-    def is_theirs(self, text: str, aside: str) -> bool:
-        """Whether a line below an aside has words that show it to be part of it."""
-        return False
+        return fold(without_brackets(label)) in self.minor
 
     def marks_title(self, text: str, following: str) -> bool:
         """Whether a line that looks like a name, or the next, shows it to be one."""
@@ -141,9 +143,10 @@ class Form(ABC, Generic[S]):
     def name_in(self, sentence: str) -> str | None:
         return None
 
-    def runs_on(self, text: str) -> bool:
-        """Whether a line was broken in the middle of a phrase."""
-        return False
+    def reworded(self, post: str) -> str:
+        for pattern, words in self.rewordings.items():
+            post = re.sub(pattern, words, post)
+        return post
 
     def imported(self, data: dict[str, Any]) -> Imported | None:
         """A character from JSON, if it is in a format that the game knows."""
@@ -201,11 +204,8 @@ class Form(ABC, Generic[S]):
         bare = fold(without_brackets(label))
         one = self.find(label) or self._spellings.get(bare) or self._sources.get(bare)
         numbered = self._spellings.get(bare.rstrip("0123456789"))  # "Teammate 2"
-        return one or (
-            numbered
-            if numbered and not numbered.is_number and (numbered.lists or numbered.repeats)
-            else None
-        )
+        is_many = numbered and not numbered.is_number and (numbered.lists or numbered.repeats)
+        return one or (numbered if is_many else None)
 
     @cached_property
     def sections(self) -> set[str]:
@@ -225,9 +225,7 @@ class Form(ABC, Generic[S]):
         return re.search(rf"(?i)(?<!\bon )\b(?:{words})\b", text) if words else None
 
     def fields_of(self, aside: str) -> tuple[str, ...]:
-        return next(
-            names for word, names in self.asides.items() if re.fullmatch(word, aside, re.IGNORECASE)
-        )
+        return next(self.asides[word] for word in self.asides if re.fullmatch(f"(?i){word}", aside))
 
     def labelled(self, sheet: S) -> list[tuple[str, str]]:
         name = f"{sheet.name} ({sheet.player})" if sheet.player else sheet.name

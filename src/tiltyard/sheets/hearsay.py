@@ -1,6 +1,8 @@
 """Words whose numbers may not be the entrant's today: another's, last year's, or hoped for."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from tiltyard.sheets.form import Form
@@ -45,6 +47,7 @@ _END = r"[.!?;](?: |$)| \| |\b(?:s?he|I|him|me|but|while|whereas|now|own|gave|so
 _HEARSAY = re.compile(
     rf"(?i)(?:(?P<other>{'|'.join(_OTHERS)})|{_NAMED}|{'|'.join(_UNCLEAR)}).*?(?={_END})"
 )
+_BRACKETED = re.compile(r"[(\[](?=[^()\[\]]*[a-zA-Z]:? [+-]?[0-9])([^()\[\]]*)[)\]]")
 # A heading over remarks, or the line above a signature.
 REMARKS = re.compile(rf"(?i)(?:{_REMARKS}):?|--|_{{17}}")
 
@@ -54,6 +57,7 @@ class Hearsay(NamedTuple):
     clause: str
     who: str = ""  # the name that it is said of, which may turn out to be the entrant's
     is_unclear: bool = False  # so it must not be all that is said of a field
+    in_brackets: bool = False  # then it is the entrant's, unless it is unclear or has a `who`
 
 
 def without_hearsay(
@@ -77,6 +81,23 @@ def without_hearsay(
     for one in heard:
         text = text.replace(one.clause, one.who and f"{one.who} is here")  # it may be a title
     return (text.lstrip(" .!?;|") if heard else text), heard
+
+
+def bracketed(line: Line, form: Form[Any], is_own: bool) -> Iterator[Hearsay]:
+    """Fields in another value's brackets, as in "Armor 10 (Shield 6)"."""
+    for found in islice(_BRACKETED.finditer(line.text), 20):
+        before, pairs = line.text[: found.start()].rstrip(), numbers_in(found[1], form, "").pairs
+        values = [one.value for one in pairs if one.field and one.field not in form.sources]
+        is_effect = re.search("d" if form.has_signs else "[d+-]", "".join(values))  # of gear
+        if values and (len(values) > 2 or not is_effect) and not form.aside_in(before):
+            label = before.partition(":")[0]
+            who = "" if form.known(label) else "".join(re.findall(f"{NAME_WORDS}$", before[-80:]))
+            is_beside = _given(before[-80:], form) and not (form.has_signs and before[-1].isalpha())
+            is_placed = who or is_beside or form.known(label) or form.is_heading(before)
+            is_list = found[1][-1].isdigit() and not any(one.in_prose for one in pairs)
+            is_other = re.search(rf"(?i)^(?!name).*\b{_PERSON}\b", before)
+            is_clear = is_own and is_placed and is_list and not is_other
+            yield Hearsay(line.number, found[1], who, not is_clear, in_brackets=True)
 
 
 def _given(text: str, form: Form[Any]) -> list[str]:

@@ -40,11 +40,8 @@ def split_line(line: str) -> tuple[str, str | None]:
 def plain_value(one: Field, value: str) -> str:
     """A value without markup. A name loses only tags around it or its username."""
     if one is not NAME:
-        return (
-            unmarked(value)
-            if one.listed_under or (value.isascii() and "[" not in value and "<" not in value)
-            else plain(value)
-        )
+        is_simple = value.isascii() and "[" not in value and "<" not in value
+        return unmarked(value) if one.listed_under or is_simple else plain(value)
     value = _unwrapped(value)
     if parts := re.fullmatch(r"(.+?) ((?:\[\w\]|\*\*)?\([^()]+\)(?:\[/\w\]|\*\*)?)", value):
         return f"{_unwrapped(parts[1])} {_unwrapped(parts[2])}"

@@ -13,6 +13,13 @@ from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import scan
 from tiltyard.text import fold, quote
 
+EDIT = re.compile(
+    r"(?i)\(?(?:edit(?:ed)?|eta|update|correction|actually|oops)\b[ 0-9]{0,2}[:,-]? "
+    r"|(?:(?:wait|sorry|p\.?s\.?)[:,]? )?(?:please )?(?:make that|scratch that|swap|switch),? "
+    r"|(?=[^:]*\b(?:should (?:be|read) [+-]?[0-9]|typo\b.*[0-9]|I meant (?!to)|on second thought"
+    r"|forgot to (?:add|list)|(?:to|must|I'm|I'll|am) (?:withdraw|drop(?:ping)? out)"
+    r"|(?:chang|swap|switch|mov)\w* (?:a point|one point|my (?!sheet|post|entry|knight|char))))"
+)
 _STYLES = ("Sir", "Ser", "Syr", "Dame", "Lady", "Lord", "The", "Young", "Old", "Our")
 
 
@@ -29,9 +36,10 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
             block.add(*(entry for entry in entries if not (given and entry.is_told)))
         elif given and given.value:
             is_inside = first.line > block.entries[0].line
-            if best == Trust.LISTED and is_inside and not _agree(given, first):
+            if is_inside and not _agree(given, first):
                 cause = f"{quote(first.value)} was passed over: line {given.line} gives {name}"
-                (block.errors if one.lists else block.warnings).append((first.line, cause))
+                is_lost = one.lists and best == Trust.LISTED
+                (block.errors if is_lost else block.warnings).append((first.line, cause))
         elif one.lists:
             block.add(first._replace(value="; ".join(entry.value for entry in (first, *rest))))
             for entry in entries:
@@ -45,26 +53,39 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
 
 
 def own_hearsay(block: SheetLines, heard: Hearsay, form: Form[Any]) -> list[FieldLine]:
-    """Its values, if it is said of the entrant by name. Any other is passed over."""
-    name = block.first(NAME.name)
-    who = [fold(word) for word in heard.who.removesuffix("'s").split() if word not in _STYLES]
-    if who and (not name or any(fold(word).startswith(who[0]) for word in name.value.split())):
-        said = scan(Line(heard.line, heard.clause, heard.clause), form, "").entries
-        return [one._replace(trust=Trust.PROSE) for one in said]
+    """Its values, if it is said of the entrant. Any other is passed over."""
+    found = scan(Line(heard.line, heard.clause, heard.clause), form, "").entries
+    said = [one._replace(trust=Trust.PROSE) for one in found]
+    if heard.in_brackets and all(block.has(one.field.name) for one in said):
+        return []
+    names, who = name_words(block), _words(heard.who.removesuffix("'s"))
+    is_named = who and (not names or any(word.startswith(who[0]) for word in names))
+    if not heard.is_unclear and (is_named or (heard.in_brackets and not who)):
+        return said
     cause = f"{quote(heard.clause)} was passed over; if it is to count, give it a line"
     block.warnings.append((heard.line, cause))
-    if heard.is_unclear:
+    if heard.is_unclear and not heard.in_brackets:
         note_unread(block, heard.line, heard.clause, form)
     return []
 
 
-def add_edits(block: SheetLines, edits: list[FieldLine]) -> None:
+def name_words(block: SheetLines) -> list[str]:
+    return _words(name.value) if (name := block.first(NAME.name)) else []
+
+
+def _words(name: str) -> list[str]:
+    return [fold(word) for word in name.split() if word not in _STYLES]
+
+
+def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
     """A remark such as "EDIT: Eye 3" counts. One in a sentence must agree with the sheet."""
-    for name, edit in {edit.field.name: edit for edit in edits}.items():
+    edits = {edit.field.name: edit for edit in scan(line, form, "").entries}
+    for name, edit in edits.items():
         given = block.first(name)
         if given and _agree(given, edit):
             continue
-        if edit.trust <= Trust.BARE and not edit.field.repeats:
+        is_plain = f"{name} should be {edit.value} " in f"{line.text.rstrip('.!')} "
+        if (is_plain or edit.trust <= Trust.BARE) and not edit.field.repeats:
             block.keep([*(one for one in block.entries if one.field.name != name), edit])
             block.warnings.append((edit.line, f"{name} is {edit.value}, as this edit says"))
         elif given and edit.field.lists and _names_no_more(edit.value, given.value):
@@ -72,6 +93,10 @@ def add_edits(block: SheetLines, edits: list[FieldLine]) -> None:
         else:
             cause = f"this edit seems to change {name}; make the change in the sheet itself"
             block.errors.append((edit.line, cause))
+    is_made = re.search("(?i)edit|updat", line.typed)  # in place, unless it says what to change
+    if not edits and (not is_made or any(map(form.known, re.findall(r"[A-Z]\w+", line.text)))):
+        cause = f"{quote(line.text)} changed nothing; if it should, change the sheet itself"
+        block.warnings.append((line.number, cause))
 
 
 def _names_no_more(words: str, given: str) -> bool:

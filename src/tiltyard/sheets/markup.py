@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tiltyard.sheets.fields import MAX_LINE
@@ -47,7 +47,6 @@ _LEADER = re.compile(r"\.{2,}|(?:\. ){2,}\.?|-{2,}(?!>)|={2,}|~{2,}")
 _BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
 _SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]*")
 _ALL_A_REMARK = re.compile(r"\((?=OOC|(?:[A-Z][a-z]+:? [0-9]+[,;] ){2}[A-Z])[^()]*\)")
-_PASSIVE = re.compile(r"(?i)\b([a-z]{1,20}) \(passive\)(?=[*: ]{1,9}[0-9])")  # it is no remark
 _STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
 
 
@@ -61,10 +60,11 @@ class Line(NamedTuple):
     is_stressed: bool = False  # it is bold, or a heading
 
 
-def lines_of(text: str) -> Iterator[Line]:
+def lines_of(text: str, reworded: Callable[[str], str]) -> Iterator[Line]:
     """Every line that is not blank."""
-    text = _STRUCK.sub(_unstruck, _LINE_END.sub("\n", text.replace(_JOINED, " ")))
-    text = _PASSIVE.sub(r"Passive \1", text)
+    text = _LINE_END.sub("\n", re.sub(f"[{_JOINED}\u00a0]", " ", text))
+    text = reworded(_STRUCK.sub(_unstruck, text))
+    text = re.sub(r"(?<=[0-9]) \((now [+-]?[0-9]+)\)", r" \1", text)  # it is no remark
     text = _WRAPPED.sub(rf"\1 {_JOINED}", text)
     text = _NEXT_CELL.sub(lambda gap: " | " + _JOINED * gap[0].count("\n"), text)
     is_html = len(_HTML_BREAK.findall(text)) > 2

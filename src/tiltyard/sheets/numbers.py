@@ -20,7 +20,8 @@ _NUMBER = re.compile(
     rf"|(?<![0-9])({_VALUE}|\b(?i:{'|'.join(_WORDS)})\b)"
 )
 _LINK = re.compile(
-    r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|for|worth|now|a|an|only))+$"
+    r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|for|worth|now|an?|only"
+    r"|should|be|read))+$"
 )
 _LABEL_AFTER = re.compile(
     r"(?i) (?:(?:points?|pts?|each|go|goes|went) )*(?:(?:in|into|to|of|on|for) )?"
@@ -33,7 +34,7 @@ _UNIT = re.compile(
     r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
-_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 class Pair(NamedTuple):
@@ -60,9 +61,12 @@ def numbers_in(text: str, form: Form[Any], section: str) -> Numbers:
     # "1 Sword" may be gear, but not in a game whose numbers are all points or bonuses.
     is_alone = (form.unset_is_zero or form.has_signs) and re.fullmatch("[0-9]+ [A-Za-z ]+", text)
     if is_most or (is_alone and before):
-        words = len(re.findall(r"[^\W\d_]+", _REMARK.sub("", text))) - len(before)
+        words = len(re.findall(r"[^\W\d_]+", REMARK.sub("", text))) - len(before)
         rest = [one for one in named if one.field and one.field.name not in taken]
         return Numbers(before + rest, 0, words, 0)
+    if form.has_signs and after.strays and named:  # "AC 17, +6 to hit"
+        given = {pair.field.name for pair in named if pair.field}
+        after.pairs.extend(one for one in before if one.field and one.field.name not in given)
     return after
 
 
@@ -82,10 +86,10 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
         lead = text[max(start, found.start() - 120) : found.start()]
         bare = lead.rstrip(" :=|>-").removesuffix(".")
         label = _SEPARATOR.split(bare)[-1].lstrip(" ])+&-")
-        if not fold(_REMARK.sub("", label)):
+        if not fold(REMARK.sub("", label)):
             strays += bool(found[2]) and value[-1].isdigit()
             continue
-        words += len(_REMARK.sub("", bare[: len(bare) - len(label)]).split())
+        words += len(REMARK.sub("", bare[: len(bare) - len(label)]).split())
         label = re.sub(r"^(?:\([^()]*\) ?|\[[^\[\]]*\] ?|and |& )+", "", label)
         pair, extra = _pair(label, _WORDS.get(value.lower(), value), form, section)
         if value.lower() in _WORDS and not (pair and pair.field):
@@ -101,7 +105,7 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
                 sign, pair = "- ", pair._replace(value=value[1:])
             has_colon = lead.rstrip(" ").endswith((":", "="))
             pairs.append(pair._replace(value=sign + pair.value, has_colon=has_colon))
-    words += len(re.findall(r"[^\W\d_]{2,}", _REMARK.sub("", text[start:])))
+    words += len(re.findall(r"[^\W\d_]{2,}", REMARK.sub("", text[start:])))
     return Numbers(pairs, passed, words, strays)
 
 
@@ -111,10 +115,7 @@ def _pair(label: str, value: str, form: Form[Any], section: str) -> tuple[Pair |
         words = re.findall(r"[^\s(]+(?: ?\([^()]*\))?", name)
         for cut in range(max(len(words) - 4, 0), len(words)):
             tail = " ".join(words[cut:])
-            is_qualified = not form.known(f"{tail} {section}") and form.passes_over(
-                f"{tail} {section}"
-            )
-            if form.passes_over(tail) or form.is_minor(tail) or (section and is_qualified):
+            if any(map(form.passes_over, (tail, f"{tail} {section}"))) or form.is_minor(tail):
                 return None, cut
             one = _known(tail, form, section)
             if one and (not cut or words[cut - 1].islower() or _opens(words[:cut], form)):
@@ -132,14 +133,14 @@ def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:
     pairs = []
     for found in _NUMBER.finditer(text):
         if found[2] and (name := _LABEL_AFTER.match(text, found.end())):
-            if form.has_signs and name[1].islower() and found[2][0] not in "+-":
-                continue  # "one attack" is a count
+            value = _WORDS.get(found[2].lower(), found[2])
+            is_count = name[1].islower() if form.has_signs else value in ("1", "2", "3")
+            if is_count and value[0] not in "+-" and not form.unset_is_zero:
+                continue  # "one attack", "1 Dagger"
             for label in (name[1] + (name[2] or ""), name[1], " ".join(name[0].split()[:2])):
                 if (one := _known(label, form, section)) and one.is_number:
-                    shared = (
-                        _also(text, name.start(1) + len(label), form) if "each" in name[0] else []
-                    )
-                    value = _WORDS.get(found[2].lower(), found[2])
+                    end = name.start(1) + len(label)
+                    shared = _also(text, end, form) if "each" in name[0] else []
                     pairs += [Pair(each, each.name, value) for each in (one, *shared)]
                     break
             else:

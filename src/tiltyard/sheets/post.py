@@ -10,29 +10,27 @@ from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.finder import Finder
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
-from tiltyard.sheets.loose import add_edits, add_loose, own_hearsay
+from tiltyard.sheets.loose import add_edit, add_loose, name_words, own_hearsay
 from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
-from tiltyard.sheets.tables import unfolded
 from tiltyard.sheets.titles import INTRODUCED, Title
+from tiltyard.text import fold
 
 _REACH = 12  # how many lines may part a title or a list from the rest of its sheet
 
 
 def find_blocks(text: str, form: Form[Any]) -> list[SheetLines]:
-    parts = list(passages(list(lines_of(text))))
+    parts = list(passages(list(lines_of(text, form.reworded))))
     last_own = 0  # where the last sheet that is no quotation begins
     if any(part.is_quoted for part in parts):
         own = _found([line for part in parts if not part.is_quoted for line in part.lines], form)
-        last_own = max(
-            (one.entries[0].line for one in own.blocks if len(one.entries) > 4), default=0
-        )
+        last_own = max([0, *(one.entries[0].line for one in own.blocks if len(one.entries) > 4)])
     finder = Finder(form)
     for part in parts:
         if part.is_quoted and _is_reply(part, finder, last_own):
             finder.take_prose(part.lines[0].number, None)
         else:
-            finder.take_all(list(unfolded(part.lines, form)))
+            finder.take_all(part.lines)
     finder.finish()
     blocks = _without_echoes(finder)
     _add_unlabelled(blocks, finder)
@@ -44,7 +42,7 @@ def find_blocks(text: str, form: Form[Any]) -> list[SheetLines]:
 
 def _found(lines: list[Line], form: Form[Any]) -> Finder:
     finder = Finder(form)
-    finder.take_all(list(unfolded(lines, form)))
+    finder.take_all(lines)
     finder.finish()
     return finder
 
@@ -73,9 +71,8 @@ def _without_echoes(finder: Finder) -> list[SheetLines]:
             continue
         if blocks and block.repeated and not block.line and _is_echo(block, blocks[-1]):
             last = blocks[-1]
-            last.add(
-                *(one for one in block.entries if one.field.repeats or not last.has(one.field.name))
-            )
+            new = [x for x in block.entries if x.field.repeats or not last.has(x.field.name)]
+            last.add(*new)
             last.warnings += block.warnings
             last.notes += block.notes
         elif not block.is_noise() or block.has(NAME.name) or not block.repeated:
@@ -99,7 +96,7 @@ def _digits(value: str) -> str:
 
 def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
     """Give each sheet its title, and the lists, sentences and edits that stand by it."""
-    starts, floor = [], 0
+    starts, floor, form = [], 0, finder.form
     for block in blocks:
         first = block.entries[0].line
         starts.append(first)
@@ -128,14 +125,21 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
                 top = min(first, name.line)
                 near = [one for one in near if one.line > top or not one.is_told]
             for heard in _between(finder.heard, start, end):
-                near += own_hearsay(block, heard, finder.form)
+                near += own_hearsay(block, heard, form)
             add_loose(block, sorted(near, key=lambda entry: entry.line))
             for unknown in _between(finder.unknown, first - 1, min(last + 3, end)):
-                add_unknown(block, unknown, finder.form)
+                add_unknown(block, unknown, form)
             introduced = (one for one in block.entries if one.trust == Trust.PROSE)
             if not block.has(NAME.name) and any(one.field.unique for one in introduced):
                 block.errors.append((block.entries[0].line, 'found no name here; add "Name: ..."'))
-            add_edits(block, _between(finder.edits, start, end))
+    named = {word: block for block in blocks for word in name_words(block)[:1]}
+    for edit in finder.edits:  # of the sheet that it names, or else of the one above it
+        pairs = re.finditer(r"\b([A-Z]\w+)(?:'s|:)? (?=(\w+))", edit.text)
+        who = next((one for one in pairs if fold(one[1]) in named and form.known(one[2])), None)
+        if who:
+            add_edit(named[fold(who[1])], edit._replace(text=edit.text[who.end() :]), form)
+        elif place := bisect_right(starts, edit.number):
+            add_edit(blocks[place - 1], edit, form)
 
 
 def _named_below(block: SheetLines, titles: list[Title]) -> Title | None:

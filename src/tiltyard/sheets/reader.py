@@ -7,12 +7,12 @@ from typing import Any, Generic
 
 from tiltyard.errors import Refused, prefixed
 from tiltyard.sheets.draft import Draft
-from tiltyard.sheets.exports import find_exports
+from tiltyard.sheets.exports import find_exports, is_export
 from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.form import MAX_SHEETS, Form, S
 from tiltyard.sheets.found import FieldLine, SheetLines
 from tiltyard.sheets.spreadsheet import find_rows
-from tiltyard.sheets.tidy import find_tidy, labels_of
+from tiltyard.sheets.tidy import find_tidy
 from tiltyard.text import fold, listing, tidy, unknown
 
 MAX_LINES = 50_000
@@ -68,12 +68,13 @@ def _missing(draft: Draft, form: Form[Any]) -> list[str]:
 
 
 def likeness(text: str, form: Form[Any]) -> int:
-    """How many of the form's own fields the text uses, to tell which rules it is for."""
-    if labels := labels_of(text):
-        used = {one.name for one in map(form.known, labels) if one}
-    else:
-        used = {entry.field.name for block in _blocks(text, form) for entry in block.entries}
+    """How many of the form's fields the text uses; twice that if whole sheets use nothing else."""
+    blocks = _blocks(text, form)
+    used = {entry.field.name for block in blocks for entry in block.entries} - {NAME.name}
     own = sum(one.name in used for one in (*form.fields, *form.orders))
+    has_more = is_export(text) or any(block.warnings or block.unplaced for block in blocks)
+    if 3 < own == len(used) and not has_more:
+        return 2 * own
     return own and own + sum(one.name in used for one in form.sources)
 
 
@@ -221,26 +222,14 @@ def _joined(name: str, parts: list[SheetReport[S]], form: Form[S]) -> SheetRepor
 
 
 def _report(draft: Draft, form: Form[S]) -> SheetReport[S]:
-    values = draft.values
-    whole = not draft.errors
-    sheet = form.build(
-        draft,
-        name=draft.name,
-        player=values.get(NAME.name, ("", ""))[1],
-        orders={order.name: values[order.name] for order in form.orders if order.name in values},
-        house=form.house,
-    )
+    values, whole = draft.values, not draft.errors
+    _, player = values.get(NAME.name, ("", ""))
+    orders = {order.name: values[order.name] for order in form.orders if order.name in values}
+    sheet = form.build(draft, name=draft.name, player=player, orders=orders, house=form.house)
     try:
         form.check_orders(sheet)
     except Refused as error:
         draft.error(next(iter(sheet.orders), ""), str(error))
     figures = {name: value if whole else None for name, value in form.figures(sheet).items()}
-    return SheetReport(
-        draft.name,
-        None if draft.errors else sheet,
-        draft.errors,
-        draft.warnings,
-        draft.admitted,
-        figures,
-        draft.notes,
-    )
+    slips = (draft.errors, draft.warnings, draft.admitted)
+    return SheetReport(draft.name, None if draft.errors else sheet, *slips, figures, draft.notes)

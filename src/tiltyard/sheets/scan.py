@@ -10,11 +10,10 @@ from tiltyard.sheets.fields import NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, Trust
 from tiltyard.sheets.markup import Line
-from tiltyard.sheets.numbers import Pair, numbers_in
+from tiltyard.sheets.numbers import REMARK, numbers_in
 from tiltyard.sheets.words import is_sentence
 from tiltyard.text import fold
 
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
 _LAST_WORDS = re.compile(r"(?<![\w'])(?=[^\W\d_][\w' ]*(?:_+ ?)?$)")
 _STAT_REMARK = re.compile(r"\(((?:[A-Z]\w+ [0-9]+(?:, | and |, and )?){3,})\)")
@@ -79,7 +78,7 @@ def _closed(part: str) -> str:
 
 def _masked(text: str) -> str:
     """The text with its remarks blanked, and all else in its place."""
-    return _BRACKETS.sub(lambda remark: "_" * len(remark[0]), text)
+    return REMARK.sub(lambda remark: "_" * len(remark[0]), text)
 
 
 def _parts(text: str, form: Form[Any]) -> Iterator[Part]:
@@ -118,11 +117,8 @@ def _labels(text: str, form: Form[Any]) -> Iterator[tuple[int, str, int, bool]]:
                 name = text[word.start() : end].strip()
                 whole = not text[last : word.start()].strip()
                 if _is_label(name, form) or (whole and in_column and last and name.istitle()):
-                    if (
-                        whole
-                        or not _is_qualified(text[last : word.start()], name, form)
-                        or (last and text[last - 1] in ":=")
-                    ):
+                    is_first = whole or (last and text[last - 1] in ":=")
+                    if is_first or not _is_qualified(text[last : word.start()], name, form):
                         yield word.start(), name, mark.end(), whole and in_column
                     break
         elif opening := _bare_label(text, masked, last, in_column, form):
@@ -163,12 +159,8 @@ def _bare_label(
                 return at, name, after, in_column
         elif one and not one.is_number:
             first = value.split(" | ")[0]
-            is_marked = rest.startswith((" | ", " - "))
-            if (
-                in_column
-                and not is_sentence(first)
-                and (is_marked or _may_follow(one, first, form))
-            ):
+            may_follow = rest.startswith((" | ", " - ")) or _may_follow(one, first, form)
+            if in_column and may_follow and not is_sentence(first):
                 return at, name, after, in_column
         elif (one or form.passes_over(name)) and re.match(r"[-+]?[0-9]", value):
             is_effect = not in_column and rest.lstrip()[0] in "+-"  # "Courier, Balance +1"
@@ -213,16 +205,12 @@ def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldL
     if is_captioned and not (_is_label(text[: len(label)], form) or form.spot(label, "")[0]):
         found.caption = text[: len(label)]
     is_prose = not line.is_item and (is_sentence(text) or bool(found.caption))
-    entries = []
     spotted, rest = form.spot(text, found.section)
     found.is_known |= rest != text
     text = _STAT_REMARK.sub(r", \1,", rest) if is_prose else rest
-    for name, words in spotted:
-        one = form.known(name)
-        assert one
-        entries.append(
-            FieldLine(one, words, line.number, Trust.PROSE if is_prose else Trust.LISTED)
-        )
+    trust = Trust.PROSE if is_prose else Trust.LISTED
+    fields = ((form.known(name), words) for name, words in spotted)
+    entries = [FieldLine(one, words, line.number, trust) for one, words in fields if one]
     pairs, passed, other_words, strays = numbers_in(text, form, found.section)
     named = [pair for pair in pairs if pair.field]
     is_list = other_words <= 2 * (len(named) + passed) - 1 or (
@@ -243,14 +231,9 @@ def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldL
             is_firm = is_list or (pair.has_colon and not pair.in_prose) or not pair.field
             is_firm |= text.startswith(f"{pair.label} {pair.value} (") and not is_prose
             is_firm = is_firm and not (pair.in_prose and len(named) < 3)
-            trust = _trust(pair, is_firm and form.belongs(one, found.section))
+            firm = Trust.LABELLED if pair.has_colon else Trust.BARE
+            trust = firm if is_firm and form.belongs(one, found.section) else Trust.PROSE
             is_modifier = trust == Trust.PROSE and pair.value[0] == "+" and not form.has_signs
             if not is_modifier:
                 entries.append(FieldLine(one, pair.value, line.number, trust))
     return entries
-
-
-def _trust(pair: Pair, is_firm: bool) -> Trust:
-    if not is_firm:
-        return Trust.PROSE
-    return Trust.LABELLED if pair.has_colon else Trust.BARE

@@ -13,6 +13,11 @@ from tiltyard.sheets.found import FieldLine, SheetLines
 from tiltyard.text import fold, tidy, without_brackets
 
 _TITLE_ROWS = 30  # how far down the header may stand
+_ASKING = (
+    r"(?i)\b(?:what is|what's|which|choose|pick|enter|your|preferred|starting|points(?: in)?"
+    r"|skill|score|stat|value|rating)\b|\b[0-9] (?=tip)"
+)
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average")
 _FORMULA = re.compile(r"[=@]|[+-](?![0-9]+$)")
 
 
@@ -48,12 +53,10 @@ def _as_post(text: str, form: Form[Any]) -> list[SheetLines]:
 
 def _column(label: str, form: Form[Any]) -> Field | None:
     """The field of a column, whose heading may be a form's question: "What is your name?"."""
-    if one := form.known(label):
-        return one
-    words = without_brackets(label).rstrip("?:")
-    asked = re.fullmatch(r"(?i)(?:(?:what is|what's|choose|pick|enter) )?(?:your )?(.+)", words)
-    row = re.search(r"\[([^\[\]]+)\]$", words)  # of a grid, as in "Stats [Eye]"
-    return form.known(row[1] if row else asked[1] if asked else "")
+    row = re.search(r"\[([^\[\]]+)\]$", label)  # of a grid, as in "Stats [Eye]"
+    words = row[1] if row else re.sub(_ASKING, "", label)
+    bonus = re.sub(r"(?i) (?:bonus|modifier|mod)\b", "", words) if form.has_signs else ""
+    return form.known(label) or form.known(words) or form.find(bonus)
 
 
 def _is_header(cells: list[str], delimiter: str, form: Form[Any]) -> bool:
@@ -98,25 +101,21 @@ def _rows(
     lines: list[str], above: int, delimiter: str, header: list[str], form: Form[Any]
 ) -> list[SheetLines]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
-    blocks = []
-    line = above + 1
+    blocks, totals, line = [], set(), above + 1
     try:
         for row in reader:
             cells = [_from_cell(cell) for cell in row]
             if any(cell.strip("-:` ") for cell in cells) and cells != header:
                 blocks.append(_block(line, cells, header, form))
+                name = blocks[-1].first(NAME.name)
+                totals |= {line} if fold(name.value if name else cells[0]) in _TOTALS else set()
             line = above + reader.line_num + 1
     except csv.Error as error:
         raise Refused(f"line {line} can't be read as CSV: {error}") from error
-    while len(blocks) > 1 and _is_totals(blocks[-1]):
-        totals = blocks.pop()
-        blocks[-1].warnings += [*totals.warnings, (totals.line, "a row of totals was passed over")]
+    while len(blocks) > 1 and blocks[-1].line in totals:
+        last = blocks.pop()
+        blocks[-1].warnings += [*last.warnings, (last.line, "a row of totals was passed over")]
     return blocks
-
-
-def _is_totals(block: SheetLines) -> bool:
-    names = [fold(entry.value) for entry in block.entries if entry.field is NAME]
-    return any(name in ("total", "totals", "grandtotal", "sum", "average") for name in names)
 
 
 def _cell(one: Field, value: str, line: int, form: Form[Any]) -> list[FieldLine]:
@@ -127,12 +126,17 @@ def _cell(one: Field, value: str, line: int, form: Form[Any]) -> list[FieldLine]
     return found or [FieldLine(one, value, line)]
 
 
+def _place(label: str) -> int:
+    return int("".join(re.findall("[0-9]{1,3}", without_brackets(label))[:1]) or 0)
+
+
 def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> SheetLines:
     block = SheetLines()
     if any(cells[len(header) :]):
         message = "the row has more cells than the header; put quotes around a cell with a comma"
         block.errors.append((line, message))
-    for label, value in zip(header, cells, strict=False):
+    # "Tip 1" follows "Lance 1", wherever its column is.
+    for label, value in sorted(zip(header, cells, strict=False), key=lambda one: _place(one[0])):
         if not value:
             continue
         one = _column(label, form) or form.other(label, value)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from tiltyard.sheets.fields import MAX_LINE
@@ -10,9 +11,8 @@ from tiltyard.sheets.markup import Line
 from tiltyard.text import fold, without_brackets
 
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:d6)?(?: ?\([^()]*\))?")
-_SLASHED = re.compile(
-    r"(?:[^/:]{1,30}: |\w+ \()?((?:[A-Za-z]+ ?/ ?){2,}[A-Za-z]+)\)?:? ([-+0-9/ ]+)"
-)
+_SLASHED = re.compile(r"(?:[^/:]{1,30}: |\w+ \()?((?:[A-Za-z]+ ?/ ?)+[A-Za-z]+)\)?:? ([-+0-9/ ]+)")
+_SUM = re.compile(r"([A-Za-z ]*[A-Za-z])[ |]+([+-]?[0-9]+)(?:[ |]+([+-]?[0-9]+))+")
 _ROLE = re.compile(r"[^\d():]{2,40} \((?:his |her |my )?([a-z]+)(?:, (?:aged? )?[0-9]+)?\):?")
 
 
@@ -39,7 +39,7 @@ def _beside(labels: list[str], values: list[str]) -> str:
 
 def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
     line = lines[at]
-    if at + 1 < len(lines) and form.runs_on(line.text):
+    if at + 1 < len(lines) and re.search(form.runs_on, line.text):
         return [_written(line, f"{line.text} {lines[at + 1].text}"[:MAX_LINE])], 2
     one = form.find(line.text) if ":" not in line.typed else None
     below = lines[at + 1].text if at + 1 < len(lines) else ""
@@ -75,6 +75,10 @@ def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int
         fold(one) in form.gear_columns for one in (*labels, "".join(labels[:2]))
     ):
         return [], 1  # each row reads as an item of a list
+    if re.fullmatch(r"\w*[ |]*Base\b.* Total", text):  # points that are spent exclude gear
+        found = takewhile(bool, (_SUM.fullmatch(one.text) for one in lines[at + 1 : at + 40]))
+        sums = [f"{row[1]}: {row[2 if form.unset_is_zero else 3]}" for row in found if row]
+        return list(map(_written, lines[at + 1 : at + 40], sums)), 1 + len(sums)
     if len(labels) < 2 or sum(_is_label(one, form) for one in labels) < max(2, len(labels) * 0.6):
         return None
     rows, used = [], 1

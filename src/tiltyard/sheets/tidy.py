@@ -46,18 +46,5 @@ def _is_plain(one: Field, value: str, form: Form[Any]) -> bool:
         return not value or bool(_NUMBER.fullmatch(value))
     if one.listed_under or one in form.orders:
         return not is_sentence(value)
-    return not (is_sentence(value) or re.search(r"[,;-] .*\b[0-9]|[,;-]$", without_brackets(value)))
-
-
-def labels_of(text: str) -> set[str]:
-    """The labels of a text that is tidy under some rules, which tell those rules. Else none."""
-    head, row, *_ = (line.strip().split(",") for line in (*text.split("\n", 2)[:2], ""))
-    if head[0] == NAME.name and sum(bool(_NUMBER.fullmatch(cell)) for cell in row) >= _FEWEST:
-        return set(head)  # of a CSV file
-    lines = [_LINE.fullmatch(line) for line in text.split("\n")[:-1] if line.strip()]
-    pairs = {(one[1], one[2] or "") for one in lines if one}
-    numbered = {label for label, value in pairs if _NUMBER.fullmatch(value)}
-    if not all(lines) or len(numbered) < _FEWEST:
-        return set()
-    listed = (re.findall(r"(\w+) [+-]?[0-9]", value) for _, value in pairs)  # "Stats: SIZ 14"
-    return {label for label, _ in pairs}.union(*listed)
+    has_more = re.search(r"[,;-] .*\b[0-9]|[,;-]$", without_brackets(value))
+    return not (has_more or is_sentence(value) or re.search(r"\([A-Za-z ]+ [+-]?[0-9]", value))

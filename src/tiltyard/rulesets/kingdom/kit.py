@@ -36,6 +36,7 @@ _NOT_OWNED = (
     r"|liked|could|eyeing|next time|plan(?:ning)? to|skip(?:ped|ping)?|dreams?|someday|one day"
     r"|used to|once|lost|broke|against|no room|swapped out|dropped|replac(?:es|ing))\b|n't\b"
 )
+_SO_MANY = rf"(?i)\b(?:bought|have|got) (?:[2-9]|{'|'.join(_COUNTS)})\b"
 _NO_TIP = r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
 _STAT = rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))"
 _FILLER = (
@@ -48,6 +49,8 @@ _ANY_LANCE = (
 )
 _PLAIN_WORDS = ("war", "plain", "champion", "courier", "bruiser", "hide", "chain", "scale", "plate")
 _PET_AND_BREED = r"[\W]*(?:[A-Z][\w']*\W{1,2}){1,2}\((?:an? )?([\w ]+?)(?: horse)?\)[\W0-9]*"
+_BOUGHT = r"\b(?:[Aa]n?|the|my|his|her|buys?|bought) $"
+_KEPT = r"(?i)\b(?:his|her|my)(?: [a-z]+)? $"
 _HORSE = r"(?:horse|steed|mount|stallion|mare|gelding|charger)"
 _LEFTOVER = (
     r"(?i)(?<![0-9,])(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? (?:left|remain|to spare|unspent)"
@@ -65,6 +68,10 @@ def _less(text: str, *patterns: str) -> str:
     for pattern in patterns:
         text = re.sub(pattern, " ", text)
     return text
+
+
+def _claims(clause: str) -> str:
+    return ", ".join(one for one in re.findall(r"\(([^()]*)\)", clause) if re.search(_EFFECT, one))
 
 
 def _spellings(names: Iterable[str], *endings: str) -> dict[str, str]:
@@ -97,8 +104,15 @@ class Kit:
         found = (self.names[kind].get(fold(one)) for one in re.findall(self.patterns[kind], text))
         return list(dict.fromkeys(filter(None, found)))
 
+    def _as_it_stands(self, kind: Kind, text: str) -> str:
+        """Without what it was, as in "Hide -> Chainmail", or what it may become."""
+        change = re.fullmatch(r"[^,;()]*[-=]> (([^,;]*).*)", text)
+        text = change[1] if change and self._named(kind, change[2]) else text
+        return re.sub(r"(?i)[,;] (?:will|might|may|hoping to) [^,;]*$", "", text)
+
     def read_item(self, kind: Kind, text: str) -> Listed:
         """An armour or a steed, among whatever else is said of it."""
+        text = self._as_it_stands(kind, text)
         unnamed = re.sub(_PET_NAME, " ", text)
         named = self._named(kind, unnamed)
         if len(named) > 1:
@@ -117,7 +131,7 @@ class Kit:
         return self._named(kind, re.sub(r"\((?:[^() ]+ ){2}[^()]*\)|\(was [^()]*\)", "", text))
 
     def read_lances(self, text: str) -> list[Listed]:
-        entries = self._lances(text) if len(text) < 2000 else None
+        entries = self._lances(self._as_it_stands("lance", text)) if len(text) < 2000 else None
         return gear.read_lances(self.house, "; ".join(entries) if entries else text)
 
     def _lances(self, text: str) -> list[str] | None:
@@ -130,11 +144,14 @@ class Kit:
             details += [
                 part for one in remarks for part in re.split("[,;]", one) if self._is_detail(part)
             ]
+            for one in remarks:
+                is_more = {*self._named("lance", one)} - {*woods} or re.search(_SO_MANY, one)
+                if woods and is_more and not re.search(f"{_NOT_OWNED}|was |than ", one):
+                    raise Refused(f"{quote(one)} is unclear; list each lance outside the brackets")
             if len(woods) > 1 or re.search(_NOT_OWNED, details[0]):
                 return None
             if woods:
-                claims = ", ".join(one for one in remarks if re.search(_EFFECT, one))
-                lances.append(_Lances(woods[0], claims))
+                lances.append(_Lances(woods[0], _claims(clause)))
             elif (
                 not lances
                 or not self._is_detail(details[0])
@@ -202,22 +219,17 @@ class Kit:
                 is_owned = is_owned and not denial
                 others = self._items(words, clause)
                 found += others
-                if self._is_lance(words) or (is_lance and words and self._is_detail(words)):
-                    lances.append(self._without_items(clause) if others else clause)
-                    is_lance = True
-                else:
-                    is_lance = False
+                goes_on = is_lance and bool(words)
+                is_lance = self._is_lance(words) or (goes_on and self._is_detail(words))
+                if is_lance:
+                    items = (self.patterns["armour"], self.patterns["steed"]) if others else ()
+                    lances.append(_less(clause, *items).strip(" .").removeprefix("- "))
         if lances:
-            found.append(
-                ("Lances", ", ".join(one.strip(" .").removeprefix("- ") for one in lances))
-            )
+            found.append(("Lances", ", ".join(lances)))
         rest = re.sub(_EFFECT, " ", text) if found else text
         if left := re.search(_LEFTOVER, text):
             found.append(("Leftover Coinage", (left[1] or left[2]).rstrip(",")))
         return found, rest
-
-    def _without_items(self, clause: str) -> str:
-        return re.sub(self.patterns["steed"], "", re.sub(self.patterns["armour"], "", clause))
 
     def _is_lance(self, words: str) -> bool:
         if self._named("lance", words):
@@ -238,32 +250,21 @@ class Kit:
         for kind, label, noun, verb in kinds:
             for one in islice(re.finditer(self.patterns[kind], words), 5):
                 before, after = words[: one.start()][-60:], words[one.end() :][:60]
-                is_marked = re.match(rf"(?i) ?(?:{noun})", after) or re.search(
+                is_marked = re.match(rf"(?i) ?(?:{noun}|s?he (?:{verb})\b)", after) or re.search(
                     rf"(?i)(?:\b(?:{verb})|{noun}(?: is|:| -)?|,)"
                     r"(?: an?| his| her| my)?(?: [a-z]+)? $",
                     before,
                 )
                 is_alone = not _less(f"{before} {after}", _EFFECT, _PRICE, _FILLER).strip()
-                is_rare = fold(one[0]) not in _PLAIN_WORDS and (
-                    kind == "armour" or not before.istitle()
-                )
-                is_pet = kind == "steed" and re.search(rf"{one[0]},? (?:named|called)", clause)
+                is_rare = fold(one[0]) not in _PLAIN_WORDS
+                is_rare = is_rare and (kind == "armour" or not before.istitle())
                 is_noun = one[0].istitle() and not re.match(r" (?:of|[A-Z])", after)
-                is_noun = is_noun and not (before.endswith("the ") and len(words.split()) > 4)
-                is_bought = is_noun and re.search(
-                    r"\b(?:[Aa]n?|the|my|his|her|buys?|bought) $", before
-                )
-                is_kept = kind == "steed" and re.search(
-                    r"(?i)\b(?:his|her|my)(?: [a-z]+)? $", before
-                )
-                is_pet = is_pet or (is_kept if re.match(r" [A-Z]|\W*$", after) else None)
-                if is_marked or is_alone or is_rare or is_pet or is_bought:
-                    remarks = "".join(
-                        f" ({one})"
-                        for one in re.findall(r"\(([^()]*)\)", clause)
-                        if re.search(_EFFECT, one)
-                    )
-                    found.append((label, one[0] + remarks))
+                is_noun &= not (re.search("(?<!take )the $", before) and words.count(" ") > 3)
+                is_bought = is_noun and re.search(_BOUGHT, before)
+                is_kept = re.search(_KEPT, before) and re.match(r" [A-Z]|\W*$", after)
+                is_pet = is_kept or re.search(rf"{one[0]},? (?:named|called)", clause)
+                if is_marked or is_alone or is_rare or is_bought or (kind == "steed" and is_pet):
+                    found.append((label, f"{one[0]} ({_claims(clause)})".removesuffix(" ()")))
         pet = re.fullmatch(_PET_AND_BREED, clause) if words and not found else None
         if pet and fold(pet[1]) in self.names["steed"]:
             found.append(("Horse", pet[1]))

@@ -113,9 +113,7 @@ class KnightForm(Form[Knight]):
 
     def complete(self, draft: Draft) -> None:
         """A knight is "X of Y", where Y is the homeland."""
-        name, _, place = (
-            draft.name.rpartition(" of ") if " of " in draft.name else draft.name.rpartition(" OF ")
-        )
+        name, _, place = draft.name.rpartition(" of " if " of " in draft.name else " OF ")
         homeland = self.homelands.get(fold(place))
         if name and homeland and draft.values.setdefault("Homeland", homeland) == homeland:
             draft.name = name.rstrip(",")
@@ -146,11 +144,8 @@ class KnightForm(Form[Knight]):
                 draft.warn(name, claim)
         stats = {stat: values.get(stat, 0) for stat in STATS}
         self._check_points(draft, stats)
-        spent = sum(
-            one.number * gear.list_price(self.house, one.ware)
-            for ones in kit.values()
-            for one in ones
-        )
+        bought = (one for ones in kit.values() for one in ones)
+        spent = sum(one.number * gear.list_price(self.house, one.ware) for one in bought)
         return Knight(
             **common,
             **{stat.lower(): value for stat, value in stats.items()},
@@ -187,11 +182,8 @@ class KnightForm(Form[Knight]):
             cause = f"the equipment costs {spent:,} ducats and the purse holds {purse:,}"
             draft.over_limit("Lances", cause, f"save {spent - purse:,}")
         elif whole and (said := draft.values.get(LEFTOVER)) not in (None, purse - spent):
-            draft.warn(
-                LEFTOVER,
-                f"the leftover is {purse - spent:,} ducats ({purse:,} - {spent:,}), not {said:,}; "
-                "the arithmetic is used",
-            )
+            cause = f"the leftover is {purse - spent:,} ducats ({purse:,} - {spent:,})"
+            draft.warn(LEFTOVER, f"{cause}, not {said:,}; the arithmetic is used")
         return max(purse - spent, 0)
 
     def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
@@ -209,10 +201,8 @@ class KnightForm(Form[Knight]):
         yield "Horse", explained(Ware("steed", sheet.steed)) if sheet.steed else ""
         yield LEFTOVER, f"{sheet.ducats} Ducats"
         if sheet.artifacts:
-            yield (
-                "Magical Items",
-                "; ".join(explained(Ware("artifact", n)) for n in sheet.artifacts),
-            )
+            wares = (Ware("artifact", name) for name in sheet.artifacts)
+            yield "Magical Items", "; ".join(map(explained, wares))
 
     def figures(self, sheet: Knight) -> dict[str, int]:
         return {"ducats": sheet.ducats}

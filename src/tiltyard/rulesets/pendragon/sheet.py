@@ -27,6 +27,7 @@ from tiltyard.text import closest, fold, quote, whole_number, without_brackets
 SKILL_RANGE = (-100, 100)
 MAX_DR = 50
 MAX_TEAM = 80
+_BLOWS = ("lessen the wounds dealt on foot", "strike with full force")
 _BEST = "whichever is likelier to win, as things stand"
 
 _EVENT_SKILLS = (
@@ -47,6 +48,10 @@ class KnightForm(Form[Knight]):
     headings = words.HEADINGS
     of_no_use = words.OF_NO_USE
     asides = words.ASIDES
+    rewordings = words.REWORDINGS
+    minor = words.MINOR
+    their_own = words.THEIR_OWN
+    gear_headings, gear_fields = words.GEAR, ("Armour", "Shield", "Weapon")
     gear_columns = ("weaponskill", "weaponvalue", "weaponscore")
     house: House
 
@@ -57,30 +62,20 @@ class KnightForm(Form[Knight]):
         _number("STR", 0, 100),
         _number("CON", 1, 100),
         _number("APP", 0, 100),
-        Field(
-            "DR",
-            lambda text: _read_dr(text),
-            (*ALIASES["DR"], "Dmg", "Dam", "Weapon Damage"),
-            is_number=True,
-        ),
+        Field("DR", lambda text: _read_dr(text), (*ALIASES["DR"], *words.DAMAGE), is_number=True),
         _number("Armour", 0, 100, *words.ARMOUR),
-        *(_number(name, 0, 100) for name in ("Shield", "Supernatural")),
+        _number("Shield", 0, 100, "Shield Points", "Shield Protection"),
+        _number("Supernatural", 0, 100),
         _number("Wounds", 0, 9999),
         _number(GLORY, -999_999, 999_999),
         Field(EVENTS, lambda text: _read_events(text), ("Enters", "Entering")),
-        Field("Weapon", lambda text: _read_weapon(text)),
+        Field("Weapon", lambda text: _read_weapon(text), words.WEAPON),
         # Play may have a line for each instrument.
         *(replace(_number(name, *SKILL_RANGE), repeats=name == "Play") for name in _EVENT_SKILLS),
     )
     orders = (
         yes_or_no(MERCY, "let a downed opponent stand", "press a downed opponent", best=_BEST),
-        yes_or_no(
-            PULL_BLOWS,
-            "lessen the wounds dealt on foot",
-            "strike with full force",
-            "Pull",
-            best=_BEST,
-        ),
+        yes_or_no(PULL_BLOWS, *_BLOWS, "Pull", best=_BEST),
     )
 
     def other(self, name: str, value: str) -> Field | None:
@@ -101,15 +96,6 @@ class KnightForm(Form[Knight]):
     def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         return words.spot(text)
 
-    def belongs(self, one: Field, section: str) -> bool:
-        return section not in words.GEAR or one.name in ("Armour", "Shield", "Weapon")
-
-    def is_minor(self, label: str) -> bool:
-        return fold(without_brackets(label)) in words.MINOR
-
-    def is_theirs(self, text: str, aside: str) -> bool:
-        return bool(re.search(words.THEIR_OWN, f"{aside}: {text}"))
-
     def marks_title(self, text: str, following: str) -> bool:
         return bool(re.match(words.STYLED, text))
 
@@ -119,19 +105,12 @@ class KnightForm(Form[Knight]):
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
-        wounds, weapon = values.pop("Wounds", 0), values.get("Weapon", "Sword")
-        glory, events = values.pop(GLORY, 0), values.pop(EVENTS, ())
+        common |= {"wounds": values.pop("Wounds", 0), "glory": values.pop(GLORY, 0)}
+        common |= {"team": values.get("Team", ""), "events": values.get(EVENTS, ())}
+        weapon = values.get("Weapon", "Sword")
         numbers = {name: value for name, value in values.items() if isinstance(value, int)}
         weapon = next((name for name in numbers if fold(name) == fold(weapon)), weapon)
-        knight = Knight(
-            **common,
-            numbers=numbers,
-            weapon=weapon,
-            team=values.get("Team", ""),
-            wounds=wounds,
-            glory=glory,
-            events=events,
-        )
+        knight = Knight(**common, numbers=numbers, weapon=weapon)
         for name in numbers:
             if numbers[name] < 0:
                 draft.warn(name, f"{name} is below zero; drop the dash if it is no minus")
@@ -151,7 +130,9 @@ class KnightForm(Form[Knight]):
         if self.find(name) or fold(without_brackets(name)) in _SPELLINGS:
             return
         near = closest(without_brackets(name), self._spellings, 0.65 if len(name) < 5 else 0.75)
-        if meant := near and self._spellings[near].name:
+        if re.search("(?i)armou?r|mail", name) and "Armour" not in draft.lines:
+            draft.error(name, f'{name} is unclear; write "Armour: ..." and "Shield: ..."')
+        elif meant := near and self._spellings[near].name:
             cause = f"{name} looks like a misspelling of {meant}"
             if meant in draft.lines:
                 draft.warn(name, f"{cause}; it is kept as a skill of its own")

@@ -1,6 +1,7 @@
 """The words of a whole Pendragon character sheet, of which a tournament needs only some."""
 
 import re
+from collections.abc import Callable
 
 from tiltyard.sheets.words import NAME_WORDS
 from tiltyard.text import fold
@@ -10,22 +11,20 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
+_NOTABLE = ("", "Significant", "Notable")
 HEADINGS = (
     "Character Sheet",  # the first heading begins a sheet
     *("Attributes", "Statistics", "Stats", "Characteristics", "Derived", "Derived Statistics"),
-    *("Derived Stats", "Personal Data", "Combat", "Weapons", "Standing Orders", "Skills"),
-    *(
-        f"{kind} Skills"
-        for kind in ("Combat", "Weapon", "Significant", "Other", "Notable", "Non-Combat")
-    ),
-    *(
-        f"{kind}{noun}"
-        for kind in ("", "Significant ", "Notable ")
-        for noun in ("Traits", "Passions")
-    ),
+    *("Derived Stats", "Personal Data", "Combat", "Weapons", "Standing Orders"),
+    *(f"{kind} Skills" for kind in ("Combat", "Weapon", "Other", "Non-Combat")),
+    *(f"{kind} {noun}" for kind in _NOTABLE for noun in ("Skills", "Traits", "Passions")),
     *("Personality Traits", "Directed Traits", "Equipment", "Gear", "Possessions", "Inventory"),
 )
-ARMOUR = [f"Arm{o}r {noun}" for o in ("o", "ou") for noun in ("Points", "Value", "Rating")]
+ARMOUR = [
+    f"Arm{o}r {noun}" for o in ("o", "ou") for noun in ("Points", "Value", "Rating", "Protection")
+]
+DAMAGE = ("Dmg", "Dam", "Weapon Damage", "Sword Damage")
+WEAPON = tuple(f"{how} Weapon" for how in ("Main", "Primary", "Preferred", "Favoured", "Favored"))
 GEAR = ("equipment", "gear", "possessions", "inventory")
 SKILLS = _names("""
     Awareness, Battle, Boating, Brawling, Chirurgery, Courtesy, Dance, Dancing, Faerie Lore,
@@ -42,7 +41,7 @@ TRAITS = _names("""
 """)
 MINOR = {*map(fold, TRAITS), "app", "appearance", "appeal"}
 OF_NO_USE = (
-    "year(born)?|(total|annual)?glory|(total|current|max|maximum)?(hp|hitpoints)"
+    "year(born)?|(total|annual|starting|current)?glory|(total|current|max|maximum)?(hp|hitpoints)"
     "|move(ment)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
@@ -80,10 +79,30 @@ _ARMOUR = (
     rf"(?i)\b(?:{_SUITS}) ?[(\[]{_POINTS}"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) (?:of )?(?:\w+ )?(?:{_SUITS})"
     rf"|\barmou?r: [a-z ]+[,-]? {_POINTS}"
+    rf"|\b(?:(?:chain ?|ring ?)?mail|plate|leather)(?: armou?r)?(?: worth)? {_POINTS}(?![0-9+/])"
 )
 _SHIELD = (
     rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
+)
+_LIST = r"(?P<names>[A-Z][a-z]+(?:(?:,| and|, and)? [A-Z][a-z]+){1,20})"
+
+
+def _each(found: re.Match[str]) -> str:
+    return ", ".join(f"{name} {found['value']}" for name in re.split(",? and |, ", found["names"]))
+
+
+REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    rf"\b(?:Skills at|At) (?P<value>[0-9]+): {_LIST}": _each,
+    rf"\b{_LIST} (?:are )?(?:all|both|each) at (?P<value>[0-9]+)": _each,
+    rf"(?i)(\b(?:{_SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
+    r"(?i)\bshield[:* ]{1,6}yes\b": "-",
+    r"(?i)\b(armou?r[:* ]{1,6}[0-9]{1,2}),? \(?incl[a-z.]* shield\b\)?": r"Total \1",
+}
+_ARMS = r"((?:great )?(?:axe|mace|spear|flail|hammer|sword)|morning star|halberd|dagger)"
+_ON_FOOT = (
+    rf"(?i)\bon foot,? s?he \w+ (?:with )?(?:his|her|an?) {_ARMS}"
+    rf"|\b{_ARMS}:? [0-9]+ \((?:main|primary|preferred|favou?red)(?: weapon)?\)"
 )
 _RIDING = r"\bHorse ([0-9]{2}|[5-9])(?=$|[,;.]| \|)"  # short for the skill
 _DAMAGE = (
@@ -98,6 +117,7 @@ def spot(text: str) -> tuple[list[tuple[str, str]], str]:
     found = []
     if both := re.search(_ARMOUR_AND_SHIELD, text):
         found, text = [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
+    found += [("Weapon", "".join(name)) for name in re.findall(_ON_FOOT, text)]
     patterns = {"Shield": _SHIELD, "Armour": _ARMOUR, "DR": _DAMAGE, "Horsemanship": _RIDING}
     for name, pattern in patterns.items():
         if one := re.search(pattern, text):

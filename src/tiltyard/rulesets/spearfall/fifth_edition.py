@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall.feature_fields import ADVANTAGE, CRITICAL_FROM, REROLL
 from tiltyard.sheets import Draft, Field, number
-from tiltyard.text import fold, whole_number, without_brackets
+from tiltyard.text import fold, quote, whole_number, without_brackets
 
 ABILITIES = ("Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma")
 _SKILLS_OF = {
@@ -18,7 +19,7 @@ _SKILLS_OF = {
 SKILLS = {skill: ability for ability, names in _SKILLS_OF.items() for skill in names.split(", ")}
 MELEE, PROFICIENT, EXPERT = "Melee Weapon", "Proficient In", "Expert In"
 PROFICIENCY, LEVEL = "Proficiency Bonus", "Level"
-NAMED_FEATURE = "Named Feature"
+NAMED_FEATURE, STARRED = "Named Feature", "Starred"
 # Those that always hold, with the line of a sheet that each stands for. The stronger comes first.
 FEATURES: dict[str, tuple[str, object]] = {
     "Superior Critical": (CRITICAL_FROM, 18),
@@ -26,6 +27,10 @@ FEATURES: dict[str, tuple[str, object]] = {
     "Feral Instinct": (ADVANTAGE, [("Initiative",)]),
     "Halfling Luck": (REROLL, [("all",)]),
 }
+# These may add to a total, but by how much, or whether at all, the name doesn't say.
+UNCOUNTED = dict.fromkeys(("Alert", "Jack of All Trades", "Remarkable Athlete"), "Initiative")
+UNCOUNTED |= dict.fromkeys(("Resilient", "Fighter", "Barbarian", "Sorcerer"), "Con Save")
+UNCOUNTED |= {f"{what} of Protection": "Con Save" for what in ("Aura", "Ring", "Cloak")}
 
 
 def modifier(score: int) -> int:
@@ -39,9 +44,14 @@ def proficiency(level: float) -> int:
 
 def _read_ability(text: str) -> tuple[int, int | None]:
     """Its modifier and any save, from "14", "+2", "14 (+2)" or "14 +2 +5"."""
-    first, *rest = re.findall(r"[+-]?[0-9]+", without_brackets(text))[:3] or [text]
-    value = whole_number(first, -10, 40)
-    return value if first[0] in "+-0" else modifier(value), int(rest[1][:4]) if rest[1:] else None
+    last = re.split("[-=]>|now", without_brackets(text))[-1]
+    first, *rest = re.findall(r"[+-]?[0-9]+", last)[:3] or [text]
+    value, others = whole_number(first, -10, 40), [int(one[:4]) for one in rest]
+    if first[0] in "+-0":
+        return value, others[-1] if rest and rest[-1][0] in "+-" else None
+    if others[:1] not in ([], [modifier(value)]):
+        raise Refused(f"{quote(text)} is not a score and its modifier; write the score alone")
+    return modifier(value), others[1] if rest[1:] else None
 
 
 def _read_attack(text: str) -> tuple[int, str]:
@@ -55,9 +65,7 @@ SOURCES = (
     number(PROFICIENCY, 0, 20, "Proficiency", "Prof", "Prof Bonus", "PB"),
     Field(LEVEL, lambda text: whole_number(text, 0, 30), repeats=True, is_number=True),
     Field(MELEE, _read_attack, repeats=True),
-    Field(PROFICIENT, str, repeats=True),
-    Field(EXPERT, str, repeats=True),
-    Field(NAMED_FEATURE, str, repeats=True),
+    *(Field(name, str, repeats=True) for name in (PROFICIENT, EXPERT, STARRED, NAMED_FEATURE)),
 )
 
 
@@ -69,6 +77,8 @@ def work_out(draft: Draft, skills: Iterable[str]) -> None:
         values[name], draft.lines[name] = value, draft.lines[source]
         draft.notes.append(f"{name} {value:+}: {how}")
 
+    if any(one < -2 for one, _ in values.get("Constitution", ())):
+        draft.error("Constitution", "so low a score may be a modifier; write modifiers with signs")
     for feature, (name, value) in FEATURES.items():
         if name not in draft.lines and _lists(draft, NAMED_FEATURE, feature):
             values[name], draft.lines[name] = value, draft.lines[NAMED_FEATURE]
@@ -95,6 +105,12 @@ def work_out(draft: Draft, skills: Iterable[str]) -> None:
             lack = "the proficiency bonus" if len(modifiers) == 1 else f"one clear {ability}"
             draft.error(ability, f'{name} can\'t be worked out without {lack}; add "{name}: ..."')
             continue
+        left = [one for one in values.get(NAMED_FEATURE, ()) if UNCOUNTED.get(one) == name]
+        left += ["a star with no key"] * _lists(draft, STARRED, name)
+        if left := [one for one in left if not times or one.endswith("Protection")]:
+            draft.warn(
+                ability, f'{name} has nothing for {left[0]}; if it should, add "{name}: ..."'
+            )
         (base,) = modifiers
         how = f"{ability} {base:+}" + (f", proficiency {times * bonus:+}" if times else "")
         give(name, base + times * bonus, how, ability)

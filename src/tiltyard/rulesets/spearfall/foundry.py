@@ -22,6 +22,7 @@ _SKILL_KEYS = {
     "Performance": "prf",
     "Sleight of Hand": "slt",
 }
+_ATTACK_BONUSES = ("bonuses.mwak.attack", "rolls.attack.mwak.bonus", "rolls.attack.bonus")
 _DEX = "@abilities.dex.mod"
 _UNARMOURED = {
     "mage": f"13 + {_DEX}",
@@ -157,9 +158,8 @@ def _ways(actor: Actor, is_armoured: bool, has_shield: bool) -> Iterator[str]:
         elif name not in ("armored", "unarmored"):
             yield name
     for one in actor.get("attributes.ac.formulas", ()):
-        is_barred = one.get("armored") is (not is_armoured) or one.get("shielded") is (
-            not has_shield
-        )
+        is_barred = one.get("armored") is (not is_armoured)
+        is_barred |= one.get("shielded") is (not has_shield)
         if one.get("formula") and not is_barred:
             yield one["formula"]
 
@@ -177,18 +177,10 @@ def _attacks(actor: Actor) -> Iterator[tuple[list[Part], int]]:
                 yield own, int(lowest or 20)
                 continue
             source, amount = _attack_ability(actor, item, attack.get("ability"))
-            yield (
-                [
-                    (f"{name}, {source}", amount),
-                    ("proficiency", actor.proficiency * _is_proficient(actor, item)),
-                    *own,
-                    _magic(actor, item, "magicalBonus"),
-                    *actor.bonuses(
-                        "bonuses.mwak.attack", "rolls.attack.mwak.bonus", "rolls.attack.bonus"
-                    ),
-                ],
-                int(lowest or 20),
-            )
+            training = ("proficiency", actor.proficiency * _is_proficient(actor, item))
+            parts = [(f"{name}, {source}", amount), training, *own]
+            parts += [_magic(actor, item, "magicalBonus"), *actor.bonuses(*_ATTACK_BONUSES)]
+            yield parts, int(lowest or 20)
 
 
 def _kind(weapon: dict[str, Any]) -> str:
@@ -221,10 +213,8 @@ def _attack_ability(actor: Actor, weapon: dict[str, Any], chosen: str | None) ->
     if chosen == "none":
         return "no ability", 0
     if chosen:
-        return _ability(
-            actor,
-            actor.get("attributes.spellcasting", "int") if chosen == "spellcasting" else chosen,
-        )
+        casting = actor.get("attributes.spellcasting", "int")
+        return _ability(actor, casting if chosen == "spellcasting" else chosen)
     properties = system(weapon).get("properties") or ()
     is_finesse = properties.get("fin") if isinstance(properties, dict) else "fin" in properties
     is_either = is_finesse or (_kind(weapon) == "natural" and system(weapon).get("activities"))
@@ -241,11 +231,8 @@ def _is_proficient(actor: Actor, weapon: dict[str, Any]) -> bool:
 
 def _check(actor: Actor, ability: str, times: float) -> list[Part]:
     training = ("proficiency", math.floor(actor.proficiency * times))
-    if (
-        times < 1
-        and actor.get("flags.dnd5e.remarkableAthlete")
-        and ability in ("str", "dex", "con")
-    ):
+    is_athletic = ability in ("str", "dex", "con") and actor.get("flags.dnd5e.remarkableAthlete")
+    if times < 1 and is_athletic:
         training = ("Remarkable Athlete", math.ceil(actor.proficiency / 2))
     elif times < 1 and actor.get("flags.dnd5e.jackOfAllTrades"):
         training = ("Jack of All Trades", actor.proficiency // 2)
@@ -268,9 +255,8 @@ def _initiative(actor: Actor) -> list[Part]:
 
 
 def _con_save(actor: Actor) -> list[Part]:
-    is_trained = float(actor.get("abilities.con.proficient", 0)) or actor.get(
-        "flags.dnd5e.diamondSoul"
-    )
+    has_every_save = actor.get("flags.dnd5e.diamondSoul")
+    is_trained = float(actor.get("abilities.con.proficient", 0)) or has_every_save
     bonuses = actor.bonuses("abilities.con.bonuses.save", "bonuses.abilities.save")
     bonuses += actor.bonuses("abilities.con.save.roll.bonus", "rolls.ability.save.bonus")
     return [_ability(actor, "con"), ("proficiency", actor.proficiency * bool(is_trained)), *bonuses]

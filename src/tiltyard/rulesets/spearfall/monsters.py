@@ -26,9 +26,7 @@ def read_monster(data: dict[str, Any]) -> Imported:
         for action in data.get("actions") or ()
         if (bonus := _melee_bonus(action))
     ]
-    return Imported(
-        [*((name, str(value)) for name, value in values.items()), *attacks], (), warnings
-    )
+    return Imported([(name, str(one)) for name, one in (*values.items(), *attacks)], (), warnings)
 
 
 def _bonuses(data: dict[str, Any]) -> dict[str, int | None]:
@@ -50,8 +48,7 @@ def _melee_bonus(action: dict[str, Any]) -> str | None:
         if "attack" in words[:40].lower():
             return None  # a ranged one, or a spell
     for attack in action.get("attacks") or ():
-        if attack.get("attack_type") == "WEAPON" and (
-            attack.get("reach") or attack.get("reach_ft")
-        ):
+        has_reach = attack.get("reach") or attack.get("reach_ft")
+        if attack.get("attack_type") == "WEAPON" and has_reach:
             return f"{attack['to_hit_mod']:+}"
     return None

@@ -28,6 +28,7 @@ BONUS_RANGE = (-100, 100)
 MAX_AC = 200
 MAX_TEAM = 100
 
+_ATTACKS = ("Attack Bonus", "To Hit", "Atk", "Melee Attack", "Attack Roll")
 _CON_SAVES = [f"{con} {save}" for con in ("Con", "Constitution") for save in stat_blocks.SAVES]
 _NUMBER = r"[-+\u2212\u2013]? ?[0-9]+"
 _SKILL = re.compile(rf"([^0-9]+?)[ :=]*({_NUMBER})|({_NUMBER}) ?([^0-9]+)")
@@ -37,19 +38,13 @@ class FighterForm(Form[Fighter]):
     noun = "Fighter"
     plain_best = (DEFENCE, RALLY, COACH)
     files = "A 5e stat block, a Foundry VTT actor export, or JSON from 5e-database or Open5e."
-    headings = (
-        "Stats",
-        "Skills",
-        "Team",
-        "Teammates",
-        "Orders",
-        "Standing Orders",
-        *stat_blocks.HEADINGS,
-    )
+    headings = ("Stats", "Team", "Teammates", "Orders", "Standing Orders", *stat_blocks.HEADINGS)
     sources = fifth_edition.SOURCES
     of_no_use = stat_blocks.OF_NO_USE
     asides = stat_blocks.ASIDES
     gear_columns = ("damage", "damagetype", "range")
+    rewordings = stat_blocks.REWORDINGS
+    runs_on = stat_blocks.RUNS_ON
     has_signs = True
 
     def __init__(self, house: House) -> None:
@@ -58,19 +53,10 @@ class FighterForm(Form[Fighter]):
         self.fields = (
             Field("Team", _read_team, ("Team Name", "Party", "Party Name")),
             number("AC", 0, MAX_AC, "Armour Class", "Armor Class", required=True),
-            number(
-                "Attack",
-                *BONUS_RANGE,
-                "Attack Bonus",
-                "To Hit",
-                "Atk",
-                "Melee Attack",
-                "Attack Roll",
-                required=True,
-            ),
+            number("Attack", *BONUS_RANGE, *_ATTACKS, required=True),
             number("Initiative", *BONUS_RANGE, "Init", "Initiative Bonus", required=True),
             number("Con Save", *BONUS_RANGE, *_CON_SAVES, required=True),
-            *(number(skill, *BONUS_RANGE) for skill in house.approaches),
+            *(number(skill, *BONUS_RANGE, skill[:4]) for skill in house.approaches),
             *feature_fields(house.approaches),
             Field(
                 "Teammate",
@@ -96,8 +82,8 @@ class FighterForm(Form[Fighter]):
         found = re.match(stat_blocks.NAME_AND_SIZE, sentence)
         return found[1] if found and not re.match(stat_blocks.SUBTITLE, sentence) else None
 
-    def runs_on(self, text: str) -> bool:
-        return bool(re.search(stat_blocks.RUNS_ON, text))
+    def reworded(self, post: str) -> str:
+        return super().reworded(stat_blocks.without_stars(post))
 
     def imported(self, data: dict[str, Any]) -> Imported | None:
         from tiltyard.rulesets.spearfall import foundry, monsters

@@ -2,33 +2,14 @@
 
 import re
 
-from tiltyard.rulesets.spearfall.fifth_edition import (
-    ABILITIES,
-    EXPERT,
-    FEATURES,
-    LEVEL,
-    MELEE,
-    NAMED_FEATURE,
-    PROFICIENT,
-    SKILLS,
-)
+from tiltyard.rulesets.spearfall import fifth_edition as rules
+from tiltyard.rulesets.spearfall.fifth_edition import FEATURES, MELEE, SKILLS
 from tiltyard.text import fold
 
-SAVES = (
-    "Saves",
-    "Save",
-    "Saving Throws",
-    "Saving Throw",
-    "Save Proficiencies",
-    "Saving Throw Proficiencies",
-)
+SAVES = [f"{save}{end}" for save in ("Save", "Saving Throw") for end in ("", "s", " Proficiencies")]
 _TRAINING = (
-    "Skills",
-    "Proficiencies",
-    "Skill Proficiencies",
-    "Proficient",
-    "Proficient Skills",
-    "Expertise",
+    *("Skills", "Proficiencies", "Skill Proficiencies", "Proficient", "Proficient Skills"),
+    *("Expertise", "Trained", "Trained Skills"),
 )
 _ARMS = ("Actions", "Attacks", "Weapons", "Weapon", "Melee", "Melee Attacks", "Offense")
 _NO_ARMS = ("Ranged", "Ranged Attacks", "Spells", "Spellcasting", "Cantrips")
@@ -93,14 +74,40 @@ _LEVEL = (
     r"|\b([0-9]{1,2})\w\w[ -]level (?!spell)"
 )
 _SAVE_BESIDE = (  # "Con 16 (+3, save +5)"
-    r"(?i)\bcon(?:stitution)?:? [0-9]+ \((?:[+-][0-9]+[,;/ ]+)?"
-    r"(?:save:? ([+-][0-9]+)|([+-][0-9]+) save)\)"
+    r"(?i)\bcon(?:stitution)?:? [0-9]+[ ,|(]+(?:(?:mod:? )?[+-][0-9]+[,;/|) ]+)?"
+    r"(?:sav(?:e|ing throw):? ([+-][0-9]+)|([+-][0-9]+) save\))"
 )
-_FEATURE = rf"\b({'|'.join(FEATURES)})y?\b"
-_TRAINED = (
-    rf"(?i)(?<!passive )\b({'|'.join(SKILLS)}|con|{ABILITIES[2]})\b"
-    r"(?: ?\((exp\w*|e|x2)\))?(?!(?: ?\(\w+\))?[ :=|(]*[+-]? ?[0-9])"
-)
+_FEATURE = rf"\b({'|'.join((*FEATURES, *rules.UNCOUNTED))})y?\b(?!:)"
+_TRAINABLE = rf"(?<!passive )\b({'|'.join(SKILLS)}|con(?:stitution)?)\b"
+_TRAINED = rf"(?i){_TRAINABLE}(?: ?\((exp\w*|e|x2)\))?(?!(?: ?\(\w+\))?[ :=|(]*[+-]? ?[0-9])"
+_SCORE = r"(?:[:*| ]{1,6}[+-]?[0-9]{1,2}(?: \([+-][0-9]\))?)?"
+_MARKED = rf"(?i){_TRAINABLE}(?: save)?{_SCORE} ?\((?:[+-][0-9], )?(prof|expert|starred)[a-z. ]*\)"
+_MARKS = {"prof": rules.PROFICIENT, "expert": rules.EXPERT, "starred": rules.STARRED}
+_STARRED = rf"(?i)(?<!(?<!\*)\*)({_TRAINABLE}{_SCORE}) ?(?<! )[*\u2020](?![*\w])"
+_STAR_KEY = r"(?im)(?<![*\w)])[*\u2020][a-z =:-]{0,40}(prof|expert)[a-z .]{0,40}(?:\)|$)"
+_UNTICKED = r"(?:\[ \]|\( \)|[\u2610\u25cb\u25ef\u25a1\u2717\u274c])"
+REWORDINGS = {
+    r"(?m)^Team(?=: [^\n]{1,80}[a-z] [+-][0-9])": "Teammate",
+    r"(?i)\| {0,9}(?:x|yes|[\u2713\u2714\u25cf]) {0,9}(?=\| {0,9}[+-][0-9])": "",
+    rf"(?im){_UNTICKED} ?{_TRAINABLE}(?![ :=|(]{{0,40}}[+-]? ?[0-9])"
+    rf"|{_TRAINABLE}[ :|]{{1,40}}(?:{_UNTICKED}|no)[ |]{{0,40}}$": "-",
+    r"(?i)\b([a-z]{1,20})([*: ]{1,9}[0-9]{1,2})? \(passive\)(?(2)|(?=[*: ]{1,9}[0-9]))": (
+        r"Passive \1\2"
+    ),
+    r"\b1?d20 ?([+-]) ?(?=[0-9])": r"\1",
+    r"(?m)^Melee(?=:? [+-][0-9]{1,2}(?:[,;]|$))": "Attack",
+    r"(?i)\b(?:saves|saving throws)([:*]{0,3}) (?:[+-]?[0-9]{1,2}[ ,/]{1,3}){2}([+-]?[0-9]{1,2})"
+    r"(?:[ ,/]{1,3}[+-]?[0-9]{1,2}){3}": r"Con Save\1 \2",
+}
+
+
+def without_stars(post: str) -> str:
+    """Each star gives way to what its key says. Italics and hollow bullets are no marks."""
+    post = re.sub(r"(?m)^\*(\w[^*\n]*)\*$", r"\1", post)
+    if not re.search("[\u25cf\u25c9\u25a0]", post):
+        post = re.sub("(?m)^ {0,9}[\u25cb\u25ef\u25a1]", "-", post)
+    key = re.search(_STAR_KEY, post)
+    return re.sub(_STARRED, rf"\1 ({key[1] if key else 'starred'})", post)
 
 
 def melee_attack(text: str) -> str | None:
@@ -115,20 +122,25 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
     if action := re.search(_STAT_BLOCK, text):
         bonus = melee_attack(text)
         attacks = [(MELEE, f"{bonus} {(action[1] or '').strip()}")] if bonus else []
-        return attacks, text[: action.start()]
+        is_listed = not re.search(r"(?i)[0-9]d[0-9]|hit\b|reach|range", text[action.end() :])
+        return attacks, text[: action.start()] + (text[action.end() :] if is_listed else "")
     found, text = _weapons(text, section)
     found += [("Con Save", "".join(save)) for save in re.findall(_SAVE_BESIDE, text)]
-    found += [(NAMED_FEATURE, name) for name in re.findall(_FEATURE, text)]
+    found += [(rules.NAMED_FEATURE, name) for name in re.findall(_FEATURE, text)]
     for one in re.finditer(_TO_HIT_WITH, text):
         found += [] if re.search(_NOT_MELEE, one[2]) else [(MELEE, f"{one[1]} {one[2]}")]
     text = re.sub(_TO_HIT_WITH, "", text)
     if levels := re.findall(_LEVEL, text):
         by_class = sum(int(one[0] or 0) for one in levels)
-        found.append((LEVEL, str(by_class or int("".join(levels[0])))))
-    if section in map(fold, (*SAVES, *_TRAINING)):
-        for name, twice in re.findall(_TRAINED, text):
-            label = EXPERT if twice or section == "expertise" else PROFICIENT
-            found.append((label, "Con Save" if name.lower().startswith("con") else name))
+        found.append((rules.LEVEL, str(by_class or int("".join(levels[0])))))
+    marks = re.findall(_MARKED, text)
+    if section in map(fold, (*SAVES, *_TRAINING)) and all(mark != "prof" for _, mark in marks):
+        default = "expert" if section == "expertise" else "prof"
+        marks += [
+            (one, "expert" if twice else default) for one, twice in re.findall(_TRAINED, text)
+        ]
+    for name, mark in marks:
+        found.append((_MARKS[mark.lower()], "Con Save" if name.lower().startswith("con") else name))
     return found, text
 
 
@@ -136,10 +148,8 @@ def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
     """Such as "Glaive +6 (1d10+3 slashing)". A bonus is an attack's by its weapon or its dice."""
     found, kept = [], []
     for clause in re.split(_NEXT_WEAPON, text):
-        bonuses = list(
-            re.finditer(_ATTACK, re.sub(_DAMAGE, lambda dice: "d" * len(dice[0]), clause))
-        )
-        if not bonuses:
+        masked = re.sub(_DAMAGE, lambda dice: "d" * len(dice[0]), clause)
+        if not (bonuses := list(re.finditer(_ATTACK, masked))):
             kept.append(clause)
             continue
         name = re.sub(r"(?i)^attacks?: ", "", clause[: bonuses[0].start()]).strip(" :|(-")
@@ -148,9 +158,8 @@ def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
             name = clause[bonuses[0].end() : bonuses[1].start()].strip(" :|(-")
         is_weapon = re.search(rf"(?i)\b(?:{_MELEE_ARMS})s?\b", name)
         has_dice = re.search(r"[0-9]d[0-9]|to hit", clause) and section in map(fold, _ARMS)
-        is_ranged = re.search(_NOT_MELEE, name if is_weapon else clause) or section in map(
-            fold, _NO_ARMS
-        )
+        is_ranged = section in map(fold, _NO_ARMS)
+        is_ranged |= bool(re.search(_NOT_MELEE, name if is_weapon else clause))
         is_plain = fold(name) in ("attack", "attackbonus", "tohit", "meleeattack", "")
         if is_plain or not (is_weapon or has_dice or (is_ranged and re.search(_NOT_MELEE, name))):
             kept.append(clause)
