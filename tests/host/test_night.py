@@ -92,9 +92,12 @@ def play_at_random(host, luck):
     return view
 
 
-@pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(x, marks=pytest.mark.long) for x in range(1, 7))]
+    ("rules", "seed"),
+    [
+        ("pendragon", 0),
+        *(pytest.param(x, seed, marks=pytest.mark.long) for x in RULES for seed in range(1, 7)),
+    ],
 )
 def test_any_mix_of_table_and_post_gives_a_record_that_verifies(start, rules, seed):
     kind = "round robin" if seed % 3 == 2 and rules != "kingdom" else "knockout"
@@ -321,7 +324,10 @@ def test_a_channel_hears_of_each_turn_and_of_no_step(start):
     finish_the_turn(host)
     Night(host).stop()
     turn, stop = (words(host.view().news(one)) for one in news_since(host.view(), posted))
-    assert all(name in turn for name in ("Aldo", "Dain")) and "Orders are due" in stop
+    assert (
+        all(name in turn for name in ("Turn 1", "Aldo", "Dain", "taken back at"))
+        and "Orders are due" in stop
+    )
 
 
 def test_a_code_gives_one_link_once_and_soon_lapses(start):

@@ -20,7 +20,7 @@ ALLOWED |= dict.fromkeys(("night.page", "codes.public", "codes.door", "codes.joi
 ALLOWED |= {f"night.{one}": {"GM", "player", "rival"} for one in ("answer", "tally", "undo")}
 ALLOWED |= {"night": {"GM"}, "codes": {"GM"}}
 FILLERS = {"t": 1, "rules": "kingdom", "turn": 0, "number": 1, "format": "bbcode", "kind": "svg"}
-FILLERS |= {"filename": "tiltyard.css", "match": "unsigned", "stamp": "1", "code": "1"}
+FILLERS |= {"filename": "tiltyard.css", "match": "unsigned", "stamp": "1", "key": "1", "code": "1"}
 
 
 def routes(app, **fillers):

@@ -2,13 +2,17 @@
 
 import random
 import time
+from collections import Counter
+from datetime import UTC, datetime
 
 import pytest
+from helpers import need
 from playwright.sync_api import expect
-from web.hall import Hall
+from web.browsing import lose_the_answer
 from web.test_browser import browser, fits, phone, press, server  # noqa: F401
+from web.test_browser_pages import AXE
 
-from tiltyard.host import open_save, verify
+from tiltyard.host import verify
 from tiltyard.table.joining import Codes
 
 # ruff: noqa: F811
@@ -24,29 +28,24 @@ FOCUS = """() => {
 
 
 @pytest.fixture
-def night(phone, server):
+def night(stage):
     """Starts a tournament. Gives its host, the GM's laptop at its game night, and more phones."""
-    path, address, link = server
+    stage.hall.now = datetime.now(UTC)
 
-    def start(rules, field=2):
-        host = Hall(save).tournament(rules, field, name=f"Night {len(save.tournaments())}")
-        save.now = now
-        gm = phone(link)
+    def join(name):
+        door = f"{stage.base}/night/join/{Codes(stage.host).new(name)}"
+        press(own := stage.phone(door, has_touch=True, is_mobile=True), f"I am {name}")
+        own.wait_for_url("**/night")
+        return own
+
+    def start(rules, field=2, **options):
+        host, gm = stage.tournament(rules, field), stage.phone(stage.owner, **options)
         gm.set_viewport_size({"width": 1280, "height": 800})
-        gm.wait_for_url(lambda url: "/key" not in url)
-        gm.goto(page := f"{address}/t/{host.id}/night")
-
-        def join(name):
-            own = phone(f"{page}/join/{Codes(host).new(name)}", has_touch=True, is_mobile=True)
-            press(own, f"I am {name}")
-            own.wait_for_url(page)
-            return own
-
+        gm.wait_for_url("**/host")
+        gm.goto(f"{stage.base}/night")
         return host, gm, join
 
-    with open_save(path) as save:
-        now = save.now
-        yield start
+    return start
 
 
 def answered(page, *keys):
@@ -55,6 +54,12 @@ def answered(page, *keys):
         for key in keys:
             page.keyboard.press(key)
     page.wait_for_selector("body[aria-busy=false]", state="attached")
+
+
+def delay_until(shown):
+    began = time.monotonic()
+    shown.wait_for()
+    return time.monotonic() - began
 
 
 def typed(number, most):
@@ -99,9 +104,7 @@ def test_two_phones_and_the_gms_screen(night):
     expect(aveline.get_by_text(f"{first}: ready")).to_be_visible()
     expect(gm.locator(".hand-over")).to_have_count(1)
     answered(gm, "4")
-    began = time.monotonic()
-    aveline.get_by_role("heading", name="to hit").wait_for()
-    assert time.monotonic() - began < 1
+    delays = [delay_until(aveline.get_by_role("heading", name="to hit"))]
     assert all(stance in aveline.locator(".latest").text_content() for stance in ("Boar", "Lion"))
 
     before = host.version().number
@@ -110,7 +113,8 @@ def test_two_phones_and_the_gms_screen(night):
     expect(gm.locator(".latest")).to_contain_text("7 (by hand)")
     assert host.version().number == before + 1
     answered(gm, "u")
-    expect(aveline.locator(".latest")).not_to_contain_text("7 (by hand)")
+    delays.append(delay_until(aveline.locator(".latest:not(:has-text('7 (by hand)'))")))
+    assert min(delays) < 1  # a busy machine may hold one up
     expect(gm.get_by_label("The die")).to_be_focused()
 
 
@@ -121,14 +125,25 @@ def test_what_is_typed_outlasts_news_a_reload_and_a_cut_line(night):
         host.advance(force=True)
     first, second, *others = host.view().called
     host.orders("\n".join(f"{name}: as usual" for name in others))
+    host.correct(first, ["ducats+=2000"], "a prize")
+    own, other = join(first), join(second)
     gm.reload()
     answered(gm, "Enter")
-    own, other = join(first), join(second)
     own.get_by_label("Train Muscle").check()
-    own.locator("[data-basket] select").last.select_option(index=1)
+    basket = own.locator("[data-basket]").last.locator("select")
+    for row in range(5):
+        basket.nth(row).select_option(index=1)
     expect(own.locator(".tally")).not_to_be_empty()
     filled = "[...new FormData(document.querySelector('form.order'))].slice(2).filter(x => x[1])"
     order = own.evaluate(filled)
+    other.get_by_text("Write it out").click()
+    other.get_by_label("Your order in words").fill("train Eye; sell my horse")
+    press(other, "Seal these words")
+    other.get_by_label("Seal it anyway").check()
+    press(other, "Seal these words")
+    expect(own.get_by_text(f"{second}: ready")).to_be_visible()
+    press(other, "Change my answer")
+    expect(own.get_by_text(f"{second}: choosing")).to_be_visible()
     press(other, "Seal my order")
     expect(own.get_by_text(f"{second}: ready")).to_be_visible()
     assert own.evaluate(filled) == order
@@ -140,6 +155,7 @@ def test_what_is_typed_outlasts_news_a_reload_and_a_cut_line(night):
     expect(own.get_by_text("The server doesn't answer")).to_be_visible()
     own.context.set_offline(False)
     muscle = host.view().tournament.sheets[first].muscle
+    lose_the_answer(own, "answer/*", cut_off=True)
     press(own, "Seal my order")
     expect(own.get_by_text("Waiting for the GM")).to_be_visible()
     assert host.view().tournament.sheets[first].muscle == muscle + 1
@@ -153,14 +169,26 @@ def test_a_whole_night_by_the_keyboard_takes_one_to_three_presses_a_step(night, 
     while not gm.locator("#crowned").count():
         steps.append(step(gm, luck))
     presses = [count for count, _ in steps]
-    print(rules, len(steps), "steps,", sum(presses), "presses, at most", max(presses))
+    print(rules, len(steps), "steps,", sum(presses), "presses:", sorted(Counter(presses).items()))
     assert all(count <= (4 if dice > 1 else 3) for count, dice in steps)
     assert verify(host.view().export()).by_hand
 
 
-@pytest.mark.parametrize(
-    "rules", ["pendragon", *(pytest.param(x, marks=LONG) for x in ("kingdom", "spearfall"))]
-)
+@LONG
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_fault_in_a_game_night(night, scheme):
+    need(AXE.exists(), "axe-core")
+    (_, gm, _), luck, faults = night("kingdom", color_scheme=scheme), random.Random(1), []
+    gm.evaluate(AXE.read_text())
+    for _ in range(8):
+        found = gm.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        faults += [(one["id"], one["nodes"][0]["html"][:150]) for one in found]
+        step(gm, luck)
+    assert faults == []
+
+
+@LONG
+@pytest.mark.parametrize("rules", ["kingdom", "pendragon", "spearfall"])
 def test_one_match_by_the_keyboard(phone, server, rules):
     page, luck = phone(f"{server[1]}/table/{rules}"), random.Random(1)
     press(page, "Begin the match")

@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 import segno
 from web.hall import Hall, sheet_texts, together
+from web.test_pages import check_markup
 
+from tiltyard import rulesets
 from tiltyard.host import open_save, verify
 from tiltyard.web.site.guard import Address
 
@@ -125,12 +127,12 @@ def test_an_open_page_is_told_nothing_until_play_moves(hall):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("rules", ["kingdom", "pendragon", "spearfall"])
+@pytest.mark.parametrize("rules", rulesets.names())
 def test_a_whole_night_on_one_screen(hall, rules):
     host = hall.tournament(rules, field=3)
     gm = hall.owner().get(NIGHT).send("/begin", dice="rolled")
     while asks(gm):
-        answer(gm, "")
+        check_markup(answer(gm, ""))
     assert f"{verify(host.view().export()).champion} is champion" in gm.text
     assert asks(gm.send("/undo"))
 

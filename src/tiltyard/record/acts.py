@@ -213,6 +213,7 @@ class Undo(Act):
 
     back_to: int  # the first entry to go
     reopen: bool = False
+    at_night: bool = False  # one entry at a game night
 
 
 class Mend(Act):

@@ -115,7 +115,7 @@ class Live:
         if not self.entries:
             raise Refused("there is nothing to undo")
         marks = self._marks
-        self._do(acts.Undo(back_to=undoing.last_act(self._state)))
+        self._do(acts.Undo(back_to=undoing.last_act(self._state), at_night=self._state.is_night))
         self._marks = marks[: len(self.entries)]
 
     def _do(self, act: acts.Act | None = None) -> None:

@@ -30,11 +30,16 @@ def last_seen(state: State) -> str:
 
 
 def stamp_of(state: State, wanted: Wanted) -> str:
-    """Names one question. It outlasts another player's secret answer, and no step or undo."""
+    """Names one asking of a question. It outlasts another player's secret answer, and no undo."""
+    return f"{key_of(state, wanted)}.{state.persistent.last_undo}"
+
+
+def key_of(state: State, wanted: Wanted) -> str:
+    """Names a question at one point of play."""
     match, steps = asking.match_in_play(state), sum(map(len, state.played_in.values()))
     what = str(wanted) if isinstance(wanted, Roll) else wanted[0]
     asked = (type(wanted).__name__, what, match and match.pair, state.game.plans is None)
-    return f"{state.stamp}.{steps}.{zlib.crc32(repr(asked).encode()):x}"
+    return f"{state.turn}.{steps}.{zlib.crc32(repr(asked).encode()):x}"
 
 
 def answered_by(state: State, wanted: Wanted) -> tuple[str, ...]:
@@ -111,7 +116,7 @@ class Night:
         def act(state: State) -> acts.Undo:
             if not may_undo(state, self.host.log, by):
                 raise Refused("there is nothing to undo" if by is None else "ask the GM to undo")
-            return acts.Undo(back_to=undoing.last_act(state))
+            return acts.Undo(back_to=undoing.last_act(state), at_night=True)
 
         self.do(act, seen)
 

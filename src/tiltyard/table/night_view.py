@@ -21,6 +21,7 @@ MOST_TOLD = 300  # entries; a longer match is told from there
 
 class Asked(NamedTuple):
     wanted: Wanted  # without its default, which is secret
+    key: str
     stamp: str
     players: tuple[str, ...]  # who may answer, besides the GM
 
@@ -42,6 +43,7 @@ class NightView(View):
         return [
             Asked(
                 one._replace(default="") if isinstance(one, Choice | OrderWanted) else one,
+                night.key_of(state, one),
                 night.stamp_of(state, one),
                 night.answered_by(state, one),
             )

@@ -27,8 +27,13 @@ def post(
 ) -> list[Block]:
     """The story of some entries. The latest post goes on to what is next."""
     blocks = list(opening(view)) if entries[0].number == 1 else []
+    headed = 0  # the latest turn at a table
     for _, some in groupby(entries, _told_with):
-        together = list(some)
+        first = (together := list(some))[0]
+        is_play = first.kind == acts.Answer.kind and any(one.events for one in together)
+        if is_play and not first.undone and headed != first.turn:
+            blocks.append(Line("heading", _title(first)))
+            headed = first.turn
         if isinstance(together[0].act, acts.Mend):
             blocks += _mend(view, together, dice, in_full)
         else:
@@ -37,6 +42,10 @@ def post(
         blocks += closing(view) if view.champion else call_for_orders(view)
     seal = f"The record's seal at entry {entries[-1].number}: {entries[-1].seal}"
     return [*blocks, Line("note", seal)]
+
+
+def _title(entry: Entry) -> str:
+    return f"Turn {entry.turn} \u2013 {entry.stage}"
 
 
 def _told_with(entry: Entry) -> object:
@@ -89,7 +98,7 @@ def _tell(
         Line("story" if is_prose else "note", "Undone: " * entry.undone + note)
         for note in notes(entry)
     ]
-    title = f"Turn {entry.turn} \u2013 {entry.stage}" if entry.kind == "turn" else ""
+    title = _title(entry) if entry.kind == "turn" else ""
     if entry.undone and not in_full:
         return [Line("note", f"Undone: {title}.")] if title else [*said]
     house = view.house_at(entry.number) if events else view.house
@@ -97,7 +106,8 @@ def _tell(
         [x for x in events if not isinstance(x, Healed)], view.rules.wording_for(house), dice
     )
     story = [block for block in story if not (isinstance(block, Line) and block.style == "title")]
-    if entry.kind in ("turn", "draw") and story and getattr(story[-1], "style", "") == "heading":
+    ends_a_turn = entry.kind == "draw" or view.ends_a_turn(entry)
+    if ends_a_turn and story and getattr(story[-1], "style", "") == "heading":
         story.pop()  # the next round's, which the next turn has in its own
     if entry.kind == "turn" and not in_full:
         story = [Standings(x.title, x.head, x.rows) if isinstance(x, Table) else x for x in story]

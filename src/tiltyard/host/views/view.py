@@ -47,10 +47,6 @@ class View(Visible):
         moved |= entry.kind == acts.Enter.kind and bool(entry.turn)  # other orders may be due
         return posts.post(self, entries, dice, latest=moved, in_full=False)
 
-    def ends_a_turn(self, entry: Entry) -> bool:
-        spans = self._state.turns[entry.turn - 1 : entry.turn]
-        return entry.kind == acts.Turn.kind or any(one.last == entry.number for one in spans)
-
     def story(self, dice: bool = True) -> list[Block]:
         """Everything, with undone turns told and marked."""
         return posts.post(self, self.entries(), dice, latest=True, in_full=True)

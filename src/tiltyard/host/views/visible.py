@@ -270,6 +270,10 @@ class Visible:
         entries, plays = self.entries(*self._state.span(turn)), (acts.Turn.kind, acts.Answer.kind)
         return [one for one in entries if one.kind in plays and not one.undone]
 
+    def ends_a_turn(self, entry: Entry) -> bool:
+        spans = self._state.turns[entry.turn - 1 : entry.turn]
+        return entry.kind == acts.Turn.kind or any(one.last == entry.number for one in spans)
+
     def changed_by(self, mend: Entry, last: Entry) -> list[str]:
         """What a mend changed, as things stood after the last turn that it played again."""
         then = self._log.state_after(mend.number - 1).turns[last.turn - 1].last

@@ -80,6 +80,8 @@ def _notes(entry: Entry) -> Iterator[str]:
             yield f"Play goes on at a game night. {dice}."
         case acts.Rise():
             yield "The game night stops, and play goes on by post."
+        case acts.Undo(at_night=True) if not facts["turns"]:
+            yield f"Entry {act.back_to} is taken back at the table."
         case acts.Undo():
             yield from _undo(act, entry)
         case acts.Mend():
@@ -165,6 +167,9 @@ def _undo(act: acts.Undo, entry: Entry) -> Iterator[str]:
         return
     if not turns:
         yield f"The GM takes back their last act, entry {act.back_to} of the record."
+        return
+    if act.at_night:
+        yield f"The GM takes back the last step of {turns_in_words(turns)}, which is open again."
         return
     since = ", with all that was corrected or changed since" * (len(facts["undone"]) > len(turns))
     if facts["seed_is_out"]:

@@ -62,6 +62,7 @@ def _shown(t: int, **_: str) -> str:
     if by is None:
         address = site().address
         facts["reachable"] = address and address.host not in (*LOOPBACK, "::1", "0.0.0.0")
+        facts["untried"] = not request.url.startswith(site().base)  # even by the GM
         facts["linked"] = Codes(host_of(t)).links()
         facts["address"] = site().base + url_for("night.page", t=t)
     return tournament.page("night.html", t, view, url_for("night.page", t=t), **facts)
@@ -85,17 +86,16 @@ def _wish(view: NightView, asked: Asked | None) -> Wish:
     return picked_parts(view.form_of(asked.wanted.who), "answer-")
 
 
-def _asked(t: int, stamp: str) -> tuple[NightView, Players, Asked | None]:
+def _playing(t: int) -> tuple[NightView, Players]:
     view, by = _looking(t)
-    if by is not None and not by:
-        abort(403)
-    return view, by, next((one for one in _own(view, by) if one.stamp == stamp), None)
+    return (view, by) if by is None or by else abort(403)
 
 
 @pages.post("/answer/<stamp>")
 @or_back_to(_shown)
 def answer(t: int, stamp: str) -> ResponseReturnValue:
-    view, by, asked = _asked(t, stamp)
+    view, by = _playing(t)
+    asked = next((one for one in _own(view, by) if one.stamp == stamp), None)
     try:
         Night(host_of(t)).answer(stamp, _wish(view, asked), by, ticked("anyway"))
     except Unwise as unwise:
@@ -104,9 +104,10 @@ def answer(t: int, stamp: str) -> ResponseReturnValue:
     return _back(t)
 
 
-@pages.post("/tally/<stamp>")
-def tally(t: int, stamp: str) -> str:
-    view, _, asked = _asked(t, stamp)
+@pages.post("/tally/<key>")
+def tally(t: int, key: str) -> str:
+    view, by = _playing(t)
+    asked = next((one for one in _own(view, by) if one.key == key), None)
     if not (asked and isinstance(asked.wanted, OrderWanted)):
         return ""
     try:
@@ -119,7 +120,7 @@ def tally(t: int, stamp: str) -> str:
 @pages.post("/undo")
 @or_back_to(_shown)
 def undo(t: int) -> ResponseReturnValue:
-    _, by, _ = _asked(t, "")
+    _, by = _playing(t)
     Night(host_of(t)).undo(typed("seen"), by)
     return _back(t)
 

@@ -12,7 +12,8 @@ const isField = (node) => node.matches("textarea, select, input:not([type=radio]
 // Makes a node like a fresh one, and so keeps the focus, the scrolling and all that is typed.
 function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
-  if (old.matches("form.order, [data-src]")) return; // the player's to change, and the script's
+  if (old.matches("[data-src]")) return; // a code that is being shown
+  if (old.matches("form.order")) return old.setAttribute("action", fresh.getAttribute("action"));
   for (const { name } of [...old.attributes]) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
@@ -48,10 +49,14 @@ function focusNext(scroll) {
   for (const around of ["#play", ".ask"]) next?.closest(around)?.scrollIntoView({ block: "nearest" });
 }
 
+const NOTICES = "main > .notice:not([id])";
+const dropNotices = () => document.querySelectorAll(NOTICES).forEach((one) => one.remove());
+const alertOf = (textContent) =>
+  Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent });
+
 function show(html, isOwn) {
   const page = new DOMParser().parseFromString(html, "text/html");
   const [before, fresh] = [nextAnswer(), page.getElementById("table")];
-  const notices = "main > .notice:not([id])";
   if (fresh) {
     morph(table(), fresh);
     morph(document.querySelector("header"), page.querySelector("header"));
@@ -60,8 +65,9 @@ function show(html, isOwn) {
     restoreDrafts();
   }
   const moved = nextAnswer() !== before;
-  if (isOwn || moved) for (const notice of document.querySelectorAll(notices)) notice.remove();
-  if (isOwn) table().before(...page.querySelectorAll(fresh ? notices : "main > *"));
+  if (isOwn || moved) dropNotices();
+  if (isOwn && fresh) table().before(...page.querySelectorAll(NOTICES));
+  if (isOwn && !fresh) table().before(alertOf((page.querySelector("main p") ?? page.body).textContent));
   if (moved) {
     const keys = document.getElementById("play");
     keys?.classList.add("settling");
@@ -74,11 +80,8 @@ function show(html, isOwn) {
 
 function sayOffline(is) {
   document.getElementById("offline")?.remove();
-  if (!is) return;
-  const notice = Object.assign(document.createElement("p"), { id: "offline", role: "alert" });
-  notice.className = "notice warning";
-  notice.textContent = "The server doesn't answer. What you typed is kept; send it again in a moment.";
-  document.querySelector("main").append(notice);
+  const words = "The server doesn't answer. What you typed is kept; send it again in a moment.";
+  if (is) table().after(Object.assign(alertOf(words), { id: "offline" }));
 }
 
 // Sending. The server refuses what has been answered, so sending again is always safe.
@@ -117,6 +120,8 @@ document.addEventListener("submit", (event) => {
   if (!sending) send(event.target, event.submitter);
 }, true);
 
+let lostTouch = false;
+
 async function poll() {
   const began = sent;
   try {
@@ -131,16 +136,14 @@ async function poll() {
     setTimeout(poll, POLL);
   }
 }
-let lostTouch = false;
 
 // What is typed outlasts a reload. A form's id names its question.
 const draftKey = (form) => `table ${table().dataset.poll ? location.pathname : ""} ${form.getAttribute("id")}`;
-const boxesOf = (form) => [...form.querySelectorAll("select, input:not([type=hidden], [name=anyway])")];
 const restored = new WeakSet();
 
 function keepDraft(form) {
-  const values = boxesOf(form).map((box) => (box.type === "radio" ? box.checked : box.value));
-  sessionStorage.setItem(draftKey(form), JSON.stringify(values));
+  const filled = form.querySelectorAll("select, :checked[type=radio], [type=text], [type=number]");
+  sessionStorage.setItem(draftKey(form), JSON.stringify([...filled].map((box) => [box.name, box.value])));
 }
 
 function dropDraft(form) {
@@ -152,14 +155,25 @@ function restoreDrafts() {
   for (const form of table().querySelectorAll("form[id]")) {
     if (restored.has(form)) continue;
     restored.add(form);
-    JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]").forEach((value, at) => {
-      const box = boxesOf(form)[at]; // a basket grows as it is filled
-      if (!box) return;
-      box[box.type === "radio" ? "checked" : "value"] = value;
+    const rows = {};
+    for (const [name, value] of JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]")) {
+      const boxes = [...form.querySelectorAll(`[name="${name}"]`)];
+      rows[name] = (rows[name] ?? -1) + 1;
+      const box = boxes[0]?.type === "radio" ? boxes.find((one) => one.value === value) : boxes[rows[name]];
+      if (!box) continue;
+      if (box.type === "radio") box.checked = true;
+      else box.value = value;
       box.dispatchEvent(new Event("change", { bubbles: true }));
-    });
+      if (value) box.closest("details:not(.hand-over, .card)")?.toggleAttribute("open", true);
+    }
   }
 }
+
+// A basket that came in after the page was loaded must grow too.
+document.addEventListener("change", ({ target }) => {
+  const last = target.closest("[data-basket]")?.lastElementChild;
+  if (last?.querySelector("select").value) last.after(last.cloneNode(true));
+});
 
 // Keys. A number acts at once, unless a longer one starts with it.
 let number = "";
@@ -216,7 +230,10 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("focusin", () => { number = ""; });
 
 document.addEventListener("toggle", ({ target }) => {
-  if (target.matches(".hand-over") && target.open) focusNext(true);
+  if (target.matches(".hand-over")) {
+    if (target.open) focusNext(true);
+    else dropNotices(); // a refusal quotes the order
+  }
   const code = target.matches("[name=code]") && target.querySelector("[data-src]");
   if (code && target.open) code.src = `${code.dataset.src}&at=${Date.now()}`;
 }, true);
