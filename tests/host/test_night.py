@@ -159,7 +159,8 @@ def test_undo_gives_the_same_dice_and_stops_where_the_night_began(start):
     before = standing(host)
     say(host, "", "")
     rolls = told(host)
-    for _ in range(2):
+    Night(host).begin(["Aldo"])
+    for _ in range(3):
         Night(host).undo()
     assert standing(host) == before
     with pytest.raises(Refused, match="nothing to undo"):

@@ -57,8 +57,10 @@ def may_undo(state: State, log: Log, by: Players) -> bool:
     if not state.is_night:
         return False
     first, last = log.entry(undoing.last_act(state)), log.entry(state.trail[-1])
+    if by is None and isinstance(first.act, acts.Sit):
+        return log.state_after(first.number - 1).is_night  # then it only changed who rolls
     if by is None:
-        return not isinstance(first.act, acts.Sit | acts.Mend)
+        return not isinstance(first.act, acts.Mend)
     if not isinstance(last.act, acts.Answer) or last.events or last.facts["matches"]:
         return False
     return state.tournament.names().get(last.act.entrant) in by and not last.act.part_of
