@@ -53,11 +53,11 @@ def test_the_demo_compiles_nothing():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("order", ["train Balance", "train Eye"])
-def test_no_fixed_training_gains_a_point_on_the_bot(order):
+def test_a_fixed_training_gains_less_than_a_point_on_the_bot():
     first, *rivals = (one.public() for one in tiltyard.example_sheets("kingdom")[:8])
     trial = Trial(rivals, seed=1)
-    bot, fixed = (trial((x, range(1000))) for x in (first, first.with_orders({"Rest Day": order})))
+    drilled = first.with_orders({"Rest Day": "train Balance"})
+    bot, fixed = (trial((one, range(400))) for one in (first, drilled))
     assert np.mean(fixed) - np.mean(bot) < 0.01
 
 

@@ -56,15 +56,15 @@ class Table:
         blows = blow_table(rules)
         self.weights = np.insert(blows.weights, (SPARE, 2 * SPARE), 0, axis=1)
         lows, highs = blows.spans[:, 0] - SWING, blows.spans[:, 1] + (SWING, 0, SWING)
-        margins = [np.arange(low, high + 1) for low, high in zip(lows, highs, strict=True)]
-        aims, strains, forces = kept = list(map(_spread, margins, MOST_LEVELS))
-        solved = _spread(aims, SOLVED_AIMS)
+        steps = np.ceil((highs - lows + 1) / MOST_LEVELS).astype(int)
+        aims, strains, forces = margins = list(map(np.arange, lows, highs + 1, steps))
+        solved = aims[
+            np.linspace(0, len(aims) - 1, min(SOLVED_AIMS, len(aims))).round().astype(int)
+        ]
         wins = _solved(rules, np.array([*product(solved, strains, forces, (0, 1))]))
-        self.wins = _between(wins, solved, aims)
-        # Each blow's row in the table is that of the nearest margins which were kept.
-        nearest = [abs(x[:, None] - some).argmin(1) for x, some in zip(margins, kept, strict=True)]
-        rows = np.arange(len(self.wins)).reshape(*map(len, kept), 2)
-        self.rows, self.lowest = rows[np.ix_(*nearest)], np.tile([*lows, 0], 2)
+        self.wins = _between(wins, solved, aims).reshape([*map(len, margins), 2] * 2)
+        self.lowest = np.tile([*lows, 0], 2)
+        self.steps = np.tile([*steps, 1], 2) if steps.max() > 1 else None
 
     def kit(self, numbers: Numbers, spare: bool) -> Ints:
         kit: Ints = np.dot(numbers, self.weights)
@@ -78,20 +78,13 @@ class Table:
 
     def chances(self, kits: Ints, facing: Ints) -> Floats:
         """Each kit's chance against its rival. The two arrays are broadcast together."""
-        parts: Any = (kits + facing).T
-        ours = self.rows.take(np.ravel_multi_index(parts[:BLOW], self.rows.shape, "clip"))
-        theirs = self.rows.take(np.ravel_multi_index(parts[BLOW:], self.rows.shape, "clip"))
-        wins: Floats = self.wins.take(ours * len(self.wins) + theirs).T
+        margins: Any = kits + facing if self.steps is None else (kits + facing) // self.steps
+        wins: Floats = self.wins.take(np.ravel_multi_index(margins.T, self.wins.shape, "clip")).T
         return wins
 
 
 kits_under = lru_cache(maxsize=16)(Kits)
 _table = lru_cache(maxsize=4)(Table)
-
-
-def _spread(values: Ints, most: int) -> Ints:
-    places: Ints = np.linspace(0, len(values) - 1, min(most, len(values))).round().astype(int)
-    return values[places]
 
 
 def _solved(rules: Lists, blows: Ints) -> Floats:

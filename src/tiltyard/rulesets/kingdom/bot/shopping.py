@@ -50,7 +50,7 @@ class Shopper:
     def worth(self, baskets: Ints) -> Floats:
         """Each row is a kit, and then the ducats and the trades that it takes."""
         worths = self.planner.worth(baskets[:, None, KIT], self.grown)
-        nets: Floats = (worths - baskets[:, COST:] @ self.costs).round(9)
+        nets: Floats = worths - baskets[:, COST:] @ self.costs
         return nets
 
     def shop(self, house: House, event: str | None, knight: Knight, kit: Ints) -> Basket:
@@ -65,8 +65,11 @@ class Shopper:
             return Basket(tuple(market.belongings(knight)), kit)
         baskets = np.concatenate((kit, (0, 0)))[None]
         contents: Sequence[Wares] = [()]
+        spare = means
         for offers, rows, cheapest in stalls:
             means += cheapest
+            if len(rows) == 2 and not offers[0] and rows[1, COST] > spare:
+                continue  # an item that is beyond the purse, whatever is sold
             filled = (baskets[:, None] + rows).reshape(-1, rows.shape[1])
             costs = filled[:, COST]
             paid = costs.argsort(kind="stable")[: np.count_nonzero(costs <= means)]
