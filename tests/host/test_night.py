@@ -144,6 +144,7 @@ def test_nothing_acts_twice(start):
         assert host.version() == version
 
 
+@pytest.mark.long
 def test_an_answer_from_before_an_undo_is_refused(start):
     host = until(seated(start(sheets(2, "pendragon"))), Roll)
     (first,) = look(host).asked
@@ -169,6 +170,7 @@ def test_undo_gives_the_same_dice_and_stops_where_the_night_began(start):
     assert rolls and told(host) == rolls
 
 
+@pytest.mark.long
 def test_the_dice_hang_on_the_secret_seed(start):
     hosts = [seated(start(sheets(2), seed=None), real_dice=False) for _ in range(2)]
     for host in hosts:
@@ -204,6 +206,7 @@ def test_orders_from_the_post_count_at_the_table(start):
     assert host.view().tournament.sheets["Cora"].muscle == 2
 
 
+@pytest.mark.long
 def test_a_choice_that_was_sealed_by_post_is_used_once(start):
     host = start(sheets(2), pace="choice")
     host.advance(force=True)
@@ -232,6 +235,7 @@ def test_stopped_in_a_match_everyone_who_is_still_to_play_is_called_for_orders(s
     assert second[0] == ("Eagle", "Boar")
 
 
+@pytest.mark.long
 def test_the_gm_picks_which_match_comes_first(start):
     host = seated(start(sheets(4, "pendragon")))
     Night(host).answer(look(host).asked[1].stamp, "")
@@ -240,6 +244,7 @@ def test_the_gm_picks_which_match_comes_first(start):
     assert wanted(host) == Interval(("Aldo", "Bram"))
 
 
+@pytest.mark.long
 def test_a_deadline_waits_for_the_night_and_then_gives_time_to_order(start):
     host = start(sheets(2, "pendragon"))
     now = host.now()
@@ -251,6 +256,7 @@ def test_a_deadline_waits_for_the_night_and_then_gives_time_to_order(start):
     assert host.view().deadline > host.now()
 
 
+@pytest.mark.long
 def test_an_unwise_order_is_asked_about(start):
     host = start(sheets(4, events=False))
     host.advance(force=True)
@@ -268,6 +274,7 @@ def a_round_of_jousts(host, first="14"):
     return host
 
 
+@pytest.mark.long
 def test_a_die_that_was_mistyped_at_the_table_is_mended_later(start):
     host, right = (seated(start(sheets(4, "pendragon"))) for _ in range(2))
     for one in (a_round_of_jousts(host, "13"), a_round_of_jousts(right)):
@@ -282,6 +289,7 @@ def test_a_die_that_was_mistyped_at_the_table_is_mended_later(start):
     assert standing(host) == before
 
 
+@pytest.mark.long
 def test_a_mended_die_reopens_its_match_and_leaves_the_other(start):
     host = a_round_of_jousts(seated(start(sheets(4, "pendragon"))))
     assert "3 later answers" in host.preview(lambda x: x.correct_roll(3, "20", "misread")).act
@@ -306,6 +314,7 @@ def test_a_result_is_overruled_in_the_turn_that_is_open_or_after_the_night(start
     assert verify(play(host).export()).replayed
 
 
+@pytest.mark.long
 def test_an_order_at_the_table_is_mended(start):
     host, right = (start(sheets(4, events=False)) for _ in range(2))
     for one, order in ((host, "train Eye"), (right, "train Muscle")):
@@ -317,6 +326,7 @@ def test_an_order_at_the_table_is_mended(start):
     assert standing(host) == standing(right)
 
 
+@pytest.mark.long
 def test_a_channel_hears_of_each_turn_and_of_no_step(start):
     host = start(sheets(4, "pendragon"))
     posted = host.version().number

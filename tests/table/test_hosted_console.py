@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from helpers import cli, cli_json
 
 import tiltyard
@@ -43,6 +44,7 @@ def hosted(tmp_path, **settings):
     return path
 
 
+@pytest.mark.long
 def test_a_match_that_is_broken_off_goes_on_where_it_stood(tmp_path):
     path, (first, rest) = hosted(tmp_path), (UNHORSING[:9], UNHORSING[9:])
     for pair in ("Aldo vs Bram", "Cora vs Dita"):

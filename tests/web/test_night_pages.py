@@ -54,6 +54,7 @@ def test_each_browser_is_asked_only_what_is_its_own(hall):
     assert seen[0] == seen[1] and f"{A}: ready" in seen[0][1]
 
 
+@pytest.mark.long
 def test_a_form_that_is_sent_twice_at_once_acts_once(hall):
     host, gm = at_the_first_stance(hall)
     answer(answer(gm, "Lion"), "Boar")
@@ -65,6 +66,7 @@ def test_a_form_that_is_sent_twice_at_once_acts_once(hall):
         assert host.version().number == before + 1
 
 
+@pytest.mark.long
 def test_a_refused_order_is_shown_again(hall):
     host = hall.tournament(field=4)
     while not host.view().tournament.resting:
@@ -82,6 +84,7 @@ def test_a_refused_order_is_shown_again(hall):
     assert "steed" in host.view().tournament.unfit(name)
 
 
+@pytest.mark.long
 def test_the_shared_screen_opens_no_form_on_a_standing_order(hall):
     host = hall.tournament(field=4)
     while not host.view().tournament.resting:
@@ -117,6 +120,7 @@ def test_a_phone_joins_by_a_code_that_is_hidden_until_it_is_asked_for(save_file,
         assert asks(by_post.get(NIGHT)) == asks(phone)
 
 
+@pytest.mark.long
 def test_an_open_page_is_told_nothing_until_play_moves(hall):
     _, gm = at_the_first_stance(hall)
     watcher = hall.visitor().get(NIGHT)

@@ -49,6 +49,13 @@ function focusNext(scroll) {
   for (const around of ["#play", ".ask"]) next?.closest(around)?.scrollIntoView({ block: "nearest" });
 }
 
+// The second of two quick taps must not land on a key that has just come under the finger.
+function settle() {
+  const keys = document.getElementById("play");
+  keys?.classList.add("settling");
+  setTimeout(() => keys?.classList.remove("settling"), SETTLE);
+}
+
 const NOTICES = "main > .notice:not([id])";
 const dropNotices = () => document.querySelectorAll(NOTICES).forEach((one) => one.remove());
 const alertOf = (textContent) =>
@@ -69,9 +76,7 @@ function show(html, isOwn) {
   if (isOwn && fresh) table().before(...page.querySelectorAll(NOTICES));
   if (isOwn && !fresh) table().before(alertOf((page.querySelector("main p") ?? page.body).textContent));
   if (moved) {
-    const keys = document.getElementById("play");
-    keys?.classList.add("settling");
-    setTimeout(() => keys?.classList.remove("settling"), SETTLE);
+    settle();
     if (before === undefined && nextAnswer()) navigator.vibrate?.(80);
   }
   const busyElsewhere = isField(document.activeElement) || document.activeElement.closest(".ask");
@@ -231,6 +236,7 @@ document.addEventListener("focusin", () => { number = ""; });
 
 document.addEventListener("toggle", ({ target }) => {
   if (target.matches(".hand-over")) {
+    settle();
     if (target.open) focusNext(true);
     else dropNotices(); // a refusal quotes the order
   }
