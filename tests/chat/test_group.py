@@ -73,6 +73,25 @@ async def test_a_pendragon_gm_heals_and_runs_a_sequel_with_the_same_people(serve
 
 
 @on_a_server
+async def test_a_player_is_told_when_a_mend_voids_their_order(server):
+    await server.taken_up(players=4)
+    server.host.advance(force=True)
+    name = server.host.view().called[0]
+    await server.says(server.players[name], "order", words="train Eye; buy Thunderstroke")
+    posted = await rules(server, "mend sheet", entrant=name, changes="ducats=0")
+    assert f"New orders are due from {name}" in posted and "Thunderstroke" not in posted
+
+
+@on_a_server
+async def test_a_sign_up_is_told_what_it_misses_and_what_is_wrong_with_its_file(server):
+    await server.says(server.gm, "gm start", game="pendragon", rules="programme=archery,duel")
+    told = text(await server.signs_up("Bram", "Name: Bram\nBow: 12"))
+    assert "not entered for the duel, which needs Sword" in told and "archery" not in told
+    for data, cause in ((b"", "That file is empty"), (b"\x89PNG\0\0\1", "bram.png is not a text")):
+        assert cause in text(await server.says(server.gm, "signup", file=("bram.png", data)))
+
+
+@on_a_server
 async def test_one_member_signs_up_a_team(server):
     def fighter(name):
         return f"Name: {name}\nTeam: Wolves\nAC: 15\nAttack: +6\nInitiative: +2\nCon Save: +3\n"

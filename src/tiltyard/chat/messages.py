@@ -1,6 +1,7 @@
 """What the bot says, as data that the save can hold."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -83,4 +84,5 @@ def short_id(*things: object) -> str:
 
 
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + "." * (text[-1:] not in ".?!")
+    is_file = re.match(r"\S+\.\w", text)
+    return (text[:1] if is_file else text[:1].upper()) + text[1:] + "." * (text[-1:] not in ".?!")

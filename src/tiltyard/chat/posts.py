@@ -10,13 +10,14 @@ from tiltyard.chat.channel import Channel
 from tiltyard.chat.messages import Message, add_line, said
 from tiltyard.engine import Block, Line
 from tiltyard.errors import Refused
-from tiltyard.host import Entry, View
+from tiltyard.host import GM, Entry, View
 from tiltyard.host.access.accounts import Accounts
 from tiltyard.host.jobs.news import moves_play, news_since
 from tiltyard.host.views import posts
 from tiltyard.host.views.asking import Deadline, HowToSend
 from tiltyard.record import acts
-from tiltyard.render.chat import with_file
+from tiltyard.render.chat import DISCORD, with_file
+from tiltyard.text import listing
 
 EARLIEST_REMINDER = timedelta(days=1)  # before the deadline
 PINGS_IN_A_MESSAGE = 50
@@ -71,9 +72,18 @@ def _news(channel: Channel, view: View, threads: set[str]) -> Iterator[Message]:
                 final = list(map(live.in_its_place, final))
             # A run of rulings is one post. Each story ends on its seal, and the last will do.
             here += _short([*(x for story in earlier for x in story[:-1]), *final], first.turn)
-    yield from with_buttons(channel, view, here) if here else ()
     went_back = any(isinstance(one.act, acts.Undo | acts.Mend) for one in entries)
+    if here and not went_back:  # or the post has said whose orders are due
+        _tell_of_void_orders(channel, view, here)
+    yield from with_buttons(channel, view, here) if here else ()
     yield from live.calls(channel, view, went_back) if entries else ()
+
+
+def _tell_of_void_orders(channel: Channel, view: View, messages: list[Message]) -> None:
+    if void := [name for name in channel.host.view(GM).problems if name in view.waiting_on]:
+        news = f"New orders are due from {listing(void)}, as theirs no longer hold."
+        for text in DISCORD.posts([Line("highlight", news)]):
+            add_line(messages, text)
 
 
 def _waits(view: View, entry: Entry) -> bool:

@@ -18,6 +18,7 @@ from tiltyard.host.access.signups import SignUp
 from tiltyard.host.views.public import public_of
 from tiltyard.names import Names
 from tiltyard.sheets.exports import condensed
+from tiltyard.text import listing
 
 SHEET_BOX = Box("Sign up", "Paste your sheet", 4000, takes_file=True)
 
@@ -34,6 +35,10 @@ def sign_up_lines(view: View, waiting: SignUp) -> Iterator[Block]:
         yield Line("subheading", waiting.name)
     if waiting.sheet:
         yield from sheet_tables(view, waiting.sheet)
+        needs = view.rules.hooks.get("needs")
+        for event, fields in (needs(view.house, waiting.sheet) if needs else {}).items():
+            lacking = listing(" or ".join(either) for either in fields)
+            yield Line("note", f"It is not entered for the {event}, which needs {lacking}.")
     yield from (Line("note", sentence(one)) for one in (*waiting.remarks, *waiting.notes))
 
 
@@ -43,7 +48,7 @@ def signup(request: Request, file: Attachment | None = None) -> Reply:
     """Enter the tournament. Your standing orders stay secret."""
     view = request.host.view()
     if not (text := request.text()).strip():
-        raise Refused("paste a sheet, or attach one")
+        raise Refused("that file is empty" if request.file else "paste a sheet, or attach one")
     text = one_sheet(condensed(text, form := view.tournament.form))
     with request.host.transaction():
         earlier = request.accounts.sign_up_of(request.account, view)
