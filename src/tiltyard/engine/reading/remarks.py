@@ -12,6 +12,7 @@ from tiltyard.engine.reading.words import (
     Unplaced,
     kinds,
     split,
+    word_set,
 )
 
 _CONDITIONS = {"IF", "UNLESS", "UNTIL"}
@@ -31,10 +32,9 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     """`anchors` are the kinds of token that name something to do."""
     kept: list[Token] = []
     ordered = False
-    for clause in split(tokens, CLAUSE_ENDS):
-        if _holds_back(clause, anchors):
-            raise Unplaced.of(clause, "send the order when it is final, and without those words")
-    for sentence in _sentences(_without_idle_numbers(tokens, anchors), anchors):
+    check_is_final(tokens, anchors)
+    tokens = _without_courtesies(without_idle_numbers(tokens, anchors))
+    for sentence in _sentences(tokens, anchors):
         if sentence[-1].kind == "QUERY" and _is_a_request(sentence):
             sentence[-1] = sentence[-1]._replace(kind="STOP")
         if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
@@ -48,6 +48,31 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
         kept += words
         ordered |= bool(kinds(words) & anchors)
     return _with_corrections(kept, anchors)
+
+
+def check_is_final(tokens: Sequence[Token], anchors: Set[str]) -> None:
+    for clause in split(tokens, CLAUSE_ENDS):
+        if _holds_back(clause, anchors):
+            raise Unplaced.of(clause, "send the order when it is final, and without those words")
+
+
+def only_asks(sentence: Sequence[Token]) -> bool:
+    """As "who needs church?" does, but not "how about Lion?" or "can I train Eye?"."""
+    words = [x.said for x in sentence if x.kind not in CLAUSE_ENDS | {"AND"}]
+    asking, suggesting = (word_set(__package__, "words", x) for x in ("asking", "suggesting"))
+    asks = not asking.isdisjoint(words[:2]) and suggesting.isdisjoint(words)
+    return sentence[-1].kind == "QUERY" and asks and not _is_a_request(sentence)
+
+
+def _without_courtesies(tokens: Sequence[Token]) -> list[Token]:
+    """Without "if that's allowed"."""
+    kept: list[Token] = []
+    for clause in split(tokens, CLAUSE_ENDS):
+        at = next((at for at, one in enumerate(clause) if one.kind == "IF"), len(clause))
+        if kinds(clause[at:]) - CLAUSE_ENDS - {"FILLER", "SAME", "UNNAMED"} == {"IF", "ALLOWED"}:
+            clause = clause[:at] + [x for x in clause[at:] if x.kind in CLAUSE_ENDS]
+        kept += [x._replace(kind=OTHER) if x.kind == "ALLOWED" else x for x in clause]
+    return kept
 
 
 def judges(clause: Sequence[Token], anchors: Set[str]) -> bool:
@@ -97,7 +122,7 @@ def _is_a_request(question: Sequence[Token]) -> bool:
     return bool(polite) and not re.search(r"\b(?:tell|explain|ask|know|what|how|afford)\b", words)
 
 
-def _without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
+def without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     """Without dates, measures such as "2 days" or "Eye 3", and the echo in "three (3)"."""
     kept: list[Token] = []
     for token in tokens:
@@ -236,7 +261,7 @@ def _is_within_a_rule(earlier: Sequence[Token]) -> bool:
     return bool(kinds(sentence) & _CONDITIONS) and sentence[-1].kind not in SENTENCE_ENDS
 
 
-def _may_change(word: Token) -> bool:
+def may_change(word: Token) -> bool:
     matters = word.kind in _NUMBERS | _CONDITIONS | {"NOT", "SAME", "SWAP", "KEEP", "TIPWORD"}
     return matters or word.value == "changes" or word.said in _CHANGES
 
@@ -250,7 +275,7 @@ def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str],
         if kinds(words) & anchors:
             found.append(({one.value for one in fixes}, words))
             fixes = []
-        elif found and any(map(_may_change, words)):
+        elif found and any(map(may_change, words)):
             raise Unplaced.of(words, "write the changed order in full")
         fixes += [one for one in run[-1:] if one.kind == "FIX"]
     if found and any(one.value for one in fixes):

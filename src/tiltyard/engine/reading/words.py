@@ -59,11 +59,23 @@ class Token(NamedTuple):
 
 
 @cache
+def _word_file(package: str, name: str) -> dict[str, Any]:
+    return tomllib.loads(files(package).joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def word_set(package: str, name: str, key: str) -> frozenset[str]:
+    """One of a word list's `[sets]`: words that are alike in some way, whatever their kinds."""
+    return frozenset(map(str.strip, _word_file(package, name)["sets"][key].split(",")))
+
+
+@cache
 def word_list(package: str, name: str) -> dict[str, Meaning]:
     """A TOML file of phrases by kind. A key may give a value too, as in "NUM:2"."""
-    listed = tomllib.loads(files(package).joinpath(f"{name}.toml").read_text("utf-8"))
     meanings: dict[str, Meaning] = {}
-    for key, phrases in listed.items():
+    for key, phrases in _word_file(package, name).items():
+        if key == "sets":
+            continue
         kind, _, value = key.partition(":")
         meaning = (kind, int(value) if value.isdigit() else value or None)
         meanings |= {phrase.strip(): meaning for phrase in phrases.split(",")}
@@ -144,12 +156,14 @@ class Vocabulary:
 
     def tokens(self, text: str) -> list[Token]:
         pieces = [self._spelt(one) for one in _pieces(text)]
+        pieces = [self._by_sound(pieces, at) for at in range(len(pieces))]
         tokens: list[Token] = []
         at = 0
         while at < len(pieces):
             end, meaning = self._longest(pieces, at)
             first, phrase = pieces[at], pieces[at:end]
             kind, value = meaning or (first.kind or OTHER, first.value)
+            kind = OTHER if kind == "SOUNDS" else kind
             said = " ".join(one.said for one in phrase)
             meant = said.title() if meaning and any(one.meant for one in phrase) else ""
             before = pieces[at - 1].said if at else ""
@@ -175,9 +189,24 @@ class Vocabulary:
                 best = (at + 1, self.phrases[words])
         return best
 
+    def _by_sound(self, pieces: Sequence[Token], at: int) -> Token:
+        """A real word such as "bore" is the game's, if no word beside it makes it prose."""
+        kind, word = self.phrases.get((pieces[at].said,), (OTHER, None))
+        if kind != "SOUNDS":
+            return pieces[at]
+        last, after = pieces[max(at - 1, 0)], pieces[min(at + 1, len(pieces) - 1)]
+        named = after.said.startswith(("tip", "stance"))
+        prose = last.said in word_set(__package__, "words", "before_prose")
+        prose |= after.said in word_set(__package__, "words", "after_prose")
+        prose |= any(not (x.kind or self._knows(x.said)) for x in (last, after))
+        return pieces[at] if prose and not named else pieces[at]._replace(said=word, meant=word)
+
+    def _knows(self, word: str) -> bool:
+        return bool(self.known & {word, word.removesuffix("s")})
+
     def _spelt(self, piece: Token) -> Token:
         word = piece.said
-        if piece.kind or not 2 < len(word) < 40 or self.known & {word, word.removesuffix("s")}:
+        if piece.kind or not 2 < len(word) < 40 or self._knows(word):
             return piece
         near = {one for key in _less_a_letter(word) for one in self.near.get(key, ())}
         near = {one for one in near if _one_slip(word, one)}

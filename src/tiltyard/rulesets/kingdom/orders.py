@@ -1,5 +1,6 @@
 """Reading a knight's orders: for a day, and standing."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import get_args
@@ -25,8 +26,10 @@ def read_order(house: House, message: str) -> DayOrder:
     return parse_order(house, own_words(message))
 
 
-def parse_order(house: House, text: str, own: str = "", rival: str = "") -> DayOrder:
-    """Of a message's own words, which may name the sender's knight and the opponent."""
+def parse_order(
+    house: House, text: str, own: str = "", rival: str = "", field: Iterable[str] = ()
+) -> DayOrder:
+    """Of a message's own words, which may name the sender's knight, the opponent or any other."""
     if not text:
         return DayOrder()
     # What is written plainly needs no grammar, which takes a moment to load.
@@ -38,7 +41,7 @@ def parse_order(house: House, text: str, own: str = "", rival: str = "") -> DayO
         return DayOrder(action=action)
     from tiltyard.rulesets.kingdom.reading.day import read_day
 
-    return read_day(house, text, own, rival)
+    return read_day(house, text, own, rival, field)
 
 
 def _plain_list(house: House, text: str) -> str:

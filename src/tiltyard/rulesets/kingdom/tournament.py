@@ -287,8 +287,8 @@ class KingdomTournament(Tournament[Knight, House]):
         return self.remaining() if self.resting and not self.champion else super().called()
 
     def parse_order(self, text: str, entrant: Id | None = None) -> DayOrder:
-        names = [self.sheets[one].name for one in self.sides_of(entrant)]
-        return parse_order(self.house, text, *names)
+        own, rival, *_ = *(self.sheets[one].name for one in self.sides_of(entrant)), "", ""
+        return parse_order(self.house, text, own, rival, (x.name for x in self.sheets.values()))
 
     def check_order(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)

@@ -7,17 +7,15 @@ from tiltyard.engine.reading.remarks import judges
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     OTHER,
-    SENTENCE_ENDS,
     Token,
     Unplaced,
     kinds,
     split,
 )
-from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, PLACES, TESTS
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
 
 _TITLES = {"sir": "he", "ser": "he", "lord": "he", "dame": "she", "lady": "she"}
 _PRONOUNS = {"he": "his", "she": "her"}
-_WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
 
 
 def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
@@ -75,30 +73,11 @@ def without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     return [x._replace(kind=OTHER) if x.kind == "GOES_ON" else x for x in kept], asides
 
 
-def end_of_chat(tokens: Sequence[Token]) -> int:
-    """Where the plan begins, if all before it may be chat; else 0."""
-    start = 0
-    for part in split(tokens, SENTENCE_ENDS | {"SO", "BUT", "COLON"}):
-        found, ended = kinds(part), part[-1].kind in ("STOP", "QUERY", "SO")
-        prose = found & {OTHER, "NOT", "NO"}
-        told_of = any(x.kind == "STANCE" and y.kind not in CLAUSE_ENDS for x, y in pairwise(part))
-        rides = "STANCE" in found and (
-            found & _WHERE or not (prose and (told_of or "NOT" in found))
-        )
-        heads = not ended and (found & CONDITIONS or (found & _WHERE and not prose))
-        heads = heads or (part[-1].kind == "COLON" and found & (_WHERE | {"VAGUE"}) - {"NUM"})
-        tests = found & TESTS or (found & LEADS and not prose)
-        if rides or heads or (tests and (found & {*CONDITIONS, "STANCE"} or not ended)):
-            return start
-        start += len(part)
-    return 0
-
-
 def _is_an_opinion(clause: Sequence[Token]) -> bool:
     """As "Lion is for cowards", "I hate Boar" and "he rides Eagle" are."""
     found = kinds(clause)
     said = "THEY" in found or judges(clause, {"STANCE"})
-    return said and "STANCE" in found and not found & _WHERE
+    return said and "STANCE" in found and not found & WHERE
 
 
 def _idle_condition(clause: Sequence[Token]) -> int:

@@ -96,6 +96,11 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     said = [at for at, one in enumerate(gap) if one.rule != "link"]
     if not said:
         return 0
+    numbers = {one.rule for one in (gap[0], gap[-1], *next_gap[:1])}
+    listed = all(one.kind == "AND" or one.rule in numbers for one in gap)
+    follows = next_gap and not any(one.sort == "where" for one in left.before)
+    if listed and follows and numbers <= {"bouts", "number"}:
+        return len(gap)  # "Boar 3rd and 4th Lion 5th"
     strength = {at: _strength(gap, at) for at in range(len(gap) + 1)}
     for at in said:
         kind, rest = gap[at].kind, {one.kind for one in gap[at:]}

@@ -1,9 +1,11 @@
 """A whole order: its plan for the joust, and its errands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
+from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 
-from tiltyard.engine.reading.remarks import without_remarks
+from tiltyard.engine.reading.remarks import check_is_final, without_idle_numbers, without_remarks
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     SENTENCE_ENDS,
@@ -19,7 +21,15 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.asides import with_sides
+from tiltyard.rulesets.kingdom.reading.chat import beside_a_plan, beside_errands
+from tiltyard.rulesets.kingdom.reading.doubts import (
+    check_hints,
+    check_is_own,
+    check_no_circumstance,
+    declines_all,
+)
 from tiltyard.rulesets.kingdom.reading.errands import Errands
+from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
 from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
 from tiltyard.rulesets.kingdom.reading.mentions import unwanted, with_pronouns
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
@@ -29,30 +39,73 @@ from tiltyard.rulesets.kingdom.wanted import ANY_TIP, SOME_TIP, Wanted
 from tiltyard.text import closest, listing, quote
 
 
-def read_day(house: House, text: str, own: str, rival: str) -> DayOrder:
-    riding = vocabulary.for_jousts(house).with_people({own, rival} - {""}).tokens(text)
-    doing = vocabulary.for_errands(house).tokens(text)
-    riding, doing = _parted(riding, doing)
-    doing = with_pronouns(doing)
-    plan, errands, spurned = None, Errands(), unwanted(doing)
+def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]) -> DayOrder:
+    """`field` has the names of the other knights."""
+    riding = vocabulary.for_jousts(house).with_people({own, rival, *field} - {""}).tokens(text)
+    doing = with_pronouns(vocabulary.for_errands(house).tokens(text))
     try:
-        if "STANCE" in kinds(riding):
-            riding = without_remarks(with_headings(riding), {"STANCE"})
-        if "STANCE" in kinds(riding):
-            plan = read_plan(with_sides(riding, own, rival), house.bouts)
-        if doing:
-            doing = without_remarks(doing, ANCHORS)
-            errands = read_errands(text, doing, "" if plan else "BUY")
-        fields = plan.fields(house.bouts) if plan else {}
-        order = _order(fields, errands, spurned, slips(text, [*riding, *doing]))
+        doing = with_exchanges(doing)
+        if own:
+            check_is_own(riding, doing, own, rival)
+        check_no_circumstance(riding)
+        order = _read_past_chat(partial(_read, house, text, own, rival), riding, doing)
+        if not order.is_for_a_match:
+            check_hints(doing, order)
     except Unplaced as error:
-        known = [x for x in (*riding, *doing) if not error.start <= x.start < error.end]
+        known = [x for xs in _parted(riding, doing) for x in xs]
+        known = [x for x in known if not error.start <= x.start < error.end]
         shown = {"STANCE", "WOOD", "ITEM", "STAT", "MAIDEN", "TIP"}
         named = [x for x in sorted(known, key=lambda x: x.start) if x.kind in shown]
         raise error.refusal(text, (str(one.value) for one in named)) from None
-    if order == DayOrder() and not order.sales:
+    if order == DayOrder() and not order.sales and not declines_all(doing):
         raise _no_order(house, text)
     return order
+
+
+def _read_past_chat(
+    read: Callable[[list[Token], list[Token], Set[int]], DayOrder],
+    riding: list[Token],
+    doing: list[Token],
+) -> DayOrder:
+    """The order with every word in place or, failing that, a whole order without the chat."""
+    try:
+        return read(riding, doing, set())
+    except (Refused, Unplaced):
+        plan, errands = _parted(riding, doing)
+        tokens, anchors = (plan, {"STANCE"}) if plan else (errands, ANCHORS)
+        check_is_final(tokens, anchors)
+        chat = (beside_a_plan if plan else beside_errands)(without_idle_numbers(tokens, anchors))
+        with suppress(Refused, Unplaced):
+            if left_out := {at for one in chat for at in range(one.start, one.end)}:
+                order = read(riding, doing, left_out)
+                if order.plan if plan else not order.is_for_a_match:
+                    return order
+        raise
+
+
+def _read(
+    house: House,
+    text: str,
+    own: str,
+    rival: str,
+    riding: list[Token],
+    doing: list[Token],
+    chat: Set[int],
+) -> DayOrder:
+    """`chat` has the places in the text that are left out."""
+    riding, doing = _parted(riding, doing)
+    plan, errands, spurned = None, Errands(), unwanted(doing)
+    riding = [one for one in riding if one.start not in chat]
+    doing = [one for one in doing if one.start not in chat or riding]
+    if "STANCE" in kinds(riding):
+        riding = without_remarks(with_headings(riding), {"STANCE"})
+    if "STANCE" in kinds(riding):
+        plan = read_plan(with_sides(riding, own, rival), house.bouts, whole=bool(chat))
+    if doing:
+        doing = without_remarks(doing, ANCHORS)
+        errands = read_errands(text, doing, "" if plan else "BUY")
+    fields = plan.fields(house.bouts) if plan else {}
+    return _order(fields, errands, spurned, slips(text, [*riding, *doing]))
 
 
 def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[Token]]:

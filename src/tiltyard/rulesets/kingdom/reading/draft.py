@@ -39,7 +39,8 @@ class Draft:
     def stance_of(self, rule: Rule) -> str:
         phrase = rule.clause.stance
         bout = min(bouts_in(phrase, self.total)) if phrase.tokens[1:] else self.reached
-        known = bout in self.named and not rule.count and len(rule.bouts) < 2
+        one_bout = phrase.tokens[1:] and not any(x.sort == "where" for x in rule.clause.after)
+        known = bout in self.named and not rule.count and (one_bout or len(rule.bouts) < 2)
         return self.named[bout] if phrase.rule == "same" and known else rule.stance
 
     def set_default(self, rule: Rule) -> None:
@@ -75,10 +76,14 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         raise clause.unplaced("choose one stance, or say when to ride each")
     if rule.otherwise and not any(one.tests or one.placed for one in rules):
         raise clause.unplaced('"otherwise" needs a condition before it')
-    if any(one.tokens[0].value == "earlier" for one in clause.said) and (
-        not draft.named or max(draft.open, default=total) > min(draft.named)
-    ):
-        raise clause.unplaced("before which bout? Give the bouts by number")
+    if any(one.tokens[0].value == "earlier" for one in clause.said):
+        start = min(draft.named, default=1)
+        if start == 1 or max(draft.named) - start >= len(draft.named):
+            raise clause.unplaced("before which bout? Give the bouts by number")
+        if max(draft.open) > start:
+            if at != 1 or not rule.rest:
+                raise clause.unplaced("before which bout? Give the bouts by number")
+            rule.bouts = set(range(1, start))
     if rule.count and not rule.closes and draft.reached == total and clause.has("REST"):
         draft.reached = min(draft.open, default=total + 1) - 1  # it goes back to fill the gap
     goes_on = bool(later) and (later[0].is_bare or bool(later[0].count))
@@ -91,7 +96,7 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         size = 1 if not rule.count and any(one.clause.has("REST") for one in later) else size
         if not rule.count and size > 1 and len(draft.named) == 1 and draft.listed:
             raise clause.unplaced("from which bout? Give its number")
-        if not rule.count and draft.listed and draft.listed[-1] is rules[at - 1]:
+        if not rule.count and draft.listed[-1:] == [rules[at - 1]] and not rules[at - 1].count:
             size, draft.default = 1, draft.default or rules[at - 1].stance
         draft.name(rule, set(range(total - max(size, 1) + 1, total + 1)))
     elif not rule.count and (rule.rest or clause.has("ALL") or (rule.otherwise and not goes_on)):
@@ -192,7 +197,7 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
             fixed, whole.bouts = set(draft.fixed), bouts
             draft.named |= dict.fromkeys(bouts, draft.stance_of(whole))
             draft.reached, draft.repeats, draft.fixed = max(bouts), False, fixed
-            if usual and len(rules) == end - at and first.clause.after:
+            if usual and len(rules) == end - at and not _opens_with_bouts(first):
                 draft.default = usual.stance  # "Boar in bout 5 if behind, otherwise Lion"
         return []
     if usual and not draft.reached and (more or usual.count):
@@ -209,6 +214,10 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
         return [(rule, draft.reached + 1 if then else 1) for rule in choice]
     draft.cases += [case for rule in choice for case in _cases(draft, rule, set())]
     return []
+
+
+def _opens_with_bouts(rule: Rule) -> bool:
+    return [x.sort for x in rule.clause.before if x.sort != "link"][:1] == ["where"]
 
 
 def _beside_a_list(draft: Draft, rule: Rule, more: bool) -> set[int]:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced, kinds
+from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced, kinds, word_set
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.day_order import Action, Deed
 from tiltyard.rulesets.kingdom.knight import MAX_LANCES
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 
+_SPOKEN_OF = word_set(__package__, "errands", "spoken_of")
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
@@ -34,6 +35,7 @@ class Errands:
     marks: set[str] = field(default_factory=set)
     verb: str = ""
     owed: Token | None = None  # a verb that has had no object yet
+    owns: bool = False  # whether the verb only tells what the knight has
     negated: bool = False
     denied: str = ""  # the kind of thing that the negation has been said of
     run: int = 0  # where the entries of this verb and sentence begin
@@ -105,6 +107,8 @@ class Errands:
         if token.kind == "GOES":  # "a Teak, and the oak can go" sells only the oak
             owned = [x for x in waiting if x.words[0].before not in ("a", "an")]
             waiting = [x for x in owned if not number_in(x.words)] + self.entries[-1:]
+        if token.value == "owns" and waiting and not self.link:
+            raise Unplaced.of([*waiting[0].words, token], "say whether to buy or to sell")
         if waiting and self.link in ("", "COLON", "DASH", "OPEN", "ARROW"):
             for one in waiting:
                 one.verb = kind
@@ -115,7 +119,7 @@ class Errands:
             self.finish()
         if kind == "SWAP" and token.before == "to" and self.verb == "BUY":
             kind = "REPLACED"
-        self.verb, self.run = kind, len(self.entries)
+        self.verb, self.run, self.owns = kind, len(self.entries), token.value == "owns"
         self.owed = token if kind in ("BUY", "SELL", "SWAP") and not token.value else None
 
     def _deed(self, tokens: list[Token]) -> None:
@@ -176,8 +180,11 @@ class Errands:
             return
         verb = "KEEP" if self.negated else self.verb
         new = self.link and (number_in(tokens, or_both=False) or tokens[0].before in ("a", "an"))
+        if new and verb == "KEEP" and self.owns and self.link == "AND":
+            raise Unplaced.of(tokens, "say whether to buy or to sell")
         verb = "" if verb in (*_DEEDS, "NOT") or (self.verb == "KEEP" and new) else verb
         swapped = verb == "SWAP"
+        unclear = verb == "SELL" or (verb == "BUY" and tokens[0].before in _SPOKEN_OF)
         if verb == "SELL" and self._is_swapped(wanted, tokens):
             self.owed = None
             return
@@ -189,8 +196,10 @@ class Errands:
             self.verb = "BUY" if gains else "SWAP"
         elif verb == "SELL" and self.listed and self.link == "ARROW":
             verb = self.verb = "BUY"
-        elif verb == "SELL" and (self.link == "BUT" or (self.listed and not self.link)):
+        elif (verb, self.link) == ("SELL", "BUT") or (self.listed and not self.link and unclear):
             raise Unplaced.of(tokens, "say whether to buy or to sell")
+        elif tokens[0].kind == "NUM" and tokens[0].before == "to":
+            raise Unplaced.of(tokens, "so many more, or so many in all? Say how many to buy")
         elif not verb and self.link == "ARROW" and self.entries:
             raise Unplaced.of(tokens, 'for an exchange, write "swap"')
         elif tokens[0].before == "the" and any(x.wanted[:2] == wanted[:2] for x in self.listed):
@@ -217,6 +226,9 @@ class Errands:
     def _count(self, tokens: list[Token]) -> None:
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
+        in_all = sum(one.wanted.count for one in self.listed) == number_in(tokens)
+        if in_all and "ALL" in kinds(tokens) and all(x.wanted.tip != ANY_TIP for x in self.listed):
+            return  # "steel tips on all three"
         last = self._last_ware(tokens)
         counted = number_in(last.words) not in (0, number_in(tokens))
         counted |= self.link in ("AND", "PLUS") or tokens[0].said in ("another", "one more")
@@ -232,12 +244,18 @@ class Errands:
             return
         last = self._last_ware(tokens)
         self.marks.add("TIP")
+        corrected = self.earlier.entries if self.earlier and not self.entries else []
+        if sum(x.wanted.kind == "lance" and x.verb != "SELL" for x in corrected) > 1:
+            raise Unplaced.of(tokens, "on which lances? Give each its own tip")
         tip, number = _value(tokens, "TIP"), number_in(tokens, or_both=False)
         number = number or sum(one.said == "one without" for one in tokens)
         if last.wanted.kind != "lance" or (self.owed and self.owed.kind == "BUY"):
             raise Unplaced.of(tokens, "a tip is sold only with its lance")
         if "OTHERS" in kinds(tokens) and last.shares:
             number = last.wanted.count
+        bare = [x for x in self.listed if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
+        if number == last.wanted.count == 1 and not last.shares and len(bare) > 1 and self.link:
+            raise Unplaced.of(tokens, "on which lance? Give each its own tip")
         if number and (last.shares or number < last.wanted.count):
             self._split(last, number, tip, tokens)
         elif last.wanted.tip in (ANY_TIP, tip) or not self.entries:

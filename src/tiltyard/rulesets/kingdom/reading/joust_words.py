@@ -19,6 +19,7 @@ FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCOR
 TESTS = {"AHEAD", "BEHIND", "LEVEL"} | FACTS
 LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
+WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
@@ -110,17 +111,20 @@ def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:
 
 def _with_implied(clause: list[Token], earlier: Sequence[Token]) -> list[Token]:
     """In "Eagle if I'm not behind, Boar if I am", the last words stand for "behind"."""
+    clause = [x for x in clause if not (x.said == "are" and x.before == "they")]
     if len(clause) > 2 and clause[-2].said in ("has", "have") and "IF" in kinds(clause):
         lead = {"more": "AHEAD", "fewer": "BEHIND", "less": "BEHIND"}.get(clause[-1].said)
         return [*clause[:-1], clause[-1]._replace(kind=lead)] if lead else clause
+    if [x.kind for x in clause[-3:]] == ["IF", "THEY", "NOT"] and clause[-2].said == "they":
+        return [*clause[:-2], clause[-1]] if "LEVEL" in kinds(earlier[-4:]) else clause
     ending = " ".join(one.said for one in clause[-2:])
-    if ending not in ("i am", "he is", "she is") or kinds(clause[-3:-2]) != {"IF"}:
+    if ending not in ("i am", "we are", "he is", "she is") or kinds(clause[-3:-2]) != {"IF"}:
         return clause
     recent = takewhile(lambda x: x.kind != "IF", reversed(earlier[-12:]))
     told = [
         x.kind for x in reversed([*recent]) if x.kind in TESTS | {"NOT", "UNLESS", "THEY", "POINTS"}
     ]
-    contrasts = told[:-1] in ([["NOT"], ["UNLESS"]] if ending == "i am" else [[]])
+    contrasts = told[:-1] in ([[]] if ending.endswith("is") else [["NOT"], ["UNLESS"]])
     if told and contrasts and told[-1] in TESTS:
         return [*clause, clause[-1]._replace(kind=told[-1])]
     return clause
@@ -159,7 +163,7 @@ def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
     lone = sum(one.kind in (OTHER, "VAGUE") for one in clause) == 1
     counted = found & {"NUM", "ORD", "LAST"} and found & {"BOUT", "TIMES"}
     tests = found & CONDITIONS and (found & TESTS or beside_a_stance)
-    places = found & (PLACES if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
+    places = found & (PLACES | {"COUNT"} if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
     unsure = "VAGUE" in found and (beside_a_stance or OTHER not in found)
     tests = tests or (beside_a_stance and found & (TESTS | {"SAME"}))
     reorders = found >= {"LAST", "NUM"} or found & {"ALTERNATE", "REPEAT"}
@@ -268,7 +272,9 @@ def _joined(tokens: Sequence[Token]) -> list[Token]:
         after = tokens[at + 1].kind if at + 1 < len(tokens) else ""
         if one.kind == "NUM" and last == "TO" and kept[-2:][0].kind == "POINTS":
             one = one._replace(kind="POINTS")
-        elif one.kind == "PLUS" and (last == "STANCE" or after in ("NUM", "ORD")):
+        elif one.kind == "PLUS" and (
+            "TIMES" in kinds(kept[-2:]) or last == "STANCE" or after in ("NUM", "ORD")
+        ):
             one = one._replace(kind="AND")
         elif one.kind == "BUT" and "ALL" in kinds(kept[-2:]) and after in ("ORD", "LAST", "BOUT"):
             left_out = split(tokens[at + 1 : at + 12], SENTENCE_ENDS)[0]

@@ -18,6 +18,8 @@ def with_pronouns(tokens: Sequence[Token]) -> list[Token]:
     clauses = split(tokens, CLAUSE_ENDS | {"AND"})
     for at, clause in enumerate(clauses):
         words = [one for one in clause if one.kind not in CLAUSE_ENDS | {"AND"}]
+        ends = (n + 1 for n, x in enumerate(words) if x.said in _PRONOUNS)
+        words = words if kinds(words) & ANCHORS - {"SELL"} else words[: next(ends, len(words))]
         verb = next((x for x in reversed(words[-3:-1]) if x.said != "me"), None)
         if not (verb and verb.kind in ("BUY", "SELL") and words[-1].said in _PRONOUNS):
             continue

@@ -10,18 +10,21 @@ from tiltyard.engine.reading.remarks import versions
 from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
-from tiltyard.rulesets.kingdom.reading.asides import end_of_chat, without_asides
+from tiltyard.rulesets.kingdom.reading.asides import without_asides
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
+from tiltyard.rulesets.kingdom.reading.chat import end_of_chat
 from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_corrections
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
+from tiltyard.rulesets.kingdom.reading.references import with_references
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
 from tiltyard.text import listing
 
 MOST_STANCES = 60  # named in one order
 
 
-def read_plan(tokens: Sequence[Token], total: int) -> Plan:
+def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
+    """`whole` asks for a plan that leaves no room for any words that were left out."""
     if sum(one.kind in ("STANCE", "SAME") for one in tokens) > MOST_STANCES:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
     draft = Draft(total)
@@ -30,7 +33,9 @@ def read_plan(tokens: Sequence[Token], total: int) -> Plan:
         if changed := edited(draft, words):
             draft = changed
             continue
-        rules, new, banned, replaced = _whole_after_chat(words, total) or _read(words, total)
+        rules, new, banned, replaced = read = _whole_after_chat(words, total) or _read(words, total)
+        if whole and not (read.is_whole or draft.named or draft.default):
+            raise Unplaced.of(words, "give a stance for every bout")
         if replaced and len(rules) == 1 and rules[0].is_bare and len(draft.named) > 1:
             draft.named |= {n: rules[0].stance for n, x in draft.named.items() if x in replaced}
             continue
@@ -65,7 +70,7 @@ class _Version(NamedTuple):
 
 
 def _read(tokens: Sequence[Token], total: int) -> _Version:
-    words, asides = without_asides(tokens)
+    words, asides = without_asides(with_references(tokens, total))
     words, strays = ready(words)
     parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
     for one, after in pairwise(parsed):

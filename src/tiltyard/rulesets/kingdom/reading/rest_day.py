@@ -47,7 +47,12 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         sells |= one.verb == "SELL"
         twice = one.wanted.kind in ("armour", "steed") and bought[one.wanted.kind] > 1
         twice &= one.verb in ("BUY", "") and one.words[0].before != "buy"
-        if twice or not (one.verb or number_in(one.words) or (one.wanted.names and not sells)):
+        owned = not one.verb and one.words[0].before in ("my", "his", "her")
+        if (
+            twice
+            or owned
+            or not (one.verb or number_in(one.words) or (one.wanted.names and not sells))
+        ):
             raise Unplaced.of(one.words, "say whether to buy or to sell")
         one.verb = one.verb or usual_verb
     return read
@@ -93,7 +98,7 @@ def _corrected(
         raise unclear  # does the action stand in for the trades?
     if (
         any(one.kind in ("NOT", "NO") for one in words)
-        and not (new.entries or new.actions or "COUNT" in new.marks)
+        and not (new.entries or new.actions or new.marks & {"COUNT", "TIP"})
         and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
     ):
         raise unclear

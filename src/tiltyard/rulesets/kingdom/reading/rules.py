@@ -1,10 +1,11 @@
 """A plan's clauses as rules: each a stance, with the bouts and the condition that it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.words import CLAUSE_ENDS, SENTENCE_ENDS
-from tiltyard.rulesets.kingdom.reading.attaching import Clause
+from tiltyard.rulesets.kingdom.reading.attaching import TESTS, Clause, Phrase
 from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
 
 _UNCLEAR = "for which bouts? Name them, or put it in a sentence of its own"
@@ -51,6 +52,8 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         then = at + 1 < len(clauses) and "THEN" in clauses[at + 1].links
         reached = max(rules[-1].bouts if rules else (), default=0)
         rules.append(_rule(clause, sentence, total, counting, then, reached))
+    if len(rules) > 1 and rules[1].rest and _may_be_a_count(rules[0], total):
+        raise rules[0].clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
     listed = rules[1:total]
     if len(listed) == total - 1 and all(one.is_bare for one in listed) and _is_headed(rules, total):
         rules[0].bouts, rules[0].count = set(), 0
@@ -62,6 +65,12 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         if rules[at - 1].sentence == rule.sentence:
             _inherit(rules, at)
     return rules
+
+
+def _may_be_a_count(rule: Rule, total: int) -> bool:
+    """As the number does in "Lion for 2, Boar for the rest"."""
+    said = [(x.rule, x.tokens[0].before) for x in rule.clause.said if x.rule != "link"]
+    return said == [("number", "for")] and 1 < min(rule.bouts, default=1) < total
 
 
 def _is_a_switch(first: Rule, second: Rule, total: int) -> bool:
@@ -95,7 +104,7 @@ def _rule(
 ) -> Rule:
     rule = Rule(clause, sentence, tests=condition(clause.said))
     rule.otherwise = clause.has("ELSE", "IFNOT")
-    places = [one for one in clause.said if one.sort == "where"]
+    places = _places(clause, total)
     alone = sum(one.rule not in ("opener", "closer", "pattern") for one in places) == 1
     named = clause.stance.tokens[0]
     plural = named.said == f"{named.value}s".lower()
@@ -133,6 +142,30 @@ def _rule(
         raise clause.unplaced("say what to ride in that case")
     _check_exception(rule, total)
     return rule
+
+
+def _places(clause: Clause, total: int) -> list[Phrase]:
+    """In "if behind after bout 2, Boar in bout 3", the first place only says when to look."""
+    places = [one for one in clause.said if one.sort == "where"]
+    looks: list[Phrase] = []
+    for side in (clause.before, clause.after):
+        for at in (at for at, one in enumerate(side) if one.rule in TESTS):
+            looks += takewhile(lambda x: x.sort == "where", _unjoined(side[at + 1 :]))
+    rides = [one for one in places if one not in looks]
+    when, where = ({n for one in part for n in bouts_in(one, total)} for part in (looks, rides))
+    if not (when and where):
+        return places
+    if min(when) != min(where):
+        raise clause.unplaced("a condition is tested as its own bout begins; name those bouts once")
+    return rides
+
+
+def _unjoined(said: Sequence[Phrase]) -> Iterator[Phrase]:
+    """Without the links in "2, 3 or 4"."""
+    for one, after in pairwise([*said, *said[-1:]]):
+        listed = after.sort == "where" and after.tokens[0].before in (",", "and", "or", "&")
+        if not (one.rule == "link" and listed):
+            yield one
 
 
 def _check_exception(rule: Rule, total: int) -> None:

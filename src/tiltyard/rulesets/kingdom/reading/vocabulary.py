@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tiltyard.engine.reading.words import Meaning, Vocabulary, word_list
+from tiltyard.engine.reading.words import Meaning, Vocabulary, word_list, word_set
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Kind, Ware
 from tiltyard.rulesets.kingdom.house import House
@@ -28,7 +28,8 @@ def for_jousts(house: House) -> Vocabulary:
     stances: dict[str, Meaning] = {name: ("STANCE", name) for name in (*house.stances, BEST)}
     gear_words = {said: one for said, one in _wares(house).items() if _is_gear(one)}
     words = word_list(__package__, "joust")
-    return Vocabulary(gear_words, words, stances, slips={"STANCE", "WOOD"})
+    also = word_set(__package__, "joust", "misspelt")
+    return Vocabulary(gear_words, words, stances, slips={"STANCE", "WOOD"}, also=also)
 
 
 def _is_gear(meaning: Meaning) -> bool:
@@ -47,17 +48,7 @@ def for_errands(house: House) -> Vocabulary:
         parts = {name, *(word for word in own if word not in _TOO_COMMON)}
         maidens |= dict.fromkeys(sorted(parts), ("MAIDEN", name))
     slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
-    verbs = (
-        "train",
-        "training",
-        "purchase",
-        "sell",
-        "selling",
-        "buying",
-        "attend",
-        "crowd",
-        "share",
-    )
+    verbs = word_set(__package__, "errands", "misspelt")
     words = word_list(__package__, "errands")
     return Vocabulary(maidens, words, _wares(house), named, slips=slips, also=verbs)
 

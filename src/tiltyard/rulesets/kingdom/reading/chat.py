@@ -1,0 +1,153 @@
+"""Which parts of a message give no order, so that the rest can be read without them.
+
+Chat may hold a stance, a stat or a number. It is left out only if the rest is a whole order.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.remarks import judges, may_change, only_asks
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    kinds,
+    split,
+    word_set,
+)
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
+
+_LEADS_IN = {"AND", "COMMA", "COLON", "DASH", "SO"}
+_AMENDS = CONDITIONS | {"FIX", "ELSE", "OR", "INSTEAD", "INSTEADOF", "ALTERNATE", "REPEAT"}
+
+
+def end_of_chat(tokens: Sequence[Token]) -> int:
+    """Where the plan begins, if all before it may be chat; else 0."""
+    start = 0
+    for sentence in split(tokens, SENTENCE_ENDS):
+        if "STANCE" in kinds(sentence):
+            cut = _end_of_lead_in(sentence)
+            if cut and not kinds(tokens[:start]) & (CONDITIONS | TESTS):
+                return start + cut
+            break
+        start += len(sentence)
+    start = 0
+    final = max((x.start for x in tokens if x.said.startswith("final ") and x.value), default=0)
+    for part in split(tokens, SENTENCE_ENDS | {"SO", "BUT", "COLON"}):
+        found, ended = kinds(part), part[-1].kind in ("STOP", "QUERY", "SO")
+        prose = found & {OTHER, "NOT", "NO"}
+        rides = any(_rides(clause, bool(prose)) for clause in split(part, CLAUSE_ENDS))
+        muses = part[0].start < final and bool(prose or found & {"VAGUE", "ALTERNATE", "QUERY"})
+        muses |= only_asks(part) and not found & WHERE
+        heads = not ended and (found & CONDITIONS or (found & WHERE and not prose))
+        heads = heads or (part[-1].kind == "COLON" and found & (WHERE | {"VAGUE"}) - {"NUM"})
+        tests = found & TESTS or (found & LEADS and not prose)
+        if heads or (tests and (found & {*CONDITIONS, "STANCE"} or not ended)):
+            return start
+        if rides and not muses:
+            return start
+        start += len(part)
+    return 0
+
+
+def _rides(clause: Sequence[Token], prose: bool) -> bool:
+    """Whether a clause may order its stance, and does not just speak of it."""
+    found = kinds(clause)
+    told_of = any(x.kind == "STANCE" and y.kind not in CLAUSE_ENDS for x, y in pairwise(clause))
+    told_of |= bool(found & {"NOT", "NO", "REMARK"}) or judges(clause, {"STANCE"})
+    return "STANCE" in found and bool(found & WHERE or not (prose and told_of))
+
+
+def _end_of_lead_in(sentence: Sequence[Token]) -> int:
+    """Before a list of stances, "for my five bouts:" or "I rolled five times and" counts none."""
+    first = next((at for at, one in enumerate(sentence) if one.kind == "STANCE"), 0)
+    marks = (at + 1 for at in range(first) if sentence[at].kind in _LEADS_IN)
+    cut = max(marks, default=0)
+    head, tail = sentence[:cut], sentence[cut:]
+    listed = sum(one.kind == "STANCE" for one in tail) > 2 and not kinds(tail) & WHERE
+    names_a_bout = any((x.kind, y.kind) == ("BOUT", "NUM") for x, y in pairwise(head))
+    plain = kinds(head) <= _LEADS_IN | {"FILLER", "NUM", "TIMES", "BOUT", OTHER}
+    return cut if listed and plain and not names_a_bout and len(head) > 3 else 0
+
+
+def beside_a_plan(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The chat before a plan, and the sentences after its start that can't change it."""
+    start = end_of_chat(tokens)
+    yield from tokens[:start]
+    for sentence in split(tokens[start:], SENTENCE_ENDS)[1:]:
+        words = [
+            one
+            for one, after in pairwise([*sentence, sentence[-1]])
+            if not (one.kind == "NUM" and after.kind == OTHER) and not _is_a_weapon(one)
+        ]
+        found = kinds(words)
+        stances = "STANCE" in found and not only_asks(sentence)
+        changes = found & (WHERE | LEADS | _AMENDS | {"BOUT", "TIMES", "VAGUE", "SAME"})
+        unknown = sum(one.kind == OTHER for one in sentence)
+        if (unknown > 1 or only_asks(sentence)) and not (stances or changes):
+            yield from sentence[:-1] if sentence[-1].kind in ("LINE", "STOP") else sentence
+
+
+def _is_a_weapon(token: Token) -> bool:
+    owned = token.before in ("my", "his", "her", "your", "spare", "of", "more", "new")
+    return token.said == "lances" or (token.said == "lance" and owned and token.before != "of")
+
+
+def beside_errands(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The clauses that have no verb of an order, and that name nothing but what one settles."""
+    clauses = split(tokens, CLAUSE_ENDS)
+    orders = [x for x in clauses if _commands(x) and x[-1].kind != "QUERY"]
+    acts = any(kinds(x) & DEEDS and not kinds(x) & {"NOT", "NO"} for x in orders)
+    traded = {one.value: one.start for x in orders for one in x if one.kind in WARES}
+    bought = {getattr(ware, "kind", "lance") for ware in traded}
+    first = min((one.start for one in tokens if one.kind in GOODS | {"BUY", "SELL"}), default=None)
+    for last, clause in pairwise([[], *clauses] if orders else []):
+        found = kinds(clause)
+        early = clause[-1].end <= orders[0][0].start
+        if only_asks(clause):
+            wants = found & (VERBS | {"NUM"}) or any(x.said in ("a", "an", "any") for x in clause)
+            chat = not (found & GOODS and wants) and (acts or not found & ANCHORS - {"SELL"})
+        elif _is_of_another(clause) and not _commands(clause):
+            chat = not found & _AMENDS
+        elif _commands(clause) or OTHER not in found or found & _AMENDS or clause[0].kind == "NUM":
+            chat = False
+        elif found & GOODS:
+            named = [x for x in clause if x.kind in WARES]
+            settled = named and all(traded.get(x.value, 0) > clause[-1].start for x in named)
+            sorts = {x.value or "lance" for x in clause if x.kind in ("KIND", "LANCE")}
+            settled = settled or (
+                early and clause[-1].kind in ("COLON", "SO") and not named and sorts <= bought
+            )
+            chat = bool(settled and not found & {"NUM", "TIP", "NOTIP", "BUY"})
+        elif found & ANCHORS:
+            chat = acts and (early or not any(map(may_change, clause))) and "VISIT" not in found
+            chat &= judges(clause, ANCHORS) or (early and clause[-1].kind == "SO")
+        else:
+            chat = early or (acts and (first is None or clause[-1].end <= first))
+            needs = all(x.said == "need" for x in clause if x.kind in ("BUY", "VAGUE", "NUM"))
+            chat &= needs or "BUY" not in found or clause[-1].kind in ("SO", "COLON")
+        headed = kinds(last[-2:]) & (VERBS | DEEDS) and last[-1].kind not in SENTENCE_ENDS
+        if chat and not headed:
+            yield from clause if clause[-1].kind in ("QUERY", "SO") else _unended(clause)
+
+
+def _is_of_another(clause: Sequence[Token]) -> bool:
+    """As "he has Chainmail" is."""
+    others, having = (word_set(__package__, "errands", x) for x in ("others", "having"))
+    said = [one.said for one in clause[:5]]
+    has = any(x in others and y in having - others for x, y in pairwise(said))
+    return has and not kinds(clause) & {"AND", "THEN"}
+
+
+def _commands(clause: Sequence[Token]) -> bool:
+    """Whether it has a verb that is only ever an order's, or one that may be and its object."""
+    found = kinds(clause)
+    sure = any(one.kind in DEEDS | {"BUY", "SELL", "SWAP"} and not one.value for one in clause)
+    trades = found & {"BUY", "SWAP", "GOES", "KEEP"} and found & GOODS
+    return sure or bool(trades) or found >= {"TRAIN", "STAT"}
+
+
+def _unended(clause: Sequence[Token]) -> Sequence[Token]:
+    return clause[:-1] if clause[-1].kind in CLAUSE_ENDS - {"COLON"} else clause

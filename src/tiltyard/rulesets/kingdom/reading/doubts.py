@@ -1,0 +1,95 @@
+"""Signs that an order is not simply the sender's, for this turn, and in full."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+    word_set,
+)
+from tiltyard.rulesets.kingdom.day_order import DayOrder
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, GOODS
+
+_OWN_ONLY = "a player orders only for their own knight"
+_DENIALS = {"NOT", "NO", "NOTHING", "INSTEAD", "REMARK", "LATER"}
+
+
+def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, rival: str) -> None:
+    """Refuse "Bram's orders: Lion" and "buy a Teak for Bram"."""
+    orders, behalf = (word_set("tiltyard.engine.reading", "words", x) for x in ("orders", "behalf"))
+    others = {x.start: x for x in riding if x.kind == "PERSON" and x.value != own}
+    for clause in split(riding, CLAUSE_ENDS):
+        for at, one in enumerate(clause):
+            if one.start not in others:
+                continue
+            last = {x.said for x in clause[max(at - 3, 0) : at]}
+            after = clause[min(at + 1, len(clause) - 1)]
+            heads = clause[-1].kind == "COLON" and clause[0].said not in ("vs", "v", "against")
+            owns = after.said in orders or (len(clause) == 2 and clause[0] is riding[0])
+            sent = one.before == "from" or (one.before == "for" and one.value != rival)
+            relayed = one.before in ("for", "of") and last & behalf
+            if (heads and (owns or (sent and last & orders))) or relayed or after.said == "behalf":
+                raise Unplaced.of(clause, _OWN_ONLY)
+    friends = word_set(__package__, "errands", "friends")
+    for clause in split(doing, CLAUSE_ENDS | {"AND"}):
+        for one, after in pairwise(clause if kinds(clause) & GOODS else ()):
+            another = after.start in others or after.said in friends
+            given = {one.said, one.before} & {"for", "to", "from"} or one.kind in ("BUY", "SELL")
+            if another and given and kinds(clause) & {"BUY", "SELL"}:
+                raise Unplaced.of(clause, "a knight trades only with the market, and for himself")
+
+
+def check_no_circumstance(riding: Sequence[Token]) -> None:
+    """Refuse "in the rain: Lion", which is a condition without its "if"."""
+    openers, weather = (word_set(__package__, "joust", x) for x in ("circumstances", "weather"))
+    for sentence in split(riding, SENTENCE_ENDS):
+        for clause in split(sentence, CLAUSE_ENDS) if "STANCE" in kinds(sentence) else ():
+            heads = clause[-1].kind == "COLON" and clause[0].said in openers
+            heads &= kinds(clause) == {"FILLER", OTHER, "COLON"}
+            wet = any(
+                y.said in weather and {x.said, x.before} & openers for x, y in pairwise(clause)
+            )
+            wet &= "UNTIL" not in kinds(clause) and sum(x.kind == OTHER for x in clause) < 3
+            if heads or wet:
+                raise Unplaced.of(
+                    clause, "a plan can depend on the bout, the points and the lances"
+                )
+
+
+def check_hints(doing: Sequence[Token], order: DayOrder) -> None:
+    """A story that goes to the armourer, or to the yard, must say what it wants there."""
+    done = {ware.kind for _, ware in order.trades} | ({"trade"} if order.trades else set())
+    done |= {"action"} if order.action else set()
+    done |= {"action"} if _declines(doing, "actions") else set()
+    undone = {"armour", "steed", "lance", "trade", "action"} - done
+    undone &= {"action"} if _declines(doing, "trades") else undone
+    hints = {word for kind in undone for word in word_set(__package__, "errands", kind)}
+    wanting = word_set(__package__, "errands", "wanting")
+    for sentence in split(doing, SENTENCE_ENDS):
+        for clause in split(sentence, CLAUSE_ENDS):
+            said = [one.said for one in clause]
+            wants = "something" in said and not order.trades and not kinds(sentence) & ANCHORS
+            wants = wants and not wanting.isdisjoint(said[: said.index("something")][-2:])
+            if (wants or hints & {*said}) and not kinds(clause) & _DENIALS:
+                raise Unplaced.of(clause, "if that is an order, name the ware or the action")
+
+
+def declines_all(doing: Sequence[Token]) -> bool:
+    """Whether it says that there is no action and no trade, which is an order too."""
+    trades = _declines(doing, "trades") or "NOTHING" in kinds(doing)
+    return _declines(doing, "actions") and trades and "QUERY" not in kinds(doing)
+
+
+def _declines(doing: Sequence[Token], what: str) -> bool:
+    names = word_set(__package__, "errands", what)
+    words = [one for one in doing if one.kind not in ("COLON", "DASH")]
+    return any(
+        (x.kind == "NO" and y.said in names) or (x.said in names and y.kind == "NOTHING")
+        for x, y in pairwise(words)
+    )

@@ -1,0 +1,124 @@
+"""Words of a plan that stand for others in it: "that one", "the first two", "stay there"."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+    word_set,
+)
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, LINKS, TESTS, WHERE
+
+_SCORES = LEADS | {"LEVEL"}
+
+
+def with_references(tokens: Sequence[Token], total: int) -> list[Token]:
+    marked: list[Token] = []
+    for sentence in split(_with_glosses(tokens), SENTENCE_ENDS):
+        _check_can_change_back(sentence, marked[-30:])
+        marked += _with_manners(_with_moments(sentence, total))
+    marked = [x._replace(kind="FILLER") if x.kind == "STAY" else x for x in marked]
+    return _with_repeats(marked)
+
+
+def _words(key: str) -> frozenset[str]:
+    return word_set(__package__, "joust", key)
+
+
+def _with_glosses(tokens: Sequence[Token]) -> list[Token]:
+    """In "early (1-2)", the numbers say what the word means."""
+    loose = {
+        one
+        for one, bracket, number in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if (one.value == "when" or one.kind == "MIDDLE" or one.said == "late")
+        and (bracket.kind, number.kind) in (("OPEN", "NUM"), ("OPEN", "BOUT"))
+    }
+    return [one for one in tokens if one not in loose]
+
+
+def _check_can_change_back(sentence: Sequence[Token], earlier: Sequence[Token]) -> None:
+    """A plan looks at the score afresh in each bout, so it can't keep to a lead that has gone."""
+    before = (
+        split(earlier, SENTENCE_ENDS)[-1] if earlier and "STANCE" not in kinds(sentence) else []
+    )
+    once = False
+    stances = 2  # how many have been named since a condition on the score, its own among them
+    for clause in split([*before, *sentence], LINKS):
+        found = kinds(clause)
+        if found & _SCORES and found & CONDITIONS:
+            once = "UNTIL" in found or any(x.said in _words("once") for x in clause)
+            stances = -("UNTIL" in found and "STANCE" in found)
+        stances += ("STANCE" in found) + 2 * ("ELSE" in found)
+        if stances == 1 and ("STAY" in found or (once and found & {"REST", "ONWARD"})):
+            why = 'each bout goes by the score as it begins; write as in "Lion, but Eagle if ahead"'
+            raise Unplaced.of(clause, why)
+
+
+def _with_moments(sentence: Sequence[Token], total: int) -> list[Token]:
+    """ "If I'm behind before the fifth" tests the score as that bout begins."""
+    said = " ".join(one.said for one in sentence)
+    points = any(f" {one} " in f" {said} " for one in _words("that_bout"))
+    marked: list[Token] = []
+    for clause in split(sentence, CLAUSE_ENDS):
+        for at, one in enumerate(clause):
+            earlier, later = clause[max(at - 4, 0) : at], clause[at + 1 : at + 4]
+            tested = kinds(earlier) & (TESTS | LEADS) and "STANCE" not in kinds(earlier[-2:])
+            place = next((x.kind for x in later if x.kind != "FILLER"), "")
+            placed = place in ("BOUT", "ORD", "LAST")
+            if tested and (one.kind == "BEFORE" or (one.said == "by" and placed)):
+                if not (points or any(x.kind == "LAST" or x.value == total for x in later)):
+                    raise Unplaced.of(clause, 'in which bouts? Write "in", or "from"')
+                one = one._replace(kind="FILLER")
+            elif one.said == "end" and placed and later[0].said == "of":
+                one = one._replace(kind="AFTER" if tested else "VAGUE")
+            elif one.kind in ("BEFORE", "AFTER") and placed and _is_a_bout(earlier[-1:]):
+                raise Unplaced.of(clause, "give those bouts by number")
+            marked.append(one)
+    return marked
+
+
+def _is_a_bout(words: Sequence[Token]) -> bool:
+    """As in "the one after the first"."""
+    return any(x.kind in ("NUM", "BOUT") and x.before == "the" for x in words)
+
+
+def _with_manners(sentence: Sequence[Token]) -> list[Token]:
+    """In "for the first he sits light, as the Eagle", the stance is how he does it."""
+    marked: list[Token] = []
+    for clause, following in pairwise([*split(sentence, LINKS), []]):
+        found = kinds(clause)
+        tells = OTHER in found and "STANCE" not in found and not found & (CONDITIONS | {"NOT"})
+        how = following and following[0].said in _words("manner") and not kinds(following) & WHERE
+        joins = tells and how and "STANCE" in kinds(following) and found & {"ORD", "LAST", "BOUT"}
+        marked += clause[:-1] if joins and clause[-1].kind in ("COMMA", "AND") else clause
+    return marked
+
+
+def _with_repeats(tokens: list[Token]) -> list[Token]:
+    """After a plain list: "repeat the first two", or "alternate between that and Boar"."""
+    words = [x for x in tokens if x.kind not in LINKS | {"FILLER", "OPENER"}]
+    size = next((at for at, one in enumerate(words) if one.kind != "STANCE"), 0)
+    if not size:
+        return tokens
+    mark, following = words[size], words[size + 1 : size + 4]
+    at, shape = tokens.index(mark), [x.kind for x in following]
+    if (
+        mark.kind == "ALTERNATE"
+        and size == 1
+        and [x.said for x in tokens[at + 1 :][:1]] == ["that"]
+    ):
+        return [mark, words[0], *tokens[at + 2 :]]
+    if mark.kind == "REPEAT" and shape[:2] == ["ORD", "NUM"] and following[0].value == 1:
+        end = tokens.index(following[1 + (shape[2:] == ["BOUT"])]) + 1
+        if following[1].value <= size:
+            again = [
+                x._replace(start=mark.start, end=mark.end) for x in words[: following[1].value]
+            ]
+            return [*tokens[:at], *again, *tokens[end:]]
+    return tokens
