@@ -52,6 +52,17 @@ def test_a_slip_is_noted_and_a_refusal_shows_what_was_understood():
         read("Wolf for the first two, then Eagle")
 
 
+def test_an_order_for_any_other_knight_is_refused():
+    for text in ("Cora's orders: Lion x5", "Orders for Dame Cora: Lion x5", "Buy a Teak for Cora"):
+        assert parse_order(HOUSE, text, "Dame Cora", "Bram", ["Aldo"]) != DayOrder()
+        with pytest.raises(Refused, match="only"):
+            parse_order(HOUSE, text, "Aldo", "Bram", ["Dame Cora"])
+
+
+def test_no_action_and_no_trades_is_an_order():
+    assert read("Doing nothing today, no action and no purchases.") == DayOrder()
+
+
 def test_house_ruled_stances_and_wares_are_words_too():
     more = {"stances": {"Grey Wolf": {"eye": 1}}, "woods": {"Ebony": {"price": 9}}, "bouts": 3}
     house = tiltyard.house_rules("kingdom", **more)
@@ -103,7 +114,10 @@ def test_any_order_reads_back_from_its_own_words():
             assert read_order(HOUSE, str(order)) == order, str(order)
 
 
-@pytest.mark.parametrize("piece", ["buy teak, ", "Lion if ahead ", "1, ", "([quote ", "well met "])
+@pytest.mark.parametrize(
+    "piece",
+    ["buy teak, ", "Lion if ahead ", "1, ", "([quote ", "well met ", "who is 2? ", "Hide out, "],
+)
 def test_reading_time_grows_in_step_with_the_text(piece):
     def seconds(length):
         start = time.process_time()

@@ -34,8 +34,9 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     ordered = False
     check_is_final(tokens, anchors)
     tokens = _without_courtesies(without_idle_numbers(tokens, anchors))
+    answered = {x for x, after in pairwise(tokens) if after.said in ("yes", "yep", "yup")}
     for sentence in _sentences(tokens, anchors):
-        if sentence[-1].kind == "QUERY" and _is_a_request(sentence):
+        if sentence[-1].kind == "QUERY" and (_is_a_request(sentence) or sentence[-1] in answered):
             sentence[-1] = sentence[-1]._replace(kind="STOP")
         if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
             raise Unplaced.of(sentence, "it is a question, not an order")
@@ -204,10 +205,25 @@ def _check_orders_nothing(
     theirs = any(one.said.partition(" ")[0] in ("he", "she", "they") for one in clause)
     if follows and not theirs and kinds(clause) & anchors and kinds(clause) & {"LAST", "BOUT"}:
         raise unclear
+    if not (theirs or reason) and _names_more(clause[start:], anchors):
+        raise unclear
     for at, one in enumerate(clause[start + 1 :], start + 1):
         commands = one.said in _COMMANDS and one.before not in _NOT_COMMANDING
         if (commands or (reason and one.kind in ("THEN", "ELSE"))) and kinds(clause[at:]) & anchors:
             raise unclear
+
+
+def _names_more(remark: Sequence[Token], anchors: Set[str]) -> bool:
+    """As "I was hoping to buy a Teak" and "yesterday's winnings go on a Bruiser" do."""
+    at = next((at for at, one in enumerate(remark) if one.kind in anchors), 0)
+    if not at or remark[-1].kind == "BUT":
+        return False
+    new = remark[at].before in ("a", "an") or remark[at - 1].kind == "NUM"
+    wishes = any(x.said in word_set(__package__, "words", "wishes") for x in remark[:at])
+    between = {x.kind for x in remark[1:at] if x.before not in ("to", "about", "of", "should")}
+    goes_on = between & {OTHER, "GOES", "MONEY", "BUY", "KEEP"} and "REMARK" not in between
+    ordered = new or kinds(remark) & {"BUY", "SELL", "TRAIN", "BOUT", "LAST"}
+    return bool((new and goes_on) or (wishes and ordered))
 
 
 def _is_a_wish(clause: Sequence[Token], following: Sequence[Token], anchors: Set[str]) -> bool:
@@ -217,7 +233,9 @@ def _is_a_wish(clause: Sequence[Token], following: Sequence[Token], anchors: Set
     subject = [one for one in clause if one.kind != "FILLER" or one.said in _OPINIONS]
     verb = next(one for one in subject if one.kind not in anchors)
     declined = any(one.value == "declines" for one in following) and not kinds(following) & anchors
-    return any(one.said == "would" for one in clause[:3]) or (declined and verb.said in _OPINIONS)
+    return any(x.said.endswith("would") for x in clause[:3]) or (
+        declined and verb.said in _OPINIONS
+    )
 
 
 def _check_is_whole(
@@ -229,7 +247,7 @@ def _check_is_whole(
     in_a_list &= subject[0].said != "i" or not any(one.value == "declines" for one in clause)
     last = max(at for at, one in enumerate(subject) if one.kind in anchors)
     runs_on = any(
-        one.said not in ("is", "are", "has", "would", "really") for one in subject[last + 1 :]
+        one.said not in word_set(__package__, "words", "before_verb") for one in subject[last + 1 :]
     )
     if in_a_list or runs_on:
         raise Unplaced.of(clause, REMARK_OR_ORDER)

@@ -181,12 +181,11 @@ class Vocabulary:
         for at in range(start, len(pieces)):
             if words and pieces[at].said == "-" and pieces[at].start == pieces[at - 1].end:
                 continue
-            if (words := (*words, pieces[at].said)) not in self.openings and (
-                words := (*words[:-1], words[-1].removesuffix("s"))
-            ) not in self.openings:
+            forms = (*words, pieces[at].said), (*words, pieces[at].said.removesuffix("s"))
+            if not (words := next((x for x in forms if x in self.openings), ())):
                 break
-            if words in self.phrases:
-                best = (at + 1, self.phrases[words])
+            if meaning := next((self.phrases[x] for x in forms if x in self.phrases), None):
+                best = (at + 1, meaning)
         return best
 
     def _by_sound(self, pieces: Sequence[Token], at: int) -> Token:

@@ -55,6 +55,7 @@ def _riders(tokens: Sequence[Token]) -> set[str]:
             supposed = at and words[at - 1].kind in CONDITIONS
             if after.kind == "STANCE" and not supposed and clause[-1].said != "so":
                 found.add(one.said)
+    found |= {x.said for x, after in pairwise(tokens) if after.said == "shall"}
     return found & _PRONOUNS.keys()
 
 

@@ -167,6 +167,8 @@ def _strength(gap: Sequence[Phrase], cut: int) -> float:
             and gap[cut + 1].tokens[0].value == "later"
         ):
             return 1.5
+        if here.kind == "AND" and last and last.kind == "COMMA":
+            return 1.25
         if here.kind == "COLON" and not cut:
             return -1
         return 1.5 if here.kind == "THEN" else _STRENGTH.get(here.kind, 1)

@@ -57,7 +57,8 @@ def _rides(clause: Sequence[Token], prose: bool) -> bool:
     found = kinds(clause)
     told_of = any(x.kind == "STANCE" and y.kind not in CLAUSE_ENDS for x, y in pairwise(clause))
     told_of |= bool(found & {"NOT", "NO", "REMARK"}) or judges(clause, {"STANCE"})
-    return "STANCE" in found and bool(found & WHERE or not (prose and told_of))
+    where = found & WHERE - ({"REST", "AFTER", "ALL"} if clause[0].kind == "NOT" else set())
+    return "STANCE" in found and bool(where or not (prose and told_of))
 
 
 def _end_of_lead_in(sentence: Sequence[Token]) -> int:
@@ -126,6 +127,10 @@ def beside_errands(tokens: Sequence[Token]) -> Iterator[Token]:
             chat &= judges(clause, ANCHORS) or (early and clause[-1].kind == "SO")
         else:
             chat = early or (acts and (first is None or clause[-1].end <= first))
+            chat |= any(
+                x.said in word_set("tiltyard.engine.reading", "words", "sign_offs")
+                for x in last[-2:]
+            )
             needs = all(x.said == "need" for x in clause if x.kind in ("BUY", "VAGUE", "NUM"))
             chat &= needs or "BUY" not in found or clause[-1].kind in ("SO", "COLON")
         headed = kinds(last[-2:]) & (VERBS | DEEDS) and last[-1].kind not in SENTENCE_ENDS

@@ -50,12 +50,14 @@ def edited(old: Draft, words: Sequence[Token]) -> Draft | None:
     opening = [one.kind for one in words if one.kind not in ("FILLER", "BOUT")][:3]
     if (old.named or old.cases) and opening == ["NUM", "COMMA", "STANCE"]:
         raise Unplaced.of(words, _IN_FULL)  # "Boar in 3, oops 4, Lion otherwise"
+    told = [x for x in words if x.kind not in CLAUSE_ENDS | {"FILLER"} and x.said != "replace"]
+    if sorted(x.kind for x in told) == ["ELSE", "STANCE"] and old.default and old.cases:
+        return replace(old, default=next(x.value for x in told if x.kind == "STANCE"))
     said = " ".join("STANCE" if one.kind == "STANCE" else one.said for one in words)
     if "SWAP" not in kinds(words) and not (_REPLACES.search(said) and (old.named or old.default)):
         return None
     usual = old.default or (old.named[max(old.named)] if old.repeats and old.named else "")
     named = dict.fromkeys(old.open, usual) | old.named
-    told = [x for x in words if x.kind not in CLAUSE_ENDS | {"FILLER"} and x.said != "replace"]
     if old.cases or not all(named.values()) or OTHER in kinds(told):
         raise Unplaced.of(words, _IN_FULL)
     changes = _swapped(named, told) if "SWAP" in kinds(told) else _replaced(named, told)

@@ -146,8 +146,10 @@ def _is_held(around: Sequence[Token], token: Token, weapons: set[int]) -> bool:
     """As in "raises his battered lance"."""
     if token.kind != "STANCE" or token.start not in weapons or around[-1].said == "stance":
         return False
-    earlier = around[: around.index(token)]
+    earlier = split(around[: around.index(token) + 1], CLAUSE_ENDS | {"THEN"})[-1][:-1]
     said = {one.said for one in earlier}
+    if len(earlier) == 2 and earlier[0].before in (",", "then") and earlier[0].said in ("a", "my"):
+        return False  # one of a list: "Lion, then a sneaky Lance"
     described = "OTHER" in kinds(earlier[-2:] if token.before == "a" else earlier[-1:])
     return bool(said & ({"his", "her", "my", "a"} if described else {"have", "has", "got"}))
 

@@ -84,7 +84,7 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
             if at != 1 or not rule.rest:
                 raise clause.unplaced("before which bout? Give the bouts by number")
             rule.bouts = set(range(1, start))
-    if rule.count and not rule.closes and draft.reached == total and clause.has("REST"):
+    if rule.count and not rule.closes and draft.reached == total and clause.has("REST", "MIDDLE"):
         draft.reached = min(draft.open, default=total + 1) - 1  # it goes back to fill the gap
     goes_on = bool(later) and (later[0].is_bare or bool(later[0].count))
     if rule.bouts:
@@ -93,10 +93,13 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
             draft.repeats = len(rule.bouts) == 1 and not clause.has("ORD")
     elif rule.closes and not any(one.is_bare for one in later):
         size = rule.count or (total - draft.reached if draft.reached and not draft.default else 1)
-        size = 1 if not rule.count and any(one.clause.has("REST") for one in later) else size
+        fills = any(one.clause.has("REST", "MIDDLE") for one in later)
+        size = 1 if fills and not rule.count else size
         if not rule.count and size > 1 and len(draft.named) == 1 and draft.listed:
             raise clause.unplaced("from which bout? Give its number")
-        if not rule.count and draft.listed[-1:] == [rules[at - 1]] and not rules[at - 1].count:
+        if not (rule.count or fills or rules[at - 1].count) and draft.listed[-1:] == [
+            rules[at - 1]
+        ]:
             size, draft.default = 1, draft.default or rules[at - 1].stance
         draft.name(rule, set(range(total - max(size, 1) + 1, total + 1)))
     elif not rule.count and (rule.rest or clause.has("ALL") or (rule.otherwise and not goes_on)):
@@ -181,8 +184,8 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
     in_list = bool(draft.listed) and draft.listed[-1] is rules[at - 1]
     in_list = in_list and rules[at - 1].sentence == first.sentence
     bouts = set(first.bouts or (usual.bouts if usual else ()))
-    if first.closes or (usual and usual.closes):
-        bouts = set(range(draft.total - (first.count or 1) + 1, draft.total + 1))
+    if usual and usual.closes:
+        bouts = set(range(draft.total - (usual.count or 1) + 1, draft.total + 1))
     elif count := first.count or (usual.count if usual and draft.reached else 0):
         bouts = set(range(draft.reached + 1, draft.reached + count + 1))
     elif not bouts and whole and more and draft.reached:

@@ -97,7 +97,8 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
         return token._replace(kind="BUY")
     if token.kind != "OLD":
         return token
-    if clause[0].said.startswith("keep") and "SELL" not in kinds(earlier):
+    idle = not (found | kinds(earlier)) & (GOODS | VERBS)
+    if idle or (clause[0].said.startswith("keep") and "SELL" not in kinds(earlier)):
         return token._replace(kind=OTHER)
     named = {x.value.kind if x.kind == "ITEM" else "lance" for x in earlier if x.kind in WARES}
     if named not in ({"armour"}, {"steed"}):
@@ -267,6 +268,8 @@ def _is_not_wanted(clause: Sequence[Token]) -> bool:
 def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> list[Token]:
     found = kinds(clause)
     words = [one for one in clause if one.kind not in _IDLE]
+    if [x.kind for x in words] == ["NUM", "ALL"]:
+        words.reverse()  # "two of each"
     prose = OTHER in found
     if not found & (ANCHORS | VERBS):
         if prose and "NUM" in found and sentence & ANCHORS:
@@ -291,12 +294,10 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
     if prose and "STAT" in found and not (sentence | kinds(earlier)) & (GOODS | {"TRAIN"}):
         raise Unplaced.of(clause, 'to train it, write "train" before it')
     kept: list[Token] = []
-    if found - {"FILLER"} == {"STAT"} and words[0].before in ("", ",", ".", "\n", "and", "so"):
+    if found - {"FILLER"} == {"STAT"} and words[0].before in _OPENS:
         kept.append(words[0]._replace(kind="TRAIN", value="maybe"))  # a stat all by itself
     if words and "TIP" in found and not found & WARES and words[-1].before == "on":
         words.sort(key=lambda x: x.kind not in ("NUM", "OTHERS"))  # "steel on one"
-    if [x.kind for x in words] == ["NUM", "ALL"]:
-        words.reverse()  # "two of each"
     for at, one in enumerate(words):
         last = kept[-1].kind if kept else ""
         after = [x.kind for x in words[at + 1 : at + 3]] + ["", ""]
@@ -338,4 +339,5 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
     return kept
 
 
+_OPENS = {"", ",", ".", "\n", "and", "so", "time", "today", "now"}
 _REASONS = {"for", "the", "extra", "more", "better", "that", "some"}

@@ -11,6 +11,7 @@ from tiltyard.engine.reading.words import (
     Unplaced,
     kinds,
     split,
+    word_set,
 )
 
 CONDITIONS = {"IF", "UNLESS", "UNTIL"}
@@ -23,7 +24,7 @@ WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD",
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
-_ANSWERS = {"i", "ill", "go", "use", "switch", "ride", "rides", "play"}  # what follows a test
+_ANSWERS = word_set(__package__, "joust", "answers")
 _OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
 
 
@@ -177,7 +178,7 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
     words = [one for one in clause if one.kind not in ("FILLER", OTHER)]
     found, conditional = kinds(words), bool(kinds(words) & CONDITIONS)
     prose = OTHER in kinds(clause) and not conditional
-    counts = [one.said for one in clause[:2]] in (["once", "as"], ["once", "with"])
+    counts = [one.said for one in clause[:2]] in (["once"], ["once", "as"], ["once", "with"])
     kept: list[Token] = []
     for at, one in enumerate(words):
         last = kept[-1].kind if kept else ""

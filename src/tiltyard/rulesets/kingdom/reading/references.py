@@ -32,14 +32,22 @@ def _words(key: str) -> frozenset[str]:
 
 
 def _with_glosses(tokens: Sequence[Token]) -> list[Token]:
-    """In "early (1-2)", the numbers say what the word means."""
+    """In "early (1-2)", the numbers say what the word means. "The two first" are the first two."""
     loose = {
         one
         for one, bracket, number in zip(tokens, tokens[1:], tokens[2:], strict=False)
         if (one.value == "when" or one.kind == "MIDDLE" or one.said == "late")
         and (bracket.kind, number.kind) in (("OPEN", "NUM"), ("OPEN", "BOUT"))
     }
-    return [one for one in tokens if one not in loose]
+    kept = [one for one in tokens if one not in loose]
+    for at, (one, after) in enumerate(pairwise(kept[:])):
+        if (one.before, one.kind) == ("the", "NUM") and after.said in (
+            "first",
+            "last",
+            "in the middle",
+        ):
+            kept[at : at + 2] = after._replace(start=one.start), one._replace(end=after.end)
+    return kept
 
 
 def _check_can_change_back(sentence: Sequence[Token], earlier: Sequence[Token]) -> None:
@@ -75,12 +83,22 @@ def _with_moments(sentence: Sequence[Token], total: int) -> list[Token]:
                 if not (points or any(x.kind == "LAST" or x.value == total for x in later)):
                     raise Unplaced.of(clause, 'in which bouts? Write "in", or "from"')
                 one = one._replace(kind="FILLER")
+            elif tested and one.said == "either" and placed:
+                one = one._replace(kind="FILLER")
+            elif one.said in ("as", "like") and _compares(clause, earlier, later):
+                one = one._replace(kind="SAME", value="as")
             elif one.said == "end" and placed and later[0].said == "of":
                 one = one._replace(kind="AFTER" if tested else "VAGUE")
             elif one.kind in ("BEFORE", "AFTER") and placed and _is_a_bout(earlier[-1:]):
                 raise Unplaced.of(clause, "give those bouts by number")
             marked.append(one)
     return marked
+
+
+def _compares(clause: Sequence[Token], earlier: Sequence[Token], later: Sequence[Token]) -> bool:
+    """As in "bout 3 as bout 1"."""
+    plain = kinds(clause) <= CLAUSE_ENDS | {"BOUT", "NUM", "FILLER", "AND"}
+    return plain and "NUM" in kinds(earlier[-2:]) and [x.kind for x in later[:2]] == ["BOUT", "NUM"]
 
 
 def _is_a_bout(words: Sequence[Token]) -> bool:

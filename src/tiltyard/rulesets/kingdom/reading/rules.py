@@ -60,11 +60,33 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
     if len(rules) == 2 and _is_a_switch(rules[0], rules[1], total):
         rules[0].bouts = set(range(1, min(rules[1].bouts)))
         rules[1].bouts = set(range(min(rules[1].bouts), total + 1))
+    _share_headings(rules)
     rules = _with_lists_spread(_with_untils(rules, total), total)
     for at, rule in enumerate(rules[1:], 1):
         if rules[at - 1].sentence == rule.sentence:
             _inherit(rules, at)
     return rules
+
+
+def _share_headings(rules: Sequence[Rule]) -> None:
+    """Bouts that head a case for each score hold for them all, over the ends of lines too."""
+    for at, first in enumerate(rules):
+        run = [first, *takewhile(lambda x: x.tests and not x.placed, rules[at + 1 : at + 3])]
+        leads = {test.lead for one in run for test in one.tests}
+        heading = [x for x in first.clause.before if x.sort != "link" or x.kind == "COLON"]
+        shape = [x.sort for x in heading if x.sort != "where"]
+        last = rules[min(at + 2, len(rules) - 1)]
+        trails = (
+            len(run) == 2 and last.sentence == first.sentence and last.bouts and not first.placed
+        )
+        if trails and len(leads) == 2 and len(leads | {x.lead for x in last.tests}) == 3:
+            raise last.clause.unplaced(_UNCLEAR)
+        if first.tests and first.bouts and heading and heading[0].sort == "where":
+            listed = shape[:2] == ["link", "when"] and all(
+                "STOP" not in x.clause.links for x in run[1:]
+            )
+            for one in run if listed or len(leads) == len(run) == 3 else ():
+                one.sentence = first.sentence
 
 
 def _may_be_a_count(rule: Rule, total: int) -> bool:
@@ -133,6 +155,9 @@ def _rule(
     rule.count = 0 if rule.bouts else rule.count
     rule.rest &= not (rule.bouts or rule.count)
     rule.closes = clause.has("CLOSER") and not (rule.bouts or rule.rest)
+    if rule.closes and rule.tests:
+        rule.bouts = set(range(total - (rule.count or 1) + 1, total + 1))
+        rule.closes, rule.count = False, 0
     named_bouts = rule.bouts and any(one.kind != "NUM" for one in places)  # "2-2" may be a score
     if clause.has("IF", "UNLESS") and not (rule.tests or named_bouts):
         raise clause.unplaced("a plan can depend on the bout, the points and the lances")
@@ -274,6 +299,8 @@ def _inherit(rules: list[Rule], at: int) -> None:
             rule.tests = last.tests
             rule.clause.before = [*last.clause.before, *rule.clause.before]
         return
+    if last.count and last.tests and opens == "where" and rule.tests and not rule.placed:
+        raise rule.clause.unplaced(_UNCLEAR)
     if rule.placed or not (rule.tests or rule.otherwise) or not (last.bouts or last.rest):
         return
     if last.tests or last.otherwise or rule.is_aside:
