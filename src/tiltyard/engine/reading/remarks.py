@@ -22,6 +22,7 @@ _JUDGING = _OPINIONS | {"is", "are", "feels", "got", "has", "never"}
 _HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er"}
 REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
+_AMENDING = {"NOT", "SAME", "SWAP", "KEEP", "TIPWORD", "REGARDLESS"}
 _POINTERS = {"it", "that", "this", "these", "those", "them", "order"}
 _CHANGES = {"swap", "switch", "change", "make it", "make that"}
 _COMMANDS = {"buy", "sell", "train", "attend", "grab", "purchase"}
@@ -280,7 +281,7 @@ def _is_within_a_rule(earlier: Sequence[Token]) -> bool:
 
 
 def may_change(word: Token) -> bool:
-    matters = word.kind in _NUMBERS | _CONDITIONS | {"NOT", "SAME", "SWAP", "KEEP", "TIPWORD"}
+    matters = word.kind in _NUMBERS | _CONDITIONS | _AMENDING
     return matters or word.value == "changes" or word.said in _CHANGES
 
 

@@ -84,7 +84,7 @@ def _check_is_near(clause: Clause) -> None:
     ended = False
     for one in clause.after:
         ended |= one.kind in SENTENCE_ENDS
-        if ended and one.sort in ("when", "where") and one.kind not in ("ALL", "CLOSER", "OPENER"):
+        if ended and one.sort in ("when", "where") and one.kind != "ALL":
             raise Unplaced.of(one.tokens, "it names no stance")
     for one, after in pairwise(x for x in clause.before if x.rule in TESTS or x.kind == "STOP"):
         if one.rule in TESTS and after.kind == "STOP" and not clause.has("EXCEPT", "UNLESS"):

@@ -5,6 +5,8 @@ Chat may hold a stance, a stat or a number. It is left out only if the rest is a
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import inf
+from typing import NamedTuple
 
 from tiltyard.engine.reading.remarks import judges, may_change, only_asks
 from tiltyard.engine.reading.words import (
@@ -25,15 +27,8 @@ _AMENDS = CONDITIONS | {"FIX", "ELSE", "OR", "INSTEAD", "INSTEADOF", "ALTERNATE"
 
 def end_of_chat(tokens: Sequence[Token]) -> int:
     """Where the plan begins, if all before it may be chat; else 0."""
-    start = 0
-    for sentence in split(tokens, SENTENCE_ENDS):
-        if "STANCE" in kinds(sentence):
-            cut = _end_of_lead_in(sentence)
-            if cut and not kinds(tokens[:start]) & (CONDITIONS | TESTS):
-                return start + cut
-            break
-        start += len(sentence)
-    start = 0
+    if start := _end_of_lead_in(tokens):
+        return start
     final = max((x.start for x in tokens if x.said.startswith("final ") and x.value), default=0)
     for part in split(tokens, SENTENCE_ENDS | {"SO", "BUT", "COLON"}):
         found, ended = kinds(part), part[-1].kind in ("STOP", "QUERY", "SO")
@@ -57,20 +52,23 @@ def _rides(clause: Sequence[Token], prose: bool) -> bool:
     found = kinds(clause)
     told_of = any(x.kind == "STANCE" and y.kind not in CLAUSE_ENDS for x, y in pairwise(clause))
     told_of |= bool(found & {"NOT", "NO", "REMARK"}) or judges(clause, {"STANCE"})
-    where = found & WHERE - ({"REST", "AFTER", "ALL"} if clause[0].kind == "NOT" else set())
-    return "STANCE" in found and bool(where or not (prose and told_of))
+    idle = {"REST", "AFTER", "ALL"} if clause[0].kind == "NOT" else set()  # "not Boar after that"
+    return "STANCE" in found and bool(found & WHERE - idle or not (prose and told_of))
 
 
-def _end_of_lead_in(sentence: Sequence[Token]) -> int:
+def _end_of_lead_in(tokens: Sequence[Token]) -> int:
     """Before a list of stances, "for my five bouts:" or "I rolled five times and" counts none."""
-    first = next((at for at, one in enumerate(sentence) if one.kind == "STANCE"), 0)
-    marks = (at + 1 for at in range(first) if sentence[at].kind in _LEADS_IN)
-    cut = max(marks, default=0)
-    head, tail = sentence[:cut], sentence[cut:]
+    first = next((at for at, one in enumerate(tokens) if one.kind == "STANCE"), 0)
+    start = max((at + 1 for at in range(first) if tokens[at].kind in SENTENCE_ENDS), default=0)
+    cut = max((at + 1 for at in range(start, first) if tokens[at].kind in _LEADS_IN), default=0)
+    head = tokens[start:cut]
+    if len(head) < 4 or kinds(tokens[:start]) & (CONDITIONS | TESTS):
+        return 0
+    tail = split(tokens[cut:], SENTENCE_ENDS)[0]
     listed = sum(one.kind == "STANCE" for one in tail) > 2 and not kinds(tail) & WHERE
     names_a_bout = any((x.kind, y.kind) == ("BOUT", "NUM") for x, y in pairwise(head))
     plain = kinds(head) <= _LEADS_IN | {"FILLER", "NUM", "TIMES", "BOUT", OTHER}
-    return cut if listed and plain and not names_a_bout and len(head) > 3 else 0
+    return cut if listed and plain and not names_a_bout else 0
 
 
 def beside_a_plan(tokens: Sequence[Token]) -> Iterator[Token]:
@@ -81,7 +79,8 @@ def beside_a_plan(tokens: Sequence[Token]) -> Iterator[Token]:
         words = [
             one
             for one, after in pairwise([*sentence, sentence[-1]])
-            if not (one.kind == "NUM" and after.kind == OTHER) and not _is_a_weapon(one)
+            if not (one.kind == "NUM" and (after.kind == OTHER or after.said == "of"))
+            and not _is_a_weapon(one)
         ]
         found = kinds(words)
         stances = "STANCE" in found and not only_asks(sentence)
@@ -92,50 +91,64 @@ def beside_a_plan(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _is_a_weapon(token: Token) -> bool:
-    owned = token.before in ("my", "his", "her", "your", "spare", "of", "more", "new")
-    return token.said == "lances" or (token.said == "lance" and owned and token.before != "of")
+    owned = token.before in word_set(__package__, "joust", "before_a_weapon")
+    return token.said == "lances" or (token.said == "lance" and owned)
+
+
+class _Orders(NamedTuple):
+    """What the clauses that have an order's verb settle."""
+
+    start: int
+    acts: bool  # whether they give the day's action
+    wares: dict[object, int]  # where each is last traded
+    trades_from: float  # where a ware or a trade is first named
 
 
 def beside_errands(tokens: Sequence[Token]) -> Iterator[Token]:
     """The clauses that have no verb of an order, and that name nothing but what one settles."""
     clauses = split(tokens, CLAUSE_ENDS)
-    orders = [x for x in clauses if _commands(x) and x[-1].kind != "QUERY"]
-    acts = any(kinds(x) & DEEDS and not kinds(x) & {"NOT", "NO"} for x in orders)
-    traded = {one.value: one.start for x in orders for one in x if one.kind in WARES}
-    bought = {getattr(ware, "kind", "lance") for ware in traded}
-    first = min((one.start for one in tokens if one.kind in GOODS | {"BUY", "SELL"}), default=None)
-    for last, clause in pairwise([[], *clauses] if orders else []):
-        found = kinds(clause)
-        early = clause[-1].end <= orders[0][0].start
-        if only_asks(clause):
-            wants = found & (VERBS | {"NUM"}) or any(x.said in ("a", "an", "any") for x in clause)
-            chat = not (found & GOODS and wants) and (acts or not found & ANCHORS - {"SELL"})
-        elif _is_of_another(clause) and not _commands(clause):
-            chat = not found & _AMENDS
-        elif _commands(clause) or OTHER not in found or found & _AMENDS or clause[0].kind == "NUM":
-            chat = False
-        elif found & GOODS:
-            named = [x for x in clause if x.kind in WARES]
-            settled = named and all(traded.get(x.value, 0) > clause[-1].start for x in named)
-            sorts = {x.value or "lance" for x in clause if x.kind in ("KIND", "LANCE")}
-            settled = settled or (
-                early and clause[-1].kind in ("COLON", "SO") and not named and sorts <= bought
-            )
-            chat = bool(settled and not found & {"NUM", "TIP", "NOTIP", "BUY"})
-        elif found & ANCHORS:
-            chat = acts and (early or not any(map(may_change, clause))) and "VISIT" not in found
-            chat &= judges(clause, ANCHORS) or (early and clause[-1].kind == "SO")
-        else:
-            chat = early or (acts and (first is None or clause[-1].end <= first))
-            chat |= any(
-                x.said in word_set("tiltyard.engine.reading", "words", "sign_offs")
-                for x in last[-2:]
-            )
-            needs = all(x.said == "need" for x in clause if x.kind in ("BUY", "VAGUE", "NUM"))
-            chat &= needs or "BUY" not in found or clause[-1].kind in ("SO", "COLON")
+    commands = [x for x in clauses if _commands(x) and x[-1].kind != "QUERY"]
+    if not commands:
+        return
+    orders = _Orders(
+        commands[0][0].start,
+        any(kinds(x) & DEEDS and not kinds(x) & {"NOT", "NO"} for x in commands),
+        {one.value: one.start for x in commands for one in x if one.kind in WARES},
+        min((one.start for one in tokens if one.kind in GOODS | {"BUY", "SELL"}), default=inf),
+    )
+    sign_offs = word_set(__package__, "errands", "sign_offs")
+    for last, clause in pairwise([[], *clauses]):
         headed = kinds(last[-2:]) & (VERBS | DEEDS) and last[-1].kind not in SENTENCE_ENDS
-        if chat and not headed:
-            yield from clause if clause[-1].kind in ("QUERY", "SO") else _unended(clause)
+        if not headed and _is_chat(clause, orders, any(x.said in sign_offs for x in last[-2:])):
+            keeps_end = clause[-1].kind in CLAUSE_ENDS - {"COLON", "QUERY", "SO"}
+            yield from clause[:-1] if keeps_end else clause
+
+
+def _is_chat(clause: Sequence[Token], orders: _Orders, signs: bool) -> bool:
+    found, end = kinds(clause), clause[-1]
+    early = end.end <= orders.start
+    leads_in = end.kind in ("COLON", "SO")
+    if only_asks(clause):
+        wants = found & (VERBS | {"NUM"}) or any(x.said in ("a", "an", "any") for x in clause)
+        return not (found & GOODS and wants) and (orders.acts or not found & ANCHORS - {"SELL"})
+    if _commands(clause) or found & _AMENDS:
+        return False
+    if _is_of_another(clause):
+        return True
+    if OTHER not in found or clause[0].kind == "NUM":
+        return False
+    if named := [one.value for one in clause if one.kind in WARES]:
+        settled = all(orders.wares.get(one, 0) > end.start for one in named)
+        return settled and not found & {"NUM", "TIP", "NOTIP", "BUY"}
+    if found & GOODS:
+        return False
+    if found & ANCHORS:
+        told = judges(clause, ANCHORS) or (early and end.kind == "SO")
+        changes = not early and any(map(may_change, clause))
+        return orders.acts and told and not changes and "VISIT" not in found
+    needs = all(x.said == "need" for x in clause if x.kind in ("BUY", "VAGUE", "NUM"))
+    apart = early or signs or (orders.acts and end.end <= orders.trades_from)
+    return apart and (needs or leads_in or "BUY" not in found)
 
 
 def _is_of_another(clause: Sequence[Token]) -> bool:
@@ -152,7 +165,3 @@ def _commands(clause: Sequence[Token]) -> bool:
     sure = any(one.kind in DEEDS | {"BUY", "SELL", "SWAP"} and not one.value for one in clause)
     trades = found & {"BUY", "SWAP", "GOES", "KEEP"} and found & GOODS
     return sure or bool(trades) or found >= {"TRAIN", "STAT"}
-
-
-def _unended(clause: Sequence[Token]) -> Sequence[Token]:
-    return clause[:-1] if clause[-1].kind in CLAUSE_ENDS - {"COLON"} else clause

@@ -22,7 +22,7 @@ _DENIALS = {"NOT", "NO", "NOTHING", "INSTEAD", "REMARK", "LATER"}
 
 def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, rival: str) -> None:
     """Refuse "Bram's orders: Lion" and "buy a Teak for Bram"."""
-    orders, behalf = (word_set("tiltyard.engine.reading", "words", x) for x in ("orders", "behalf"))
+    orders, behalf = (word_set(__package__, "joust", x) for x in ("orders", "behalf"))
     others = {x.start: x for x in riding if x.kind == "PERSON" and x.value != own}
     for clause in split(riding, CLAUSE_ENDS):
         for at, one in enumerate(clause):

@@ -33,8 +33,9 @@ class Draft:
                 raise rule.clause.unplaced(f"bout {bout} is given twice; keep one")
             self.named[bout] = stance
         self.reached = max(bouts, default=self.reached)
-        if rule.clause.has("REGARDLESS", "ALL") or (self.cases and self.default):
-            self.fixed |= bouts if rule.clause.has("REGARDLESS") or self.cases else set()
+        firm = any(x.kind == "REGARDLESS" or x.tokens[0].said == "always" for x in rule.clause.said)
+        if firm or (self.cases and (self.default or rule.clause.has("ALL"))):
+            self.fixed |= bouts
 
     def stance_of(self, rule: Rule) -> str:
         phrase = rule.clause.stance
@@ -227,7 +228,8 @@ def _beside_a_list(draft: Draft, rule: Rule, more: bool) -> set[int]:
     """The bouts of a condition that stands in a list of stances; none, if it is for them all."""
     last, links = draft.listed[-1], rule.clause.links
     size = last.count or 1
-    if rule.is_aside and (more or "OR" in links) and draft.reached > size - more:
+    unless = rule.clause.has("UNLESS") and "THEN" in last.clause.links and draft.reached > 2
+    if rule.is_aside and (more or unless or "OR" in links) and draft.reached > size - more:
         ends = not more and not last.count
         return set(range(draft.reached - size + 1, (draft.total if ends else draft.reached) + 1))
     one_short = draft.reached == draft.total - 1 and links <= {"COMMA"} and not last.count

@@ -12,14 +12,13 @@ from tiltyard.engine.reading.words import (
     Unplaced,
     kinds,
     split,
-    word_set,
 )
 from tiltyard.rulesets.kingdom.reading.prices import without_prices
+from tiltyard.rulesets.kingdom.reading.verbless import check_has_a_verb, sells, without_purpose
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
 from tiltyard.rulesets.kingdom.wanted import SOME_TIP
 from tiltyard.text import listing
 
-_TOWARD = {"on", "to", "for", "into", "toward", "towards"}  # what a sale's money goes to
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _IDLE = {OTHER, "FILLER", "UNTIL", "LATER", "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD"}
 _IDLE |= {"CHURCH", "NOTSTAT", "UNNAMED"}
@@ -42,7 +41,7 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
             words = clause[: len(clause) - len(end)]
             if [one.said for one in clause] == ["lances", ":"] and "PLUS" not in kinds(following):
                 words = [words[0]._replace(kind="USE")]
-            words = [_named(one, words, kept) for one in _without_purpose(_for_today(words))]
+            words = [_named(one, words, kept) for one in without_purpose(_for_today(words))]
             if "EVERYTHING" in kinds(words):
                 words, end = _with_everything(words, end, kept)
             _check_passed_over(words, kept)
@@ -69,20 +68,6 @@ def _for_today(clause: list[Token]) -> list[Token]:
     if found & (ANCHORS - {"KIND", "LANCE"}):
         raise Unplaced.of(clause, "today, or another day? Give only today's order")
     return []
-
-
-def _without_purpose(clause: list[Token]) -> list[Token]:
-    """ "Two Spruce for the rack" and "a second Teak like the one I have" are just those wares."""
-    first = next((at for at, one in enumerate(clause) if one.kind in GOODS), None)
-    if first is None or not any(x.kind == "NUM" or x.said in ("a", "an") for x in clause[:first]):
-        return clause
-    words = [x for x in clause if not (x.kind == "ORD" and x.before == "a" and x in clause[:first])]
-    end = max(at for at, one in enumerate(words) if one.kind in GOODS | {"TIPWORD"}) + 1
-    tail = words[end:]
-    idle = all(x.kind in (OTHER, "FILLER") or x.said == "one" or x.value == "owns" for x in tail)
-    if tail and idle and tail[0].said in word_set(__package__, "errands", "purpose"):
-        return words if "NUM" in kinds(tail) and "KEEP" not in kinds(tail) else words[:end]
-    return words
 
 
 def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> Token:
@@ -146,7 +131,7 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     found = kinds(clause)
     which = next((one for one in clause if one.kind == "WHICH"), None)
     if which and not found & {"NOT", "KEEP"} and not ("SWAP" in found and which.before == "my"):
-        return None if _sells(clause, earlier) else _ask_which(which)
+        return None if sells(clause, earlier) else _ask_which(which)
     if matters and found & {"VAGUE", "OR"} and not found & {"NOT", "NO"}:
         raise Unplaced.of(clause, "choose one, and name it")
     if "NOTSTAT" in found and "TRAIN" in found and "STAT" not in found:
@@ -192,11 +177,6 @@ def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
     return words
 
 
-def _sells(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
-    verbs = (x.kind for x in reversed([*earlier[-12:], *clause]) if x.kind in VERBS)
-    return next(verbs, "") in ("SELL", "USE", "KEEP") or "GOES" in kinds(clause)
-
-
 def _ask_which(token: Token) -> None:
     raise Unplaced.of([token], f"it could be {listing(token.value, 'or')}; say which")
 
@@ -229,42 +209,6 @@ def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Toke
     return words
 
 
-def _shares_a_verb(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> bool:
-    """Whether a clause can share the verb before it: "a sturdy Teak" can, "lose the Hide" can't."""
-    first = next(at for at, one in enumerate(clause) if one.kind in WARES)
-    for one, after in pairwise(clause[: first + 1]):
-        if one.kind == OTHER and after.said in ("the", "my", "his", "her"):
-            return False
-    if _sells(clause, earlier) and {one.said for one in clause[:first]} & _TOWARD:
-        return False
-    return "SELL" in sentence or not any(one.said == "out" for one in clause)
-
-
-def _is_spoken_of(clause: Sequence[Token]) -> bool:
-    """After a trade, "the Teak will do" is a remark on a ware, and not one more in the list."""
-    first = next((at for at, one in enumerate(clause) if one.kind in WARES | {"KIND"}), None)
-    if first is None or kinds(clause[:first]) & (VERBS | {"NUM"}) or "GOES" in kinds(clause):
-        return False
-    if any(one.said in ("a", "an") for one in clause[:first]):
-        return False
-    told = {one.said for one in clause[first:]} | ({"than"} & {x.said for x in clause})
-    predicates = word_set(__package__, "errands", "predicates")
-    return bool(told & predicates or (kinds(clause[first:]) >= {OTHER} and kinds(clause) & WARES))
-
-
-def _is_not_wanted(clause: Sequence[Token]) -> bool:
-    """Without a plain verb, "he's got Chainmail" and "I'd like to lose the Hide" buy nothing."""
-    lead = clause[: next(at for at, one in enumerate(clause) if one.kind in WARES)]
-    verbs = [at for at, one in enumerate(lead) if one.kind in VERBS]
-    if not verbs:
-        having = word_set(__package__, "errands", "having")
-        return not (kinds(clause) & (VERBS | {"GOES"}) or having.isdisjoint(x.said for x in lead))
-    verb, between = lead[verbs[-1]], lead[verbs[-1] + 1 :]
-    acts = any(x.kind == OTHER and x.before == "to" for x in between[:3])
-    owned = any(x.said == "my" for x in between[-1:]) and "SWAP" not in kinds(lead)
-    return verb.kind == "BUY" and bool(verb.value) and (acts or owned)
-
-
 def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> list[Token]:
     found = kinds(clause)
     words = [one for one in clause if one.kind not in _IDLE]
@@ -279,18 +223,7 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
         keeps = {"NOTHING", "NO", "NUM", "TIMES", "ALL", "OTHERS", "ALSO", "INSTEADOF", "TIPWORD"}
         keeps |= {"NOT", "INSTEAD"} if "NUM" in found else set()
         return [] if prose else [one for one in words if one.kind in keeps]
-    if kinds(earlier[-12:]) & VERBS and _is_spoken_of(clause):
-        raise Unplaced.of(clause, "say whether to buy or to sell")
-    if found & WARES and _is_not_wanted(clause):
-        raise Unplaced.of(clause, "say whether to buy or to sell")
-    has_verb = found & (VERBS | {"GOES"})
-    follows = not prose or kinds(earlier[-8:]) & (VERBS | {"GOES"})
-    if (
-        found & WARES
-        and not has_verb
-        and not (follows and _shares_a_verb(clause, earlier, sentence))
-    ):
-        raise Unplaced.of(clause, "say whether to buy or to sell")
+    check_has_a_verb(clause, earlier, sentence)
     if prose and "STAT" in found and not (sentence | kinds(earlier)) & (GOODS | {"TRAIN"}):
         raise Unplaced.of(clause, 'to train it, write "train" before it')
     kept: list[Token] = []

@@ -150,6 +150,8 @@ class Errands:
         if wood and last and not last.wanted.names and self.link in ("COLON", "OPEN", "DASH"):
             tokens = tokens if number_in(tokens) else [*tokens, *last.words]  # "2 lances: teak"
             self.entries.pop()
+        elif last and last.words[-1].start < last.words[0].start and last.wanted.count > 1:
+            raise Unplaced.of(tokens, "how many of each?")  # "2 lances: Teak and Spruce"
         names = wood if isinstance(wood, tuple) else (wood,) if wood else ()
         tips = {one.value if one.kind == "TIP" else None for one in tokens if one.kind in _TIPS}
         if len(tips) > 1:
@@ -183,6 +185,9 @@ class Errands:
         if new and verb == "KEEP" and self.owns and self.link == "AND":
             raise Unplaced.of(tokens, "say whether to buy or to sell")
         verb = "" if verb in (*_DEEDS, "NOT") or (self.verb == "KEEP" and new) else verb
+        fresh = tokens[0].before in ("new", "fresh") or (new and self.link == "LINE")
+        if verb == "SELL" and fresh and self.listed and not number_in(self.listed[0].words):
+            raise Unplaced.of(tokens, "say whether to buy or to sell")
         swapped = verb == "SWAP"
         unclear = verb == "SELL" or (verb == "BUY" and tokens[0].before in _SPOKEN_OF)
         if verb == "SELL" and self._is_swapped(wanted, tokens):
@@ -231,6 +236,7 @@ class Errands:
             return  # "steel tips on all three"
         last = self._last_ware(tokens)
         counted = number_in(last.words) not in (0, number_in(tokens))
+        counted |= (last.verb, self.verb) == ("SELL", "BUY")
         counted |= self.link in ("AND", "PLUS") or tokens[0].said in ("another", "one more")
         if self.verb in _DEEDS or self.owed or (self.entries and counted):
             raise Unplaced.of(tokens, "how many of what?")
@@ -256,6 +262,9 @@ class Errands:
         bare = [x for x in self.listed if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
         if number == last.wanted.count == 1 and not last.shares and len(bare) > 1 and self.link:
             raise Unplaced.of(tokens, "on which lance? Give each its own tip")
+        more = self.link in ("AND", "PLUS") and (number or tokens[0].before in ("a", "an"))
+        if more and last.wanted.count > max(number, 1) and not last.shares:
+            raise Unplaced.of(tokens, "on how many lances? Give each its own tip")
         if number and (last.shares or number < last.wanted.count):
             self._split(last, number, tip, tokens)
         elif last.wanted.tip in (ANY_TIP, tip) or not self.entries:

@@ -60,7 +60,7 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
                 words = []
             elif _is_a_statement(clause, kept):
                 raise Unplaced.of(words, 'if that is a condition, write "if"')
-            elif _says_nothing(clause, rides or begun):
+            elif _says_nothing(clause, rides or begun) or _is_a_flourish(sentence):
                 words = []
             kept += _senses(words) + end
             begun |= "STANCE" in kinds(words)
@@ -108,6 +108,12 @@ def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:
     heads = clause[-1].kind in ("COLON", "ARROW", "DASH") or (in_the_plan and len(clause) == 2)
     idle |= set() if heads else {"UP", "DOWN"}
     return kinds(clause) <= idle | (set() if in_the_plan else {"NOT"})
+
+
+def _is_a_flourish(sentence: Sequence[Token]) -> bool:
+    """As "Time to end this." is: it says nothing of the stance before it."""
+    idle = LINKS - {"COLON", "LINE"} | {"FILLER", "TIMES", "OPENER", "CLOSER"}
+    return kinds(sentence) <= idle
 
 
 def _with_implied(clause: list[Token], earlier: Sequence[Token]) -> list[Token]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split
+from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split, word_set
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
 from tiltyard.rulesets.kingdom.reading.asides import without_asides
@@ -60,10 +60,11 @@ class _Version(NamedTuple):
         """Whether it leaves no room for anything that was said before it."""
         first, draft = self.rules[0], self.draft
         if first.is_bare:
-            return len(draft.listed) > 1 and not draft.open
+            usual = bool(draft.default and draft.cases) and not first.clause.has("THEN")
+            return usual or (len(draft.listed) > 1 and not draft.open)
         goes_on = first.rest or first.otherwise or first.clause.has("THEN", "OR")
         return (
-            (not draft.open or bool(draft.default))
+            (not draft.open or bool(draft.default) or (draft.repeats and len(self.rules) > 1))
             and not goes_on
             and (1 in draft.named or not draft.named)
         )
@@ -84,12 +85,27 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     read = _Version(rules, drafted(rules, total), banned, replaced)
     if asides and not read.is_whole:
         raise Unplaced.of(asides, "is that part of the plan? Give a stance for every bout")
+    _check_is_general(read, tokens)
     told = OTHER in kinds(split(tokens, {"STANCE"})[0])
     if told and len(rules) == 1 and any(x.kind == "REST" for x in rules[0].clause.said):
         raise rules[0].clause.unplaced("the rest after what? Give a stance for every bout")
     _check_list(read.draft, strays)
     _check_bare(read.draft, rules, strays)
     return read
+
+
+def _check_is_general(read: _Version, tokens: Sequence[Token]) -> None:
+    """With "by then" or "instead of Boar", a condition is not for every bout of a varied plan."""
+    stances = {*read.draft.named.values(), read.draft.default} - {""}
+    points = any(
+        after.said in word_set(__package__, "joust", "by_then")
+        or (one.kind, after.said) == ("STANCE", "there")
+        for one, after in pairwise(tokens)
+    )
+    points |= not stances.isdisjoint(read.replaced)
+    if points and len(stances) > 1 and any(not case.bouts for case in read.draft.cases):
+        rule = next(one for one in reversed(read.rules) if one.tests)
+        raise rule.clause.unplaced("for which bouts? Name them")
 
 
 def _whole_after_chat(tokens: Sequence[Token], total: int) -> _Version | None:

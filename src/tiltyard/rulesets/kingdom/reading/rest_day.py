@@ -10,9 +10,10 @@ from tiltyard.engine.reading.remarks import versions
 from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds
 from tiltyard.rulesets.kingdom.reading.errand_words import ready
 from tiltyard.rulesets.kingdom.reading.errands import Errands, number_in
-from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 
+_ONLY = {"just", "only"}
 _MORE = {"more", "extra", "another", "one more", "additional"}
 
 
@@ -22,6 +23,7 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
     for force, words in versions(_with_same_tips(tokens), ANCHORS | {"NUM", "BUY"}):
         unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
         counts = any(one.kind == "NUM" for one in words)
+        only = {y.kind for x, y in pairwise(x for x in words if x.said != "the") if x.said in _ONLY}
         words = ready(text, _with_drops(words, read))
         new = Errands(earlier=read if read.entries or read.actions else None)
         for rule, phrase in phrases(__package__, "errands", words):
@@ -41,6 +43,11 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
             maidens = [one for one in words if one.kind == "MAIDEN"]
             raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
         read = _corrected(read, new, force, words, unclear) if new.earlier else new
+        refused = any(x.kind in ("NOT", "NO") and y.kind in DEEDS for x, y in pairwise(words))
+        if new.earlier and read.actions and not new.actions and (refused or "BUY" in only):
+            raise unclear
+        if new.earlier and read.entries and not new.entries and only & DEEDS:
+            raise unclear
     sells = all(re.search(rf"(?m)^{sign} ?\w", text) for sign in (r"\+", "-"))  # signs, or bullets?
     bought = Counter(one.wanted.kind for one in read.entries if one.verb in ("BUY", ""))
     for one in read.entries:

@@ -61,6 +61,7 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         rules[0].bouts = set(range(1, min(rules[1].bouts)))
         rules[1].bouts = set(range(min(rules[1].bouts), total + 1))
     _share_headings(rules)
+    _check_last_bouts(rules)
     rules = _with_lists_spread(_with_untils(rules, total), total)
     for at, rule in enumerate(rules[1:], 1):
         if rules[at - 1].sentence == rule.sentence:
@@ -72,21 +73,24 @@ def _share_headings(rules: Sequence[Rule]) -> None:
     """Bouts that head a case for each score hold for them all, over the ends of lines too."""
     for at, first in enumerate(rules):
         run = [first, *takewhile(lambda x: x.tests and not x.placed, rules[at + 1 : at + 3])]
-        leads = {test.lead for one in run for test in one.tests}
-        heading = [x for x in first.clause.before if x.sort != "link" or x.kind == "COLON"]
-        shape = [x.sort for x in heading if x.sort != "where"]
-        last = rules[min(at + 2, len(rules) - 1)]
-        trails = (
-            len(run) == 2 and last.sentence == first.sentence and last.bouts and not first.placed
-        )
-        if trails and len(leads) == 2 and len(leads | {x.lead for x in last.tests}) == 3:
+        heading = [x.sort for x in first.clause.before if x.sort != "link" or x.kind == "COLON"]
+        if not (first.tests and first.bouts and heading[:1] == ["where"]):
+            continue
+        listed = [x for x in heading if x != "where"][:2] == ["link", "when"]
+        listed &= all("STOP" not in one.clause.links for one in run[1:])
+        for one in run if listed or len({x.lead for y in run for x in y.tests}) == 3 else ():
+            one.sentence = first.sentence
+
+
+def _check_last_bouts(rules: Sequence[Rule]) -> None:
+    """Bouts that follow several cases may be for the last of them, or for all."""
+    for at, last in enumerate(rules):
+        same = (x for x in reversed(rules[max(at - 2, 0) : at]) if x.sentence == last.sentence)
+        run = [*takewhile(lambda x: x.tests and not x.placed, same)]
+        sorts = [one.sort for one in last.clause.after]
+        apart = "link" in takewhile(lambda x: x != "where", sorts)
+        if run and last.tests and last.bouts and "where" in sorts and (len(run) > 1 or apart):
             raise last.clause.unplaced(_UNCLEAR)
-        if first.tests and first.bouts and heading and heading[0].sort == "where":
-            listed = shape[:2] == ["link", "when"] and all(
-                "STOP" not in x.clause.links for x in run[1:]
-            )
-            for one in run if listed or len(leads) == len(run) == 3 else ():
-                one.sentence = first.sentence
 
 
 def _may_be_a_count(rule: Rule, total: int) -> bool:
