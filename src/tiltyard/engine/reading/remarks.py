@@ -23,6 +23,7 @@ _HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er"}
 REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
 _AMENDING = {"NOT", "SAME", "SWAP", "KEEP", "TIPWORD", "REGARDLESS"}
+_JOINS = {"but", "so"}
 _POINTERS = {"it", "that", "this", "these", "those", "them", "order"}
 _CHANGES = {"swap", "switch", "change", "make it", "make that"}
 _COMMANDS = {"buy", "sell", "train", "attend", "grab", "purchase"}
@@ -150,7 +151,7 @@ def without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Tok
 def _orders_in(sentence: Sequence[Token], anchors: Set[str]) -> list[Token]:
     kept: list[Token] = []
     listing = False  # whether a remark that named something may be going on with more
-    commas = {x for x, after in pairwise(sentence) if (x.said, after.said) == (",", "but")}
+    commas = {x for x, after in pairwise(sentence) if x.said == "," and after.said in _JOINS}
     sentence = [one for one in sentence if one not in commas]
     clauses = split(sentence, CLAUSE_ENDS | {"BECAUSE", "AND"})
     for clause, following in pairwise([*clauses, []]):

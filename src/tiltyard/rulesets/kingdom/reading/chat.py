@@ -19,6 +19,7 @@ from tiltyard.engine.reading.words import (
     word_set,
 )
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
+from tiltyard.rulesets.kingdom.reading.mentions import PRONOUNS
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
 
 _LEADS_IN = {"AND", "COMMA", "COLON", "DASH", "SO"}
@@ -62,12 +63,15 @@ def _end_of_lead_in(tokens: Sequence[Token]) -> int:
     start = max((at + 1 for at in range(first) if tokens[at].kind in SENTENCE_ENDS), default=0)
     cut = max((at + 1 for at in range(start, first) if tokens[at].kind in _LEADS_IN), default=0)
     head = tokens[start:cut]
-    if len(head) < 4 or kinds(tokens[:start]) & (CONDITIONS | TESTS):
+    if (len(head) < 4 and not kinds(head) & {"COLON", "DASH"}) or kinds(tokens[:start]) & (
+        CONDITIONS | TESTS
+    ):
         return 0
     tail = split(tokens[cut:], SENTENCE_ENDS)[0]
     listed = sum(one.kind == "STANCE" for one in tail) > 2 and not kinds(tail) & WHERE
-    names_a_bout = any((x.kind, y.kind) == ("BOUT", "NUM") for x, y in pairwise(head))
-    plain = kinds(head) <= _LEADS_IN | {"FILLER", "NUM", "TIMES", "BOUT", OTHER}
+    pairs = {(x.kind, y.kind) for x, y in pairwise(head) if x.said != "round"}  # or of the draw
+    names_a_bout = pairs & {("BOUT", "NUM"), ("LAST", "BOUT"), ("LAST", "NUM")}
+    plain = kinds(head) <= _LEADS_IN | {"FILLER", "NUM", "TIMES", "BOUT", "LAST", OTHER}
     return cut if listed and plain and not names_a_bout else 0
 
 
@@ -101,6 +105,7 @@ class _Orders(NamedTuple):
     start: int
     acts: bool  # whether they give the day's action
     wares: dict[object, int]  # where each is last traded
+    points_back: int  # where "it" or "them" is last said
     trades_from: float  # where a ware or a trade is first named
 
 
@@ -114,6 +119,7 @@ def beside_errands(tokens: Sequence[Token]) -> Iterator[Token]:
         commands[0][0].start,
         any(kinds(x) & DEEDS and not kinds(x) & {"NOT", "NO"} for x in commands),
         {one.value: one.start for x in commands for one in x if one.kind in WARES},
+        max((one.start for one in tokens if one.said in PRONOUNS), default=0),
         min((one.start for one in tokens if one.kind in GOODS | {"BUY", "SELL"}), default=inf),
     )
     sign_offs = word_set(__package__, "errands", "sign_offs")
@@ -130,6 +136,7 @@ def _is_chat(clause: Sequence[Token], orders: _Orders, signs: bool) -> bool:
     leads_in = end.kind in ("COLON", "SO")
     if only_asks(clause):
         wants = found & (VERBS | {"NUM"}) or any(x.said in ("a", "an", "any") for x in clause)
+        wants = wants or orders.points_back > end.start
         return not (found & GOODS and wants) and (orders.acts or not found & ANCHORS - {"SELL"})
     if _commands(clause) or found & _AMENDS:
         return False

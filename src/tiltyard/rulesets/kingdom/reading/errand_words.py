@@ -165,7 +165,7 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
 def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
     """In "swap the Teak for a Spruce", a small word parts what goes from what comes."""
     words = list(clause)
-    for at, one in enumerate(clause):
+    for at, one in enumerate(clause if kinds(clause) & {"SWAP", "SELL"} else ()):
         if one.said in ("for", "to", "with", "into") and kinds(clause[:at]) & {"SWAP", "SELL"}:
             coming = next((x.kind for x in clause[at:] if x.kind in GOODS), "NOTIP")
             tip = coming == "TIP" and one.said == "with" and "LANCE" not in kinds(clause[:at])

@@ -21,6 +21,7 @@ TESTS = {"AHEAD", "BEHIND", "LEVEL"} | FACTS
 LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
+_FIRM_PLACES = {"LABEL", "ELSE", "REST", "NUM", "OPENER"}  # even far from any stance
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
@@ -170,7 +171,7 @@ def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
     lone = sum(one.kind in (OTHER, "VAGUE") for one in clause) == 1
     counted = found & {"NUM", "ORD", "LAST"} and found & {"BOUT", "TIMES"}
     tests = found & CONDITIONS and (found & TESTS or beside_a_stance)
-    places = found & (PLACES | {"COUNT"} if beside_a_stance else {"LABEL", "ELSE", "REST", "NUM"})
+    places = found & (PLACES | {"COUNT"} if beside_a_stance else _FIRM_PLACES)
     unsure = "VAGUE" in found and (beside_a_stance or OTHER not in found)
     tests = tests or (beside_a_stance and found & (TESTS | {"SAME"}))
     reorders = found >= {"LAST", "NUM"} or found & {"ALTERNATE", "REPEAT"}

@@ -9,7 +9,7 @@ from tiltyard.rulesets.kingdom.wanted import Wanted
 
 _NAMES = WARES | {"KIND", "LANCE"}
 _NEGATIONS = {"NOT", "NO", "INSTEAD"}
-_PRONOUNS = {"it", "them", "him", "one"}
+PRONOUNS = {"it", "them", "him", "one"}
 _DEFINITE = {"my", "the", "this", "that", "his", "her", "these"}
 
 
@@ -18,10 +18,10 @@ def with_pronouns(tokens: Sequence[Token]) -> list[Token]:
     clauses = split(tokens, CLAUSE_ENDS | {"AND"})
     for at, clause in enumerate(clauses):
         words = [one for one in clause if one.kind not in CLAUSE_ENDS | {"AND"}]
-        ends = (n + 1 for n, x in enumerate(words) if x.said in _PRONOUNS)
+        ends = (n + 1 for n, x in enumerate(words) if x.said in PRONOUNS)
         words = words if kinds(words) & ANCHORS - {"SELL"} else words[: next(ends, len(words))]
         verb = next((x for x in reversed(words[-3:-1]) if x.said != "me"), None)
-        if not (verb and verb.kind in ("BUY", "SELL") and words[-1].said in _PRONOUNS):
+        if not (verb and verb.kind in ("BUY", "SELL") and words[-1].said in PRONOUNS):
             continue
         near = [n for n in range(max(at - 3, 0), at + 1) if kinds(clauses[n]) & _NAMES]
         if len(near) != 1 or near == [at] or kinds(clause) & {"NOT", "REMARK"}:

@@ -64,7 +64,11 @@ class _Version(NamedTuple):
             return usual or (len(draft.listed) > 1 and not draft.open)
         goes_on = first.rest or first.otherwise or first.clause.has("THEN", "OR")
         return (
-            (not draft.open or bool(draft.default) or (draft.repeats and len(self.rules) > 1))
+            (
+                not draft.open
+                or bool(draft.default)
+                or (draft.repeats and bool(first.bouts) and len(self.rules) > 1)
+            )
             and not goes_on
             and (1 in draft.named or not draft.named)
         )

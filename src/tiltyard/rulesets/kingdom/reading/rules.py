@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
-from tiltyard.engine.reading.words import CLAUSE_ENDS, SENTENCE_ENDS
+from tiltyard.engine.reading.words import SENTENCE_ENDS
 from tiltyard.rulesets.kingdom.reading.attaching import TESTS, Clause, Phrase
 from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
 
@@ -54,9 +54,6 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         rules.append(_rule(clause, sentence, total, counting, then, reached))
     if len(rules) > 1 and rules[1].rest and _may_be_a_count(rules[0], total):
         raise rules[0].clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
-    listed = rules[1:total]
-    if len(listed) == total - 1 and all(one.is_bare for one in listed) and _is_headed(rules, total):
-        rules[0].bouts, rules[0].count = set(), 0
     if len(rules) == 2 and _is_a_switch(rules[0], rules[1], total):
         rules[0].bouts = set(range(1, min(rules[1].bouts)))
         rules[1].bouts = set(range(min(rules[1].bouts), total + 1))
@@ -107,13 +104,6 @@ def _is_a_switch(first: Rule, second: Rule, total: int) -> bool:
     switches = second.clause.stance.tokens[0].before == "to"
     switches |= any(one.rule == "onward" for one in second.clause.said)
     return first.is_bare and start > 1 and switches and to_the_end and not second.tests
-
-
-def _is_headed(rules: Sequence[Rule], total: int) -> bool:
-    """Before a full list, "Round 2", "The final:" and "My 5 stances:" name no bout."""
-    words = [x for one in rules[0].clause.before for x in one.tokens] if rules else []
-    said = [x.said for x in words if x.kind == "COLON" or x.kind not in CLAUSE_ENDS]
-    return "round" in said or said in (["final", ":"], [str(total), ":"])
 
 
 def _numbers_count(clauses: Sequence[Clause], total: int) -> bool:
