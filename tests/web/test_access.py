@@ -9,6 +9,7 @@ from web.hall import Hall, sheet_texts
 
 from tiltyard.host import open_save
 from tiltyard.host.access import signups
+from tiltyard.host.access.limits import MAX_SHEET
 from tiltyard.host.access.signups import SignUps
 from tiltyard.web.site import limits
 from tiltyard.web.site.guard import Address
@@ -167,7 +168,7 @@ def test_uploads_past_the_limit_are_refused(hall):
     visitor = hall.visitor().get("/t/1/sign-up")
     visitor.send("/pasted", sheet="x" * limits.MAX_GM_FORM_BYTES, status=413)
     visitor.get("/t/1/sign-up").send("/built", more="x" * limits.MAX_FORM_BYTES, status=413)
-    visitor.get("/t/1/sign-up").send("/pasted", sheet="x" * (limits.MAX_SHEET + 1), status=422)
+    visitor.get("/t/1/sign-up").send("/pasted", sheet="x" * (MAX_SHEET + 1), status=422)
     assert "the limit is 8,000" in visitor.text
 
     def upload(padding):

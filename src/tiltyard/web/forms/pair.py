@@ -9,11 +9,11 @@ from flask import abort, render_template
 from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets, validate_text, write_sheets
 from tiltyard.errors import Refused, prefixed
+from tiltyard.host.access.limits import one_sheet
 from tiltyard.rulesets import AnyRuleSet
 from tiltyard.text import listing
 from tiltyard.web.forms.house import changed_terms, terms
 from tiltyard.web.forms.reading import typed
-from tiltyard.web.site.limits import one_sheet
 
 FIRST_GAME = "kingdom"  # shown until a visitor picks another
 

@@ -11,9 +11,9 @@ from tiltyard import rulesets
 from tiltyard.api.sheets import example_sheets
 from tiltyard.engine import HouseRules
 from tiltyard.errors import Refused
+from tiltyard.host.access.limits import one_sheet
 from tiltyard.sheets import Builder, Form, Section, SheetReport, Values, check_values
 from tiltyard.text import quote, tidy
-from tiltyard.web.site.limits import one_sheet
 
 Filled = MultiDict[str, str]  # what each box holds
 

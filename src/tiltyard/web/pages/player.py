@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from tiltyard.engine.storing import Json
 from tiltyard.errors import Refused
 from tiltyard.host import Host, Receipt, View, Viewer
+from tiltyard.host.access.limits import too_long_to_advise
 from tiltyard.host.access.links import Link
 from tiltyard.host.access.signups import SignUps
 from tiltyard.host.ordering import Unwise
@@ -29,7 +30,6 @@ from tiltyard.web.forms.order import (
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.forms.sheet import filled_with, needs_of
 from tiltyard.web.pages import signup
-from tiltyard.web.pages.tools import too_long_to_advise
 from tiltyard.web.site import tournament
 from tiltyard.web.site.access import keys
 from tiltyard.web.site.once import mark_done, once, sending

@@ -3,13 +3,13 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from tiltyard.host.access.limits import one_sheet
 from tiltyard.host.access.signups import SignUps
 from tiltyard.sheets.exports import condensed
 from tiltyard.web.forms.reading import or_back_to, pasted_or_uploaded
 from tiltyard.web.forms.sheet import boxes_for, built_sheet, needs_of
 from tiltyard.web.pages.tools import left_under
 from tiltyard.web.site.access import keys
-from tiltyard.web.site.limits import one_sheet
 from tiltyard.web.site.once import once
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of, page

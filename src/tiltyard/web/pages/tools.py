@@ -11,11 +11,11 @@ from tiltyard.api.odds import Odds
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, HouseRules, Line
 from tiltyard.engine.match import AnyContest
+from tiltyard.host.access.limits import too_long_to_advise
 from tiltyard.web.forms.pair import FIRST_GAME, Pair, examples, pair_page, rule_set, typed_pair
 from tiltyard.web.forms.reading import or_back_to
 from tiltyard.web.forms.sheet import boxes_for, built_sheet, needs_of
 from tiltyard.web.site.addresses import asked, go_to
-from tiltyard.web.site.limits import LONGEST_ADVISED
 from tiltyard.web.site.shared import site
 
 pages = Blueprint("tools", __name__)
@@ -26,12 +26,6 @@ class Answer(NamedTuple):
     odds: Odds
     advice: list[Block]
     warnings: list[str]
-
-
-def too_long_to_advise(house: HouseRules) -> str:
-    if any(name.endswith("_to_win") and goal > LONGEST_ADVISED for name, goal in house):
-        return f"Advice here is for fights to {LONGEST_ADVISED} points at most."
-    return ""
 
 
 def _advice(first: Any, second: Any) -> list[Block]:

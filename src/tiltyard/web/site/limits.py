@@ -9,16 +9,13 @@ from contextlib import contextmanager
 from flask import request
 from werkzeug.exceptions import TooManyRequests
 
-from tiltyard.errors import Refused
 from tiltyard.text import MAX_FILE_BYTES
 
 MAX_FORM_BYTES = 100_000
 MAX_GM_FORM_BYTES = MAX_FILE_BYTES + MAX_FORM_BYTES
-MAX_SHEET = 8_000  # characters, for one sheet from a visitor
 SIGN_UPS_AN_HOUR = 60  # from one address, as are the next two
 ODDS_A_MINUTE = 30
 TABLE_STEPS_A_MINUTE = 600
-LONGEST_ADVISED = 20  # points in a Spearfall fight
 SOLVES_AT_ONCE = 3  # so that threads are left for orders
 
 _MOST_ADDRESSES = 10_000
@@ -62,9 +59,3 @@ class Limits:
             yield
         finally:
             self._solvers.release()
-
-
-def one_sheet(text: str) -> str:
-    if len(text) > MAX_SHEET:
-        raise Refused(f"that is too long for a sheet; the limit is {MAX_SHEET:,} characters")
-    return text
