@@ -11,6 +11,7 @@ the same crowd in which it stands in for every request.
 import asyncio
 import random
 import re
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -91,7 +92,8 @@ async def sign_in(browser, token):
 
 
 async def post(browser, home, csrf, action, form):
-    await browser.ask("order", f"{home}/{action}", {"csrf_token": csrf, **form})
+    hidden = {"csrf_token": csrf, "once": secrets.token_urlsafe(12)}
+    await browser.ask("order", f"{home}/{action}", hidden | form)
 
 
 async def probe(browser):
