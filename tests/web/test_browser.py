@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from helpers import cli, cli_json, need
@@ -16,13 +17,19 @@ from tiltyard.rulesets.kingdom.market import prices
 OFFLINE = "--disable-quic --no-first-run --disable-background-networking --disable-component-update"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = need(shutil.which("chromium"), "Chromium")
+@contextmanager
+def chromium(*more):
+    program = need(shutil.which("chromium"), "Chromium")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        flags = [*OFFLINE.split(), "--disable-sync", "--disable-gpu"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        flags = [*OFFLINE.split(), "--disable-sync", "--disable-gpu", *more]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="module")

@@ -175,14 +175,28 @@ def test_a_whole_night_by_the_keyboard_takes_one_to_three_presses_a_step(night, 
 
 
 @LONG
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_no_fault_in_a_game_night(night, scheme):
+@pytest.mark.parametrize(
+    ("rules", "scheme"), [("kingdom", "light"), ("kingdom", "dark"), ("spearfall", "dark")]
+)
+def test_axe_finds_no_fault_in_a_game_night(night, stage, rules, scheme):
     need(AXE.exists(), "axe-core")
-    (_, gm, _), luck, faults = night("kingdom", color_scheme=scheme), random.Random(1), []
-    gm.evaluate(AXE.read_text())
+    (host, gm, _), luck, faults = night(rules, color_scheme=scheme), random.Random(1), []
+    door = f"{stage.base}/night/join/{Codes(host).new(next(iter(host.view().ids)))}"
+    own = stage.phone(door, color_scheme=scheme)
+
+    def check(*pages):
+        for page in pages:
+            page.evaluate(AXE.read_text())
+            found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+            faults.extend((page.url, one["id"], one["nodes"][0]["html"][:150]) for one in found)
+        assert fits(own)
+
+    check(own)
+    press(own, "I am")
+    own.wait_for_url("**/night")
     for _ in range(8):
-        found = gm.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        faults += [(one["id"], one["nodes"][0]["html"][:150]) for one in found]
+        own.reload()
+        check(gm, own)
         step(gm, luck)
     assert faults == []
 
