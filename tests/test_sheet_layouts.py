@@ -257,3 +257,12 @@ def test_a_weapon_may_be_named_in_passing(text):
 def test_a_row_of_totals_may_be_labelled_outside_the_name_column():
     text = "Time,Name,AC,Attack,Initiative,Con Save\n9:00,A,16,5,2,3\nTotal,,16,5,2,3\n"
     assert [one.name for one in tiltyard.validate_text(text).sheets()] == ["A"]
+
+
+@pytest.mark.parametrize("gap", [" ..... ", "... ", "     ", "\t", " - ", " | ", ": "])
+@pytest.mark.parametrize("label", ["LANCE ", "Lance #"])
+def test_a_numbered_label_is_no_count(label, gap):
+    top = "Name: Aldo\nBalance: 3\nEye: 2\nWealth: 2\nArmor: Gambeson\nHorse: War\n"
+    text = f"{top}{label}1{gap}Spruce\n{label}2{gap}Teak, iron tip\n"
+    (knight,) = tiltyard.validate_text(text).sheets()
+    assert list(map(tuple, knight.lances)) == [("Spruce", None), ("Teak", "Iron")]

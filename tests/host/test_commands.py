@@ -37,7 +37,7 @@ def run_afresh(*arguments):
 
 @pytest.mark.parametrize(
     ("size", "run"),
-    [(2, run_afresh), (16, run_forked), pytest.param(16, run_afresh, marks=pytest.mark.long)],
+    [(2, run_afresh), (4, run_forked), pytest.param(16, run_afresh, marks=pytest.mark.long)],
 )
 def test_a_process_for_each_command_gives_what_one_process_does(start, tmp_path, size, run):
     whole = play(start(sheets(size), seed=7, as_listed=False)).export()

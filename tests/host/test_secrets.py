@@ -40,12 +40,16 @@ def everything(view):
                     "news",
                     "changed_by",
                     "house_at",
+                    "ends_a_turn",
+                    "turn_entries",
                 )
             except Refused as refusal:
                 seen[name] = str(refusal)
     seen["house"] = repr(view.house_at(1))
     seen["menus"] = repr([view.menu(name) for name in view.called])
     seen["replays"] = repr([step.events for at in view.replays for step in view.replay(at).steps])
+    seen["turn"] = repr([entry.public for entry in view.turn_entries(0)])
+    seen["ends"] = [view.ends_a_turn(entry) for entry in view.entries()]
     seen["entries"] = repr([entry.public for entry in view.entries()])
     return seen
 

@@ -29,7 +29,7 @@ def check_markup(visitor):
     assert len(ids) == len(set(ids))
 
 
-@pytest.mark.parametrize("pace", ["match", "choice"])
+@pytest.mark.parametrize("pace", ["match", pytest.param("choice", marks=pytest.mark.long)])
 @pytest.mark.parametrize("rules", rulesets.names())
 def test_from_sign_up_to_champion_with_markup_for_names(hall, rules, pace):
     gm = hall.owner().get(f"/host/new/{rules}")

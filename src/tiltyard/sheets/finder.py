@@ -161,6 +161,8 @@ class Finder:
         label, value = split_line(line.typed)
         if value is not None and (self.form.known(label) or self.form.is_heading(label)):
             return False
+        if self.form.known(line.text.partition(" - ")[0]) and found.entries:
+            return False  # it has a label of its own, as in "Lance 2 - Teak"
         one, block = self.listing, self.blocks[-1]
         if one and (line.is_item or re.search("[0-9]", line.text)) and one.reads(line.text):
             self.take_field(FieldLine(one, line.text, line.number))

@@ -44,6 +44,9 @@ _COLUMN = re.compile(
     r"|\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // "
 )
 _LEADER = re.compile(r"\.{2,}|(?:\. ){2,}\.?|-{2,}(?!>)|={2,}|~{2,}")
+_NUMBERED = re.compile(
+    rf"^([A-Za-z]+ #?[0-9]) ?(?:{_LEADER.pattern}) ?(?=[A-Za-z])"
+)  # "Lance 2 .. Teak"
 _BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
 _SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]*")
 _ALL_A_REMARK = re.compile(r"\((?=OOC|(?:[A-Z][a-z]+:? [0-9]+[,;] ){2}[A-Z])[^()]*\)")
@@ -125,6 +128,7 @@ def plain(raw: str) -> str:
         text = "".join(" " if unicodedata.category(one) == "So" else one for one in text)
     # Homebrewery writes a minus as two hyphens. More may be a leader, or hide a minus.
     text = re.sub("(?<!-)-{2,}(?= ?[0-9])", " - ", re.sub("(?<!-)--(?=[0-9])", "-", text))
+    text = _NUMBERED.sub(r"\1 - ", text)
     text = _LEADER.sub(" ", text).replace("::", ":")
     text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
     text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":")

@@ -148,8 +148,17 @@ def _bare_label(
     for count in range(len(words), 0, -1):
         name = " ".join(words[:count])
         rest = text[at + len(name) : at + len(name) + 200]
+        one, ordinal = form.known(name), re.match(r" #?[0-9](?= [|-] )", rest)
+        if (
+            ordinal
+            and one
+            and not one.is_number
+            and form.known(f"{name} 1")
+            and name[-1] not in "sS"
+        ):
+            name, rest = name + ordinal[0], rest[ordinal.end() :]  # "Lance 2 | Teak" is one lance
         value = rest.lstrip(" |-")
-        after, one = at + len(name) + len(rest) - len(value), form.known(name)
+        after = at + len(name) + len(rest) - len(value)
         if value[:1] in (":", "=") or rest[:1] == "'" or (not value and _is_label(name, form)):
             return None
         if not value or value.startswith("or "):

@@ -44,17 +44,13 @@ class ChainSolution(Solution):
             ],
             np.int64,
         ).reshape(-1, 2)
+        cells, goes_on = room[0] * room[1], exits[:, 0] >= 0
+        if cells * len(exits) > MAX_POSITIONS:
+            raise _out_of_reach(graph, room)
         spreads = np.array([spread(counted, room) for counted in ways.tallies])
-        goes_on = exits[:, 0] >= 0
         adds = _added(spreads[exits[goes_on, 1]], room)
-        cells = room[0] * room[1]
-        work = cells * (adds.chances.size + len(entries) * len(exits) / 10)
-        if work > MAX_WORK or cells * len(exits) > MAX_POSITIONS:
-            raise Refused(
-                f"exact odds are out of reach: {len(graph):,} positions at each of "
-                f"{room[0]:,} by {room[1]:,} scores or wounds",
-                remedy=Remedy.SAMPLE,
-            )
+        if cells * (adds.chances.size + len(entries) * len(exits) / 10) > MAX_WORK:
+            raise _out_of_reach(graph, room)
         moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
         flows = np.zeros((len(entries), len(exits) + 1))
         _find_flows(flows, np.array(list(entries)), moves, leaving, stuck, _array(ways.leaves))
@@ -76,6 +72,14 @@ class ChainSolution(Solution):
 
     def endings(self) -> Endings:
         return dict(self._endings)
+
+
+def _out_of_reach(graph: Graph, room: Sequence[int]) -> Refused:
+    return Refused(
+        f"exact odds are out of reach: {len(graph):,} positions at each of "
+        f"{room[0]:,} by {room[1]:,} scores or wounds",
+        remedy=Remedy.SAMPLE,
+    )
 
 
 class _Ways:

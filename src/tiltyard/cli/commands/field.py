@@ -40,7 +40,7 @@ seeded_option = click.option(
 def settings_options(command: Command) -> Command:
     flags = {
         "--best/--no-best": ("allow_best", "Whether players may order `best`. [default: best]"),
-        "--show-odds/--hide-odds": ("show_odds", "Odds on the web pages. [default: hide]"),
+        "--show-odds/--hide-odds": ("show_odds", "Odds and advice for players. [default: hide]"),
         "--hide-stock/--show-stock": (
             "hide_stock",
             "Stock opponents' sheets. Rolls still show the numbers they use. [default: show]",
