@@ -232,6 +232,19 @@ def test_a_save_has_the_proficiency_that_is_marked(text, save):
         ("kingdom", f"{ANN}\nEdit: changed Muscle to Renown", "changed nothing"),
         ("kingdom", f"{ANN}\nSorry, I have to withdraw.", "changed nothing"),
         ("kingdom", f"{ANN}\nHer Eye is 2 after the winter.", "line 2 gives Eye"),
+        ("pendragon", f"{KAY}Horsemanship 9\nSword 13 (14)", "Sword was read as 13"),
+        ("pendragon", f"{KAY}Horsemanship 9\nSword: 13 [14]", "Sword was read as 13"),
+        (
+            "pendragon",
+            f"{KAY}Horsemanship 9\nSword 13\nEdit: he shows no mercy",
+            "set no standing order",
+        ),
+        (
+            "pendragon",
+            "Name,SIZ,DEX,STR,CON,Armour,Lance,Horsemanship,Sword,Sword Bonus\n"
+            "Kay,15,12,12,14,10,15,9,13,2",
+            "Sword Bonus was passed over",
+        ),
     ],
 )
 def test_what_was_not_counted_gets_a_warning(rules, text, cause):

@@ -355,3 +355,36 @@ def test_any_text_gives_a_report_or_is_refused(pieces):
     with suppress(Refused):
         reports = check("\n".join(pieces)).reports
         assert all(bool(report.sheet) != bool(report.errors) for report in reports)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Edit: make my stances Boar",
+        "Actually, make that Boar",
+        "Good luck to all of you in the lists.\nTactic: Boar first",
+        "I always ride Boar.",
+        "Edit: When Ahead: Boar",
+        "When Ahead:\nBoar or Wolf",
+    ],
+)
+def test_a_line_like_a_standing_order_gets_a_warning_that_keeps_it_secret(line):
+    (warning,) = check(SHEET + line).warnings
+    assert "When Ahead" in warning
+    assert "Boar" not in warning
+
+
+def test_a_story_may_name_a_stance():
+    assert not check(f"{SHEET}He once slew a boar in the woods of Nen.").warnings
+
+
+@pytest.mark.parametrize("first", ["When Ahead: Eagle", "If Ahead: eagle", "When Ahead:"])
+def test_a_standing_order_given_twice_begins_no_new_sheet(first):
+    found = check(SHEET.replace("Lances:", f"{first}\nWhen Ahead: Eagle\nLances:"))
+    assert found.sheets() == check(f"{SHEET}When Ahead: Eagle").sheets()
+    assert not found.warnings
+
+
+def test_two_standing_orders_that_differ_are_refused():
+    found = check(f"{SHEET}When Ahead: Eagle\nWhen Ahead: Boar")
+    assert found.errors == ["Aldo, line 12: line 11 gives When Ahead too; keep one"]

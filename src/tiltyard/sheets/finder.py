@@ -14,6 +14,7 @@ from tiltyard.sheets.lines import plain_value, split_line
 from tiltyard.sheets.loose import EDIT
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import Scan, scan
+from tiltyard.sheets.standing import is_like_an_order
 from tiltyard.sheets.starts import is_complete, split_off
 from tiltyard.sheets.tables import unfolded
 from tiltyard.sheets.titles import CERTAIN, LIKELY, Title, title_of
@@ -35,6 +36,7 @@ class Finder:
         self.titles: list[Title] = []
         self.loose: list[FieldLine] = []  # values without a label, which begin no sheet
         self.edits: list[Line] = []
+        self.like_orders: list[Line] = []
         self.heard: list[Hearsay] = []
         self.unknown: list[Unplaced] = []
         self.remarks = 0  # how many lines of them have come, with their heading
@@ -53,7 +55,10 @@ class Finder:
             if len(line.typed) > MAX_LINE:
                 self.take_prose(line.number, self.form.find(line.typed[:80].split(":")[0]))
                 continue
-            if edit := EDIT.match(line.text):
+            edit = EDIT.match(line.text)
+            if is_like_an_order(line.text, self.form, bool(edit)):
+                self.like_orders.append(line)
+            if edit:
                 self.edits.append(line._replace(text=line.text[edit.end() :]))
                 self.take_prose(line.number, None)
                 continue
@@ -247,8 +252,9 @@ class Finder:
             cause = "is unclear" if gave_value else "was passed over"
             self.doubt(number, f'{quote(text)} {cause}; write "{named.name}: ..."', named)
         elif self.open_line == number - 1:
-            name = self.blocks[-1].entries[-1].field.name
-            self.doubt(number, f"{quote(text)} was passed over: it can't be read as {name}", None)
+            one = self.blocks[-1].entries[-1].field
+            what = "this line" if one in self.form.orders else quote(text)  # an order is secret
+            self.doubt(number, f"{what} was passed over: it can't be read as {one.name}", None)
         else:
             self.take_prose(number, None)
         self.open_line = None

@@ -36,7 +36,7 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
             block.add(*(entry for entry in entries if not (given and entry.is_told)))
         elif given and given.value:
             is_inside = first.line > block.entries[0].line
-            if is_inside and not _agree(given, first):
+            if is_inside and not agree(given, first):
                 cause = f"{quote(first.value)} was passed over: line {given.line} gives {name}"
                 is_lost = one.lists and best == Trust.LISTED
                 (block.errors if is_lost else block.warnings).append((first.line, cause))
@@ -47,7 +47,7 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
                     block.warnings.append((entry.line, f"{quote(entry.value)} was passed over"))
         else:
             block.add(first)
-            if other := next((entry for entry in rest if not _agree(first, entry)), None):
+            if other := next((entry for entry in rest if not agree(first, entry)), None):
                 cause = f"{name} could be {quote(first.value)} or {quote(other.value)}"
                 block.errors.append((other.line, f'{cause}; write "{name}: ..."'))
 
@@ -82,12 +82,13 @@ def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
     edits = {edit.field.name: edit for edit in scan(line, form, "").entries}
     for name, edit in edits.items():
         given = block.first(name)
-        if given and _agree(given, edit):
+        if given and agree(given, edit):
             continue
         is_plain = f"{name} should be {edit.value} " in f"{line.text.rstrip('.!')} "
         if (is_plain or edit.trust <= Trust.BARE) and not edit.field.repeats:
             block.keep([*(one for one in block.entries if one.field.name != name), edit])
-            block.warnings.append((edit.line, f"{name} is {edit.value}, as this edit says"))
+            value = "changed" if edit.field in form.orders else edit.value  # which is secret
+            block.warnings.append((edit.line, f"{name} is {value}, as this edit says"))
         elif given and edit.field.lists and _names_no_more(edit.value, given.value):
             block.warnings.append((edit.line, f"this edit to {name} was taken as made already"))
         else:
@@ -104,7 +105,7 @@ def _names_no_more(words: str, given: str) -> bool:
     return all(name.lower() in given.lower() for name in names)
 
 
-def _agree(first: FieldLine, second: FieldLine) -> bool:
+def agree(first: FieldLine, second: FieldLine) -> bool:
     one = first.field
     if not (one.reads(first.value) and one.reads(second.value)):
         return False

@@ -33,6 +33,7 @@ _UNIT = re.compile(
     r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before|running|old|in)"
     r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
+_SECOND = re.compile(r" ?[(\[] ?([0-9]+) ?[)\]]")
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -103,6 +104,8 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
             is_joined = re.search(r"[\w)]$", lead) and value[0] == "-"  # "Axe-16"
             if is_joined and not (form.has_signs and re.search(r"[a-z]\+[0-9]", text)):
                 sign, pair = "- ", pair._replace(value=value[1:])
+            if second := _SECOND.match(text, found.end()):  # kept, for the reader's warning
+                pair = pair._replace(value=f"{pair.value} ({second[1]})")
             has_colon = lead.rstrip(" ").endswith((":", "="))
             pairs.append(pair._replace(value=sign + pair.value, has_colon=has_colon))
     words += len(re.findall(r"[^\W\d_]{2,}", REMARK.sub("", text[start:])))

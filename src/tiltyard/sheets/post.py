@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import Any
 
 from tiltyard.sheets.doubts import add_unknown
-from tiltyard.sheets.fields import NAME
+from tiltyard.sheets.fields import NAME, Field
 from tiltyard.sheets.finder import Finder
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
-from tiltyard.sheets.loose import add_edit, add_loose, name_words, own_hearsay
+from tiltyard.sheets.loose import add_edit, add_loose, agree, name_words, own_hearsay
 from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
+from tiltyard.sheets.standing import warn_if_unread
 from tiltyard.sheets.titles import INTRODUCED, Title
 from tiltyard.text import fold
 
@@ -64,27 +65,38 @@ def _is_reply(quotation: Passage, finder: Finder, last_own: int) -> bool:
 
 
 def _without_echoes(finder: Finder) -> list[SheetLines]:
-    """A sheet may give a number twice, as under two headings. That begins no new sheet."""
+    """A sheet may give an order twice, or a number under two headings. That begins no new one."""
     blocks: list[SheetLines] = []
+    orders = finder.form.orders
     for block in finder.blocks:
         if not block.entries:
             continue
-        if blocks and block.repeated and not block.line and _is_echo(block, blocks[-1]):
+        if blocks and block.repeated and not block.line and _is_echo(block, blocks[-1], orders):
             last = blocks[-1]
-            new = [x for x in block.entries if x.field.repeats or not last.has(x.field.name)]
-            last.add(*new)
+            for one in block.entries:
+                name, was = one.field.name, last.first(one.field.name)
+                if one.field.repeats or not (was and was.value):
+                    last.keep([*(x for x in last.entries if x.value or x is not was), one])
+                elif one.field in orders and one.value and not agree(was, one):
+                    last.errors.append((one.line, f"line {was.line} gives {name} too; keep one"))
+            last.errors += block.errors
+            last.misspelt += block.misspelt
             last.warnings += block.warnings
             last.notes += block.notes
         elif not block.is_noise() or block.has(NAME.name) or not block.repeated:
             blocks.append(block)
         elif blocks:
-            one, value, line, _ = block.repeated
-            blocks[-1].warnings.append((line, f"a second {one.name}, {value}, was passed over"))
+            field, value, line, _ = block.repeated
+            blocks[-1].warnings.append((line, f"a second {field.name}, {value}, was passed over"))
     return blocks
 
 
-def _is_echo(block: SheetLines, last: SheetLines) -> bool:
+def _is_echo(block: SheetLines, last: SheetLines, orders: tuple[Field, ...]) -> bool:
     again = [(one, was) for one in block.entries if (was := last.first(one.field.name))]
+    if again and not block.has(NAME.name):
+        is_alone = len(block.entries) == 1
+        if all(one.field in orders or (is_alone and agree(one, was)) for one, was in again):
+            return True
     is_bare = any(Trust.BARE in (one.trust, was.trust) for one, was in again)
     is_same = all(_digits(one.value) == _digits(was.value) != "" for one, was in again)
     return is_bare and is_same and len(again) < 5
@@ -140,6 +152,9 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             add_edit(named[fold(who[1])], edit._replace(text=edit.text[who.end() :]), form)
         elif place := bisect_right(starts, edit.number):
             add_edit(blocks[place - 1], edit, form)
+    for line in finder.like_orders:
+        if place := bisect_right(starts, line.number):
+            warn_if_unread(blocks[place - 1], line, form)
 
 
 def _named_below(block: SheetLines, titles: list[Title]) -> Title | None:

@@ -16,6 +16,7 @@ from tiltyard.sheets.tidy import find_tidy
 from tiltyard.text import fold, listing, tidy, unknown
 
 MAX_LINES = 50_000
+_TWO_NUMBERS = re.compile(r"([0-9]{1,9}) ?[(\[] ?([0-9]{1,9}) ?[)\]]")
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,10 @@ def _read(entry: FieldLine, draft: Draft) -> None:
     draft.values[name] = [*draft.values.get(name, ()), value] if entry.field.repeats else value
     if entry.field is NAME:
         draft.name = value[0]
+    two = entry.field.is_number and _TWO_NUMBERS.fullmatch(entry.value)
+    if two and two[1] != two[2] and 2 * int(two[2]) >= int(two[1]):  # less is a modifier or a die
+        fix = f'if it is {two[2]}, write "{name}: {two[2]}"'
+        draft.warn(entry.line, f"{name} was read as {two[1]}, not the number in brackets; {fix}")
 
 
 def _latest(drafts: list[Draft], form: Form[Any]) -> list[Draft]:

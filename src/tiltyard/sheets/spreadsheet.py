@@ -17,6 +17,7 @@ _ASKING = (
     r"(?i)\b(?:what is|what's|which|choose|pick|enter|your|preferred|starting|points(?: in)?"
     r"|skill|score|stat|value|rating)\b|\b[0-9] (?=tip)"
 )
+_BONUS = re.compile(r"(?i) (?:bonus|modifier|mod)\b")
 _TOTALS = ("total", "totals", "grandtotal", "sum", "average")
 _FORMULA = re.compile(r"[=@]|[+-](?![0-9]+$)")
 
@@ -55,7 +56,7 @@ def _column(label: str, form: Form[Any]) -> Field | None:
     """The field of a column, whose heading may be a form's question: "What is your name?"."""
     row = re.search(r"\[([^\[\]]+)\]$", label)  # of a grid, as in "Stats [Eye]"
     words = row[1] if row else re.sub(_ASKING, "", label)
-    bonus = re.sub(r"(?i) (?:bonus|modifier|mod)\b", "", words) if form.has_signs else ""
+    bonus = _BONUS.sub("", words) if form.has_signs else ""
     return form.known(label) or form.known(words) or form.find(bonus)
 
 
@@ -139,12 +140,15 @@ def _block(line: int, cells: list[str], header: list[str], form: Form[Any]) -> S
     for label, value in sorted(zip(header, cells, strict=False), key=lambda one: _place(one[0])):
         if not value:
             continue
-        one = _column(label, form) or form.other(label, value)
+        one = _column(label, form) or (None if _BONUS.search(label) else form.other(label, value))
         if one is None and form.passes_over(label):
             continue
         if one is None and form.is_heading(label):  # a cell that lists gear or skills
             inner = _as_post(f"Name: -\n{label}: {value}", form)[0].entries[1:]
             block.add(*(entry._replace(line=line) for entry in inner))
+        elif one is None and (base := form.known(_BONUS.sub("", label))):
+            cause = f"{label} was passed over; give the whole number in a column called {base.name}"
+            block.warnings.append((line, cause))
         elif one is None:
             meant, message = form.nearest(label)
             if not block.take_misspelt(meant, value, line, message):
