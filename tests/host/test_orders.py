@@ -61,6 +61,21 @@ def test_an_order_for_the_turn_itself_comes_before_one_given_ahead(start):
     assert host.view(Viewer("Edda")).orders["Edda"].text == "share time"
 
 
+def test_no_action_sets_the_standing_one_aside_for_a_day(start):
+    usual = dict.fromkeys(("Edda", "Finn"), "Rest Day: train Eye")
+    host = start(sheets(8, standing=usual, events=False))
+    host.advance(force=True)
+    before = dict(host.view().tournament.sheets)
+    assert host.order("Edda", "no action and no purchases").order == "no action"
+    host.advance(force=True)
+    after = host.view().tournament.sheets
+    assert (after["Edda"], after["Finn"].eye) == (before["Edda"], before["Finn"].eye + 1)
+    assert verify(host.view().export())
+    for standing in ("no action", "Rest Day: no action"):
+        with pytest.raises(Refused, match="no action"):
+            host.set_standing_orders("Edda", standing)
+
+
 def test_a_batch_may_mix_orders_for_now_and_for_later(start):
     host = start(sheets(8, events=False))
     receipts, errors = host.orders("Edda: Boar\nAldo: lion\nwait no, eagle\nFinn: train eye")

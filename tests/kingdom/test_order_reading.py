@@ -60,7 +60,7 @@ def test_an_order_for_any_other_knight_is_refused():
 
 
 def test_no_action_and_no_trades_is_an_order():
-    assert read("Doing nothing today, no action and no purchases.") == DayOrder()
+    assert str(read("Doing nothing today, no action and no purchases.")) == "no action"
 
 
 def test_house_ruled_stances_and_wares_are_words_too():

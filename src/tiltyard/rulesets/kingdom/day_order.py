@@ -14,7 +14,7 @@ from tiltyard.rulesets.kingdom.wanted import Wanted
 
 REST_DAY = "Rest Day"
 
-Deed = Literal["train", "court", "share time", "attend services"]
+Deed = Literal["train", "court", "share time", "attend services", "no action"]
 
 
 class Action(NamedTuple):
@@ -23,6 +23,9 @@ class Action(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.deed} {self.target}" if self.target else self.deed
+
+
+NO_ACTION = Action("no action")  # in place of the usual one, which an order without any takes
 
 
 class Trade(NamedTuple):
@@ -84,13 +87,16 @@ class DayOrder(Order):
     def as_standing(self) -> dict[str, str]:
         if self.trades or self.lances or self.wear:
             raise Refused("a standing order gives stances and a rest day's action, and no gear")
+        if self.action == NO_ACTION:
+            raise Refused('"no action" is for one day; a standing order names an action')
         return self.plan | ({REST_DAY: str(self.action)} if self.action else {})
 
     def meaning(self, sheet: Knight) -> dict[str, Any]:
         gear = {"lances": list(map(str, self.lances)), "wear": dict(self.wear)}
         if not self.plan:
             wares = {x: [str(w) for verb, w in self.trades if verb == x] for x in ("buy", "sell")}
-            return {"action": self.action and str(self.action), **wares, **gear}
+            action = None if self.action in (None, NO_ACTION) else str(self.action)
+            return {"action": action, **wares, **gear}
         # Standing orders are secret, so the neutral stance is shown in their place.
         plan = plan_in({STANCES: next(iter(sheet.house.stances))} | self.plan)
         plain, bouts = plan.plain(), range(1, sheet.house.bouts + 1)

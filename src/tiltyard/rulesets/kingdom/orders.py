@@ -8,7 +8,7 @@ from typing import get_args
 from tiltyard.engine.reading.markup import own_words
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import gear
-from tiltyard.rulesets.kingdom.day_order import REST_DAY, Action, DayOrder, Deed, Trade
+from tiltyard.rulesets.kingdom.day_order import NO_ACTION, REST_DAY, Action, DayOrder, Deed, Trade
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS
 from tiltyard.rulesets.kingdom.plan import BEST, PLAN_FIELDS, STANCES, plan_in
@@ -71,7 +71,7 @@ def read_action(text: str) -> Action:
 
 def _read_rest_day(house: House, text: str) -> str:
     order = read_order(house, text)
-    if not order.action or order != DayOrder(action=order.action):
+    if order.action in (None, NO_ACTION) or order != DayOrder(action=order.action):
         raise Refused(
             f"{quote(text)} is no action; write train Eye, court, share time or attend services"
         )

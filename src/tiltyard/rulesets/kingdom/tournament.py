@@ -27,6 +27,7 @@ from tiltyard.rulesets.kingdom import (
     sequel,
 )
 from tiltyard.rulesets.kingdom.bets import Bets, payment, place_bets
+from tiltyard.rulesets.kingdom.day_order import NO_ACTION
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
@@ -337,7 +338,8 @@ class KingdomTournament(Tournament[Knight, House]):
     def obey(self, entrant: Id, order: Order, dice: Dice) -> Mapping[str, str]:
         assert isinstance(order, DayOrder)
         knight = self.sheets[entrant]
-        if self.resting and (action := order.action or self.usual_action(entrant)):
+        action = self.resting and (order.action or self.usual_action(entrant))
+        if action and action != NO_ACTION:
             knight = rest.act(self.house, self.event, entrant, knight, action, self.maidens, dice)
         self.sheets[entrant] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.

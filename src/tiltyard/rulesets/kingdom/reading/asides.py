@@ -7,6 +7,7 @@ from tiltyard.engine.reading.remarks import judges
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     OTHER,
+    SENTENCE_ENDS,
     Token,
     Unplaced,
     kinds,
@@ -14,6 +15,7 @@ from tiltyard.engine.reading.words import (
 )
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
 
+_CRY = "is that part of the plan? Put it in the list, or leave it out"
 _TITLES = {"sir": "he", "ser": "he", "lord": "he", "dame": "she", "lady": "she"}
 _PRONOUNS = {"he": "his", "she": "her"}
 
@@ -63,7 +65,7 @@ def without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     """The plan's tokens, and words that can be passed over only if the plan is whole without."""
     kept: list[Token] = []
     asides: list[Token] = []
-    for clause in split(tokens, CLAUSE_ENDS):
+    for clause in split(_without_war_cries(tokens), CLAUSE_ENDS):
         end = len(clause) - (clause[-1].kind in CLAUSE_ENDS)
         cut = 0 if _is_an_opinion(clause) else _idle_condition(clause[:end])
         if cut < end and clause[cut].kind == "UNTIL":
@@ -72,6 +74,27 @@ def without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             asides = asides or clause[cut:end]
         kept += clause[:cut] + clause[end:]
     return [x._replace(kind=OTHER) if x.kind == "GOES_ON" else x for x in kept], asides
+
+
+def _without_war_cries(tokens: Sequence[Token]) -> list[Token]:
+    """ "For the Lion!" orders nothing. Beside a list, "Go Lion!" or "- The Lion" may not."""
+    kept: list[Token] = []
+    for clause in split(tokens, CLAUSE_ENDS):
+        words = [one for one in clause if one.kind not in CLAUSE_ENDS]
+        opening = [one.said for one in words[-3:-1]]
+        cries = opening in (["for", "the"], ["by", "the"]) and words[-1].kind == "STANCE"
+        if cries and kinds(words[-4:-3]) <= {"STANCE"} and clause[-1].kind != "COLON":
+            if len(words) > 3:
+                raise Unplaced.of(words[-3:], _CRY)
+            clause = clause[3:]
+        kept += clause
+    bare = [x for x in split(kept, SENTENCE_ENDS) if not kinds(x) & WHERE]
+    counts = [sum(one.kind == "STANCE" for one in x) for x in bare]
+    if counts.count(1) == 1 and max(counts) > 1:
+        lone = bare[counts.index(1)]
+        if "FILLER" in kinds(lone) and OTHER not in kinds(lone) and not _is_an_opinion(lone):
+            raise Unplaced.of(lone, _CRY)
+    return kept
 
 
 def _is_an_opinion(clause: Sequence[Token]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -14,9 +15,10 @@ from tiltyard.engine.reading.words import (
     kinds,
     slips,
     split,
+    word_set,
 )
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom.day_order import DayOrder, Trade
+from tiltyard.rulesets.kingdom.day_order import NO_ACTION, DayOrder, Trade
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
@@ -24,9 +26,10 @@ from tiltyard.rulesets.kingdom.reading.asides import with_sides
 from tiltyard.rulesets.kingdom.reading.chat import beside_a_plan, beside_errands
 from tiltyard.rulesets.kingdom.reading.doubts import (
     check_hints,
+    check_is_current,
     check_is_own,
     check_no_circumstance,
-    declines_all,
+    declines_action,
 )
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
@@ -47,6 +50,7 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
         doing = with_exchanges(doing)
         if own:
             check_is_own(riding, doing, own, rival)
+        check_is_current(riding, doing, own)
         check_no_circumstance(riding)
         order = _read_past_chat(partial(_read, house, text, own, rival), riding, doing)
         if not order.is_for_a_match:
@@ -57,7 +61,9 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
         shown = {"STANCE", "WOOD", "ITEM", "STAT", "MAIDEN", "TIP"}
         named = [x for x in sorted(known, key=lambda x: x.start) if x.kind in shown]
         raise error.refusal(text, (str(one.value) for one in named)) from None
-    if order == DayOrder() and not order.sales and not declines_all(doing):
+    if not (order.plan or order.action) and declines_action(doing):
+        return replace(order, action=NO_ACTION)
+    if order == DayOrder() and not order.sales:
         raise _no_order(house, text)
     return order
 
@@ -172,12 +178,23 @@ def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]
                 any(x.kind in DEEDS and not (x.value or x.meant) for x in deeds)
                 and "OTHER" not in found
             )
-            going = bool(gear or acts)
+            going = bool(gear or acts or _trades(clause))
             if going and any(one.start in stances for one in clause):
                 words = "put a semicolon between the stances and the rest"
                 raise Refused(f"can't place {quote(' '.join(x.said for x in clause))}: {words}")
             spans += [clause] * going
     return spans
+
+
+def _trades(clause: Sequence[Token]) -> bool:
+    """As "buy a hat" and "get a new horse" do, but not "I'll buy you a drink"."""
+    words = [one for one in clause if one.kind not in ("FILLER", "ALSO")]
+    if not words or words[0].kind not in ("BUY", "SELL") or "REMARK" in kinds(clause):
+        return False
+    said = {one.said for one in clause}
+    if words[0].value:
+        return words[0].value == "maybe" and "KIND" in kinds(words) and bool(said & {"a", "new"})
+    return said.isdisjoint(word_set(__package__, "errands", "no_trade"))
 
 
 def _order(

@@ -45,6 +45,29 @@ def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, riva
                 raise Unplaced.of(clause, "a knight trades only with the market, and for himself")
 
 
+def check_is_current(riding: Sequence[Token], doing: Sequence[Token], own: str) -> None:
+    """Refuse "His list: Lion", "Old plan: Lion" and "Next week: train Eye"."""
+    orders, times, whose = (word_set(__package__, "joust", x) for x in ("orders", "times", "whose"))
+    if any(one.kind == "PERSON" and one.value == own for one in riding):
+        whose -= {"his", "her", "their"}  # it is a story of the sender's knight
+    named = {x.start for x in riding if x.kind == "STANCE"}
+    named |= {x.start for x in doing if x.kind in ANCHORS}
+    clauses = [x for x in split(riding, CLAUSE_ENDS) if kinds(x) - CLAUSE_ENDS]
+    for clause, following in pairwise([*clauses, []]):
+        words = [one for one in clause if one.kind not in CLAUSE_ENDS]
+        here, below = (any(one.start in named for one in x) for x in (clause, following))
+        only = all(x.kind != OTHER or x.said in orders | times | whose for x in words)
+        only |= words[-1].said in orders and clause[-1].kind == "DASH"
+        heads = below and (clause[-1].kind == "COLON" or (only and clause[-1].kind != "STOP"))
+        if "REMARK" in kinds(words) or not (here or heads):
+            continue
+        if any(x.said in times and x.before in ("next", "last", "following") for x in words):
+            raise Unplaced.of(words, "is that for another time? Send only the coming turn's order")
+        owners = (x.said for at, y in enumerate(words) if y.said in orders for x in words[:at][-2:])
+        if not whose.isdisjoint(owners) and kinds([*clause, *following]) & {"STANCE"}:
+            raise Unplaced.of(words, "is that your order for this joust? Send that alone")
+
+
 def check_no_circumstance(riding: Sequence[Token]) -> None:
     """Refuse "in the rain: Lion", which is a condition without its "if"."""
     openers, weather = (word_set(__package__, "joust", x) for x in ("circumstances", "weather"))
@@ -80,10 +103,16 @@ def check_hints(doing: Sequence[Token], order: DayOrder) -> None:
                 raise Unplaced.of(clause, "if that is an order, name the ware or the action")
 
 
-def declines_all(doing: Sequence[Token]) -> bool:
-    """Whether it says that there is no action and no trade, which is an order too."""
-    trades = _declines(doing, "trades") or "NOTHING" in kinds(doing)
-    return _declines(doing, "actions") and trades and "QUERY" not in kinds(doing)
+def declines_action(doing: Sequence[Token]) -> bool:
+    """As "no action", "skip my action" and "I won't train" do."""
+    for sentence in split(doing, SENTENCE_ENDS | {"COMMA", "SO", "BUT"}):
+        words = [one for one in sentence if one.kind not in ("FILLER", "COLON")]
+        pairs = {(x.kind, y.kind) for x, y in pairwise(words)}
+        skips = pairs & {("NO", "TRAIN"), ("NOT", "TRAIN"), ("TRAIN", "NOTHING")}
+        unsure = kinds(sentence) & {"REMARK", "QUERY"} or any("change" in x.said for x in words)
+        if (skips or _declines(sentence, "actions")) and not unsure:
+            return True
+    return False
 
 
 def _declines(doing: Sequence[Token], what: str) -> bool:

@@ -1,7 +1,7 @@
 """Words of a plan that stand for others in it: "that one", "the first two", "stay there"."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -16,13 +16,16 @@ from tiltyard.engine.reading.words import (
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, LINKS, TESTS, WHERE
 
 _SCORES = LEADS | {"LEVEL"}
+_BOUTS = {"NUM", "ORD", "LAST"}
+_SPAN = _BOUTS | {"BOUT", "TO", "UNTIL", "FILLER", "COMMA", "AND", "DASH", "OPEN"}
+_UP_TO = {"to", "up to", "until", "up until", "till", "til"}
 
 
 def with_references(tokens: Sequence[Token], total: int) -> list[Token]:
     marked: list[Token] = []
     for sentence in split(_with_glosses(tokens), SENTENCE_ENDS):
         _check_can_change_back(sentence, marked[-30:])
-        marked += _with_manners(_with_moments(sentence, total))
+        marked += _with_manners(_with_moments(_with_changes(sentence), total))
     marked = [x._replace(kind="FILLER") if x.kind == "STAY" else x for x in marked]
     return _with_repeats(marked)
 
@@ -66,6 +69,24 @@ def _check_can_change_back(sentence: Sequence[Token], earlier: Sequence[Token]) 
         if stances == 1 and ("STAY" in found or (once and found & {"REST", "ONWARD"})):
             why = 'each bout goes by the score as it begins; write as in "Lion, but Eagle if ahead"'
             raise Unplaced.of(clause, why)
+
+
+def _with_changes(sentence: list[Token]) -> list[Token]:
+    """In "Lion up to bout 3, where I switch to Boar", bout 3 is Boar's."""
+    for at, one in enumerate(sentence):
+        if one.said not in _words("at_that_bout"):
+            continue
+        span = [*takewhile(lambda x: x.kind in _SPAN, reversed(sentence[:at]))][::-1]
+        reach = next((x for x in span if x.kind in ("TO", "UNTIL") or x.said in ("to", "-")), None)
+        rides = "STANCE" in kinds(split(sentence[at:], LINKS - {"COMMA"})[0][:7])
+        ridden = kinds(sentence[: at - len(span)][-1:]) == {"STANCE"}
+        if not (reach and rides and ridden and kinds(span[span.index(reach) :]) & _BOUTS):
+            continue
+        if reach.said not in _UP_TO or kinds(span[: span.index(reach)]) & _BOUTS:
+            raise Unplaced.of([*span, one], "which stance has that bout? Give the bouts by number")
+        sentence[sentence.index(reach)] = reach._replace(kind="BEFORE")
+        sentence[at] = one._replace(kind="THEN")
+    return sentence
 
 
 def _with_moments(sentence: Sequence[Token], total: int) -> list[Token]:
