@@ -68,3 +68,21 @@ def test_the_table_command_takes_up_a_game_by_post_and_hands_it_back(tmp_path):
     with open_save(path) as save:
         checked = verify(save.tournament().view().export())
     assert (checked.by_hand, checked.champion) == (6, json.loads(ended.stdout)["champion"])
+
+
+def test_a_log_pasted_together_with_its_call_plays_the_match(tmp_path):
+    (path := tmp_path / "knights.txt").write_text(FIELD, "utf-8")
+    log = (
+        "joust Aldo vs Bram",
+        "Aldo checked his Tourney of 9, he rolled 19.",
+        "Bram checked his Tourney of 9, he rolled 19.",
+        'Bram says, "Have at you!"',
+        "Aldo checked his Lance of 15, he rolled 14.",
+        "Bram checked his Lance of 15, he rolled 3.",
+        "Aldo rolls 6d6 and gets (6 4 5 6 6 1) for a total of: (28)",
+        "Bram rolls 1d6 and gets (2) for a total of: (2)",
+        "standings",
+        "heal all",
+    )
+    said = cli("console", path, input="\r".join(log)).stdout  # one answer, as a paste is
+    assert said.split()[-9:] == ["Aldo", "1", "0", "Bram", "0", "1", "Bram", "is", "healed."]

@@ -72,10 +72,12 @@ def sit(
     keys: Keyboard,
     changed: Callable[[], None] = lambda: None,
     is_next: Callable[[str], bool] = lambda text: False,
+    pasted: str = "",
 ) -> str:
     """Ask and tell until play is over, or the answers end. `changed` is called after each.
 
     Once play is over, a line for which `is_next` holds ends the sitting, and is returned.
+    `pasted` is the first answer, if it came with the call for the match.
     """
     from tiltyard.dice import Roll
     from tiltyard.table import Choice
@@ -93,7 +95,7 @@ def sit(
         hint = "r rolls, " * isinstance(wanted, Roll) + _KEYS
         prompt = Prompt(question(wanted), hint, interpreter.status(), secret, f"?%{digits}")
         try:
-            text = keys.ask(prompt)
+            text, pasted = pasted or keys.ask(prompt), ""
             if tidy(text).lower() in LEAVING or not (wanted or text.strip()):
                 break
             if not wanted and is_next(text):

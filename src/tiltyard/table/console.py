@@ -32,7 +32,7 @@ _OWN_HELP = (
     ("who", "everyone here, with the stock opponents"),
     ("joust A vs B", "a match from pasted rolls; also match, duel, archery and so on"),
     ("duel A vs B with sharp=true", "the same on other terms"),
-    ("heal NAME", "wounds carry from match to match until then"),
+    ("heal NAME, heal all", "wounds carry from match to match until then"),
     ("standings", "who has won and lost"),
     ("quit", "leave"),
 )
@@ -97,12 +97,17 @@ class Console:
         match word.lower():
             case "+check" | "check":
                 return self.check(self.read_check(rest))
-            case "droll" | "+droll" | "roll":
+            case "droll" | "+droll" | "roll" | "+roll":
                 return self.droll(rest)
             case "+sheet" | "sheet":
                 return self.show(self.sheets[self.whose(rest)])
             case "as":
                 return self.become(rest)
+            case "heal" if rest.lower() == "all":
+                hurt = [name for name, one in self.sheets.items() if one.healed() != one]
+                if not hurt:
+                    raise Refused("nobody is wounded")
+                return [block for name in hurt for block in self.heal(name)]
             case "heal":
                 return self.heal(self.whose(rest))
             case "who" | "+who":
@@ -114,11 +119,8 @@ class Console:
         pastes: Any = self.rules.hooks.get("pasted_rolls")
         if pastes and pastes.is_roll(text):
             raise Refused("no match is under way; start one with: joust A vs B")
-        raise unknown(
-            "command",
-            word,
-            ("+check", "droll", "+sheet", "as", "who", "match", "standings", "help", "quit"),
-        )
+        known = ("+check", "droll", "+sheet", "as", "who", "match", "heal", "standings", "help")
+        raise unknown("command", word, (*known, "quit"))
 
     def match_for(self, text: str) -> Live | None:
         """The match that "match A vs B" or "duel A vs B with sharp=true" calls for."""

@@ -107,7 +107,7 @@ class Interpreter:
                 return self._sheet(name)
             case "+check", _:
                 return self._check(self.console.read_check(rest))
-            case "droll" | "+droll", _:
+            case "droll" | "+droll" | "+roll", _:
                 return self._droll(rest)
             case "heal" | "withdraw", _ if not isinstance(wanted, Interval):
                 raise Refused(f"{word.lower()} is for the stop between a tournament's matches")

@@ -64,7 +64,7 @@ def _listen(commands: "Console", sheets_file: str | None = None) -> None:
             try:
                 lines = deque(keys.ask(prompt).splitlines())
                 while lines:
-                    if following := _obey(tidy(lines.popleft()), commands, keys):
+                    if following := _obey(lines, commands, keys):
                         lines.appendleft(following)
                     if sheets_file and commands.entrants() != kept:
                         path = path or _unused(sheets_file, "wounds", ".txt")
@@ -77,15 +77,20 @@ def _listen(commands: "Console", sheets_file: str | None = None) -> None:
     click.get_current_context().exit(int(refused and not keys.is_person))
 
 
-def _obey(line: str, commands: "Console", keys: Keyboard) -> str:
-    """Returns the next command, if it was typed at the end of a match."""
+def _obey(lines: deque[str], commands: "Console", keys: Keyboard) -> str:
+    """Takes the first line. Returns the next command, if it was typed at the end of a match."""
+    line = tidy(lines.popleft())
     if line.lower() in LEAVING:
         raise EOFError
     if not (live := commands.match_for(line)):
         if line:
             show(commands.hear(line))
         return ""
-    following = sit(live, commands, keys, is_next=commands.moves_on)
+    log = []  # the rolls that were pasted together with the call
+    while lines and not commands.moves_on(lines[0]):
+        log.append(lines.popleft())
+    pasted = "\n".join(log).strip()
+    following = sit(live, commands, keys, is_next=commands.moves_on, pasted=pasted)
     if live.wanted:
         remark(commands.break_off(live))
         if keys.is_person:
