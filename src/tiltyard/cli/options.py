@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import wraps
@@ -8,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tiltyard.cli.inputs import read_input
 from tiltyard.cli.output import complain
-from tiltyard.text import MAX_FILE_BYTES, decode, read_file
 
 if TYPE_CHECKING:
     from tiltyard.api.sheets import Validation
@@ -31,13 +30,6 @@ seed_option = click.option("--seed", type=int, help="The same seed gives the sam
 no_dice_option = click.option("--no-dice", is_flag=True, help="Leave the rolls out of the story.")
 
 
-def read_input(path: str) -> str:
-    """A file's text; "-" is standard input."""
-    if path == "-":
-        return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "the input")
-    return read_file(path)
-
-
 @dataclass(frozen=True)
 class Reading:
     """How the user wants sheets read."""
@@ -48,6 +40,10 @@ class Reading:
     event: str | None
     field: str | None
     lenient: bool
+
+    @property
+    def changes_rules(self) -> bool:
+        return any((self.house_rules, self.settings, self.event, self.field))
 
     def house(self, rules: str) -> "HouseRules":
         from tiltyard.api.sheets import house_rules
@@ -67,8 +63,11 @@ class Reading:
         return validate_text(text, house_rules=house, lenient=self.lenient)
 
     def read(self, path: str, names: Sequence[str] = ()) -> "Validation":
-        """The file's sheets, or the named ones. Prints their warnings and refuses their errors."""
-        checked = self.check_text(read_input(path))
+        return self.read_text(read_input(path), names)
+
+    def read_text(self, text: str, names: Sequence[str] = ()) -> "Validation":
+        """The sheets, or the named ones. Prints their warnings and refuses their errors."""
+        checked = self.check_text(text)
         checked = checked.only(names) if names else checked
         complain("warning", checked.warnings)
         checked.sheets()

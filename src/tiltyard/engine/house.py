@@ -174,8 +174,9 @@ class HouseRules(Settings):
 
 def read_toml(text: str, name: str) -> dict[str, Any]:
     """A house-rules file's changes; `name` is what messages call it."""
-    try:
-        return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
+    lines = text.replace("\xa0", " ").splitlines()
+    try:  # a file copied from a chat may come with its code fence
+        return tomllib.loads("\n".join("" if one.startswith("```") else one for one in lines))
     except (ValueError, RecursionError) as error:
         raise Refused(
             f'{name} is not TOML: {error}; write lines like bouts = 7, with words in "quotes"'

@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -47,6 +47,12 @@ class Public:
     under_way: dict[Pair, Position]
     hidden: Sequence[str]
     habits: dict[str, Counter[str]]
+    blank: Sequence[str] = field(default=(), compare=False)
+
+    def check_whole(self) -> None:
+        """A record holds a blank sheet in place of each hidden one."""
+        if blank := [one for one in self.blank if one in self.tournament.remaining()]:
+            raise Refused(f"the GM keeps {blank[0]}'s sheet hidden, and the chances depend on it")
 
     def counsel(self, name: str) -> Any:
         return counsel_in(
@@ -54,14 +60,10 @@ class Public:
         )
 
 
-def is_record(text: str) -> bool:
-    return '"seal"' in text and '"entries"' in text
-
-
 def read_public(record: str | Json) -> Public:
     """From an export, which is verified first."""
     if verify(record).champion:
-        raise Refused("the tournament is over, so there is nothing left to advise on")
+        raise Refused("the tournament is over, so there is nothing left to look ahead to")
     if isinstance(record, str):  # a forum may frame it, and pad it with hard spaces
         record = json.loads(record[record.find("{") : record.rfind("}") + 1].replace("\xa0", " "))
     assert isinstance(record, dict)
@@ -77,6 +79,7 @@ def read_public(record: str | Json) -> Public:
             for (first, second), position in now["under_way"]
         }
         facts = (entry["facts"] for entry in record["entries"] if not entry["undone"])
-        return Public(tournament, under_way, now["hidden"], habits_in(tournament, facts))
+        hidden = now["hidden"]
+        return Public(tournament, under_way, hidden, habits_in(tournament, facts), blank=hidden)
     except (ValueError, TypeError, LookupError):
         raise Refused("the record is not laid out as Tiltyard writes it") from None

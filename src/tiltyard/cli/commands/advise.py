@@ -1,17 +1,14 @@
 """The command for advice, under both of its names."""
 
-import json
 from typing import Any
 
 import click
 
-from tiltyard.cli.commands.record import MAX_RECORD_BYTES
 from tiltyard.cli.group import main
 from tiltyard.cli.hosting import tournament_option
+from tiltyard.cli.inputs import sheets_or_tournament
 from tiltyard.cli.options import Reading, format_option, reading_options
 from tiltyard.cli.output import complain, present, progress_bar
-from tiltyard.errors import Refused
-from tiltyard.text import decode
 
 _USUAL_TRIES = 100  # the search goes on while it gains, so the bar can only estimate
 
@@ -37,22 +34,13 @@ def counsel(
     next, and using only what everyone can see. Kingdom: stances, training and purchases.
     Spearfall: approach, stance and the other standing orders.
     """
-    from tiltyard.host import GM, is_save, open_save
-    from tiltyard.host.views.public import public_of
-    from tiltyard.record.public import is_record, read_public
-
-    text = None if is_save(file) else _read(file)
-    if text is not None and not is_record(text):
-        present(_from_sheets(text, name, opponent, reading), format)
-        return
-    if opponent or reading != Reading(reading.rules, None, (), None, None, reading.lenient):
+    given = sheets_or_tournament(file, tournament)
+    if isinstance(given, str):
+        present(_from_sheets(given, name, opponent, reading), format)
+    elif opponent or reading.changes_rules:
         raise click.UsageError("a tournament has its own draw and house rules; give NAME alone")
-    if text is None:
-        with open_save(file) as opened:
-            public = public_of(opened.tournament(tournament).view(GM))
     else:
-        public = read_public(text)
-    present(public.counsel(name), format)
+        present(given.counsel(name), format)
 
 
 main.add_command(
@@ -64,21 +52,6 @@ main.add_command(
         short_help="The same as counsel.",
     )
 )
-
-
-def _read(file: str) -> str:
-    """A record may be far larger than a file of sheets."""
-    from tiltyard.record.public import is_record
-
-    try:
-        with click.open_file(file, "rb") as opened:
-            data = opened.read(MAX_RECORD_BYTES + 1)
-    except OSError as error:
-        raise Refused(f"can't read {file}: {error.strerror}") from None
-    if len(data) > MAX_RECORD_BYTES:
-        raise Refused(f"{file} is too large: the limit is {MAX_RECORD_BYTES:,} bytes")
-    text = data.decode(json.detect_encoding(data), "replace")
-    return text if is_record(text) else decode(data, file)
 
 
 def _from_sheets(text: str, name: str, opponent: str | None, reading: Reading) -> Any:

@@ -17,12 +17,12 @@ from tiltyard.cli.hosting import (
     report,
     rolling,
 )
+from tiltyard.cli.inputs import read_input
 from tiltyard.cli.options import (
     DIALECTS,
     Command,
     Reading,
     format_option,
-    read_input,
     reading_options,
 )
 from tiltyard.cli.output import complain, show, show_json

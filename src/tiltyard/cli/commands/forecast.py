@@ -6,6 +6,7 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.hosting import tournament_option
+from tiltyard.cli.inputs import sheets_or_tournament
 from tiltyard.cli.options import Reading, format_option, reading_options, seed_option
 from tiltyard.cli.output import present, remark
 from tiltyard.cli.work import png_option, save, started, work_options
@@ -21,7 +22,7 @@ def _margin(typed: str) -> float:
 
 
 @main.command()
-@click.argument("file", metavar="FILE|SAVE")
+@click.argument("file", metavar="FILE|RECORD|SAVE")
 @click.argument("names", nargs=-1)
 @click.option("--times", type=int, help="Tournaments to sample. [default: by the field's size]")
 @click.option(
@@ -53,25 +54,21 @@ def forecast(
 ) -> None:
     """Each entrant's chance of the title, and of reaching each round.
 
-    From a file of sheets (all, or only NAMES), or from a save as it stands, whose orders and seed
-    are never read. Exact where nothing carries over between matches, and otherwise sampled.
+    From a file of sheets (all, or only NAMES), or from an exported record or a save as it stands,
+    whose orders and seed are never read. Exact where nothing carries over between matches, and
+    otherwise sampled.
     """
     if times is not None and within is not None:
         raise click.UsageError("give --times or --within, not both")
-    from tiltyard.host import GM, is_save, open_save
     from tiltyard.lab.forecast import forecast, forecast_from
 
-    if is_save(file):
-        if (
-            names
-            or as_listed
-            or reading != Reading(reading.rules, None, (), None, None, reading.lenient)
-        ):
+    now = sheets_or_tournament(file, tournament)
+    if not isinstance(now, str):
+        if names or as_listed or reading.changes_rules:
             raise click.UsageError(
-                "a save has its own field, draw and house rules; leave those out"
+                "a tournament has its own field, draw and house rules; leave those out"
             )
-        with open_save(file) as opened:
-            now = opened.tournament(tournament).view(GM).prospects()
+        now.check_whole()
         with started(workers, scheduler) as pool:
             result = forecast_from(
                 now.tournament,
@@ -82,7 +79,7 @@ def forecast(
                 workers=pool,
             )
     else:
-        sheets = reading.read(file, names).sheets()
+        sheets = reading.read_text(now, names).sheets()
         pairings = [sheet.name for sheet in sheets] if as_listed else None
         with started(workers, scheduler) as pool:
             result = forecast(

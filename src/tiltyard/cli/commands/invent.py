@@ -6,7 +6,7 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.hosting import Act, needed_reason_option, on_a_save, previewed
-from tiltyard.cli.options import read_input
+from tiltyard.cli.inputs import read_input
 
 if TYPE_CHECKING:
     from tiltyard.host import Entry, Host

@@ -8,6 +8,7 @@ import click
 
 from tiltyard.cli.group import main
 from tiltyard.cli.hosting import on_a_save, post_format, publish
+from tiltyard.cli.inputs import read_any
 from tiltyard.cli.options import format_option, no_dice_option
 from tiltyard.cli.output import complain, remark, show, show_json, write_file
 from tiltyard.errors import Refused
@@ -15,8 +16,6 @@ from tiltyard.errors import Refused
 if TYPE_CHECKING:
     from tiltyard.engine import Block
     from tiltyard.host import Host
-
-MAX_RECORD_BYTES = 4_000_000_000
 
 
 @main.command()
@@ -131,15 +130,7 @@ def verify(record: str, seal: str | None, format: str) -> None:
 
     if host.is_save(record):
         raise Refused("that is a save; check the record that `tiltyard export` prints from it")
-    try:
-        size = 0 if record == "-" else Path(record).stat().st_size
-        with click.open_file(record, "rb") as file:
-            data = file.read() if size <= MAX_RECORD_BYTES else b""
-    except OSError as error:
-        raise Refused(f"can't read {record}: {error.strerror}") from None
-    if max(size, len(data)) > MAX_RECORD_BYTES:
-        raise Refused(f"{record} is too large: the limit is {MAX_RECORD_BYTES:,} bytes")
-    found = host.verify(data, seal)
+    found = host.verify(read_any(record)[1], seal)
     if format == "json":
         show_json(asdict(found))
         return

@@ -5,7 +5,8 @@ from dataclasses import replace
 import click
 
 from tiltyard.cli.group import main
-from tiltyard.cli.options import Reading, format_option, read_input, reading_options
+from tiltyard.cli.inputs import read_input
+from tiltyard.cli.options import Reading, format_option, reading_options
 from tiltyard.cli.output import show, show_json
 from tiltyard.cli.remedies import REMEDIES
 from tiltyard.errors import worded

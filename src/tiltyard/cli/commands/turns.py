@@ -19,7 +19,8 @@ from tiltyard.cli.hosting import (
     rolling,
     turn_option,
 )
-from tiltyard.cli.options import format_option, no_dice_option, read_input
+from tiltyard.cli.inputs import read_input
+from tiltyard.cli.options import format_option, no_dice_option
 from tiltyard.cli.output import complain, remark, show, show_json
 from tiltyard.text import listing, printable
 

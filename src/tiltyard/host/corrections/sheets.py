@@ -12,11 +12,13 @@ from tiltyard.record import acts
 from tiltyard.record.acts import Change
 from tiltyard.record.state import State
 from tiltyard.sheets import Draft, Field, Form, draft_of
+from tiltyard.sheets.fields import read_name
 from tiltyard.text import fold, look_up, quote, tidy, unknown, whole_number, without_brackets
 
 Lines = list[tuple[str, str]]  # of a sheet, each a label and its value
 
 MAX_AMOUNT = 10**8
+_USERNAME = "Username"  # it has no line of its own, but stands in brackets after the name
 _SIGNS: dict[str, Any] = {"+=": "add", "-=": "take"}
 _CHANGE = re.compile(r"(.+?) ?([+-]?=|:) ?(.+)")
 
@@ -173,6 +175,8 @@ def _set_field(
     """
     label, how, text = change.field, change.how, change.value
     field = form.field_for(label, text)
+    if not field and how == "set" and fold(label) in ("player", fold(_USERNAME)):
+        return _set_username(sheet, text)
     if not field:
         raise unknown("field", label, [one.name for one in form.all_fields])
     if any(field.read is one.read for one in form.orders):
@@ -205,7 +209,17 @@ def _set_field(
         form.check_orders(mended)
     except Refused:
         raise Refused(f"{sheet.name}'s standing orders wouldn't fit; change those first") from None
-    return mended, [(field.name, old or "none", _written(form, mended, field) or "none"), *purses]
+    told = [(field.name, old or "none", _written(form, mended, field) or "none"), *purses]
+    if mended.player != sheet.player:
+        told.append((_USERNAME, sheet.player or "none", mended.player or "none"))
+    return mended, told
+
+
+def _set_username(sheet: Any, text: str) -> tuple[Any, list[tuple[str, str, str]]]:
+    if read_name(f"Name ({text})") != ("Name", text):
+        raise Refused("a username can't hold round brackets")
+    player = "" if fold(text) == "none" else text
+    return replace(sheet, player=player), [(_USERNAME, sheet.player or "none", player or "none")]
 
 
 def differences(form: Form[Any], sheet: Any, old: Lines, new: Lines) -> dict[str, Any]:
