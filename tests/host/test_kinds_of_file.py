@@ -37,3 +37,8 @@ def test_a_username_is_corrected_by_itself_and_the_post_says_so(tmp_path):
 def test_house_rules_may_come_in_their_code_fence(tmp_path):
     (path := tmp_path / "rules.toml").write_text("```toml\nbouts = 7\n```\n")
     assert tiltyard.house_rules("kingdom", path).bouts == 7
+
+
+def test_the_table_goes_on_from_a_save_without_being_told_that_it_is_one(tmp_path):
+    save, _ = fights(tmp_path)
+    assert "Every entry goes into the record" in cli("table", save, input="quit\n", code=1).stderr

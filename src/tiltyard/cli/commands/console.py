@@ -142,13 +142,15 @@ def table(
     """Run a whole tournament at the table, saved after every entry.
 
     The field is every sheet in FILE, or only NAMES, which may include stock opponents.
+    If FILE is a save, play goes on from there.
     """
+    from tiltyard.host import is_save
     from tiltyard.table import LiveTournament
     from tiltyard.table.console import Console
     from tiltyard.table.saves import is_hosted, load_table, save_table
 
     check_answers_can_be_read(file)
-    if resume:
+    if resume or is_save(file):
         set_up = any((names, bots, as_listed, save, seed is not None, *vars(reading).values()))
         if not set_up and is_hosted(file):
             _game_night(file, by_hand, format, not no_dice)
