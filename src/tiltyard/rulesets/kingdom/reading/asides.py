@@ -12,6 +12,7 @@ from tiltyard.engine.reading.words import (
     Unplaced,
     kinds,
     split,
+    word_set,
 )
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
 
@@ -29,6 +30,8 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
     marked: list[Token] = []
     unclear = {x for rider in riders or _PRONOUNS for x in (rider, _PRONOUNS[rider])}
     told = bool(riders)  # whether it is told as a story, in which "he" may be either knight
+    if any(x[0].kind == "STANCE" and "THEY" not in kinds(x[:2]) for x in split(tokens, {"STOP"})):
+        riders = set()  # a story's sentences don't open with a bare stance
     for clause in split(tokens, CLAUSE_ENDS):
         tests = kinds(clause) & (TESTS | LEADS)
         for one, after in pairwise([*clause, clause[-1]]):
@@ -39,7 +42,10 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
             if one.said in riders or (tests and (named == own or one.said in heroes)):
                 kind = "FILLER"
             elif kind == "PERSON":
-                kind = "THEY" if named == rival and (tests or rides) else OTHER
+                theirs = named == rival if tests else rides and named != own
+                kind = "THEY" if theirs else OTHER
+            elif rides and not tests and one.said in word_set(__package__, "joust", "bystanders"):
+                kind = "THEY"
             elif told and tests and kind in TESTS | {"THEY"} and unclear & {*one.said.split()}:
                 raise Unplaced.of(clause, 'which knight is that? Write "I" or "my opponent"')
             elif one is clause[0] and one.said == "should" and tests:
@@ -54,7 +60,7 @@ def _riders(tokens: Sequence[Token]) -> set[str]:
     for clause in split(tokens, CLAUSE_ENDS):
         words = [x for x in clause if x.kind in {"THEY", "STANCE"} | TESTS | LEADS | CONDITIONS]
         for at, (one, after) in enumerate(pairwise(words)):
-            supposed = at and words[at - 1].kind in CONDITIONS
+            supposed = (at and words[at - 1].kind in CONDITIONS) or one.before == "where"
             if after.kind == "STANCE" and not supposed and clause[-1].said != "so":
                 found.add(one.said)
     found |= {x.said for x, after in pairwise(tokens) if after.said == "shall"}

@@ -45,6 +45,11 @@ class Clause:
     def said(self) -> list[Phrase]:
         return [*self.before, *self.after]
 
+    @property
+    def opens_with(self) -> str:
+        """The sort of the first thing that is said before the stance."""
+        return next((one.sort for one in self.before if one.sort != "link"), "")
+
     def has(self, *kinds: str) -> bool:
         return any(one.kind in kinds for one in self.said)
 

@@ -25,6 +25,7 @@ from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.asides import with_sides
 from tiltyard.rulesets.kingdom.reading.chat import beside_a_plan, beside_errands
 from tiltyard.rulesets.kingdom.reading.doubts import (
+    check_errands,
     check_hints,
     check_is_current,
     check_is_own,
@@ -53,6 +54,7 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
         check_is_current(riding, doing, own)
         check_no_circumstance(riding)
         order = _read_past_chat(partial(_read, house, text, own, rival), riding, doing)
+        check_errands(riding, doing)
         if not order.is_for_a_match:
             check_hints(doing, order)
     except Unplaced as error:

@@ -1,6 +1,6 @@
 """Signs that an order is not simply the sender's, for this turn, and in full."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from tiltyard.engine.reading.words import (
@@ -14,9 +14,10 @@ from tiltyard.engine.reading.words import (
     word_set,
 )
 from tiltyard.rulesets.kingdom.day_order import DayOrder
-from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, GOODS
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS
 
 _OWN_ONLY = "a player orders only for their own knight"
+_NOW_ONLY = "is that for another time? Send only the coming turn's order"
 _DENIALS = {"NOT", "NO", "NOTHING", "INSTEAD", "REMARK", "LATER"}
 
 
@@ -38,11 +39,23 @@ def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, riva
                 raise Unplaced.of(clause, _OWN_ONLY)
     friends = word_set(__package__, "errands", "friends")
     for clause in split(doing, CLAUSE_ENDS | {"AND"}):
+        _check_doer(clause, others)
         for one, after in pairwise(clause if kinds(clause) & GOODS else ()):
             another = after.start in others or after.said in friends
             given = {one.said, one.before} & {"for", "to", "from"} or one.kind in ("BUY", "SELL")
             if another and given and kinds(clause) & {"BUY", "SELL"}:
                 raise Unplaced.of(clause, "a knight trades only with the market, and for himself")
+
+
+def _check_doer(clause: Sequence[Token], others: Container[int]) -> None:
+    """Refuse "Bram is buying Chainmail" and "everyone trains Eye"."""
+    bystanders = word_set(__package__, "joust", "bystanders") | {"opponent", "rival", "foe"}
+    words = [one for one in clause if one.kind != "FILLER" or one.said in bystanders]
+    for one, verb in pairwise(words if kinds(words) & ANCHORS - {"SELL"} else ()):
+        acts = verb.kind in DEEDS | {"BUY", "SELL", "SWAP"}
+        acts &= verb.said.partition(" ")[0].endswith(("s", "ing")) or verb.before == "will"
+        if acts and (one.start in others or one.said in bystanders):
+            raise Unplaced.of(clause, _OWN_ONLY)
 
 
 def check_is_current(riding: Sequence[Token], doing: Sequence[Token], own: str) -> None:
@@ -59,13 +72,28 @@ def check_is_current(riding: Sequence[Token], doing: Sequence[Token], own: str) 
         only = all(x.kind != OTHER or x.said in orders | times | whose for x in words)
         only |= words[-1].said in orders and clause[-1].kind == "DASH"
         heads = below and (clause[-1].kind == "COLON" or (only and clause[-1].kind != "STOP"))
+        opens = below and words[-1].start < min(named) and clause[-1].kind != "STOP"
+        if opens and _puts_off(words):
+            raise Unplaced.of(words, _NOW_ONLY)
         if "REMARK" in kinds(words) or not (here or heads):
             continue
         if any(x.said in times and x.before in ("next", "last", "following") for x in words):
-            raise Unplaced.of(words, "is that for another time? Send only the coming turn's order")
+            raise Unplaced.of(words, _NOW_ONLY)
         owners = (x.said for at, y in enumerate(words) if y.said in orders for x in words[:at][-2:])
         if not whose.isdisjoint(owners) and kinds([*clause, *following]) & {"STANCE"}:
             raise Unplaced.of(words, "is that your order for this joust? Send that alone")
+
+
+def _puts_off(heading: Sequence[Token]) -> bool:
+    """As "for the final", "later" and "after the joust" do, before the order's first word."""
+    said = [one.said.replace(" - ", " ") for one in heading]
+    a_round = said[-1] in word_set(__package__, "joust", "rounds") and "the" in said[-3:]
+    after = "DAY" in kinds(heading) and any(x.startswith("after") for x in said)
+    return (
+        (a_round and said[0] in ("for", "in", "after"))
+        or after
+        or said in (["later"], ["for", "later"])
+    )
 
 
 def check_no_circumstance(riding: Sequence[Token]) -> None:
@@ -83,6 +111,24 @@ def check_no_circumstance(riding: Sequence[Token]) -> None:
                 raise Unplaced.of(
                     clause, "a plan can depend on the bout, the points and the lances"
                 )
+
+
+def check_errands(riding: Sequence[Token], doing: Sequence[Token]) -> None:
+    """Refuse "get me a hat", which would be dropped, and "I always buy Teak", which would not."""
+    fetching, habits = (word_set(__package__, "errands", x) for x in ("fetching", "habits"))
+    stances = {one.start for one in riding if one.kind == "STANCE"}
+    for clause in split(doing, CLAUSE_ENDS | {"AND"}):
+        said = {clause[0].before, *(one.said for one in clause)}
+        words = [x for x in clause if x.kind not in CLAUSE_ENDS | {"AND", "ALSO", "FILLER", "NUM"}]
+        things = [one for one in words if one.kind != "BUY" and one.said not in fetching]
+        things = [] if any(x.start in stances for x in clause) else things
+        if 0 < len(things) < 3 and kinds(things) == {OTHER} and said & fetching:
+            plural = things[-1].said.endswith("s") and "BUY" in kinds(words)
+            if plural or things[0].before in ("a", "an", "new", "some"):
+                raise Unplaced.of(clause, "the market has nothing called that")
+        usual = any(x.before == "i" and x.said in habits for x in clause[:2])
+        if usual and kinds(clause) & (DEEDS | {"BUY", "SELL"}) and kinds(clause) & ANCHORS:
+            raise Unplaced.of(clause, "if that is today's order, say just what to do")
 
 
 def check_hints(doing: Sequence[Token], order: DayOrder) -> None:

@@ -188,6 +188,8 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
     if usual and usual.closes:
         bouts = set(range(draft.total - (usual.count or 1) + 1, draft.total + 1))
     elif count := first.count or (usual.count if usual and draft.reached else 0):
+        if draft.default and not draft.reached:
+            raise first.clause.unplaced("a condition can't count bouts; name them")
         bouts = set(range(draft.reached + 1, draft.reached + count + 1))
     elif not bouts and whole and more and draft.reached:
         bouts = {draft.reached + 1}
@@ -201,7 +203,7 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
             fixed, whole.bouts = set(draft.fixed), bouts
             draft.named |= dict.fromkeys(bouts, draft.stance_of(whole))
             draft.reached, draft.repeats, draft.fixed = max(bouts), False, fixed
-            if usual and len(rules) == end - at and not _opens_with_bouts(first):
+            if usual and len(rules) == end - at and first.clause.opens_with != "where":
                 draft.default = usual.stance  # "Boar in bout 5 if behind, otherwise Lion"
         return []
     if usual and not draft.reached and (more or usual.count):
@@ -218,10 +220,6 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
         return [(rule, draft.reached + 1 if then else 1) for rule in choice]
     draft.cases += [case for rule in choice for case in _cases(draft, rule, set())]
     return []
-
-
-def _opens_with_bouts(rule: Rule) -> bool:
-    return [x.sort for x in rule.clause.before if x.sort != "link"][:1] == ["where"]
 
 
 def _beside_a_list(draft: Draft, rule: Rule, more: bool) -> set[int]:

@@ -152,7 +152,7 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     trading = verb and verb.kind in ("BUY", "SELL") and not found & (ANCHORS - {"SELL"})
     if not (others and verb and trading) or found & {"NOT", "NO", "NOTHING"}:
         return None
-    a_thing = others[0].before in ("a", "an") or "NUM" in found
+    a_thing = others[0].before in ("a", "an", "new", "some") or "NUM" in found
     listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN", "DASH")
     listed = listed and (a_thing or (len(others) == 1 and len(clause) <= 2))
     listed = listed and "NOTHING" not in kinds(earlier[-2:-1])

@@ -100,7 +100,8 @@ def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
     follows = bool(earlier) and earlier[-1].kind in ("COMMA", "DASH", "OPEN", "SO")
     ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in LINKS
     told = clause[0].said in ("i", "im", "he", "she") and not found & CONDITIONS
-    return follows and ends and told and bool(found & TESTS)
+    opens = clause[-1].kind == "COMMA" and kinds(earlier[-1:]) <= SENTENCE_ENDS
+    return ((follows and ends) or opens) and told and bool(found & TESTS)
 
 
 def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:

@@ -13,6 +13,7 @@ from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, P
 from tiltyard.rulesets.kingdom.reading.asides import without_asides
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
 from tiltyard.rulesets.kingdom.reading.chat import end_of_chat
+from tiltyard.rulesets.kingdom.reading.checks import check_bouts, check_clauses, check_is_ridden
 from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_corrections
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
@@ -29,6 +30,7 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
     draft = Draft(total)
     banned: list[Phrase] = []
+    given: set[int] = set()  # bouts that were singled out for a stance
     for force, words in versions(with_corrections(tokens, total), {"STANCE", "SWAP"}):
         if changed := edited(draft, words):
             draft = changed
@@ -39,10 +41,13 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
         if replaced and len(rules) == 1 and rules[0].is_bare and len(draft.named) > 1:
             draft.named |= {n: rules[0].stance for n, x in draft.named.items() if x in replaced}
             continue
+        given |= {bout for one in rules if not one.tests for bout in one.bouts}
+        given |= {1} if rules[0].clause.has("OPENER") and not rules[0].tests else set()
         gone = {draft.named.get(bout) for bout in new.named if new.open and not new.listed}
         banned = [one for one in banned if {one.tokens[1].value} != gone]  # "3 is Lion, not Boar"
         draft = corrected(draft, new, rules[0], "all" in force)
     plan = _finished(draft)
+    check_is_ridden(plan, {n: x for n, x in draft.named.items() if n in given})
     for phrase in banned:
         if phrase.tokens[1].value in (*plan.by_bout, *(case.stance for case in plan.cases)):
             raise Unplaced.of(phrase.tokens, "the plan rides it too")
@@ -76,6 +81,7 @@ class _Version(NamedTuple):
 
 def _read(tokens: Sequence[Token], total: int) -> _Version:
     words, asides = without_asides(with_references(tokens, total))
+    check_clauses(words)
     words, strays = ready(words)
     parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
     for one, after in pairwise(parsed):
@@ -86,6 +92,7 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     parsed = [one for one in parsed if one.rule not in ("banned", "replaced")]
     if not (rules := rules_of(attach(_without_keeps(parsed)), total)):
         raise Unplaced.of(asides or words or tokens, "say what to ride")
+    check_bouts(rules, total)
     read = _Version(rules, drafted(rules, total), banned, replaced)
     if asides and not read.is_whole:
         raise Unplaced.of(asides, "is that part of the plan? Give a stance for every bout")

@@ -287,7 +287,7 @@ def _with_cycles(rules: list[Rule], total: int) -> list[Rule]:
 def _inherit(rules: list[Rule], at: int) -> None:
     """Within a sentence, bouts or a condition that were given once hold for what follows."""
     last, rule = rules[at - 1], rules[at]
-    opens = next((one.sort for one in last.clause.before if one.sort != "link"), "")
+    opens = last.clause.opens_with
     if last.tests and last.bouts and opens == "when" and rule.placed and not rule.tests:
         if not rule.otherwise:
             rule.tests = last.tests

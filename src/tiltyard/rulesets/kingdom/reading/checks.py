@@ -1,0 +1,85 @@
+"""Checks that a plan, as it was read, does all that its words say and nothing more."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split, word_set
+from tiltyard.errors import Refused
+from tiltyard.rulesets.kingdom.plan import Plan
+from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LINKS, TESTS, WHERE
+from tiltyard.rulesets.kingdom.reading.rules import Rule
+
+_MOST_UNKNOWN = 2  # words between a stance and what is said of it
+_MEANS = {"with", "on", "as", "using", "riding"}
+
+
+def check_clauses(tokens: Sequence[Token]) -> None:
+    """Refuse a clause that may only speak of its stances."""
+    varied = len({one.value for one in tokens if one.kind == "STANCE"}) > 1
+    for clause in split(tokens, LINKS):
+        if "STANCE" not in kinds(clause):
+            continue
+        if _is_a_false_list(clause):
+            raise Unplaced.of(clause, "if that is a list, give its stances in order, with commas")
+        if _is_wordy(clause) or (varied and _tells_of_a_stance(clause)):
+            raise Unplaced.of(clause, "if that is part of the plan, say it in fewer words")
+        if _lacks_an_if(clause):
+            raise Unplaced.of(clause, 'if that is a condition, write "if"')
+
+
+def _is_a_false_list(clause: Sequence[Token]) -> bool:
+    """As "Boar for his Lion" and "Lion after two Boars" are."""
+    joins = word_set(__package__, "joust", "list_words")
+    for *between, last in split(clause, {"STANCE"})[1:]:
+        told = kinds(between) <= {"FILLER", "BOUT", "OVER", OTHER}
+        told |= [one.kind for one in between] == ["AFTER", "NUM"] and last.said.endswith("s")
+        if last.kind == "STANCE" and told and not joins.issuperset(x.said for x in between):
+            return True
+    return False
+
+
+def _is_wordy(clause: Sequence[Token]) -> bool:
+    meaningful = WHERE | {"STANCE"}
+    gaps = (run for run in split(clause, meaningful)[1:] if run[-1].kind in meaningful)
+    return any(sum(one.kind == OTHER for one in gap) > _MOST_UNKNOWN for gap in gaps)
+
+
+def _tells_of_a_stance(clause: Sequence[Token]) -> bool:
+    """As "Eagle cost me bout 3" and "Lion in bout 1 is obvious" do."""
+    acts = any((x.kind, y.kind) == ("STANCE", OTHER) for x, y in pairwise(clause))
+    judged = any(x.said in ("is", "are") and y.kind == OTHER for x, y in pairwise(clause))
+    return (acts or judged) and bool(kinds(clause) & {"BOUT", "ALL", "NUM"})
+
+
+def _lacks_an_if(clause: Sequence[Token]) -> bool:
+    """As "I keep losing with Eagle" does."""
+    if not kinds(clause) & TESTS or kinds(clause) & (CONDITIONS | {"BOUT"}):
+        return False
+    after = (one for run in split(clause, TESTS)[1:] for one in run)
+    by_means = any(one.kind == "STANCE" and one.before in _MEANS for one in after)
+    return by_means or any(one.said in word_set(__package__, "joust", "persons") for one in clause)
+
+
+def check_bouts(rules: Sequence[Rule], total: int) -> None:
+    """Refuse bouts that were named for a stance, if the reading goes beyond them."""
+    for rule in rules:
+        places = [bouts_in(one, total) for one in rule.clause.said if one.sort == "where"]
+        for at, wide in enumerate(places):
+            others = set().union(*places[:at], *places[at + 1 :])
+            if others and others < wide <= rule.bouts:
+                raise rule.clause.unplaced("for which bouts? Name them once")
+    for rule, after in pairwise(rules):
+        headed = rule.tests and (rule.bouts or rule.rest) and rule.clause.opens_with == "where"
+        if headed and after.tests and not after.placed and "SEMI" in after.clause.links:
+            raise after.clause.unplaced("for those bouts, or for all? Name them")
+
+
+def check_is_ridden(plan: Plan, named: Mapping[int, str]) -> None:
+    """A stance that was given for a bout must be ridden there at some score."""
+    scored = plan._replace(cases=tuple(case for case in plan.cases if not case.facts))
+    edges = {0, *(x + step for case in plan.cases for x in case.lead for step in (-1, 0, 1))}
+    for bout, stance in named.items():
+        if all(scored.stance(bout, x) != stance for x in (edges if bout > 1 else {0})):
+            why = "the conditions leave no room for it; say which bouts they are for"
+            raise Refused(f"{stance} is given for bout {bout}, but {why}")
