@@ -14,6 +14,14 @@ _MOST_UNKNOWN = 2  # words between a stance and what is said of it
 _MEANS = {"with", "on", "as", "using", "riding"}
 
 
+def check_brackets(tokens: Sequence[Token]) -> None:
+    """A correction in brackets can't take back the plan that goes on after them."""
+    for run, rest in pairwise(split(tokens, {"CLOSE"})):
+        inside = split(run, {"OPEN"})[-1]
+        if "FIX" in kinds(inside) and "OPEN" in kinds(run) and "STANCE" in kinds(rest):
+            raise Unplaced.of(inside, "if that changes the order, write the order in full")
+
+
 def check_clauses(tokens: Sequence[Token]) -> None:
     """Refuse a clause that may only speak of its stances."""
     varied = len({one.value for one in tokens if one.kind == "STANCE"}) > 1

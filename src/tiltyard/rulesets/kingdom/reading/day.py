@@ -25,13 +25,13 @@ from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.asides import with_sides
 from tiltyard.rulesets.kingdom.reading.chat import beside_a_plan, beside_errands
 from tiltyard.rulesets.kingdom.reading.doubts import (
-    check_errands,
     check_hints,
     check_is_current,
     check_is_own,
     check_no_circumstance,
     declines_action,
 )
+from tiltyard.rulesets.kingdom.reading.errand_checks import check_errands
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
 from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
@@ -54,17 +54,17 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
         check_is_current(riding, doing, own)
         check_no_circumstance(riding)
         order = _read_past_chat(partial(_read, house, text, own, rival), riding, doing)
-        check_errands(riding, doing)
         if not order.is_for_a_match:
             check_hints(doing, order)
+        if not (order.plan or order.action) and declines_action(doing):
+            order = replace(order, action=NO_ACTION)
+        check_errands(riding, doing, order)
     except Unplaced as error:
         known = [x for xs in _parted(riding, doing) for x in xs]
         known = [x for x in known if not error.start <= x.start < error.end]
         shown = {"STANCE", "WOOD", "ITEM", "STAT", "MAIDEN", "TIP"}
         named = [x for x in sorted(known, key=lambda x: x.start) if x.kind in shown]
         raise error.refusal(text, (str(one.value) for one in named)) from None
-    if not (order.plan or order.action) and declines_action(doing):
-        return replace(order, action=NO_ACTION)
     if order == DayOrder() and not order.sales:
         raise _no_order(house, text)
     return order
@@ -105,10 +105,12 @@ def _read(
     plan, errands, spurned = None, Errands(), unwanted(doing)
     riding = [one for one in riding if one.start not in chat]
     doing = [one for one in doing if one.start not in chat or riding]
-    if "STANCE" in kinds(riding):
+    named = [one for one in riding if one.kind == "STANCE"]
+    if named:
         riding = without_remarks(with_headings(riding), {"STANCE"})
     if "STANCE" in kinds(riding):
-        plan = read_plan(with_sides(riding, own, rival), house.bouts, whole=bool(chat))
+        lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
+        plan = read_plan(with_sides(riding, own, rival), house.bouts, whole=bool(chat) or lost)
     if doing:
         doing = without_remarks(doing, ANCHORS)
         errands = read_errands(text, doing, "" if plan else "BUY")

@@ -39,7 +39,8 @@ def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, riva
                 raise Unplaced.of(clause, _OWN_ONLY)
     friends = word_set(__package__, "errands", "friends")
     for clause in split(doing, CLAUSE_ENDS | {"AND"}):
-        _check_doer(clause, others)
+        if "STANCE" not in kinds(riding):
+            _check_doer(clause, others)
         for one, after in pairwise(clause if kinds(clause) & GOODS else ()):
             another = after.start in others or after.said in friends
             given = {one.said, one.before} & {"for", "to", "from"} or one.kind in ("BUY", "SELL")
@@ -111,24 +112,6 @@ def check_no_circumstance(riding: Sequence[Token]) -> None:
                 raise Unplaced.of(
                     clause, "a plan can depend on the bout, the points and the lances"
                 )
-
-
-def check_errands(riding: Sequence[Token], doing: Sequence[Token]) -> None:
-    """Refuse "get me a hat", which would be dropped, and "I always buy Teak", which would not."""
-    fetching, habits = (word_set(__package__, "errands", x) for x in ("fetching", "habits"))
-    stances = {one.start for one in riding if one.kind == "STANCE"}
-    for clause in split(doing, CLAUSE_ENDS | {"AND"}):
-        said = {clause[0].before, *(one.said for one in clause)}
-        words = [x for x in clause if x.kind not in CLAUSE_ENDS | {"AND", "ALSO", "FILLER", "NUM"}]
-        things = [one for one in words if one.kind != "BUY" and one.said not in fetching]
-        things = [] if any(x.start in stances for x in clause) else things
-        if 0 < len(things) < 3 and kinds(things) == {OTHER} and said & fetching:
-            plural = things[-1].said.endswith("s") and "BUY" in kinds(words)
-            if plural or things[0].before in ("a", "an", "new", "some"):
-                raise Unplaced.of(clause, "the market has nothing called that")
-        usual = any(x.before == "i" and x.said in habits for x in clause[:2])
-        if usual and kinds(clause) & (DEEDS | {"BUY", "SELL"}) and kinds(clause) & ANCHORS:
-            raise Unplaced.of(clause, "if that is today's order, say just what to do")
 
 
 def check_hints(doing: Sequence[Token], order: DayOrder) -> None:

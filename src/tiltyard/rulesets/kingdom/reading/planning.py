@@ -13,7 +13,12 @@ from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, P
 from tiltyard.rulesets.kingdom.reading.asides import without_asides
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
 from tiltyard.rulesets.kingdom.reading.chat import end_of_chat
-from tiltyard.rulesets.kingdom.reading.checks import check_bouts, check_clauses, check_is_ridden
+from tiltyard.rulesets.kingdom.reading.checks import (
+    check_bouts,
+    check_brackets,
+    check_clauses,
+    check_is_ridden,
+)
 from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_corrections
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
@@ -28,6 +33,7 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
     """`whole` asks for a plan that leaves no room for any words that were left out."""
     if sum(one.kind in ("STANCE", "SAME") for one in tokens) > MOST_STANCES:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
+    check_brackets(tokens)
     draft = Draft(total)
     banned: list[Phrase] = []
     given: set[int] = set()  # bouts that were singled out for a stance
@@ -94,6 +100,8 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
         raise Unplaced.of(asides or words or tokens, "say what to ride")
     check_bouts(rules, total)
     read = _Version(rules, drafted(rules, total), banned, replaced)
+    if not read.draft.open and read.draft.default not in ("", *read.draft.named.values()):
+        raise Refused(f"no bout is left for {read.draft.default}; give each bout one stance")
     if asides and not read.is_whole:
         raise Unplaced.of(asides, "is that part of the plan? Give a stance for every bout")
     _check_is_general(read, tokens)

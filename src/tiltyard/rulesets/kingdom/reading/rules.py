@@ -153,6 +153,7 @@ def _rule(
         rule.bouts = set(range(total - (rule.count or 1) + 1, total + 1))
         rule.closes, rule.count = False, 0
     named_bouts = rule.bouts and any(one.kind != "NUM" for one in places)  # "2-2" may be a score
+    named_bouts = named_bouts and all(x.tokens[-1].said != "final" for x in places)  # or a round
     if clause.has("IF", "UNLESS") and not (rule.tests or named_bouts):
         raise clause.unplaced("a plan can depend on the bout, the points and the lances")
     if any(one.kind == "UNLESS" for one in (clause.said if clause.first else clause.after)):

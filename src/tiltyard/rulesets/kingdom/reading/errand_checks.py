@@ -1,0 +1,87 @@
+"""Checks that errands, as they were read, drop no wish and obey nothing that was only told."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+    word_set,
+)
+from tiltyard.rulesets.kingdom.day_order import NO_ACTION, DayOrder
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
+
+_LINKS = CLAUSE_ENDS | {"AND"}
+_DENIALS = {"NOT", "NO", "NOTHING"}
+
+
+def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrder) -> None:
+    stances = {one.start for one in riding if one.kind == "STANCE"}
+    people = {one.start for one in riding if one.kind == "PERSON"}
+    clauses = [x for x in split(doing, _LINKS) if kinds(x) - _LINKS]
+    for clause, following in pairwise([*clauses, []]):
+        if _asks_for_unknown(clause) and stances.isdisjoint(x.start for x in clause):
+            raise Unplaced.of(clause, "the market has nothing called that")
+        if order.plan:
+            continue
+        if _is_a_habit(clause) or _denies_twice(clause):
+            raise Unplaced.of(clause, "if that is today's order, say just what to do")
+        if _heads_wares([x for x in clause if x.start not in people], following):
+            raise Unplaced.of([*clause, *following], "say whether to buy or to sell")
+        if _picks_out(clause):
+            raise Unplaced.of(clause, "name the ware")
+        if _may_be_the_action(clause, order):
+            raise Unplaced.of(clause, "is that the day's action? Say just what to do")
+
+
+def _asks_for_unknown(clause: Sequence[Token]) -> bool:
+    """As "get me a hat" does."""
+    fetching = word_set(__package__, "errands", "fetching")
+    words = [x for x in clause if x.kind not in _LINKS | {"ALSO", "FILLER", "NUM"}]
+    things = [one for one in words if one.kind != "BUY" and one.said not in fetching]
+    asks = not fetching.isdisjoint([clause[0].before, *(one.said for one in clause)])
+    if not (asks and len(things) < 3 and kinds(things) == {OTHER}):
+        return False
+    plural = things[-1].said.endswith("s") and "BUY" in kinds(words)
+    return plural or things[0].before in ("a", "an", "new", "some")
+
+
+def _is_a_habit(clause: Sequence[Token]) -> bool:
+    """As "I always buy Teak" is."""
+    habits = word_set(__package__, "errands", "habits")
+    usual = any(x.before == "i" and x.said in habits for x in clause[:2])
+    return usual and bool(kinds(clause) & (DEEDS | {"BUY", "SELL"}) and kinds(clause) & ANCHORS)
+
+
+def _denies_twice(clause: Sequence[Token]) -> bool:
+    """As "don't forget to sell it" does, but not "no training nor services"."""
+    before_it = split(clause, ANCHORS | {"BUY"})[0]
+    return bool(kinds(clause) & ANCHORS) and sum(x.kind in ("NOT", "NO") for x in before_it) > 1
+
+
+def _heads_wares(heading: Sequence[Token], listed: Sequence[Token]) -> bool:
+    """As "Current kit:" does. The wares under it may not be for buying."""
+    found = kinds(heading)
+    unknown = found & {OTHER, "LATER"} or any(x.said in ("current", "old") for x in heading)
+    verbless = kinds(listed) & WARES and not (found | kinds(listed)) & (VERBS | {"GOES"})
+    return "COLON" in found and bool(unknown and verbless)
+
+
+def _picks_out(clause: Sequence[Token]) -> bool:
+    """As "the cheaper of my two lances" does."""
+    picks = any((x.before, x.kind, y.said) == ("the", OTHER, "of") for x, y in pairwise(clause))
+    return picks and "SELL" in kinds(clause) and bool(kinds(clause) & GOODS)
+
+
+def _may_be_the_action(clause: Sequence[Token], order: DayOrder) -> bool:
+    """As "I want the +1 Balance" may, or words on the crowd beside "no training"."""
+    found = kinds(clause)
+    if order.action == NO_ACTION:
+        return bool(found & {"CROWD", "CHURCH", "MAIDEN", "STAT"}) and not found & _DENIALS
+    gain = any(x.kind == "PLUS" and x.before in ("the", "its", "that", "for") for x in clause)
+    trained = any(x.kind == "STAT" and x.value in str(order.action) for x in clause)
+    return gain and trained and "TRAIN" not in found
