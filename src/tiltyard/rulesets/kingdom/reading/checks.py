@@ -25,6 +25,7 @@ def check_brackets(tokens: Sequence[Token]) -> None:
 def check_clauses(tokens: Sequence[Token]) -> None:
     """Refuse a clause that may only speak of its stances."""
     varied = len({one.value for one in tokens if one.kind == "STANCE"}) > 1
+    _check_is_for_today(tokens)
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
             continue
@@ -36,10 +37,22 @@ def check_clauses(tokens: Sequence[Token]) -> None:
             raise Unplaced.of(clause, 'if that is a condition, write "if"')
 
 
+def _check_is_for_today(tokens: Sequence[Token]) -> None:
+    """In "Eagle today, Lion in the final", the second stance may be for another joust."""
+    today = False
+    for one, after in pairwise([*tokens, *tokens[-1:]]):
+        later = one.value == "later" or (one.said == "final" and after.kind not in ("BOUT", "NUM"))
+        if today and later:
+            raise Unplaced.of([one], "later in this joust? Give the bouts by number")
+        today |= one.kind == "STANCE" and after.said in ("today", "this joust")
+
+
 def _is_a_false_list(clause: Sequence[Token]) -> bool:
     """As "Boar for his Lion" and "Lion after two Boars" are."""
     joins = word_set(__package__, "joust", "list_words")
     for *between, last in split(clause, {"STANCE"})[1:]:
+        if last.kind == "STANCE" and clause[0].said.startswith(("swap", "change", "replace")):
+            return "ALTERNATE" not in kinds(clause)  # one of the two is not to be ridden
         told = kinds(between) <= {"FILLER", "BOUT", "OVER", OTHER}
         told |= [one.kind for one in between] == ["AFTER", "NUM"] and last.said.endswith("s")
         if last.kind == "STANCE" and told and not joins.issuperset(x.said for x in between):

@@ -86,15 +86,11 @@ def check_is_current(riding: Sequence[Token], doing: Sequence[Token], own: str) 
 
 
 def _puts_off(heading: Sequence[Token]) -> bool:
-    """As "for the final", "later" and "after the joust" do, before the order's first word."""
+    """As "for the final" and "after the joust" do, before the order's first word."""
     said = [one.said.replace(" - ", " ") for one in heading]
     a_round = said[-1] in word_set(__package__, "joust", "rounds") and "the" in said[-3:]
     after = "DAY" in kinds(heading) and any(x.startswith("after") for x in said)
-    return (
-        (a_round and said[0] in ("for", "in", "after"))
-        or after
-        or said in (["later"], ["for", "later"])
-    )
+    return (a_round and said[0] in ("for", "in", "after")) or after
 
 
 def check_no_circumstance(riding: Sequence[Token]) -> None:

@@ -32,6 +32,8 @@ def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrd
             raise Unplaced.of(clause, "if that is today's order, say just what to do")
         if _heads_wares([x for x in clause if x.start not in people], following):
             raise Unplaced.of([*clause, *following], "say whether to buy or to sell")
+        if _is_for_later(clause) and kinds([*clause, *following]) & ANCHORS:
+            raise Unplaced.of(clause, "today, or another day? Give only today's order")
         if _picks_out(clause):
             raise Unplaced.of(clause, "name the ware")
         if _may_be_the_action(clause, order):
@@ -58,9 +60,11 @@ def _is_a_habit(clause: Sequence[Token]) -> bool:
 
 
 def _denies_twice(clause: Sequence[Token]) -> bool:
-    """As "don't forget to sell it" does, but not "no training nor services"."""
-    before_it = split(clause, ANCHORS | {"BUY"})[0]
-    return bool(kinds(clause) & ANCHORS) and sum(x.kind in ("NOT", "NO") for x in before_it) > 1
+    """As "don't forget to sell it" and "no harm in training" do."""
+    *opening, verb = split(clause, ANCHORS | {"BUY"})[0]
+    denied = [one for run in split(opening, {"NOT", "NO"})[1:] for one in run]
+    turned = kinds(denied) & {"NOT", "NO", OTHER}
+    return bool(turned and kinds(clause) & ANCHORS) and verb.kind in DEEDS | {"BUY", "SELL"}
 
 
 def _heads_wares(heading: Sequence[Token], listed: Sequence[Token]) -> bool:
@@ -69,6 +73,12 @@ def _heads_wares(heading: Sequence[Token], listed: Sequence[Token]) -> bool:
     unknown = found & {OTHER, "LATER"} or any(x.said in ("current", "old") for x in heading)
     verbless = kinds(listed) & WARES and not (found | kinds(listed)) & (VERBS | {"GOES"})
     return "COLON" in found and bool(unknown and verbless)
+
+
+def _is_for_later(heading: Sequence[Token]) -> bool:
+    """As "Wishlist:" is."""
+    later = not word_set(__package__, "errands", "for_later").isdisjoint(x.said for x in heading)
+    return later and heading[-1].kind in ("COLON", "DASH", "LINE") and not kinds(heading) & ANCHORS
 
 
 def _picks_out(clause: Sequence[Token]) -> bool:
@@ -82,6 +92,8 @@ def _may_be_the_action(clause: Sequence[Token], order: DayOrder) -> bool:
     found = kinds(clause)
     if order.action == NO_ACTION:
         return bool(found & {"CROWD", "CHURCH", "MAIDEN", "STAT"}) and not found & _DENIALS
-    gain = any(x.kind == "PLUS" and x.before in ("the", "its", "that", "for") for x in clause)
+    gain = any(
+        x.kind == "PLUS" and x.before in ("the", "its", "that", "for", "want") for x in clause
+    )
     trained = any(x.kind == "STAT" and x.value in str(order.action) for x in clause)
     return gain and trained and "TRAIN" not in found
