@@ -26,6 +26,7 @@ import tiltyard
 from tiltyard.host import Viewer, open_save
 from tiltyard.host.access.links import Links
 from tiltyard.host.jobs.deadlines import Deadlines
+from tiltyard.host.orders.open_turn import OpenTurn
 
 PLAYERS, SPECTATORS, TURNS = 121, 200, 6
 POLL = 1.0  # seconds; a real page asks every 4
@@ -160,7 +161,9 @@ async def crowd(host, tokens, ports, trivial, spectators, turns):
 
 
 def _count_losses(host, turn, orders, standing, figures):
-    obeyed = host.ledger.last_attempt(turn).orders
+    state = host.state()
+    played, in_words = host.log.whole_act(state.span(turn).last), OpenTurn(state).in_words
+    obeyed = {state.name(entrant): in_words(given) for entrant, given in played.orders.items()}
     figures.sent += len(orders) + len(standing)
     figures.lost += sum(obeyed.get(name) != order for name, order in orders.items())
     for name, stance in standing.items():
