@@ -167,7 +167,7 @@ def _count_losses(host, turn, orders, standing, figures):
     figures.sent += len(orders) + len(standing)
     figures.lost += sum(obeyed.get(name) != order for name, order in orders.items())
     for name, stance in standing.items():
-        figures.lost += host.view(Viewer(name)).standing_orders[name] != {"Stances": stance}
+        figures.lost += host.view(Viewer(name)).standing_orders[name].get("Stances") != stance
     view = host.view()
     entries = [one for one in view.entries() if (one.kind, one.turn) == ("turn", turn)]
     figures.not_once += len(entries) != 1 or view.turn != turn + 1

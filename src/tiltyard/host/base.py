@@ -1,6 +1,7 @@
 """What every use case rests on: looking, previews, and writing acts in one transaction."""
 
 import copy
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -29,7 +30,8 @@ class HostBase:
         self.id, self.name, self.now = listing.id, listing.name, now
         self.repository, self.log = repository, Log(repository)
         self._latest: tuple[str, OpenTurn] | None = None
-        self._previews: list[Preview] | None = None  # if it is only trying acts out
+        self._loading = threading.Lock()
+        self._previews: list[Changeset] | None = None  # if it is only trying acts out
 
     # Looking
 
@@ -50,6 +52,10 @@ class HostBase:
 
     def preview(self, act: Callable[[Self], object]) -> Preview:
         """What an act would do, as in `preview(lambda host: host.undo())`. Nothing is written."""
+        return preview_of(self.try_out(act))
+
+    def try_out(self, act: Callable[[Self], object]) -> Changeset:
+        """An act worked out, and not written."""
         trial = copy.copy(self)
         trial._previews = []
         act(trial)
@@ -70,7 +76,11 @@ class HostBase:
         """The state at a head is loaded once and shared, and must not be changed."""
         latest = self._latest
         if not latest or latest[0] != head.mark:
-            latest = self._latest = (head.mark, OpenTurn(self.log.state_after(head.number)))
+            stored = self.repository.state(head.number)
+            with self._loading:  # the first of a crowd loads it for all
+                latest = self._latest
+                if not latest or latest[0] != head.mark:
+                    latest = self._latest = (head.mark, OpenTurn(State.load(stored)))
         return SealedOrders(self.repository, head, latest[1])
 
     # Acts
@@ -93,7 +103,7 @@ class HostBase:
 
         changes = worked_out(self.version())
         if self._previews is not None:
-            self._previews.append(preview_of(changes))
+            self._previews.append(changes)
             return list(map(Entry.of, changes.rows()))
         with self.repository.locked() as (_, head):
             changes = changes if head == changes.head else worked_out(head)

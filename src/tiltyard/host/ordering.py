@@ -1,9 +1,11 @@
 """The use cases that take orders."""
 
+import copy
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Self, TypeVar
 
 from tiltyard.engine import Id, Order
 from tiltyard.engine.storing import Json, load_order
@@ -15,6 +17,10 @@ from tiltyard.host.orders.reading import read_standing
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views.visible import GM, Viewer
 from tiltyard.sheets import Sheet
+from tiltyard.store.order_batch import OrderBatch
+from tiltyard.store.rows import Head
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -125,6 +131,27 @@ class OrderCases(HostBase):
         """Refuse if this player may not change their own orders now."""
         _ordering_for(self._sealed(self.version()), name, Viewer(name))
 
+    def order_together(self, work: Callable[[Self], T], keep: Callable[[T], object]) -> T:
+        """Many orders in one commit, which `keep` joins. They are checked before the lock is taken.
+
+        `work` may run twice. It must write nothing but orders, through the host that it is given.
+        """
+
+        def worked_out(head: Head) -> tuple[OrderBatch, T]:
+            self._sealed(head)  # so that the copy shares the state
+            host = copy.copy(self)
+            host.repository = batch = OrderBatch(self.repository, head)
+            return batch, work(host)
+
+        batch, done = worked_out(self.version())
+        if batch.added:
+            with self.repository.locked() as (_, head):
+                if not batch.still_holds(head):
+                    batch, done = worked_out(head)
+                batch.write(head)
+                keep(done)
+        return done
+
     @contextmanager
     def _taking_orders(self, stamp: Stamp = None) -> Iterator[SealedOrders]:
         assert self._previews is None, "only acts have previews"
@@ -137,7 +164,7 @@ class OrderCases(HostBase):
 
 def _ordering_for(sealed: SealedOrders, name: str, by: Viewer) -> Id:
     """A player orders only for themselves, and an undo must not let them roll again."""
-    entrant = sealed.state.find(name)
+    entrant = sealed.turn.ids.get(name) or sealed.state.find(name)
     if not by.gm and by.player != sealed.state.name(entrant):
         raise Refused(f"only {sealed.state.name(entrant)} and the GM may give that order")
     if not by.gm and sealed.has_seen_the_turn(entrant):

@@ -4,11 +4,12 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from tiltyard.errors import Refused, Remedy
 from tiltyard.store import engines, schema
@@ -28,7 +29,8 @@ class Database:
         self._is_file = engine.dialect.name == "sqlite"
         self._thread = threading.local()
         # SQLite's own waiting is by sleeps, so this process's writers queue here.
-        self._queue = threading.Lock() if self._is_file else nullcontext()
+        # With PostgreSQL, those that wait for a lock must leave connections for readers.
+        self._queue = threading.Semaphore(1 if self._is_file else engines.CONNECTIONS // 2)
 
     @classmethod
     def open(cls, target: FilePath, create: bool = False) -> "Database":
@@ -93,8 +95,7 @@ class Database:
                 yield joined
             return
         with self._failures(), self._queue, self.engine.begin() as connection:
-            if self._is_file:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if self._is_file else "BEGIN")
             self._thread.connection = connection
             try:
                 yield connection
@@ -106,7 +107,7 @@ class Database:
         """A connection whose statements all see the same moment."""
         with self._failures(), self.engine.begin() as connection:
             connection.exec_driver_sql(
-                "BEGIN" if self._is_file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                "BEGIN" if self._is_file else "BEGIN ISOLATION LEVEL REPEATABLE READ"
             )
             yield connection
 
@@ -124,6 +125,8 @@ class Database:
         except DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
             raise StorageError(f"can't use {self.label}: {cause}") from None
+        except PoolTimeout:
+            raise StorageError(f"can't use {self.label}: it is too busy") from None
 
     def _bring_up_to_date(self, create: bool) -> None:
         with self.reading() as connection:

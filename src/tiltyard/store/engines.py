@@ -12,6 +12,7 @@ from tiltyard.errors import Refused, Remedy, missing_extra
 
 APPLICATION_ID = int.from_bytes(b"Tilt")  # in the header of every save file
 PATIENCE = 30  # seconds to wait for another writer
+CONNECTIONS = 8  # to PostgreSQL, from one process
 
 
 def is_url(target: str) -> bool:
@@ -33,7 +34,13 @@ def postgres_engine(target: str) -> Engine:
             raise ValueError
         url = make_url(target).set(drivername="postgresql+psycopg")
         url = url.set(query={"connect_timeout": "10", "client_encoding": "utf8", **url.query})
-        return create_engine(url, pool_size=8, max_overflow=24, hide_parameters=True)
+        return create_engine(
+            url,
+            isolation_level="AUTOCOMMIT",  # a read is then one round trip; writers say BEGIN
+            pool_size=CONNECTIONS,
+            max_overflow=0,  # it is quicker to wait for a connection than to open one
+            hide_parameters=True,
+        )
     except (ArgumentError, ValueError):
         raise Refused(
             "can't read that URL; write postgresql://user:password@host:port/database, "
@@ -55,7 +62,7 @@ def sqlite_engine(path: Path) -> Engine:
         return connection
 
     return create_engine(
-        "sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1, hide_parameters=True
+        "sqlite://", creator=connect, poolclass=QueuePool, pool_size=0, hide_parameters=True
     )
 
 

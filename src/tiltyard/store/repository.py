@@ -27,6 +27,7 @@ _GIVEN = (
 )
 _ORDERS_OF = _GIVEN.where(_MINE, orders.c.turn == _TURN, orders.c.entrant == bindparam("entrant"))
 _ORDERS = _GIVEN.where(_MINE, (orders.c.turn == _TURN) | orders.c.standing, orders.c.turn <= _TURN)
+_ORDERED_SINCE = select(orders.c.entrant).where(_MINE, orders.c.version > bindparam("version"))
 _ENTRY = select(*(entries.c[name] for name in EntryRow._fields), entries.c.checksum).where(
     entries.c.tournament == bindparam("ours"), entries.c.number == bindparam("number")
 )
@@ -120,6 +121,9 @@ class Repository:
     def orders_of(self, entrant: str, head: Head, turn: int) -> list[OrderRow]:
         rows = self._rows(_ORDERS_OF, entrant=entrant, turn=turn, version=head.version)
         return [*map(OrderRow._make, rows)]
+
+    def ordered_since(self, head: Head) -> set[str]:
+        return {row.entrant for row in self._rows(_ORDERED_SINCE, version=head.version)}
 
     # Writing, under `locked`
 

@@ -145,8 +145,18 @@ class Rows:
     def first(self, **equal: Any) -> Row[Any] | None:
         return next(iter(self.all(**equal)), None)
 
+    def among(self, column: str, values: list[Any]) -> list[Row[Any]]:
+        with self.database.reading() as connection:
+            query = select(self.table).where(self.table.c[column].in_(values))
+            return list(connection.execute(query))
+
     def add(self, **values: Any) -> None:
         self._write(insert(self.table).values(values))
+
+    def add_all(self, rows: list[dict[str, Any]]) -> None:
+        """Inside a transaction."""
+        with self.database.reading() as connection:
+            connection.execute(insert(self.table), rows)
 
     def change(self, values: dict[str, Any], **equal: Any) -> int:
         """Says how many rows it changed."""

@@ -8,7 +8,7 @@ import hashlib
 import json
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from sqlalchemy.exc import IntegrityError
@@ -52,14 +52,7 @@ class Answer:
             self.rows.drop(digest=self.digest)
             raise
         with suppress(StorageError):  # the act is done, and its sender must hear so
-            self.rows.change({"answer": self._packed(answer)}, digest=self.digest)
-        return answer
-
-    def once_under_lock(self, act: Callable[[], Json]) -> Json:
-        """For a caller whose transaction holds the others off. It takes no commit of its own."""
-        if (answer := self.given()) is None:
-            answer = act()
-            self.rows.add(digest=self.digest, at=time.time(), answer=self._packed(answer))
+            self.rows.change({"answer": self.packed(answer)}, digest=self.digest)
         return answer
 
     def _claim(self) -> bool:
@@ -72,10 +65,31 @@ class Answer:
             return False
         return True
 
-    def _packed(self, answer: Json) -> bytes:
+    def packed(self, answer: Json) -> bytes:
         return self._cipher(zlib.compress(json.dumps(answer).encode()))
 
     def _cipher(self, data: bytes) -> bytes:
         """Its own inverse. A secret enciphers one answer only."""
         pad = hashlib.shake_256(b"pad" + self.secret).digest(len(data))
         return (int.from_bytes(data) ^ int.from_bytes(pad)).to_bytes(len(data))
+
+
+class AnswerBatch:
+    """For acts that share a commit, and so are done once or not at all. It takes two statements."""
+
+    def __init__(self, database: Database, requests: Sequence[Answer]) -> None:
+        self.rows = Rows(database, web_tables.answers)
+        self._came = {row.digest for row in self.rows.among("digest", [x.digest for x in requests])}
+        self._new: dict[str, tuple[Json, bytes]] = {}
+
+    def once(self, request: Answer, act: Callable[[], Json]) -> Json:
+        if request.digest in self._came and (answer := request.given()) is not None:
+            return answer
+        if request.digest not in self._new:
+            self._new[request.digest] = (answer := act(), request.packed(answer))
+        return self._new[request.digest][0]
+
+    def write(self) -> None:
+        now = time.time()
+        if rows := [{"digest": x, "at": now, "answer": new[1]} for x, new in self._new.items()]:
+            self.rows.add_all(rows)

@@ -49,7 +49,7 @@ class Deadlines:
         if not self._is_due():
             return False
         with suppress(Refused):  # another process may have ended the tournament by now
-            self.host.preview(lambda host: host.advance(force=True))  # so bots load without a lock
+            self.host.try_out(lambda host: host.advance(force=True))  # so bots load without a lock
         with self.host.transaction():
             if due := self._is_due():
                 self.host.advance(force=True)

@@ -60,6 +60,15 @@ class OpenTurn:
                 asked |= {due.match.pair[side]: one for side, one in due.questions.items()}
         return {one: question for one, question in asked.items() if one not in self.state.game.bots}
 
+    @cached_property
+    def ids(self) -> dict[str, Id]:
+        """By name."""
+        return self.state.ids()
+
+    @cached_property
+    def called_names(self) -> tuple[str, ...]:
+        return tuple(map(self.state.name, self.called))
+
     def match_of(self, entrant: Id) -> set[Id]:
         """Both sides of an entrant's match of this turn, if they have one."""
         return {side for pair in self.tournament.pairs if entrant in pair for side in pair}

@@ -4,11 +4,11 @@ import json
 import secrets
 import time
 from collections.abc import Container, Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
 from tiltyard.engine import Id
 from tiltyard.errors import Refused
+from tiltyard.host.lazy import lazy
 from tiltyard.host.orders.open_turn import OpenTurn
 from tiltyard.record import acts
 from tiltyard.record.acts import Given
@@ -41,7 +41,7 @@ class SealedOrders:
     def __init__(self, repository: Repository, head: Head, turn: OpenTurn) -> None:
         self.repository, self.head, self.turn, self.state = repository, head, turn, turn.state
 
-    @cached_property
+    @lazy
     def attempt(self) -> Attempt | None:
         if not (entry := self.state.persistent.attempts.get(self.state.turn)):
             return None
@@ -55,7 +55,7 @@ class SealedOrders:
         """The attempt, unless its orders were reopened."""
         return self.attempt if self.attempt and self.attempt.act.deal == self.state.deal else None
 
-    @cached_property
+    @lazy
     def on_file(self) -> OnFile:
         """The latest of each player's. Those older than the last entry are checked again."""
         state, found = self.state, OnFile({}, {}, {})

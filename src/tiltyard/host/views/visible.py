@@ -7,7 +7,6 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 from tiltyard.engine import HouseRules, Id, MenuItem, Pair, Position, Question, Table
 from tiltyard.engine.game import AnyTournament
@@ -16,6 +15,7 @@ from tiltyard.engine.storing import Json
 from tiltyard.errors import Refused
 from tiltyard.host.clock.clock import Clock
 from tiltyard.host.corrections.modifiers import roll_names
+from tiltyard.host.lazy import lazy
 from tiltyard.host.orders.in_force import Filled, InForce, UnderWay
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views import replay
@@ -68,10 +68,10 @@ class Visible:
         self.turn, self.stamp, self.stage = state.turn, state.stamp, state.stage
         self.champion = state.tournament.champion and state.name(state.tournament.champion)
         self.commitment, self.guessable = state.commitment, state.guessable
-        self.ids, self.is_night = state.ids(), state.is_night
+        self.ids, self.is_night = dict(self._turn.ids), state.is_night
         self.stock = tuple(self._names(state.game.bots))
         self._called = {} if state.is_night else self._turn.called  # by post
-        self.called = self._names(self._called)
+        self.called = [] if state.is_night else list(self._turn.called_names)
         self.unsealed = state.persistent.unsealed == state.stamp
         # If the GM has begun to roll this turn by hand, what they have typed.
         self.rolled: list[str] | None = list(state.rolling.dice) if state.rolling else None
@@ -81,13 +81,13 @@ class Visible:
 
     # What everyone sees
 
-    @cached_property
+    @lazy
     def hidden(self) -> tuple[str, ...]:
         """Stock opponents whose sheets this viewer may not see. They show as blank."""
         hides = self.settings.hide_stock and not (self.viewer.gm or self.champion)
         return self.stock if hides else ()
 
-    @cached_property
+    @lazy
     def tournament(self) -> AnyTournament:
         """By name, and for reading only. Its sheets have no standing orders."""
         shown = _without_orders(self._state.tournament)
@@ -101,15 +101,15 @@ class Visible:
     def seed(self) -> str | None:
         return self._log.store.seed() if self.champion else None
 
-    @cached_property
+    @lazy
     def ready(self) -> list[str]:
         return self._names(x for x in self._called if x in self._sealed.on_file.orders)
 
-    @cached_property
+    @lazy
     def waiting_on(self) -> list[str]:
         return self._names(x for x in self._called if x not in self._sealed.on_file.orders)
 
-    @cached_property
+    @lazy
     def clock(self) -> Clock:
         return Clock.load(self._sealed.repository)
 
@@ -165,7 +165,7 @@ class Visible:
     def _may_read(self, name: str) -> bool:
         return name == self.player or (self.viewer.gm and self.unsealed) or bool(self.champion)
 
-    @cached_property
+    @lazy
     def orders(self) -> dict[str, SealedOrder]:
         """This turn's orders: a player's own, or all once the GM has unsealed them."""
         return {
@@ -177,13 +177,13 @@ class Visible:
     def _shown(self, entrant: Id, given: Given, at: int) -> SealedOrder:
         return SealedOrder(self._turn.in_words(given), at, self._turn.warnings(entrant, given))
 
-    @cached_property
+    @lazy
     def orders_ahead(self) -> list[str]:
         """The viewer's own orders that wait for a later turn."""
         rows = self._sealed.ahead(self.ids[self.player]) if self.player in self.ids else []
         return [self._turn.in_words(json.loads(row.given)) for row in rows]
 
-    @cached_property
+    @lazy
     def standing_orders(self) -> dict[str, dict[str, str]]:
         """Shown as `orders` are, and to everyone at the end."""
         newer = {one: json.loads(row.given) for one, row in self._sealed.on_file.standing.items()}
@@ -207,13 +207,13 @@ class Visible:
         """The viewer's plan, if they must choose in a match under way."""
         return self._in_force.under_way() if self._in_force else None
 
-    @cached_property
+    @lazy
     def _in_force(self) -> InForce | None:
         if self.player not in self.ids:
             return None
         return InForce(self._turn, self.ids[self.player], self.standing_orders[self.player])
 
-    @cached_property
+    @lazy
     def problems(self) -> dict[str, str]:
         """Orders that a later change made void. The cause would tell what they were."""
         names = self._state.tournament.names()
@@ -248,7 +248,7 @@ class Visible:
         house: HouseRules = then.tournament.house
         return house
 
-    @cached_property
+    @lazy
     def _last_change(self) -> int:
         """Loading a state is slow, and needless after the last change of house rules."""
         store = self._sealed.repository

@@ -1,5 +1,6 @@
 """A player's own page. Its address is no secret; the link in the browser's cookie opens it."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
@@ -32,7 +33,7 @@ from tiltyard.web.forms.sheet import filled_with, needs_of
 from tiltyard.web.pages import signup
 from tiltyard.web.site import tournament
 from tiltyard.web.site.access import keys
-from tiltyard.web.site.once import mark_done, once, sending
+from tiltyard.web.site.once import done, once, sending
 from tiltyard.web.site.shared import site
 from tiltyard.web.site.tournament import host_of
 
@@ -124,36 +125,30 @@ def counsel(t: int, link: int) -> str:
     )
 
 
+def _in_a_shared_commit(t: int, use_case: Callable[[Host], Json]) -> Json:
+    return site().order_queue(host_of(t)).do(use_case, sending())
+
+
 def _seal(host: Host) -> Json:
-    """The receipt. It is kept in the order's own commit, which a crowd shares."""
-    link_held, stamp, sent = g.link, typed("stamp"), sending()
-    if sent and (receipt := sent.given()):
-        return receipt
-    wish, ahead, anyway = typed_order(_own_view(host)), ticked("ahead"), ticked("anyway")
-
-    def seal() -> Json:
-        name = _entrant(host.view(), link_held)  # again, now that nothing can change
-        done = host.order(name, wish, stamp, by=Viewer(name), ahead=ahead, despite_warnings=anyway)
-        return asdict(done)
-
-    return site().order_queue(host).do(lambda: sent.once_under_lock(seal) if sent else seal())
+    view = _own_view(host)
+    how = {"ahead": ticked("ahead"), "despite_warnings": ticked("anyway")}
+    wish, stamp = typed_order(view), typed("stamp")
+    return asdict(host.order(view.player or "", wish, stamp, by=view.viewer, **how))
 
 
 @pages.post("/order")
 @or_back_to(page)
 def order(t: int, link: int) -> ResponseReturnValue:
     try:
-        receipt = Receipt(**_seal(host_of(t)))
+        receipt = Receipt(**_in_a_shared_commit(t, _seal))
     except Unwise as unwise:
         g.warnings = unwise.args
         return page(t, link), 422
     if request.headers.get("HX-Request"):
         facts = {"turn": receipt.turn, "text": receipt.order, "given": site().save.now()}
         return render_template("receipt.html", slips=receipt.slips, ahead=receipt.ahead, **facts)
-    mark_done()
-    for slip in receipt.slips:
-        flash(f"The herald {slip}.")
-    return redirect(url_for(".page", t=t, link=link), 303)
+    slips = (f"The herald {slip}." for slip in receipt.slips)
+    return done(url_for(".page", t=t, link=link), *slips)
 
 
 @pages.post("/tally")
@@ -176,21 +171,22 @@ def take_back(t: int, link: int) -> ResponseReturnValue:
     return page(t, link, order)
 
 
+def _set_standing(host: Host) -> Json:
+    view = _own_view(host)
+    name = view.player or ""
+    if ticked("more"):
+        orders = view.standing_orders[name] | read_standing(view.tournament, typed("more")).plan
+    else:
+        orders = view.tournament.order_of(picked_parts(view.standing_form(), "standing-")).plan
+    host.set_standing_orders(name, orders, by=view.viewer)
+    return {}
+
+
 @pages.post("/standing")
 @or_back_to(page)
-@once
 def standing(t: int, link: int) -> ResponseReturnValue:
-    host = host_of(t)
-    with host.transaction():
-        view = _own_view(host)
-        name, tournament = _entrant(view, g.link), view.tournament
-        if ticked("more"):
-            orders = view.standing_orders[name] | read_standing(tournament, typed("more")).plan
-        else:
-            orders = tournament.order_of(picked_parts(view.standing_form(), "standing-")).plan
-        host.set_standing_orders(name, orders, by=view.viewer)
-    flash("Your standing orders are saved.")
-    return redirect(url_for(".page", t=t, link=link), 303)
+    _in_a_shared_commit(t, _set_standing)
+    return done(url_for(".page", t=t, link=link), "Your standing orders are saved.")
 
 
 @pages.get("/sheet")

@@ -1,11 +1,11 @@
 """Who is asking. A browser's cookie holds the private links that were opened in it."""
 
 import hashlib
-from functools import cached_property
 
 from flask import g, session
 
 from tiltyard.host.access.links import Link
+from tiltyard.host.lazy import lazy
 from tiltyard.web.site.shared import site
 
 MOST_LINKS = 24  # that fit in a cookie
@@ -14,7 +14,7 @@ MOST_LINKS = 24  # that fit in a cookie
 class Keys:
     """Links are looked up at every request, so a replaced one stops working at once."""
 
-    @cached_property
+    @lazy
     def held(self) -> dict[str, Link]:
         found = ((token, site().links.find(token)) for token in session.get("links", ()))
         return {token: link for token, link in found if link}

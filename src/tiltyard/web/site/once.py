@@ -79,9 +79,16 @@ def _response(answer: Json) -> Response:
     return Response(answer["page"], 303, {"Location": answer["to"]})
 
 
+def done(to: str, *remarks: str) -> Response:
+    """For a form that has seen to acting once by itself."""
+    flashes = [("message", remark) for remark in remarks]
+    return _response({"to": to, "page": "", "links": [], "_flashes": flashes})
+
+
 def answer_the_locked_out(response: Response) -> Response:
     """The first sending may have ended the sender's own rights, as handing over does."""
     with suppress(Refused):
-        if response.status_code == 403 and (sent := sending()) and (answer := sent.given()):
+        answer = response.status_code == 403 and (sent := sending()) and sent.given()
+        if answer and "page" in answer:  # a receipt is only for one who holds the link
             return _response(answer)
     return response

@@ -2,45 +2,75 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from contextvars import Context, copy_context
+from functools import partial
+from typing import NamedTuple
 
+from tiltyard.engine.storing import Json
 from tiltyard.errors import Refused
 from tiltyard.host import Host
+from tiltyard.host.access.answers import Answer, AnswerBatch
 from tiltyard.store.database import StorageError
 
-T = TypeVar("T")
+
+class _Waiting(NamedTuple):
+    use_case: Callable[[Host], Json]
+    sent: Answer | None
+    request: Context
+    outcome: Future[Json]
 
 
 class OrderQueue:
     def __init__(self, host: Host) -> None:
         self.host = host
-        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
-        self._lock = threading.Lock()
+        self._waiting: deque[_Waiting] = deque()
+        self._committing = False
+        self._committed = threading.Condition()
 
-    def do(self, use_case: Callable[[], T]) -> T:
-        """Returns once it is committed. It may run in another thread, and is refused alone."""
-        ours: Future[T] = Future()
-        self._waiting.append((use_case, ours))
-        with self._lock:
-            if not ours.done():
-                self._commit([self._waiting.popleft() for _ in range(len(self._waiting))])
-        return ours.result()
-
-    def _commit(self, batch: list[tuple[Callable[[], Any], Future[Any]]]) -> None:
+    def do(self, use_case: Callable[[Host], Json], sent: Answer | None) -> Json:
+        """Returns once it is committed, and is refused alone. See `Host.order_together`."""
+        self._waiting.append(ours := _Waiting(use_case, sent, copy_context(), Future()))
+        with self._committed:
+            self._committed.wait_for(lambda: ours.outcome.done() or not self._committing)
+            if ours.outcome.done():
+                return ours.outcome.result()
+            self._committing = True
         try:
-            with self.host.transaction():
-                outcomes = [_attempt(use_case) for use_case, _ in batch]
+            self._commit()
+        finally:
+            with self._committed:
+                self._committing = False
+                self._committed.notify_all()
+        return ours.outcome.result()
+
+    def _commit(self) -> None:
+        batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        outcomes: Sequence[Json | Exception]
+        try:
+            outcomes, _ = self.host.order_together(partial(_work, batch), lambda x: x[1].write())
         except Exception as error:  # nothing was kept, and each of them must hear it
             outcomes = [error] * len(batch)
-        for outcome, (_, future) in zip(outcomes, batch, strict=True):
-            (future.set_exception if isinstance(outcome, Exception) else future.set_result)(outcome)
+        for outcome, one in zip(outcomes, batch, strict=True):
+            if isinstance(outcome, Exception):
+                one.outcome.set_exception(outcome)
+            else:
+                one.outcome.set_result(outcome)
 
 
-def _attempt(use_case: Callable[[], Any]) -> Any:
+def _work(batch: list[_Waiting], host: Host) -> tuple[list[Json | Refused], AnswerBatch]:
+    answers = AnswerBatch(host.repository.database, [one.sent for one in batch if one.sent])
+    outcomes = []
+    for use_case, sent, request, _ in batch:
+        act = partial(request.run, use_case, host)
+        outcomes.append(_attempt(partial(answers.once, sent, act) if sent else act))
+    return outcomes, answers
+
+
+def _attempt(act: Callable[[], Json]) -> Json | Refused:
     try:
-        return use_case()
+        return act()
     except StorageError:
         raise
     except Refused as refusal:

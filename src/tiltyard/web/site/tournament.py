@@ -17,6 +17,7 @@ from tiltyard.web.site.access import keys
 from tiltyard.web.site.shared import site
 
 SHARED_FOR = timedelta(seconds=0.5)
+VERSION_DIGITS = 9  # so that versions sort as text
 
 
 def host_of(t: int) -> Host:
@@ -54,7 +55,7 @@ def progress(t: int, view: View) -> Progress:
     waiting = [] if view.turn else SignUps(host).numbers()
     news = f"{view.version.mark}-{zlib.crc32(repr(waiting).encode()):x}"
     clock = view.clock
-    seen = f"{view.version.version:09}-{zlib.crc32(repr(clock).encode()):x}"
+    seen = f"{view.version.version:0{VERSION_DIGITS}}-{zlib.crc32(repr(clock).encode()):x}"
 
     def make() -> str:
         facts = {"view": view, "clock": clock, "waiting": len(waiting), "news": news, "seen": seen}
@@ -66,10 +67,13 @@ def progress(t: int, view: View) -> Progress:
 def shared_progress(t: int, news: str, seen: str) -> Progress:
     """A crowd's polls share one look at the save, unless a page is newer than that look."""
     now, last = site().save.now(), site().progress.get(t)
-    if last and timedelta(0) <= now - last[0] < SHARED_FOR:
+    if last:
         known: Progress = last[1]
-        if known.news == news and seen <= known.seen:
+        is_behind = "" < seen[:VERSION_DIGITS] < known.seen[:VERSION_DIGITS]
+        will_do = is_behind or (known.news == news and seen <= known.seen)
+        if will_do and timedelta(0) <= now - last[0] < SHARED_FOR:
             return known
+        site().progress[t] = (now, known)  # the others need not look meanwhile
     known = progress(t, host_of(t).view())
     site().progress[t] = (now, known)
     return known
