@@ -9,6 +9,7 @@ demo: .venv/has-run
 test: .venv/has-dev
 	$(BIN)/pytest -q -n auto
 
+# Some of these skip without nginx, or without Firefox and geckodriver on the PATH.
 test-long: .venv/has-dev .venv/node_modules/axe-core
 	$(BIN)/pytest -q -m long
 
