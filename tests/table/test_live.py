@@ -176,7 +176,7 @@ def test_a_day_of_rest_asks_for_orders_and_a_joust_day_asks_no_plan():
     who = live.wanted.who
     eye = live.sheet(who).eye
     with pytest.raises(Refused):
-        live.enter("train nothing")
+        live.enter("train something")
     live.enter("train Eye")
     live.enter("")
     assert live.sheet(who).eye == eye + 1
