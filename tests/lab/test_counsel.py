@@ -9,7 +9,7 @@ from helpers import cli, cli_json, order_for
 from knights import HOUSE, random_field, resting
 
 import tiltyard
-from tiltyard.engine import Position
+from tiltyard.engine import Position, Table
 from tiltyard.host import GM, open_save
 from tiltyard.host.views.public import public_of
 from tiltyard.rulesets.kingdom.joust import Joust, Tilt
@@ -69,6 +69,19 @@ def test_the_bots_order_heads_the_tables(seed):
     for best, *others in (advice.actions, advice.purchases):
         assert best.advised and all(best.worth >= one.worth for one in others)
     assert advice.reason.lower().startswith(str(order.action).lower())
+
+
+def test_only_what_can_be_done_before_the_joust_is_shown(tmp_path):
+    def rows(advice):
+        return [len(block.rows) for block in advice.blocks() if isinstance(block, Table)]
+
+    me, foe = random_field(2, 0)
+    advice = tiltyard.counsel_in(resting(replace(me, ducats=2000), foe), me.name)
+    assert rows(advice) == [len(advice.actions), 10] and len(advice.purchases) > 30
+    (sheets := tmp_path / "sheets.txt").write_text(tiltyard.write_sheets([me, foe]))
+    cli("new", save := tmp_path / "save", sheets, "--as-listed", "--lenient")
+    told = cli("counsel", save, me.name).output
+    assert "Stances to order" in told and "Worth" not in told
 
 
 def test_a_record_gives_what_the_save_does_and_holds_no_secret(tmp_path):

@@ -1,6 +1,7 @@
 """The files that commands are given: text, a tournament's save, or its exported record."""
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -47,15 +48,17 @@ def read_input(path: str) -> str:
 
 def sheets_or_tournament(path: str, tournament: str | None) -> "str | Public":
     """The text of sheets, or what everyone can see of a tournament."""
-    from tiltyard.host import GM, is_save, open_save
+    # It may be a database's URL, and too long a name for `Path.exists`.
+    is_file = path == "-" or os.path.exists(path)  # noqa: PTH110
+    kind, data = read_any(path) if is_file else ("save", b"")
+    if kind == "text" or (kind, path) == ("save", "-"):
+        return _text(data, path)
+    from tiltyard.host import GM, open_save
     from tiltyard.host.views.public import public_of
     from tiltyard.record.public import read_public
 
-    if not is_save(path):
-        kind, data = read_any(path)
-        if kind == "record":
-            return read_public(data.decode(json.detect_encoding(data), "replace"))
-        return _text(data, path)
+    if kind == "record":
+        return read_public(data.decode(json.detect_encoding(data), "replace"))
     with open_save(path) as save:
         return public_of(save.tournament(tournament).view(GM))
 

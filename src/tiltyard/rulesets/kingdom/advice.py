@@ -41,11 +41,6 @@ _BRINGS = {
     "court": "her favour settles ties and swells winnings",
     "share time": "the crowd's ducats will buy gear for later rounds",
 }
-_WORTH = (
-    "Worth is how much likelier the bot reckons that the title becomes, since rivals will train "
-    "and shop too. The other figures are exact points of chance, for each row by itself against "
-    "rivals who stand still."
-)
 
 
 def counsel(
@@ -104,7 +99,7 @@ def in_tournament(
         advice.notes.append(f"{advice.knight} doesn't ride today, and needs no stances.")
         return advice
     seen = (habits or {}).get(foes[0], {})
-    return scene.with_plans(advice, _tilt(name, under_way or {}), seen)
+    return scene.with_plans(replace(advice, rides=True), _tilt(name, under_way or {}), seen)
 
 
 def _tilt(name: str, under_way: Mapping[Pair, Position]) -> Tilt:
@@ -201,11 +196,7 @@ class _Scene:
             max((self.purchase(shopper, order) for order in orders), key=_worth)
             for orders in _purchases(self.house, self.event, knight)
         ]
-        notes = [_WORTH]
-        if rest.SERVICES in gains:
-            notes.append(
-                "Training lasts. A blessing serves one joust, and is the mean of the four."
-            )
+        notes = []
         if knight.lacking:
             notes.append(f"With no {listing(knight.lacking, 'or')}, {knight.name} would forfeit.")
         if not all(one.lances for one in (knight, *self.foes, *self.others)):

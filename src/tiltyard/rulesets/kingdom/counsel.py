@@ -9,6 +9,14 @@ from tiltyard.engine import Block, Line, Table
 from tiltyard.rulesets.kingdom.stance_advice import StancePlan
 from tiltyard.text import listing
 
+MOST_SHOWN = 10  # purchases; a full purse allows about sixty
+
+_LEGEND = (
+    "Worth is how much likelier the bot reckons that the title becomes, since rivals will train "
+    "and shop too. The other figures are exact points of chance, for each row by itself against "
+    "rivals who stand still. Training lasts, and a blessing counts as the mean of the four."
+)
+
 
 @dataclass(frozen=True)
 class Option:
@@ -18,6 +26,10 @@ class Option:
     field: float | None  # and to the mean chance against the rest, if there are any
     advised: bool = False  # whether the bot's order holds it
     worth: float = 0.0  # the share by which the bot reckons that it raises the title's chance
+
+    def gains(self) -> list[str]:
+        points = (gain for gain in (self.next, self.field) if gain is not None)
+        return [signed(self.worth), *(f"{round(100 * gain, 1) + 0:+.1f}" for gain in points)]
 
 
 @dataclass(frozen=True)
@@ -35,18 +47,12 @@ class Counsel:
     suggestion: str | None = None  # a bot's order for a rest day
     reason: str = ""  # for that order
     plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the safest first
+    rides: bool = False  # today, so that nothing can be trained or bought before the joust
 
     def blocks(self) -> list[Block]:
         foes = listing(self.foes, "or")
         now = f"{self.knight} has a chance of {percent(self.next)} against {foes}"
         rest = "" if self.field is None else f", and {percent(self.field)} against the rest"
-        head = ("Worth", "Next joust", "The rest")[: 2 + bool(rest)]
-
-        def gains(option: Option) -> Iterator[str]:
-            both = (option.next, option.field)
-            yield signed(option.worth)
-            yield from (f"{round(100 * gain, 1) + 0:+.1f}" for gain in both if gain is not None)
-
         blocks: list[Block] = [
             Line("heading", f"Advice for {self.knight}"),
             Line("highlight", f"{now}{rest} (exact, under best play)."),
@@ -62,18 +68,23 @@ class Counsel:
         if self.suggestion:
             blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
             blocks.append(Line("story", self.reason))
+        tables = () if self.rides else self._tables()
+        return [*blocks, *tables, *(Line("note", note) for note in self.notes)]
+
+    def _tables(self) -> Iterator[Block]:
+        head = ("Worth", "Next joust", "The rest")[: 2 + (self.field is not None)]
         if self.actions:
-            rows = tuple((x.order + " (advised)" * x.advised, *gains(x)) for x in self.actions)
-            title = "What each action adds"
-            blocks.append(Table(title, ("Action", *head), rows))
-        if self.purchases:
+            rows = tuple((x.order + " (advised)" * x.advised, *x.gains()) for x in self.actions)
+            yield Table("What each action adds", ("Action", *head), rows)
+        if best := self.purchases[:MOST_SHOWN]:
             rows = tuple(
-                ("the trades above (advised)" if x.advised else x.order, f"{x.cost:,}", *gains(x))
-                for x in self.purchases
+                ("the trades above (advised)" if x.advised else x.order, f"{x.cost:,}", *x.gains())
+                for x in best
             )
-            title = f"And each purchase that {self.ducats:,} ducats allow"
-            blocks.append(Table(title, ("Purchase", "Cost", *head), rows))
-        return blocks + [Line("note", note) for note in self.notes]
+            which = "each purchase" if best == self.purchases else f"the best {len(best)} purchases"
+            title = f"And {which} that {self.ducats:,} ducats allow"
+            yield Table(title, ("Purchase", "Cost", *head), rows)
+        yield Line("note", _LEGEND)
 
     @property
     def orders(self) -> list[str]:
