@@ -7,11 +7,12 @@ from web.hall import sheet_texts
 
 import tiltyard
 from tiltyard import rulesets
+from tiltyard.chat import messages as chat
 from tiltyard.errors import Refused
 from tiltyard.host import Viewer, verify
 from tiltyard.host.corrections.sheets import correctable
 from tiltyard.record.acts import Change
-from tiltyard.web.display.messages import remark
+from tiltyard.web.display import messages as web
 
 A, B = "Aveline the Bold", "Bertran Oakenshaw"
 
@@ -61,15 +62,36 @@ def test_an_admitted_sheet_changes_by_the_gms_leave_and_keeps_its_secrets(hall):
     assert verify(json.loads("".join(host.view().export_text()))).champion == host.view().champion
 
 
+KIT = "Lances: Teak\nArmor: Hide\nHorse: War\nEye: 3\nBuild: 3\nMuscle: 1\n"
+
+
 @pytest.mark.parametrize(
-    ("said", "shown"),
+    ("text", "said", "shown"),
     [
-        ('Caroline 2, line 3: no field called "line 4"', 'Caroline 2: no field called "line 4"'),
-        ("Al, line 9: it is taken by Bo on line 2; choose", "Al: it is taken by Bo; choose"),
-        ("line 7 (Al): no such stance", "Al: no such stance"),
-        ('"3" was passed over: line 5 gives Eye', '"3" was passed over: another line gives Eye'),
-        ("the JSON breaks off at line 1, column 9", "the JSON breaks off"),
+        (
+            f"Name: Al, line 9\n{KIT}Homeland: line 4",
+            "Al, line 9, line 8: Homeland: no homeland called line 4;",
+            "Al, line 9: Homeland: no homeland called line 4;",
+        ),
+        (
+            f"Name: Al of Nen\n{KIT}Name: Bo of Nen\n{KIT}",
+            "Bo, line 8: the homeland Nen is taken by Al on line 1; choose",
+            "Bo: the homeland Nen is taken by Al; choose",
+        ),
+        (
+            f"Name: Al\n{KIT}Her Eye is 2 after the winter.",
+            'Al, line 8: "2" was passed over: line 5 gives Eye',
+            'Al: "2" was passed over: another line gives Eye',
+        ),
+        ('{"name": ', "the JSON breaks off at line 1, column 9; ", "The JSON breaks off; "),
     ],
 )
-def test_a_page_gives_no_line_numbers(said, shown):
-    assert remark(said) == shown
+def test_only_the_web_and_discord_leave_line_numbers_out(text, said, shown):
+    try:
+        checked = tiltyard.validate_text(text, "kingdom")
+        (message,) = checked.errors or checked.warnings
+    except Refused as refusal:
+        (message,) = refusal.args
+    assert message.startswith(said)
+    assert web.sentence(message).startswith(shown)
+    assert chat.sentence(message).startswith(shown)

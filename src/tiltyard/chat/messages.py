@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tiltyard.engine import Block, Line
+from tiltyard.errors import without_lines
 from tiltyard.render.chat import DISCORD, attachable
 from tiltyard.render.terminal import terminal_text
 
@@ -84,5 +85,6 @@ def short_id(*things: object) -> str:
 
 
 def sentence(text: str) -> str:
+    text = without_lines(text)
     is_file = re.match(r"\S+\.\w", text)
     return (text[:1] if is_file else text[:1].upper()) + text[1:] + "." * (text[-1:] not in ".?!")

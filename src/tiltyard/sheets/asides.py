@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from tiltyard.errors import AtLine, Message
 from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
@@ -48,8 +49,8 @@ class Aside:
         start = block.entries[0].line if block.entries else self.line.number
         listed = {one.field.name for one in loose[-20:] if one.line >= start}
         if is_theirs or any(block.has(name) or name in listed for name in firm):
-            where = f'under "{self.word}" on line {self.line.number}'
-            block.notes.append(f"passed over {where}: {names}")
+            where = f'passed over under "{self.word}"'
+            block.notes.append(Message(where, AtLine(self.line.number), f": {names}"))
             return []
         if firm and len(block.entries) > 4:
             message = f'{names} stood after "{self.word}", and counted for this sheet'

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tiltyard.errors import Message, Remedy, prefixed
+from tiltyard.errors import AtLine, Message, Remedy
 
 
 class Unplaced(NamedTuple):
@@ -41,7 +41,7 @@ class Draft:
             self.admitted.append(cause)
             self.warn(where, f"{cause}; admitted as written")
         else:
-            self.error(where, Message(f"{cause}; {fix}", Remedy.ADMIT_AS_WRITTEN))
+            self.error(where, Message(f"{cause}; {fix}", remedy=Remedy.ADMIT_AS_WRITTEN))
 
     def readable(self, *names: str) -> bool:
         """Whether none of these fields was given a value that could not be read."""
@@ -49,4 +49,4 @@ class Draft:
 
     def _place(self, where: str | int, message: str) -> str:
         line = where if isinstance(where, int) else self.lines.get(where, self.line)
-        return prefixed(f"{self.name}, line {line}" if line else self.name, message)
+        return Message(self.name, AtLine(line, ", "), ": ", message)

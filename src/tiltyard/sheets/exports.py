@@ -8,7 +8,7 @@ from typing import Any
 
 import pydantic
 
-from tiltyard.errors import Refused
+from tiltyard.errors import AtLine, Message, Refused
 from tiltyard.sheets.fields import MAX_LINE
 from tiltyard.sheets.form import MAX_SHEETS, Form, Imported
 from tiltyard.sheets.found import FieldLine, SheetLines
@@ -40,8 +40,9 @@ def _characters(text: str, form: Form[Any]) -> list[Imported]:
     try:
         data = json.loads(bare, strict=False)
     except json.JSONDecodeError as error:
-        cause = f"the JSON breaks off at line {error.lineno}, column {error.colno}"
-        raise Refused(f"{cause}; export it again, and give the whole file") from None
+        where = AtLine(error.lineno, " at ", f", column {error.colno}")
+        fix = "; export it again, and give the whole file"
+        raise Refused(Message("the JSON breaks off", where, fix)) from None
     except (RecursionError, ValueError):
         raise Refused("the JSON is too deeply nested, or has too long a number") from None
     if isinstance(data, dict):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
+from tiltyard.errors import AtLine, Message
 from tiltyard.sheets.draft import Unplaced
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 
@@ -27,6 +28,11 @@ class FieldLine(NamedTuple):
     def is_told(self) -> bool:
         """Whether it is a number in a sentence."""
         return self.trust == Trust.PROSE and self.field.is_number
+
+    @property
+    def gives(self) -> Message:
+        """For a message about another line that gives the same field."""
+        return Message(AtLine(self.line, "", instead="another line"), f" gives {self.field.name}")
 
 
 @dataclass

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from tiltyard.errors import prefixed
 from tiltyard.sheets.doubts import note_unread
 from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.form import Form
@@ -37,7 +38,7 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
         elif given and given.value:
             is_inside = first.line > block.entries[0].line
             if is_inside and not agree(given, first):
-                cause = f"{quote(first.value)} was passed over: line {given.line} gives {name}"
+                cause = prefixed(f"{quote(first.value)} was passed over", given.gives)
                 is_lost = one.lists and best == Trust.LISTED
                 (block.errors if is_lost else block.warnings).append((first.line, cause))
         elif one.lists:
@@ -48,8 +49,8 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
         else:
             block.add(first)
             if other := next((entry for entry in rest if not agree(first, entry)), None):
-                cause = f"{name} could be {quote(first.value)} or {quote(other.value)}"
-                block.errors.append((other.line, f'{cause}; write "{name}: ..."'))
+                both = f"{name} could be {quote(first.value)} or {quote(other.value)}"
+                block.errors.append((other.line, f'{both}; write "{name}: ..."'))
 
 
 def own_hearsay(block: SheetLines, heard: Hearsay, form: Form[Any]) -> list[FieldLine]:

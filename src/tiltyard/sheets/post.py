@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import Any
 
+from tiltyard.errors import AtLine, Message
 from tiltyard.sheets.doubts import add_unknown
 from tiltyard.sheets.fields import NAME, Field
 from tiltyard.sheets.finder import Finder
@@ -74,11 +75,11 @@ def _without_echoes(finder: Finder) -> list[SheetLines]:
         if blocks and block.repeated and not block.line and _is_echo(block, blocks[-1], orders):
             last = blocks[-1]
             for one in block.entries:
-                name, was = one.field.name, last.first(one.field.name)
+                was = last.first(one.field.name)
                 if one.field.repeats or not (was and was.value):
                     last.keep([*(x for x in last.entries if x.value or x is not was), one])
                 elif one.field in orders and one.value and not agree(was, one):
-                    last.errors.append((one.line, f"line {was.line} gives {name} too; keep one"))
+                    last.errors.append((one.line, Message(was.gives, " too; keep one")))
             last.errors += block.errors
             last.misspelt += block.misspelt
             last.warnings += block.warnings
@@ -118,7 +119,8 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             above = _between(finder.titles, floor + 1, first + 1)
             if title := max(above, default=None) or _named_below(block, finder.titles):
                 block.add(FieldLine(NAME, title.name, title.line, Trust.BARE))
-                block.notes.append(f"the name is from line {title.line}")
+                where = AtLine(title.line, "", instead="a title or a sentence")
+                block.notes.append(Message("the name is from ", where))
                 starts[-1] = min(title.line, first)
         floor = max(entry.line for entry in block.entries)
     if starts and not (blocks[0].has(NAME.name) and starts[0] < blocks[0].entries[-1].line - 1):

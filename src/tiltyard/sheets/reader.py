@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from tiltyard.errors import Refused, prefixed
+from tiltyard.errors import AtLine, Message, Refused, prefixed
 from tiltyard.sheets.draft import Draft
 from tiltyard.sheets.exports import find_exports, is_export
 from tiltyard.sheets.fields import NAME
@@ -114,11 +114,12 @@ def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Dra
         if name not in draft.lines:
             draft.error(number, f'{name} is named here with no clear number; write "{name}: ..."')
     if missing := _missing(draft, form):
-        fix = f'add "{missing[0]}: ..."'
+        cause = f'the sheet has no {listing(missing, "or")}; add "{missing[0]}: ..."'
         if block.repeated:
             one, _, number, _ = block.repeated
-            fix += f", or drop the second {one.name} on line {number}, which began a new sheet"
-        draft.error(line, f"the sheet has no {listing(missing, 'or')}; {fix}")
+            fix = f", or drop the second {one.name}"
+            cause = Message(cause, fix, AtLine(number), ", which began a new sheet")
+        draft.error(line, cause)
     return draft
 
 
@@ -157,12 +158,12 @@ def _latest(drafts: list[Draft], form: Form[Any]) -> list[Draft]:
         earlier, kept[place] = kept[place], draft
         names = (earlier.values | draft.values).keys() - {NAME.name}
         changed = sorted(one for one in names if earlier.values.get(one) != draft.values.get(one))
-        where = f" on line {earlier.line}" if earlier.line else ""
         if changed:
-            cause = f"this later sheet replaces the one{where}; they differ in {listing(changed)}"
-            draft.warn(draft.line, cause)
+            which = AtLine(earlier.line, instead=" above")
+            how = f"; they differ in {listing(changed)}"
+            draft.warn(draft.line, Message("this later sheet replaces the one", which, how))
         else:
-            draft.notes.append(f"the same sheet{where} was passed over")
+            draft.notes.append(Message("the same sheet", AtLine(earlier.line), " was passed over"))
     return kept
 
 
@@ -185,10 +186,10 @@ def _check_unique(drafts: list[Draft], form: Form[Any]) -> None:
             value = draft.name if name == NAME.name else draft.values.get(name)
             first = holders.setdefault(str(value).casefold(), draft) if value else draft
             if first is not draft:
-                line = first.lines.get(name, first.line)
+                where = AtLine(first.lines.get(name, first.line))
                 whose = "the sheet" if name == NAME.name else first.name
-                taken = f"the {name.lower()} {value} is taken by {whose} on line {line}"
-                draft.error(name, f"{taken}; choose another")
+                taken = f"the {name.lower()} {value} is taken by {whose}"
+                draft.error(name, Message(taken, where, "; choose another"))
 
 
 def _entrants(drafts: list[Draft], form: Form[S]) -> list[SheetReport[S]]:
@@ -222,7 +223,7 @@ def _joined(name: str, parts: list[SheetReport[S]], form: Form[S]) -> SheetRepor
             errors.append(prefixed(name, str(error)))
     warnings = [warning for part in parts for warning in part.warnings]
     admitted = [slip for part in parts for slip in part.admitted]
-    notes = [f"{part.name}: {note}" for part in parts for note in part.notes]
+    notes: list[str] = [prefixed(part.name, note) for part in parts for note in part.notes]
     return SheetReport(name, whole, errors, warnings, admitted, {}, notes)
 
 

@@ -6,7 +6,7 @@ import re
 from itertools import islice, zip_longest
 from typing import Any
 
-from tiltyard.errors import Refused
+from tiltyard.errors import AtLine, Message, Refused
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines
@@ -112,7 +112,8 @@ def _rows(
                 totals |= {line} if fold(name.value if name else cells[0]) in _TOTALS else set()
             line = above + reader.line_num + 1
     except csv.Error as error:
-        raise Refused(f"line {line} can't be read as CSV: {error}") from error
+        where = AtLine(line, "", instead="a row")
+        raise Refused(Message(where, f" can't be read as CSV: {error}")) from error
     while len(blocks) > 1 and blocks[-1].line in totals:
         last = blocks.pop()
         blocks[-1].warnings += [*last.warnings, (last.line, "a row of totals was passed over")]

@@ -9,7 +9,7 @@ from tiltyard.chat.commands.players import sign_up_lines
 from tiltyard.chat.messages import add_line, said, sentence, short_id
 from tiltyard.chat.request import Request
 from tiltyard.engine import Line
-from tiltyard.errors import Refused
+from tiltyard.errors import Refused, prefixed
 from tiltyard.host import GM, Stale
 from tiltyard.host.access.signups import MAX_REASON, SignUp, SignUps
 from tiltyard.text import listing, plural
@@ -77,7 +77,7 @@ def review(request: Request, done: str = "") -> Reply:
         done,
         *sign_up_lines(request.host.view(GM), waiting[0]),
         f"Also waiting: {listing(one.name for one in others)}." if others else "",
-        *(Line("note", sentence(f"{x.name}: {remark}")) for x in others for remark in x.remarks),
+        *(Line("note", sentence(prefixed(x.name, remark))) for x in others for remark in x.remarks),
         rows=[buttons],
     )
     if account := request.accounts.sender_of(waiting[0]):

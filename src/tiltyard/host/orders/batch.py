@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tiltyard.engine import Id
 from tiltyard.engine.orders import MAX_ORDER
 from tiltyard.engine.reading.markup import MARKUP
-from tiltyard.errors import Refused
+from tiltyard.errors import AtLine, Message, Refused
 from tiltyard.host.orders.open_turn import OpenTurn, Reading
 from tiltyard.text import fold, quote, tidy, without_brackets
 
@@ -45,7 +45,8 @@ class _Written:
 def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Reading], list[str]]:
     """The good orders, and the errors. Of two orders from one player, the later counts."""
     turn.check_in_play()
-    good, errors, reader = {}, [], _Reader(turn)
+    errors: list[str] = []
+    good, reader = {}, _Reader(turn)
     for one in reader.split(text):
         try:
             if one.inside:
@@ -64,8 +65,8 @@ def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Reading], list[str]]
         except Refused as error:
             if not one.inside:  # their last word is unclear, so an earlier one may not stand
                 good.pop(reader.ids.get(one.name, ""), None)
-            whose = f" ({one.name})" if one.name else ""
-            errors.append(f"line {one.line}{whose}: {'; '.join(error.args)}")
+            whose = (f" ({one.name}): ", f"{one.name}: ") if one.name else (": ", "")
+            errors.append(Message(AtLine(one.line, "", *whose), "; ".join(error.args)))
         if len(errors) > MAX_ERRORS:
             raise Refused(errors[0], f"over {MAX_ERRORS} lines are refused, so none was kept")
     if not good and not errors:
@@ -88,7 +89,8 @@ class _Reader:
         wrapped = False  # whether the message is itself a quote, as the GM pasted it
         for number, raw in enumerate(lines, 1):
             if len(raw) > MAX_ORDER:
-                raise Refused(f"line {number} is too long; the limit is {MAX_ORDER:,} characters")
+                cause = f" is too long; the limit is {MAX_ORDER:,} characters"
+                raise Refused(Message(AtLine(number, "", instead="a line"), cause))
             line = tidy(raw)
             bare = _BULLETS.sub("", MARKUP.sub("", line).strip())
             cells = tidy(raw.strip().replace("\t", ": ", 1))  # copied from a spreadsheet

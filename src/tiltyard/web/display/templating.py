@@ -10,10 +10,11 @@ from markupsafe import Markup
 from tiltyard import rulesets
 from tiltyard.api.odds import percent
 from tiltyard.engine.story import itemised
+from tiltyard.errors import without_lines
 from tiltyard.store.database import StorageError
 from tiltyard.text import listing, plural
 from tiltyard.web.display.heraldry import arms, bearer, roll_of_arms, shield
-from tiltyard.web.display.messages import remark, sentence
+from tiltyard.web.display.messages import sentence
 from tiltyard.web.display.story import story
 from tiltyard.web.forms.sheet import example_values
 from tiltyard.web.site.access import holder, keys
@@ -53,7 +54,7 @@ def add_helpers(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(percent=percent, sentence=sentence, listing=listing, plural=plural)
-    jinja.filters.update(remark=remark)
+    jinja.filters.update(without_lines=without_lines)
     jinja.globals.update(holder=holder, own_address=lambda: site().base + request.full_path)
     jinja.globals.update(asset=asset, kept=kept, story=story, shield=shield_of, zip=zip)
     jinja.globals.update(example_values=example_values, form_token=form_token)
