@@ -1,7 +1,7 @@
 """One side of a fight: each roll that its fighter and team make, with every modifier named."""
 
 from collections.abc import Hashable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tiltyard.dice import Dice, Modifiers, Pool, Reading, Roll, total
@@ -70,7 +70,6 @@ class Corner:
         # A fight asks for the same few rolls again and again.
         self.effects = cache(self._effects)
         self.initiative_roll = cache(self._initiative_roll)
-        self.attack = cache(self._attack)
         self.defence_roll = cache(self._defence_roll)
         self.numbers = cache(self._numbers)
 
@@ -157,7 +156,7 @@ class Corner:
             *self.crowd.get(footing.favour, ()),
         )
 
-    def _attack(
+    def attack(
         self, footing: Footing, target: "Corner", theirs: Footing
     ) -> tuple[Roll, Reading[Blow]]:
         effects = [(source, gives.ac) for source, gives in target.effects(theirs)]
@@ -223,6 +222,9 @@ class Corner:
         result = roll_d20(dice, roll, self.features.extras(CON_SAVE), meeting(dc))
         dice.tell(events.Reeled(result, self.name))
         return result == SUCCESS
+
+
+corner_of = lru_cache(maxsize=512)(Corner)  # a forecast or a field has each fight many times
 
 
 def _gained(gives: Approach, result: str) -> tuple[str, ...]:

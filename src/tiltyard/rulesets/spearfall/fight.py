@@ -10,7 +10,7 @@ from tiltyard.dice import D20, Counter, Dice, Reading, Roll
 from tiltyard.engine import Choices, Contest, Position, Question, Verdict
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall import events
-from tiltyard.rulesets.spearfall.corner import Corner
+from tiltyard.rulesets.spearfall.corner import Corner, corner_of
 from tiltyard.rulesets.spearfall.features import higher, roll_d20
 from tiltyard.rulesets.spearfall.fighter import (
     COUNTERATTACK,
@@ -49,7 +49,8 @@ class Fight(Contest[Fighter, House, Ring]):
         self, first: Fighter, second: Fighter, house: House, teams: tuple[str, str] = ("", "")
     ) -> None:
         super().__init__(first, second, house)
-        self.corners = (Corner(first, house, teams[0]), Corner(second, house, teams[1]))
+        self.corners = (corner_of(first, house, teams[0]), corner_of(second, house, teams[1]))
+        self.attack_of = cache(Corner.attack)
         self.counters = (Counter(0, house.points_to_win),) * 2
         self.tie_breaks = [Roll(one.entrant, "initiative tie-break", D20) for one in self.corners]
         self.first_phase: Phase = "crowd" if first.team or second.team else "approach"
@@ -153,7 +154,7 @@ class Fight(Contest[Fighter, House, Ring]):
     def _attack(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
         side, corners = state.striker, self.corners
         theirs = state.footings[1 - side]
-        roll, read = corners[side].attack(state.footings[side], corners[1 - side], theirs)
+        roll, read = self.attack_of(corners[side], state.footings[side], corners[1 - side], theirs)
         blow = dice.part(self._swing, side, roll, read, theirs)
         if blow.total is not None:
             return state._replace(phase="defence", blow=blow)
