@@ -4,6 +4,7 @@ import pytest
 from host.hosted import RULES, play, rolls, sheets, standing, words
 
 from tiltyard import Refused
+from tiltyard.dice import DiceWanted
 from tiltyard.host import GM, Viewer, verify
 
 
@@ -219,3 +220,58 @@ def test_taking_back_a_mend_calls_nothing_undone_that_stands(start):
     post = words(host.view().post())
     assert "takes back the mend" in post
     assert "Undone: The GM corrects" not in post and "Undone: Turn" not in post
+
+
+def test_a_roll_of_the_draw_is_mended_and_later_turns_stand(start):
+    host = start(as_listed=False)
+    pairs = play(host, 2).tournament.fixtures()
+    homeland = host.view().tournament.sheets["Aldo"].homeland
+    mend = lambda host: host.correct_roll(1, "1", "rolled at home", turn=0)  # noqa: E731
+    assert host.preview(mend).kept == ["The orders and dice of turns 1 to 2, played again."]
+    mend(host)
+    view = host.view()
+    assert (view.turn, view.tournament.fixtures()) == (3, pairs)
+    assert "In the draw, the GM changed roll 1 (Aldo, homeland)" in words(view.post())
+    assert f"Aldo: Homeland from {homeland} to" in words(view.post())
+    assert "Renown from" not in words(view.post(0))
+    assert verify(play(host).export()).by_hand == 1
+
+
+def test_a_roll_that_is_given_back_to_the_host_is_told_with_its_face(start):
+    host = start(sheets(4, "pendragon"))
+    own = rolls(host.advance(force=True))[0].faces[0]
+    with pytest.raises(Refused, match="the host's own dice already"):
+        host.correct_roll(1, "-", "why")
+    host.correct_roll(1, str(own % 20 + 1), "why")
+    host.correct_roll(1, "-", "why")
+    assert f"from {own % 20 + 1} to {own}, the host's own dice" in words(host.view().post())
+
+
+def test_a_post_calls_nothing_undone_that_a_mend_did_again(start):
+    host = start(sheets(8))
+    play(host, 1)
+    host.correct("Hugo", ["ducats+=7"], "a gift")
+    play(host, 1)
+    host.correct_order("Aldo", "as usual", "a slip", turn=1)
+    assert "Undone" not in words(host.view().post(1))
+
+
+def test_the_news_of_an_undo_tells_of_no_earlier_one(start):
+    host = start(sheets(8))
+    play(host, 1)
+    host.note("Rain.")
+    host.undo_last()
+    entry = host.undo()
+    said = words(host.view().news(entry))
+    assert "Undone: Turn 1" in said and "Rain" not in said and "takes back" not in said
+
+
+def test_a_turn_that_is_being_rolled_asks_for_no_orders_and_keeps_its_pace(start):
+    host = start(pace="choice")
+    with pytest.raises(DiceWanted):
+        host.advance(force=True, dice=["-"], ask=True)
+    view = host.view()
+    for said in map(words, (view.post(), view.status(), view.reminder())):
+        assert "Orders are closed" in said and "due from" not in said and "aiting" not in said
+    with pytest.raises(Refused, match="partly rolled"):
+        host.configure(pace="match")

@@ -115,7 +115,7 @@ def test_the_post_names_a_mended_roll_and_keeps_earlier_mends(start):
     assert f"changed roll {number} (Bram, bets (3 dice + Renown 0)) from {was} to 30" in post
     assert "retyped the orders of Aldo, and kept their dice. The reason given: I misread it" in post
     assert "with the same dice" not in post
-    assert "Leftover Coinage from" in post or "Nothing else comes out otherwise" in post
+    assert "Leftover Coinage from" in post or "no sheet is different" in post
     host.undo()
     assert host.view(Viewer("Aldo")).orders["Aldo"].text == "Stances: Boar"
 
@@ -305,8 +305,9 @@ def test_a_game_begun_at_the_table_goes_on_by_post_and_back(tmp_path, rules):
     assert cli_json("status", path)["turn"] == 1
     cli("advance", path, "--force")
     with pytest.raises(Refused, match="played by post"):
+        tiltyard.save_table(LiveTournament(field, Setup()), path)
+    with pytest.raises(Refused, match="changed from elsewhere"):
         tiltyard.save_table(live, path)
-    live = tiltyard.load_table(path)
     while live.wanted:
         live.enter(FINISH)
     live.undo()

@@ -70,12 +70,13 @@ def sit(
     live: "Live",
     console: "Console",
     keys: Keyboard,
-    changed: Callable[[], None] = lambda: None,
+    save: Callable[[], bool] = lambda: True,
     is_next: Callable[[str], bool] = lambda text: False,
     pasted: str = "",
 ) -> str:
-    """Ask and tell until play is over, or the answers end. `changed` is called after each.
+    """Ask and tell until play is over, or the answers end.
 
+    `save` is called before and after each answer, and is false if it has moved play elsewhere.
     Once play is over, a line for which `is_next` holds ends the sitting, and is returned.
     `pasted` is the first answer, if it came with the call for the match.
     """
@@ -100,16 +101,17 @@ def sit(
                 break
             if not wanted and is_next(text):
                 return text
+            if not save():  # the answer was for another question
+                interpreter = Interpreter(live, console)
+                continue
             for blocks in interpreter.hear(text):
                 say(blocks)
         except Refused as refusal:
             complain("error", refusal.args)
         except EOFError:
             break
-        try:
-            changed()
-        except Refused as refusal:  # play goes on, and the next save may succeed
-            complain("warning", refusal.args)
+        if not save():
+            interpreter = Interpreter(live, console)
     return ""
 
 

@@ -225,7 +225,8 @@ class Mend(Act):
     mended: Mended
     lost: list[int] = []  # later turns that could not be played again
     dropped: list[int] = []  # entries besides turns that could not be done again
-    unanswered: int = 0  # answers at a game night that no longer fit
+    unanswered: int = 0  # answers at a table that no longer fit
+    unfinished: int = 0  # a turn at a table that was over, and now stops short of its end
 
 
 class Withdraw(Act):
@@ -322,6 +323,7 @@ class Answer(Act):
     # From a mend:
     by_hand: ByHand = []
     overruled: list[Pair] = []
+    dice_of: tuple[int, int] | None = None  # the entry that it first had, and its turn's last
 
 
 class Unseal(Act):

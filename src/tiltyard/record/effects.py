@@ -15,8 +15,8 @@ from tiltyard.record.answering import take_standing_orders
 from tiltyard.record.dice import GivenDice, HostDice
 from tiltyard.record.hosted_turn import HostedTurn
 from tiltyard.record.recorder import Recorder
-from tiltyard.record.state import HandRolling, Persistent, Place, State, TableState
-from tiltyard.record.table_dice import NightDice, TableDice
+from tiltyard.record.state import HandRolling, Persistent, Place, State, TableState, turn_in_words
+from tiltyard.record.table_dice import TableDice
 from tiltyard.record.table_turn import TableTurn
 from tiltyard.sheets.changes import sheet_changes
 
@@ -61,7 +61,8 @@ def apply(
     changes_play = act.can_undo and not isinstance(act, acts.Tell)
     if changes_play and state.tournament.champion:
         raise Refused("the tournament is over; undo its last turn to change anything")
-    if state.rolling and act.can_undo and not isinstance(act, acts.Rolling | acts.WithDice):
+    moves_dice = act.can_undo or isinstance(act, acts.Configure)  # the pace sets their order
+    if state.rolling and moves_dice and not isinstance(act, acts.Rolling | acts.WithDice):
         raise still_rolling(state)
     state.head += 1
     names = {entrant: name for name, entrant in state.ids().items() if name != entrant}
@@ -81,9 +82,9 @@ def apply(
             back_to = state.span(act.turn).first
             outcome.state, outcome.facts = undoing.go_back(state, back_to, False, state_after)
         case acts.Seat():
-            _seat(outcome, act)
+            _seat(outcome, act, seed)
         case acts.Answer():
-            _answer(outcome, act, seed, live)
+            _answer(outcome, act, seed, state_after, live)
         case _:
             outcome.facts = (
                 _rule(state, act, host_dice := HostDice(seed, state, deal=state.deal)) or {}
@@ -98,7 +99,7 @@ def apply(
 
 
 def still_rolling(state: State) -> Refused:
-    what = f"turn {state.turn}" if state.turn else "the draw"
+    what = turn_in_words(state.turn)
     return Refused(f"{what} is partly rolled by hand; finish it first, or undo the last thing done")
 
 
@@ -190,15 +191,20 @@ def _roll_until_wanted(outcome: Outcome, act: acts.Rolling, seed: str, live: boo
     state.begun = state.begun or (state.head if state.turn else 0)
 
 
-def _answer(outcome: Outcome, act: acts.Answer, seed: str, live: bool) -> None:
+def _answer(
+    outcome: Outcome, act: acts.Answer, seed: str, state_after: undoing.StateAfter, live: bool
+) -> None:
     state = outcome.state
     if not state.table:
         raise Refused("nobody is at the table")
-    dice = NightDice(seed, state, act.by_hand) if state.is_night else TableDice(state.table)
+    dice = TableDice(seed, state, act.by_hand)
+    if act.dice_of:
+        before, at_the_end = state_after(act.dice_of[0] - 1), state_after(act.dice_of[1])
+        assert before.table and at_the_end.table
+        dice.again(before.table, at_the_end.table)
     TableTurn(recorder := Recorder(state), act, dice, live).play()
     _keep(outcome, recorder, dice)
-    state.last_answer = state.head
-    outcome.places = dice.host.places if isinstance(dice, NightDice) else []
+    state.last_answer, outcome.places = state.head, dice.host.places
 
 
 def _keep(outcome: Outcome, recorder: Recorder, dice: Roller) -> None:
@@ -213,7 +219,7 @@ def _draw(state: State, pairings: list[Id | None] | None, dice: Roller) -> None:
     state.turn, state.drawn = 1, state.head
 
 
-def _seat(outcome: Outcome, act: acts.Seat) -> None:
+def _seat(outcome: Outcome, act: acts.Seat, seed: str) -> None:
     state, entering = outcome.state, acts.Enter(sheets=act.sheets, admitted=act.admitted)
     outcome.facts = the_field.enter(state, entering, HostDice("", state))
     state.game.bots, state.table = list(act.bots), act.table.model_copy()
@@ -228,7 +234,7 @@ def _seat(outcome: Outcome, act: acts.Seat) -> None:
         state.game = game = Game(plain, state.game.bots, plans={}, single=True)
         game.matches[first, second] = Match.of(game.contest((first, second)))
     else:
-        _draw(state, act.pairings, dice := TableDice(state.table))
+        _draw(state, act.pairings, dice := TableDice(seed, state, []))
         outcome.events = dice.events
         dice.note_where_they_stand()
     state.turn, state.drawn = 1, state.head

@@ -66,7 +66,8 @@ class TableState(Stored):
     answered: bool = False  # whether anyone has entered anything since the last pass
     playing: Id = ""  # whose match goes first, if several are under way
     is_night: bool = False  # a hosted tournament's game night, with dice from its secret seed
-    rolled: list[Place] = []  # on a game night, this turn's latest roll of each kind
+    rolled: list[Place] = []  # this turn's latest roll of each kind
+    thrown: dict[str, dict[int, tuple[int, ...]]] = {}  # and by kind, its faces from the stream
 
 
 class HandRolling(Stored):
@@ -139,11 +140,15 @@ class State(Stored):
         return "Finished" if self.tournament.champion else str(self.tournament.stage())
 
     def span(self, turn: int) -> Span:
-        """Of a turn that was played, or as far as the open one has gone at a table."""
+        """Of the draw, of a turn that was played, or as far as the open one has gone at a table."""
+        if self.turn and not turn:
+            return Span(self.drawn, self.drawn)
         if turn == self.turn and self.begun and not self.rolling:
             return Span(self.begun, self.head)
         if not 1 <= turn < self.turn:
-            raise Refused(f"turn {turn} has not been played")
+            raise Refused(
+                f"turn {turn} has not been played" if turn else "the draw is not made yet"
+            )
         return self.turns[turn - 1]
 
     def name(self, entrant: Id) -> str:
@@ -161,6 +166,10 @@ class State(Stored):
         """The entrant whom a name, a part of one or a username means."""
         ids = self.ids()
         return ids.get(typed) or ids[self.names().find(typed)]
+
+
+def turn_in_words(turn: int) -> str:
+    return f"turn {turn}" if turn else "the draw"
 
 
 def new_id(name: str, taken: Collection[Id], entry: int) -> Id:

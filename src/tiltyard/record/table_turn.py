@@ -125,7 +125,7 @@ class TableTurn(Answering):
         super().__init__(recorder, act.bots, live)
         self.act, self.dice, self.table = act, dice, dice.table
         self.unused = act.how != "none"  # whether the person's entry is still to be used
-        self.finishing = self.waiting = self.closed = False
+        self.finishing = self.waiting = False
         self.bot: Bot | None = None
         self.plays_best: list[int] = []  # the sides for which it has no orders
 
@@ -137,8 +137,6 @@ class TableTurn(Answering):
         self.dice.note_where_they_stand()
         first = self.act.entrant or self.table.playing
         self.table.playing = first if any(first in pair for pair in self.game.matches) else ""
-        if self.closed:
-            self.table.rolled = []
 
     def pending(self) -> list[Due]:
         return in_turn(self.recorder.state, self.act.entrant)
@@ -154,7 +152,7 @@ class TableTurn(Answering):
             self.finishing = False
         if isinstance(given, Close):
             self.recorder.end_turn()
-            self.closed, self.waiting = True, self.table.is_night  # for the orders on file
+            self.waiting = True  # an entry belongs to one turn
 
     def sealed_answer(self, due: Due) -> Input | None:
         """What players have sent by post for this turn."""

@@ -41,5 +41,6 @@ def go_back(
     lasting.last_undo = state.head
     if reopen:
         lasting.deals |= dict.fromkeys(range(before.turn, lasting.furthest + 1), state.head)
-    facts = {"undone": gone, "turns": list(range(max(before.turn, 1), state.turn))}
+    facts: Json = {"undone": gone, "turns": list(range(max(before.turn, 1), state.turn))}
+    facts |= {"at_a_table": True} if state.last_answer >= back_to else {}
     return before, facts | {"restored": restored, "seed_is_out": lasting.revealed}

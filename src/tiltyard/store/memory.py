@@ -9,6 +9,7 @@ class MemoryRepository:
     def __init__(self, seed: str) -> None:
         self._seed = seed
         self.rows: list[tuple[EntryRow, bytes]] = []  # each with the state after it
+        self.saved = 0  # how many of them a save is known to hold
 
     def head(self) -> Head:
         return Head(len(self.rows), self.seal(len(self.rows)), len(self.rows))

@@ -65,19 +65,24 @@ class Live:
         log = Log(memory := MemoryRepository(str(setup.seed)))
         found = acts.Found.of(rules.title, house, HostSettings(), memory.seed(), guessable=True)
         log.found(found.model_copy(update={"edition": edition}))
-        self._take_up(memory)
+        self._read_from(memory)
         self._do(acts.Seat(table=table, bots=bots, sheets=[*map(dump_sheet, sheets)], **seating))
 
     @classmethod
     def resumed(cls, record: MemoryRepository) -> Self:
         live = object.__new__(cls)
-        live._take_up(record)
-        if not live._state.table or live._state.is_night:
-            raise Refused("that tournament is a hosted one; play it as a game night")
-        live._do()
+        live.take_up(record)
         return live
 
-    def _take_up(self, record: MemoryRepository) -> None:
+    def take_up(self, record: MemoryRepository) -> None:
+        """Go on from where a saved record stands."""
+        state = Log(record).state_after(record.head().number)
+        if not state.table or state.is_night:
+            raise Refused("that tournament is a hosted one; play it as a game night")
+        self._read_from(record)
+        self._do()
+
+    def _read_from(self, record: MemoryRepository) -> None:
         self.record, self._changes = record, Changeset(Log(record), record.head())
         self._follow(self._changes.log, self._changes.state)
 
@@ -126,7 +131,7 @@ class Live:
                 changes.do(act)
         finally:  # a refusal has loaded it anew
             self._state = changes.state
-        if asking.is_for_the_program(changes.state):
+        while asking.is_for_the_program(changes.state):
             changes.do(acts.Answer(how="none"))
         self._acts |= {outcome.number: (one, outcome.events) for one, outcome, _ in changes.done}
         changes.write()
@@ -143,7 +148,9 @@ class Live:
             if number not in self._acts:
                 self._acts[number] = log.whole_act(number, state), log.entry(number).events
             act, events = self._acts[number]
-            if number > self._opened and not act.part_of:
+            if act.part_of and act.part_of not in state.trail:  # undo goes back as far as a mend
+                self.entries, self._marks = [], []
+            elif number > self._opened and not act.part_of:
                 self.entries.append(self._as_typed(act))
                 self._marks.append(len(self.events))
             self.events = self.events + events

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from tiltyard.errors import Refused
-from tiltyard.host import is_save, open_save
+from tiltyard.host import Stale, is_save, open_save
 from tiltyard.record import acts
 from tiltyard.record.entry import FORMAT
 from tiltyard.store import repository
@@ -17,21 +17,36 @@ from tiltyard.text import FilePath
 
 
 def save_table(live: LiveTournament, path: FilePath) -> None:
-    """Adds what is new to its own save. It replaces any other file but a hosted tournament's."""
-    if is_save(path):
-        with open_save(path) as save:
-            stored = save.tournament().repository
-            with stored.locked() as (_, head):
-                rows = live.record.rows
-                if head.number <= len(rows) and stored.seal(head.number) == live.record.seal(
-                    head.number
-                ):
-                    if added := rows[head.number :]:
-                        stored.add_entries(head, added)
-                    return
-            opening = [row.kind for row in stored.entries(1, min(head.number, 2))]
-            if acts.Seat.kind not in opening or stored.advanced():
-                raise Refused(f"can't save to {path}: it holds a tournament that is played by post")
+    """Adds what is new to its own save. It replaces any other file but a hosted tournament's.
+
+    If its own save was changed from elsewhere, `live` is brought up to that, and `Stale` says so.
+    """
+    if not (is_save(path) and _added_to(live, path)):
+        _replace(live, path)
+    live.record.saved = len(live.record.rows)
+
+
+def _added_to(live: LiveTournament, path: FilePath) -> bool:
+    record = live.record
+    with open_save(path) as save, (stored := save.tournament().repository).locked() as (_, head):
+
+        def shares(rows: int) -> bool:
+            return 0 < rows <= len(record.rows) and stored.seal(rows) == record.seal(rows)
+
+        if shares(head.number):
+            if added := record.rows[head.number :]:
+                stored.add_entries(head, added)
+            return True
+        if shares(record.saved):
+            live.take_up(_in_memory(stored))
+            raise Stale(f"{path} was changed from elsewhere; play goes on from how it stands now")
+        opening = [row.kind for row in stored.entries(1, min(head.number, 2))]
+        if acts.Seat.kind not in opening or stored.advanced():
+            raise Refused(f"can't save to {path}: it holds a tournament that is played by post")
+    return False
+
+
+def _replace(live: LiveTournament, path: FilePath) -> None:
     try:
         with tempfile.TemporaryDirectory(prefix=".tiltyard-", dir=Path(path).parent) as folder:
             _write(live, draft := Path(folder, "save"))
@@ -62,8 +77,11 @@ def load_table(path: FilePath) -> LiveTournament:
     if not is_save(path):
         return format1.load(path)
     with open_save(path) as save:
-        stored = save.tournament().repository
-        record = MemoryRepository(stored.seed())
-        rows = stored.entries(1, stored.head().number)
-        record.rows = [(row, stored.state(row.number)) for row in rows]
-    return LiveTournament.resumed(record)
+        return LiveTournament.resumed(_in_memory(save.tournament().repository))
+
+
+def _in_memory(stored: Repository) -> MemoryRepository:
+    record = MemoryRepository(stored.seed())
+    record.rows = [(x, stored.state(x.number)) for x in stored.entries(1, stored.head().number)]
+    record.saved = len(record.rows)
+    return record

@@ -32,6 +32,7 @@ from tiltyard.text import tidy
 
 if TYPE_CHECKING:
     from tiltyard.sheets import Sheet
+    from tiltyard.table import LiveTournament
     from tiltyard.table.console import Console
 
 
@@ -173,11 +174,24 @@ def table(
     again = f'tiltyard table --resume "{path}"'
     remark(f"Every entry is saved. To go on later: {again}")
     with keyboard() as keys:
-        sit(live, commands, keys, lambda: save_table(live, path))
+        sit(live, commands, keys, lambda: _save(live, path))
     if live.wanted and keys.is_person:
         remark(f"To go on: {again}")
     else:
         finish(live, format, not no_dice, f"to go on: {again}")
+
+
+def _save(live: "LiveTournament", path: Path) -> bool:
+    """False if another command has changed the save, so that play now stands elsewhere."""
+    from tiltyard.host import Stale
+    from tiltyard.table.saves import save_table
+
+    try:
+        save_table(live, path)
+    except Refused as refusal:  # play goes on, and the next save may succeed
+        complain("warning", refusal.args)
+        return not isinstance(refusal, Stale)
+    return True
 
 
 def _game_night(file: str, by_hand: tuple[str, ...], format: str, dice: bool) -> None:

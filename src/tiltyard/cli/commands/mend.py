@@ -12,7 +12,9 @@ from tiltyard.cli.output import show, show_json
 if TYPE_CHECKING:
     from tiltyard.host import Host
 
-played_turn_option = click.option("--turn", type=int, help="[default: the last one played]")
+played_turn_option = click.option(
+    "--turn", type=int, help="0 is the draw. [default: the last one played]"
+)
 
 
 @main.command()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from tiltyard.dice import Rolled, read_throw
@@ -13,10 +13,12 @@ from tiltyard.host.orders.open_turn import OpenTurn, Wish
 from tiltyard.record import acts, effects
 from tiltyard.record.dice import LEFT_TO_THE_HOST
 from tiltyard.record.log import Changeset
-from tiltyard.record.state import Place, State
+from tiltyard.record.state import Place, State, turn_in_words
 from tiltyard.record.table_turn import asked_of, in_turn, pair_of
 from tiltyard.render.rolls import faces_in_words
 from tiltyard.text import plural, tidy
+
+_HOSTS_OWN = "the host's own dice"
 
 
 class _Done(NamedTuple):
@@ -25,7 +27,7 @@ class _Done(NamedTuple):
     then: State  # before it
 
 
-Play = acts.Turn | acts.Answer
+Play = acts.Draw | acts.Turn | acts.Answer
 
 
 class Mender:
@@ -35,17 +37,21 @@ class Mender:
         """By default it is the last turn that is mended."""
         state = changes.state
         self.changes, self.log, self.reason = changes, changes.log, acts.needed(reason)
-        self.turn = state.turn - 1 if turn is None else turn
+        self.turn = max(state.turn - 1, 0) if turn is None else turn
         if state.rolling:
             raise effects.still_rolling(state)
         first, last = state.span(self.turn)
         self.own = [self._done(number) for number in state.trail if first <= number <= last]
         self.later = [number for number in state.trail if number > last]
-        # A turn by post is one of these, and one at a game night has many.
+        # A turn by post is one of these, and one at a table has many.
         self.plays = [(act, then) for _, act, then in self.own if isinstance(act, Play)]
-        if any(isinstance(act, acts.Answer) and not then.is_night for act, then in self.plays):
-            raise Refused(f"turn {self.turn} was played at the table; undo it to change it")
-        self.astray: set[Id] = set()  # whose match at a game night has taken another course
+        if not self.plays:
+            raise Refused("a draw that was made at the table can't be mended")
+        # By turn, for a table whose dice come in one run. A game night ends that.
+        rows = (self.log.store.entries(one, one)[0] for one in state.trail if one >= first)
+        at_the_table = takewhile(lambda row: row.kind != acts.Sit.kind, rows)
+        self.last_answers = {x.turn: x.number for x in at_the_table if x.kind == acts.Answer.kind}
+        self.astray: set[Id] = set()  # whose match at a table has taken another course
 
     def _done(self, number: int) -> _Done:
         then = self.log.state_after(number - 1)
@@ -54,6 +60,8 @@ class Mender:
     def order(self, entrant: Id, wish: Wish) -> None:
         called = (one for one in reversed(self.plays) if _takes_an_order(*one, entrant))
         act, then = next(called, self.plays[0])
+        if isinstance(act, acts.Draw):
+            raise Refused("the draw took no orders")
         given = OpenTurn(then).read(entrant, wish)
         if isinstance(act, acts.Answer) and act.entrant == entrant:
             act.given = given
@@ -67,32 +75,37 @@ class Mender:
 
     def roll(self, number: int, faces: str) -> None:
         thrown, faces = [roll for play in self.plays for roll in self._rolls(*play)], tidy(faces)
+        turn = turn_in_words(self.turn)
         if not 1 <= number <= len(thrown):
             took = plural(len(thrown), "roll")
-            raise Refused(f"there is no roll {number}: turn {self.turn} took {took}")
+            raise Refused(f"there is no roll {number}: {turn} took {took}")
         act, rolled, place = thrown[number - 1]
         if isinstance(act, acts.Answer) and rolled.by_hand and place not in dict(act.by_hand):
             act.given = None  # it was the die that was typed
         act.by_hand = [one for one in act.by_hand if one[0] != place]
-        now = "the host's own dice"
+        was, now = faces_in_words(rolled.roll.pool, rolled.faces), _HOSTS_OWN
         if faces not in LEFT_TO_THE_HOST or not faces:
             now = faces_in_words(rolled.roll.pool, read_throw(rolled.roll, faces).faces)
             act.by_hand.append((place, faces))
-        if (was := faces_in_words(rolled.roll.pool, rolled.faces)) == now:
-            raise Refused(f"roll {number} of turn {self.turn} is {now} already")
+        if now == was or (now == _HOSTS_OWN and not rolled.by_hand):
+            raise Refused(f"roll {number} of {turn} is {now} already")
         mended = acts.RollMended(number=number, place=place, was=was, now=now, reason=self.reason)
         self._replay(mended, act)
+        if now == _HOSTS_OWN:  # its faces are known only now
+            outcome = next(outcome for done, outcome, _ in self.changes.done if done is act)
+            shown = _thrown(outcome)[place]
+            mended.now = f"{faces_in_words(shown.roll.pool, shown.faces)}, {now}"
 
     def _rolls(self, act: Play, then: State) -> list[tuple[Play, Rolled, Place]]:
         trial, seed = State.load(then.dump()), self.log.store.seed()
         played = effects.apply(
             trial, act.model_copy(deep=True), seed, self.log.state_after, live=False
         )
-        thrown = (one for one in played.events if isinstance(one, Rolled) and one.faces)
-        return [(act, *both) for both in zip(thrown, played.places, strict=True)]
+        return [(act, rolled, place) for place, rolled in _thrown(played).items()]
 
     def result(self, winner: Id, loser: Id) -> None:
         for act, _ in self.plays:
+            assert not isinstance(act, acts.Draw)
             others = [pair for pair in act.overruled if pair != (loser, winner)]
             act.overruled = [*others, (winner, loser)]
         mended = acts.ResultMended(winner=winner, loser=loser, reason=self.reason)
@@ -113,7 +126,7 @@ class Mender:
                     if on_course := on_course and _same_turn(self.changes.state, then):
                         self._play(act, then)
                 elif isinstance(act, acts.Answer):
-                    mend.unanswered += not self._answer(act, then) and act.how != "none"
+                    mend.unanswered += not self._answer(number, act, then) and act.how != "none"
                 elif not isinstance(act, acts.Rolling):
                     self.changes.do(self._as_things_stand(act))
             except Refused:
@@ -125,13 +138,17 @@ class Mender:
                     mend.dropped.append(number)
         now = self.changes.state
         mend.lost = list(range(now.turn + bool(now.begun), was_open))
+        mend.unfinished = now.turn if now.begun and now.turn < was_open else 0
 
-    def _answer(self, act: acts.Answer, then: State) -> bool:
+    def _answer(self, number: int, act: acts.Answer, then: State) -> bool:
         """It stands if it answers the same question, as all before it in its match did."""
         now, pair = self.changes.state, pair_of(in_turn(then, act.entrant)[0])
         if pair and act.how != "none":
             act.entrant = act.entrant or pair[0]
-        same = now.turn == then.turn and now.is_night and self.astray.isdisjoint(pair)
+        if not then.is_night:
+            act.dice_of = act.dice_of[0] if act.dice_of else number, self.last_answers[then.turn]
+        same = now.turn == then.turn and now.is_night == then.is_night
+        same &= self.astray.isdisjoint(pair)
         if same and asked_of(now, act.entrant) == asked_of(then, act.entrant):
             with suppress(Refused):
                 return bool(self.changes.do(act))
@@ -152,9 +169,18 @@ class Mender:
         state = self.changes.state
         if not all(entrant in state.tournament.sheets for entrant in _named_in(act)):
             raise Refused("they have no place now")
+        if isinstance(act, acts.Modify) and act.modifier.roll is None:  # typed in a match
+            playing = {one for pair in state.game.matches for one in pair} - self.astray
+            if act.modifier.entrant not in playing:
+                raise Refused("that match has taken another course")
         if isinstance(act, acts.Correct):
             return correction(state, act.entrant, act.asked, act.reason, True, act.prize)
         return act
+
+
+def _thrown(outcome: effects.Outcome) -> dict[Place, Rolled]:
+    thrown = (one for one in outcome.events if isinstance(one, Rolled) and one.faces)
+    return dict(zip(outcome.places, thrown, strict=True))
 
 
 def _named_in(act: acts.Act) -> Sequence[Id]:

@@ -27,17 +27,12 @@ def post(
 ) -> list[Block]:
     """The story of some entries. The latest post goes on to what is next."""
     blocks = list(opening(view)) if entries[0].number == 1 else []
-    headed = 0  # the latest turn at a table
-    for _, some in groupby(entries, _told_with):
-        first = (together := list(some))[0]
-        is_play = first.kind == acts.Answer.kind and any(one.events for one in together)
-        if is_play and not first.undone and headed != first.turn:
-            blocks.append(Line("heading", _title(first)))
-            headed = first.turn
-        if isinstance(together[0].act, acts.Mend):
-            blocks += _mend(view, together, dice, in_full)
-        else:
-            blocks += tell(view, together, dice, in_full)
+    mends = {one.number: one for one in entries if one.kind == acts.Mend.kind}
+    # A mend tells anew what it went back over, or says that it can't stand.
+    retold = {x for one in mends.values() if not one.undone for x in one.facts["undone"]}
+    told = (one for one in entries if in_full or not (one.undone and one.number in retold))
+    for mend, some in groupby(told, lambda one: mends.keys() & {one.number, one.act.part_of}):
+        blocks += (_mend if mend else _in_order)(view, list(some), dice, in_full)
     if latest:
         blocks += closing(view) if view.champion else call_for_orders(view)
     seal = f"The record's seal at entry {entries[-1].number}: {entries[-1].seal}"
@@ -48,28 +43,34 @@ def _title(entry: Entry) -> str:
     return f"Turn {entry.turn} \u2013 {entry.stage}"
 
 
-def _told_with(entry: Entry) -> object:
-    """Entries that tell one story in pieces, or are one act, have the same."""
-    if entry.kind in (acts.Rolling.kind, acts.Answer.kind):
-        return entry.kind, entry.undone, entry.turn
-    return entry.act.part_of or entry.number
+def _in_order(
+    view: Visible, entries: Sequence[Entry], dice: bool, in_full: bool
+) -> Iterator[Block]:
+    """Answers at a table, or rolls by hand, tell one story in pieces."""
+    headed = 0  # the latest turn at a table
+    for (kind, undone, turn), some in groupby(entries, lambda x: (x.kind, x.undone, x.turn)):
+        together = list(some)
+        is_play = kind == acts.Answer.kind and any(one.events for one in together)
+        if is_play and not undone and headed != turn:
+            yield Line("heading", _title(together[0]))
+            headed = turn
+        yield from tell(view, together, dice, in_full)
 
 
 def _mend(view: Visible, entries: Sequence[Entry], dice: bool, in_full: bool) -> Iterator[Block]:
     mend, *again = entries
     assert isinstance(mend.act, acts.Mend)
     yield from tell(view, [mend])
-    played = [one for one in again if isinstance(one.act, acts.Turn) and one.act.again == "mended"]
-    if played and not mend.undone:
-        changed = view.changed_by(mend, played[-1]) or ["Nothing else comes out otherwise."]
+    if is_latest := not all(one.undone for one in again):
+        changed = view.changed_by(mend) or ["In the end, no winner and no sheet is different."]
         yield from (Line("highlight", line) for line in changed)
     for number in () if mend.undone else mend.act.dropped:
         said = notes(view.entries(number, number)[0])[0]
         yield Line("highlight", f"This can't stand, as things have changed: {said}")
     if mend.undone:  # what it did again stands as it was first done
         again = [one for one in again if in_full and isinstance(one.act, acts.Turn)]
-    yield from tell(view, again, dice, in_full)
-    if not mend.undone and (lost := mend.act.lost):
+    yield from _in_order(view, again, dice, in_full)
+    if is_latest and (lost := mend.act.lost):
         yield Line(
             "highlight", f"As things have changed, {turns_in_words(lost)} must be played anew."
         )
@@ -183,6 +184,9 @@ def _owed(view: Visible, names: Sequence[str], lead: str) -> Iterator[Block]:
     if view.is_night:
         yield Line("highlight", "A game night is on, so no orders are due by post.")
         return
+    if view.rolled is not None:
+        yield Line("highlight", "Orders are closed: the GM has begun to roll this turn by hand.")
+        return
     if not names:
         yield Line("highlight", "All orders are in." if view.called else "No orders are needed.")
         yield from _deadline(view)
@@ -196,7 +200,7 @@ def _owed(view: Visible, names: Sequence[str], lead: str) -> Iterator[Block]:
 
 
 def _deadline(view: Visible) -> Iterator[Line]:
-    if view.deadline:
+    if view.deadline and view.rolled is None:
         sooner = ", or sooner if all orders are in" * (
             view.resolves_early and bool(view.waiting_on)
         )
@@ -228,8 +232,6 @@ def status(view: Visible) -> Iterator[Block]:
         yield Line("story", f"Orders are in from {listing(view.ready)}.")
     yield next(_owed(view, view.waiting_on, "Waiting on"))
     yield from _deadline(view)
-    if view.rolled is not None:
-        yield Line("highlight", "The GM has begun to roll this turn by hand.")
 
 
 def closing(view: Visible) -> Iterator[Block]:

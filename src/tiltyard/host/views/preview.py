@@ -1,16 +1,18 @@
 """What an act would keep, change and discard, before it is done."""
 
 from dataclasses import asdict, dataclass
+from functools import reduce
 
 from tiltyard.engine import Block, Line
 from tiltyard.engine.storing import Json
-from tiltyard.host.views.changes import what_changed
+from tiltyard.host.views.changes import around_a_mend, what_changed
 from tiltyard.host.views.wording import notes, turns_in_words
 from tiltyard.record import acts
 from tiltyard.record.entry import Entry
 from tiltyard.record.log import Changeset
+from tiltyard.text import plural
 
-_PLAY = tuple(act.kind for act in (acts.Turn, acts.Answer, acts.Sit, acts.Rise))
+_PLAY = tuple(act.kind for act in (acts.Draw, acts.Turn, acts.Answer, acts.Sit, acts.Rise))
 
 
 @dataclass(frozen=True)
@@ -49,25 +51,26 @@ def preview_of(changes: Changeset) -> Preview:
     gone = first.facts.get("undone", [])
     old, new, kept = before, after, []
     if isinstance(act := first.act, acts.Mend):
-        ends_of_turns = {span.last for span in after.turns[: before.turn - 1]}
-        turns, gone = [one for one in following if one.number in ends_of_turns], act.dropped
-        if turns:  # at a game night the turn may be left open
-            old = log.state_after(before.turns[turns[-1].turn - 1].last)
-            new = changes.state_after(turns[-1].number)
-        if again := [one.turn for one in turns[1:]]:
+        (old, new), gone = around_a_mend(changes.state_after, first.number, after.head), act.dropped
+        if again := range(act.turn + 1, min(before.turn, after.turn)):
             kept.append(f"The orders and dice of {turns_in_words(again)}, played again.")
         kept += [notes(one)[0] for one in following if one.kind not in _PLAY]
     elif first.facts.get("restored"):
         gone = gone[:1]  # the rest of the mend comes back as it was
-    went = (one for one in map(log.entry, gone) if one.kind != "turn")
+    went = (one for one in map(log.entry, gone) if one.kind not in ("turn", "rolling"))
     discarded = [said for one in went for said in notes(one)[:1]]
+    if before.rolling and not after.rolling:
+        discarded += notes(log.entry(before.rolling.entry))
     shared = [at for at, span in enumerate(before.turns, 1) if span in after.turns[at - 1 : at]]
     if shared:
         kept.insert(0, f"{turns_in_words(shared).capitalize()}, as played.")
-    if lost:
-        discarded.insert(0, f"The results of {turns_in_words(lost)}.")
+    if whole := act.lost if isinstance(act, acts.Mend) else lost:
+        discarded.insert(0, f"The results of {turns_in_words(whole)}.")
         if not getattr(act, "reopen", False):
-            kept.append(f"The orders given for {turns_in_words(lost)}, where they still fit.")
+            kept.append(f"The orders given for {turns_in_words(whole)}, where they still fit.")
+    if isinstance(act, acts.Mend) and act.unanswered:
+        discarded.append(f"{plural(act.unanswered, 'answer')} at the table.")
+        lost = lost or [after.turn]
     ends = bool(after.tournament.champion) and not before.tournament.champion
-    said = " ".join(notes(first))
+    said = reduce(lambda text, more: f"{text.rstrip('.')}. {more}", notes(first) or [""])
     return Preview(changes.head.number, said, kept, what_changed(old, new), discarded, lost, ends)

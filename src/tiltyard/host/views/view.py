@@ -35,15 +35,13 @@ class View(Visible):
 
     def news(self, entry: Entry, dice: bool = True) -> list[Block]:
         """What to post after an act: all that it undid or led to, and what is next."""
-        first = entry.act.part_of or entry.number
         if (entry.kind == "draw" or self.ends_a_turn(entry)) and not entry.act.part_of:
             return self.post(entry.turn, dice)
-        entries = self.entries(first, first)
-        while (more := self.entries(at := entries[-1].number + 1, at)) and more[0].act.part_of:
-            entries += more
+        entries = self._whole_act(entry.act.part_of or entry.number)
         if isinstance(entry.act, acts.Undo):
-            entries = self.entries(entry.act.back_to, entry.number)
-        moved = any(one.kind in ("undo", "turn", "rise") for one in entries)
+            gone = {*entry.facts["undone"], entry.number}
+            entries = [x for x in self.entries(entry.act.back_to, entry.number) if x.number in gone]
+        moved = any(one.kind in ("undo", "mend", "turn", "rise") for one in entries)
         moved |= entry.kind == acts.Enter.kind and bool(entry.turn)  # other orders may be due
         return posts.post(self, entries, dice, latest=moved, in_full=False)
 

@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 
 from tiltyard.engine import HouseRules, Id, MenuItem, Pair, Position, Question, Table
 from tiltyard.engine.game import AnyTournament
@@ -19,7 +20,7 @@ from tiltyard.host.lazy import lazy
 from tiltyard.host.orders.in_force import Filled, InForce, UnderWay
 from tiltyard.host.orders.sealed import SealedOrders
 from tiltyard.host.views import replay
-from tiltyard.host.views.changes import what_changed
+from tiltyard.host.views.changes import around_a_mend, what_changed
 from tiltyard.record import acts, facts, public
 from tiltyard.record.acts import Given
 from tiltyard.record.entry import FORMAT, Entry, record_seal
@@ -260,7 +261,7 @@ class Visible:
         """The entry of a turn that stands; turn 0 is the draw."""
         if not 0 <= turn < self.turn:
             raise Refused(f"turn {turn} has not been played")
-        number = self._state.turns[turn - 1].last if turn else self._state.drawn
+        number = self._state.span(turn).last
         return self.entries(number, number)[0]
 
     def turn_entries(self, turn: int) -> list[Entry]:
@@ -274,10 +275,14 @@ class Visible:
         spans = self._state.turns[entry.turn - 1 : entry.turn]
         return entry.kind == acts.Turn.kind or any(one.last == entry.number for one in spans)
 
-    def changed_by(self, mend: Entry, last: Entry) -> list[str]:
-        """What a mend changed, as things stood after the last turn that it played again."""
-        then = self._log.state_after(mend.number - 1).turns[last.turn - 1].last
-        old, new = map(self._log.state_after, (then, last.number))
+    def _whole_act(self, first: int) -> list[Entry]:
+        """An entry, and those after it that are part of it."""
+        later = (self.entries(at, at)[0] for at in range(first + 1, self.version.number + 1))
+        return [*self.entries(first, first), *takewhile(lambda x: x.act.part_of == first, later)]
+
+    def changed_by(self, mend: Entry) -> list[str]:
+        last = self._whole_act(mend.number)[-1]
+        old, new = around_a_mend(self._log.state_after, mend.number, last.number)
         return what_changed(old, new, [self.ids[name] for name in self.hidden])
 
     def replay(self, fixture: int) -> replay.Replay:

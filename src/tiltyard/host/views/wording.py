@@ -9,6 +9,7 @@ from tiltyard.host.views.changes import in_words
 from tiltyard.record import acts
 from tiltyard.record.entry import Entry
 from tiltyard.record.settings import HostSettings
+from tiltyard.record.state import turn_in_words
 from tiltyard.text import listing, plural
 
 
@@ -72,9 +73,8 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Turn():
             yield from _turn(act, entry)
         case acts.Rolling():
-            what = f"turn {entry.turn}" if entry.turn else "the draw"
             seen = plural(len(act.dice), "roll")
-            yield f"The GM rolls {what} by hand, and has seen {seen} of it."
+            yield f"The GM rolls {turn_in_words(entry.turn)} by hand, and has seen {seen} of it."
         case acts.Sit():
             dice = "The players throw their own dice" if act.by_hand else "Tiltyard rolls"
             yield f"Play goes on at a game night. {dice}."
@@ -85,10 +85,12 @@ def _notes(entry: Entry) -> Iterator[str]:
         case acts.Undo():
             yield from _undo(act, entry)
         case acts.Mend():
-            yield f"In turn {act.turn}, the GM {_mended(act.mended, entry)}"
+            yield f"In {turn_in_words(act.turn)}, the GM {_mended(act.mended, entry)}"
             if act.unanswered:
                 answers = plural(act.unanswered, "later answer")
                 yield f"Play takes another course, and {answers} at the table can't stand."
+            if act.unfinished:
+                yield f"Turn {act.unfinished} is open again, and must be played to its end."
         case acts.Withdraw():
             yield f"The GM withdraws {name(act.entrant)}."
         case acts.Correct() if act.prize:
@@ -172,10 +174,12 @@ def _undo(act: acts.Undo, entry: Entry) -> Iterator[str]:
         yield f"The GM takes back the last step of {turns_in_words(turns)}, which is open again."
         return
     since = ", with all that was corrected or changed since" * (len(facts["undone"]) > len(turns))
+    dice = "The orders stand, and unchanged they give the same dice."
+    dice = "Orders are reopened, and the dice will be fresh." if act.reopen else dice
+    if facts.get("at_a_table"):
+        dice = "Orders are reopened. " * act.reopen + (
+            "What was played at the table goes too. The same answers there give the same dice."
+        )
     if facts["seed_is_out"]:
         yield "The seed and the standing orders have been revealed, and can't be made secret again."
-    yield f"The GM undoes {turns_in_words(turns)}{since}. " + (
-        "Orders are reopened, and the dice will be fresh."
-        if act.reopen
-        else "The orders stand, and unchanged they give the same dice."
-    )
+    yield f"The GM undoes {turns_in_words(turns)}{since}. {dice}"
