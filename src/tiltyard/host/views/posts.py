@@ -241,7 +241,7 @@ def closing(view: Visible) -> Iterator[Block]:
     yield Line(
         "story",
         f"Its SHA-256 is {view.commitment}, as the opening post said. "
-        "Anyone can replay the exported record with: tiltyard verify RECORD",
+        "With the public record, anyone who has Tiltyard can verify every die.",
     )
 
 
