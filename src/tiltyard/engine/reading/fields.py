@@ -12,6 +12,7 @@ from typing import Any
 
 from tiltyard.engine.orders import Order
 from tiltyard.engine.reading.grammar import phrases
+from tiltyard.engine.reading.parts import DETERMINERS, OTHERS, WHO, is_a_noun, is_anothers
 from tiltyard.engine.reading.remarks import REMARK_OR_ORDER, judges, versions, without_remarks
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -73,8 +74,10 @@ def _vocabulary(form: Form[Any]) -> Vocabulary:
         meaning: Meaning = ("OPTION", ((name, value),)) if value else ("FIELD", name)
         names |= dict.fromkeys(listed.split(", "), meaning) if form.find(name) else {}
     words = word_list(__package__, "fields")
-    own = (word for one in form.orders for word in re.findall(r"\w{4,}", one.name.lower()))
-    return Vocabulary(words, named, names, also={*own, *(x for x in named if len(x) > 3)})
+    own = " ".join(x for one in form.orders for x in (one.name, *one.options.keys() - {"none"}))
+    also = re.findall(r"\w{4,}", own.lower())
+    frames = [({"FIELD", "OPTION"}, _ANCHORS | _ANSWERS)]
+    return Vocabulary(words, named, names, also=also, frames=frames)
 
 
 def _other_words(form: Form[Any]) -> dict[str, str]:
@@ -182,6 +185,7 @@ def _ready(
             reason = clause[-1].said == "so" and (others or clause[0].said in ("he", "she", "they"))
             if kinds(words) & _ANCHORS and (reason or judges(clause, {"FIELD", "OPTION"})):
                 raise Unplaced.of(clause, REMARK_OR_ORDER)
+            _check_frame(clause)
             if not kinds(words) & _ANCHORS and others:
                 if len(others) == 1 and len(clause) <= 2 and clause[-1].kind != "COLON":
                     raise Unplaced.of(others, "it is no order")
@@ -192,6 +196,19 @@ def _ready(
                     raise unknown(words[at - 2].value.lower(), text[one.start : one.end], options)
             kept += _answers([x for x in words if x.kind not in ("FILLER", OTHER, "WHEN", "TIMES")])
     return kept
+
+
+def _check_frame(clause: Sequence[Token]) -> None:
+    """Refuse "the crowd goes wild", "a wild grin" and "at the mercy of the dice"."""
+    named = [at for at, one in enumerate(clause) if one.kind in ("FIELD", "OPTION")]
+    if named and is_anothers(clause[: named[0]], clause[named[0] :]):
+        raise Unplaced.of(clause, WHO)
+    for at in named if "PERSON" not in kinds(clause) and clause[-1].kind != "COLON" else ():
+        one, after = clause[at], [x for x in clause[at + 1 :] if x.said not in DETERMINERS][:1]
+        thing = one.before in DETERMINERS or any(is_a_noun(x) or x.said in OTHERS for x in after)
+        plain = (one.capital and one.before.isalpha()) or " " in one.said
+        if thing and not (plain or {at - 1, at + 1} & {*named} or "IS" in kinds(clause)):
+            raise Unplaced.of(clause, REMARK_OR_ORDER)
 
 
 def _is_a_lone_label(sentence: Sequence[Token]) -> bool:

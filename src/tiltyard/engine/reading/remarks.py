@@ -8,6 +8,7 @@ from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     OTHER,
     SENTENCE_ENDS,
+    SLIP,
     Token,
     Unplaced,
     kinds,
@@ -35,6 +36,8 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     kept: list[Token] = []
     ordered = False
     check_is_final(tokens, anchors)
+    if slip := next((one for one in tokens if one.kind == SLIP), None):
+        raise Unplaced.of([slip], f"if that is {slip.value}, spell it so; if not, leave it out")
     tokens = _without_courtesies(without_idle_numbers(tokens, anchors))
     answered = {x for x, after in pairwise(tokens) if after.said in ("yes", "yep", "yup")}
     for sentence in _sentences(tokens, anchors):
@@ -265,7 +268,7 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
             opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
             if not at or tokens[at - 1].kind in opens or one.before in _HESITATIONS:
                 marked[at] = one._replace(kind="FIX", value="halts")
-        elif one.said in ("make it", "make that") and _is_within_a_rule(tokens[:at][-30:]):
+        elif one.kind == "FIX" and one.said.startswith("make") and _is_within_a_rule(tokens[:at][-30:]):
             marked[at] = one._replace(kind="FILLER")
         elif one.said == "sorry" and (
             anchors & kinds(tokens[at + 1 : at + 3])

@@ -1,12 +1,13 @@
-"""Text as tokens, by a vocabulary that is data. A slip with one near match is read, and noted."""
+"""Text as tokens, by a vocabulary that is data. A slip is read only where an order frames it."""
 
 import re
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set
 from copy import copy
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 from tiltyard.errors import Refused
@@ -15,6 +16,7 @@ from tiltyard.text import fold, quote
 Meaning = tuple[str, Any]  # a kind of token, and its value
 
 OTHER = "OTHER"  # a word that the vocabulary lacks
+SLIP = "SLIP"  # one that may be a slip, or a word in its own right
 SENTENCE_ENDS = frozenset({"STOP", "LINE", "SEMI", "QUERY"})
 CLAUSE_ENDS = SENTENCE_ENDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE", "BUT", "SO"}
 
@@ -45,6 +47,7 @@ _MARKS = {
 }
 _MARK_KINDS = {mark: kind for kind, marks in _MARKS.items() for mark in marks}
 _ENDINGS = {"ll": ["will"], "t": ["not"], "d": ["would"], "s": [], "m": [], "re": [], "ve": []}
+_LOOSE_VERBS = ("maybe", "take")  # the values of verbs that are not always an order's, as "get"
 _STEMS = {"can": "can", "won": "will", "ain": "is"}
 
 
@@ -56,6 +59,7 @@ class Token(NamedTuple):
     said: str  # its words, folded
     before: str = ""  # the word before it
     meant: str = ""  # if it was a slip, the word that it was read as
+    capital: bool = False
 
 
 @cache
@@ -104,7 +108,8 @@ def _pieces(text: str) -> Iterator[Token]:
             stem, _, ending = said.replace("\u2019", "'").partition("'")
             stem = _STEMS.get(stem, stem[:-1]) if ending == "t" else stem
             words = [stem, *_ENDINGS[ending]] if ending in _ENDINGS else [stem + ending]
-            yield from (Token("", None, start, end, fold(word)) for word in words)
+            capital = text[start].isupper()
+            yield from (Token("", None, start, end, fold(x), capital=capital) for x in words)
         elif text[start - 1 : start].lower() == "w" and said == "/o":
             yield Token("", None, start, end, "without")
         elif not _is_decoration(text, found, opens_line):
@@ -122,9 +127,20 @@ def _is_decoration(text: str, mark: re.Match[str], opens_line: bool) -> bool:
 
 class Vocabulary:
     def __init__(
-        self, *lists: Mapping[str, Meaning], slips: Iterable[str] = (), also: Iterable[str] = ()
+        self,
+        *lists: Mapping[str, Meaning],
+        slips: Iterable[str] = (),
+        also: Iterable[str] = (),
+        frames: Iterable[tuple[Set[str], Set[str]]] = (),
     ) -> None:
-        """Later lists win. Words of the kinds in `slips` may be misspelt, and those in `also`."""
+        """Later lists win. Words of the kinds in `slips` may be misspelt, and those in `also`.
+
+        `frames` pairs the kinds that go together in an order, as a verb and its object do.
+        """
+        self.partners: dict[str, set[str]] = defaultdict(set)
+        for first, second in frames:
+            for kind in first | second:
+                self.partners[kind] |= second if kind in first else first
         self.phrases: dict[tuple[str, ...], Meaning] = {}
         self.openings: set[tuple[str, ...]] = set()
         self.known: set[str] = set()
@@ -158,6 +174,7 @@ class Vocabulary:
         pieces = [self._spelt(one) for one in _pieces(text)]
         pieces = [self._by_sound(pieces, at) for at in range(len(pieces))]
         tokens: list[Token] = []
+        unsure: set[int] = set()
         at = 0
         while at < len(pieces):
             end, meaning = self._longest(pieces, at)
@@ -167,13 +184,40 @@ class Vocabulary:
             said = " ".join(one.said for one in phrase)
             meant = said.title() if meaning and any(one.meant for one in phrase) else ""
             before = pieces[at - 1].said if at else ""
-            tokens.append(Token(kind, value, first.start, phrase[-1].end, said, before, meant))
+            start, capital = first.start, first.capital
+            tokens.append(Token(kind, value, start, phrase[-1].end, said, before, meant, capital))
+            if meant and all(x.meant and not _is_surely_a_slip(x.meant, x.said) for x in phrase):
+                unsure.add(start)
             at = end
-        return [
-            _unless_in_prose(tokens, n)
-            for n in range(len(tokens))
+        tokens = [
+            one
+            for n, one in enumerate(tokens)
             if not (_is_hyphen(tokens, n) or _ends_a_username(tokens, n))
         ]
+        return list(self._framed(tokens, unsure)) if unsure else tokens
+
+    def _framed(self, tokens: Sequence[Token], unsure: Set[int]) -> Iterator[Token]:
+        """Many words are one letter from the game's: "bruised", "paying", "shame"."""
+        clauses = split(tokens, CLAUSE_ENDS | {"AND", "THEN", "ARROW"})
+        idle = CLAUSE_ENDS | {"FILLER"}
+        alone = sum(one.kind not in idle for one in tokens) == 1
+        sentences = split(tokens, SENTENCE_ENDS)
+        in_prose = {x for run in sentences if kinds(run) & {OTHER, "PERSON"} for x in run}
+        for at, clause in enumerate(clauses):
+            runs = clauses[max(at - 1, 0) : at + 2]
+            beside = [x for run in runs if OTHER not in kinds(run) for x in run]
+            for one, after in pairwise([*clause, clause[-1]]):
+                if one.start in unsure:
+                    others = [x for x in clause if x is not one and x.value not in _LOOSE_VERBS]
+                    if OTHER not in kinds(clause):  # it may be in a list, or under a heading
+                        heads = any(x.kind == "COLON" for x in beside)
+                        others += [x for x in beside if x is not one and (heads or x[0] == one[0])]
+                    framed = after.kind != OTHER and kinds(others) & self.partners[one.kind]
+                    noun = one.before in ("a", "an", "the")
+                    if not (framed or (alone and not noun)):
+                        kind = OTHER if noun or one in in_prose else SLIP
+                        one = one._replace(kind=kind, value=one.meant, meant="")
+                yield one
 
     def _longest(self, pieces: Sequence[Token], start: int) -> tuple[int, Meaning | None]:
         best: tuple[int, Meaning | None] = (start + 1, None)
@@ -190,15 +234,16 @@ class Vocabulary:
 
     def _by_sound(self, pieces: Sequence[Token], at: int) -> Token:
         """A real word such as "bore" is the game's, if no word beside it makes it prose."""
-        kind, word = self.phrases.get((pieces[at].said,), (OTHER, None))
+        one = pieces[at]
+        kind, word = self.phrases.get((one.said,), (OTHER, None))
         if kind != "SOUNDS":
-            return pieces[at]
+            return one
         last, after = pieces[max(at - 1, 0)], pieces[min(at + 1, len(pieces) - 1)]
         named = after.said.startswith(("tip", "stance"))
         prose = last.said in word_set(__package__, "words", "before_prose")
         prose |= after.said in word_set(__package__, "words", "after_prose")
         prose |= any(not (x.kind or self._knows(x.said)) for x in (last, after))
-        return pieces[at] if prose and not named else pieces[at]._replace(said=word, meant=word)
+        return one if prose and not named else one._replace(said=word, meant=one.said)
 
     def _knows(self, word: str) -> bool:
         return bool(self.known & {word, word.removesuffix("s")})
@@ -229,6 +274,11 @@ def _one_slip(typed: str, word: str) -> bool:
     return a[1::-1] + a[2:] == b or (at > 0 and (a[1:] in (b, b[1:]) or a == b[1:]))
 
 
+def _is_surely_a_slip(typed: str, word: str) -> bool:
+    """Hardly any real word is another with two letters swapped, or is near a long one."""
+    return sorted(typed) == sorted(word) or len(word.removesuffix("ing")) > 7
+
+
 def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
     """Whether a dash only joins two words, as in "iron-tipped"."""
     if tokens[at].said != "-" or not 0 < at < len(tokens) - 1:
@@ -242,14 +292,6 @@ def _ends_a_username(tokens: Sequence[Token], at: int) -> bool:
     one, last = tokens[at], tokens[at - 1]
     joined = last.kind == OTHER and last.end == one.start and len(last.said) > 3
     return joined and one.kind == "NUM" and one.value > 20
-
-
-def _unless_in_prose(tokens: Sequence[Token], at: int) -> Token:
-    """Between other unknown words, a near match is more likely a word in its own right."""
-    around = [one.kind for one in tokens[max(at - 1, 0) : at + 2]]
-    if tokens[at].meant and around.count(OTHER) == 2:
-        return tokens[at]._replace(kind=OTHER, meant="")
-    return tokens[at]
 
 
 def slips(text: str, tokens: Iterable[Token]) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tiltyard.engine.reading.parts import HELPING, OTHERS
 from tiltyard.engine.reading.remarks import judges
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -12,7 +13,6 @@ from tiltyard.engine.reading.words import (
     Unplaced,
     kinds,
     split,
-    word_set,
 )
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
 
@@ -38,13 +38,15 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
             kind, named = one.kind, one.value if one.kind == "PERSON" else None
             acts = after.said.endswith("s") or after.said in ("will", "shall", "should")
             rides = acts and "STANCE" in kinds(clause)
-            told |= rides and (named == own or one.before in _TITLES or one.said == "knight")
+            hero = named == own or (one.kind == OTHER and one.capital) or one.before in _TITLES
+            told |= rides and (hero or one.said == "knight")
             if one.said in riders or (tests and (named == own or one.said in heroes)):
                 kind = "FILLER"
             elif kind == "PERSON":
-                theirs = named == rival if tests else rides and named != own
+                owns = after.kind == "STANCE" and one.end - one.start > len(one.said)  # "Bram's"
+                theirs = named == rival if tests or owns else rides and named != own
                 kind = "THEY" if theirs else OTHER
-            elif rides and not tests and one.said in word_set(__package__, "joust", "bystanders"):
+            elif not tests and ((rides and one.said in OTHERS) or _is_the_foes(one, clause)):
                 kind = "THEY"
             elif told and tests and kind in TESTS | {"THEY"} and unclear & {*one.said.split()}:
                 raise Unplaced.of(clause, 'which knight is that? Write "I" or "my opponent"')
@@ -54,11 +56,22 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
     return marked
 
 
+def _is_the_foes(one: Token, clause: Sequence[Token]) -> bool:
+    """As "you go Lion" and "Lion for him" are, but not "can you put me on Lion"."""
+    at = clause.index(one)
+    if one.said in ("him", "you") and one.before == "for":
+        return kinds(clause[max(at - 2, 0) : at - 1]) == {"STANCE"}
+    words = split(clause[at:], {"STANCE"})[0]
+    addressed = one.said in ("you", "your") and one.before not in HELPING | {"thank"}
+    addressed &= {"i", "me", "my"}.isdisjoint(x.said for x in words)
+    return words[-1].kind == "STANCE" and addressed
+
+
 def _riders(tokens: Sequence[Token]) -> set[str]:
     """The pronouns of a story of the sender's knight, as in "she rides as the Lion"."""
     found = set()
     for clause in split(tokens, CLAUSE_ENDS):
-        words = [x for x in clause if x.kind in {"THEY", "STANCE"} | TESTS | LEADS | CONDITIONS]
+        words = [x for x in clause if x.kind in {"THEY", "STANCE"} | TESTS | CONDITIONS]
         for at, (one, after) in enumerate(pairwise(words)):
             supposed = (at and words[at - 1].kind in CONDITIONS) or one.before == "where"
             if after.kind == "STANCE" and not supposed and clause[-1].said != "so":

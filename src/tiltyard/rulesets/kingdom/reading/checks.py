@@ -25,12 +25,17 @@ def check_brackets(tokens: Sequence[Token]) -> None:
 def check_clauses(tokens: Sequence[Token]) -> None:
     """Refuse a clause that may only speak of its stances."""
     varied = len({one.value for one in tokens if one.kind == "STANCE"}) > 1
+    named = any(x.kind == "STANCE" and x.capital and x.before.isalpha() for x in tokens)
     _check_is_for_today(tokens)
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
             continue
+        if "out" in (clause[0].said, clause[-2:][0].said) and not kinds(clause) & WHERE:
+            raise Unplaced.of(clause, "name only the stances to ride")
         if _is_a_false_list(clause):
             raise Unplaced.of(clause, "if that is a list, give its stances in order, with commas")
+        if named and OTHER in kinds(clause) and _is_a_thing(clause):
+            raise Unplaced.of(clause, "if that is a stance, give it a capital like the others")
         if _is_wordy(clause) or (varied and _tells_of_a_stance(clause)):
             raise Unplaced.of(clause, "if that is part of the plan, say it in fewer words")
         if _lacks_an_if(clause):
@@ -50,14 +55,21 @@ def _check_is_for_today(tokens: Sequence[Token]) -> None:
 def _is_a_false_list(clause: Sequence[Token]) -> bool:
     """As "Boar for his Lion" and "Lion after two Boars" are."""
     joins = word_set(__package__, "joust", "list_words")
-    for *between, last in split(clause, {"STANCE"})[1:]:
-        if last.kind == "STANCE" and clause[0].said.startswith(("swap", "change", "replace")):
+    for (*_, first), (*between, last) in pairwise(split(clause, {"STANCE"})):
+        swaps = clause[0].said.startswith(("swap", "change", "replace")) or first.before == "from"
+        if last.kind == "STANCE" and swaps:
             return "ALTERNATE" not in kinds(clause)  # one of the two is not to be ridden
         told = kinds(between) <= {"FILLER", "BOUT", "OVER", OTHER}
         told |= [one.kind for one in between] == ["AFTER", "NUM"] and last.said.endswith("s")
         if last.kind == "STANCE" and told and not joins.issuperset(x.said for x in between):
             return True
     return False
+
+
+def _is_a_thing(clause: Sequence[Token]) -> bool:
+    """As in "he calls for a lance", where stances have capitals."""
+    placed = kinds(clause[:-1]) & (WHERE | {"OPENER", "CLOSER"})
+    return not placed and any(one.kind == "STANCE" and not one.capital for one in clause)
 
 
 def _is_wordy(clause: Sequence[Token]) -> bool:

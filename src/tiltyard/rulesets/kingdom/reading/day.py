@@ -35,7 +35,7 @@ from tiltyard.rulesets.kingdom.reading.errand_checks import check_errands
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
 from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
-from tiltyard.rulesets.kingdom.reading.mentions import unwanted, with_pronouns
+from tiltyard.rulesets.kingdom.reading.mentions import unwanted, with_pronouns, without_props
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, WARES
@@ -46,7 +46,7 @@ from tiltyard.text import closest, listing, quote
 def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]) -> DayOrder:
     """`field` has the names of the other knights."""
     riding = vocabulary.for_jousts(house).with_people({own, rival, *field} - {""}).tokens(text)
-    doing = with_pronouns(vocabulary.for_errands(house).tokens(text))
+    doing = with_pronouns(without_props(vocabulary.for_errands(house).tokens(text)))
     try:
         doing = with_exchanges(doing)
         if own:

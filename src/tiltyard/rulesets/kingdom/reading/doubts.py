@@ -49,13 +49,11 @@ def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, riva
 
 
 def _check_doer(clause: Sequence[Token], others: Container[int]) -> None:
-    """Refuse "Bram is buying Chainmail" and "everyone trains Eye"."""
-    bystanders = word_set(__package__, "joust", "bystanders") | {"opponent", "rival", "foe"}
-    words = [one for one in clause if one.kind != "FILLER" or one.said in bystanders]
+    """Refuse "Bram is buying Chainmail"."""
+    words = [one for one in clause if one.kind != "FILLER"]
     for one, verb in pairwise(words if kinds(words) & ANCHORS - {"SELL"} else ()):
-        acts = verb.kind in DEEDS | {"BUY", "SELL", "SWAP"}
-        acts &= verb.said.partition(" ")[0].endswith(("s", "ing")) or verb.before == "will"
-        if acts and (one.start in others or one.said in bystanders):
+        acts = verb.said.partition(" ")[0].endswith(("s", "ing")) or verb.before == "will"
+        if acts and one.start in others and verb.kind in DEEDS | {"BUY", "SELL", "SWAP"}:
             raise Unplaced.of(clause, _OWN_ONLY)
 
 
@@ -73,8 +71,8 @@ def check_is_current(riding: Sequence[Token], doing: Sequence[Token], own: str) 
         only = all(x.kind != OTHER or x.said in orders | times | whose for x in words)
         only |= words[-1].said in orders and clause[-1].kind == "DASH"
         heads = below and (clause[-1].kind == "COLON" or (only and clause[-1].kind != "STOP"))
-        opens = below and words[-1].start < min(named) and clause[-1].kind != "STOP"
-        if opens and _puts_off(words):
+        opening = [x for x in words if named and x.start < min(named)]
+        if opening and (here or (below and clause[-1].kind != "STOP")) and _puts_off(opening):
             raise Unplaced.of(words, _NOW_ONLY)
         if "REMARK" in kinds(words) or not (here or heads):
             continue
@@ -86,11 +84,12 @@ def check_is_current(riding: Sequence[Token], doing: Sequence[Token], own: str) 
 
 
 def _puts_off(heading: Sequence[Token]) -> bool:
-    """As "for the final" and "after the joust" do, before the order's first word."""
+    """As "for the final", "next round" and "after the joust" do, before the order's first word."""
     said = [one.said.replace(" - ", " ") for one in heading]
     a_round = said[-1] in word_set(__package__, "joust", "rounds") and "the" in said[-3:]
     after = "DAY" in kinds(heading) and any(x.startswith("after") for x in said)
-    return (a_round and said[0] in ("for", "in", "after")) or after
+    coming = said[0] == "next" and said[1:2] in (["round"], ["joust"], ["match"], ["turn"])
+    return (a_round and said[0] in ("for", "in", "after")) or after or coming
 
 
 def check_no_circumstance(riding: Sequence[Token]) -> None:

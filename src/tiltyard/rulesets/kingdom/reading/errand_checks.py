@@ -24,11 +24,12 @@ def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrd
     people = {one.start for one in riding if one.kind == "PERSON"}
     clauses = [x for x in split(doing, _LINKS) if kinds(x) - _LINKS]
     for clause, following in pairwise([*clauses, []]):
-        if _asks_for_unknown(clause) and stances.isdisjoint(x.start for x in clause):
+        rides = any(one.start in stances for one in clause)
+        if not rides and _asks_for_unknown(clause, bool(order.plan)):
             raise Unplaced.of(clause, "the market has nothing called that")
         if order.plan:
             continue
-        if _is_a_habit(clause) or _denies_twice(clause):
+        if _denies_twice(clause):
             raise Unplaced.of(clause, "if that is today's order, say just what to do")
         if _heads_wares([x for x in clause if x.start not in people], following):
             raise Unplaced.of([*clause, *following], "say whether to buy or to sell")
@@ -40,23 +41,17 @@ def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrd
             raise Unplaced.of(clause, "is that the day's action? Say just what to do")
 
 
-def _asks_for_unknown(clause: Sequence[Token]) -> bool:
-    """As "get me a hat" does."""
+def _asks_for_unknown(clause: Sequence[Token], plan: bool) -> bool:
+    """As "get me a hat" does, or "and a hat" on a rest day."""
     fetching = word_set(__package__, "errands", "fetching")
     words = [x for x in clause if x.kind not in _LINKS | {"ALSO", "FILLER", "NUM"}]
     things = [one for one in words if one.kind != "BUY" and one.said not in fetching]
     asks = not fetching.isdisjoint([clause[0].before, *(one.said for one in clause)])
+    asks |= clause[0].said in ("a", "an") and clause[0].before in ("and", "plus") and not plan
     if not (asks and len(things) < 3 and kinds(things) == {OTHER}):
         return False
     plural = things[-1].said.endswith("s") and "BUY" in kinds(words)
     return plural or things[0].before in ("a", "an", "new", "some")
-
-
-def _is_a_habit(clause: Sequence[Token]) -> bool:
-    """As "I always buy Teak" is."""
-    habits = word_set(__package__, "errands", "habits")
-    usual = any(x.before == "i" and x.said in habits for x in clause[:2])
-    return usual and bool(kinds(clause) & (DEEDS | {"BUY", "SELL"}) and kinds(clause) & ANCHORS)
 
 
 def _denies_twice(clause: Sequence[Token]) -> bool:

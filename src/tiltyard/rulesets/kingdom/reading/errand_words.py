@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tiltyard.engine.reading.remarks import REMARK_OR_ORDER
+from tiltyard.engine.reading.parts import WHO
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
     OTHER,
@@ -13,8 +13,14 @@ from tiltyard.engine.reading.words import (
     kinds,
     split,
 )
+from tiltyard.rulesets.kingdom.reading.frames import (
+    check_frame,
+    is_a_deed,
+    sells,
+    with_deeds,
+    without_purpose,
+)
 from tiltyard.rulesets.kingdom.reading.prices import without_prices
-from tiltyard.rulesets.kingdom.reading.verbless import check_has_a_verb, sells, without_purpose
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
 from tiltyard.rulesets.kingdom.wanted import SOME_TIP
 from tiltyard.text import listing
@@ -27,7 +33,7 @@ _IDLE |= {"CHURCH", "NOTSTAT", "UNNAMED"}
 def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
     tokens = without_prices(tokens)
-    has_deed = any(one.kind in DEEDS and not one.value for one in tokens)
+    has_deed = any(map(is_a_deed, split(tokens, _LINKS)))
     for sentence in split(tokens, SENTENCE_ENDS):
         matters = bool(kinds(sentence) & ANCHORS)
         matters |= kinds(sentence) >= {"IF", "MONEY"} and bool(kinds(kept[-12:]) & GOODS)
@@ -36,7 +42,7 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
             raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
         for clause, following in pairwise([*split(sentence, _LINKS), []]):
             if kinds(clause) & ANCHORS and _is_of_another(clause, following):
-                raise Unplaced.of(clause, REMARK_OR_ORDER)
+                raise Unplaced.of(clause, WHO)
             end = [one for one in clause[-1:] if one.kind in _LINKS]
             words = clause[: len(clause) - len(end)]
             if [one.said for one in clause] == ["lances", ":"] and "PLUS" not in kinds(following):
@@ -46,9 +52,9 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
                 words, end = _with_everything(words, end, kept)
             _check_passed_over(words, kept)
             _check(words, kept, matters)
-            words = _with_exchanges(words)
-            words = _with_deeds(text, words, has_deed)
-            kept += _senses(words, kept, kinds(sentence)) + end
+            check_frame(words, kept)
+            words = _with_maiden(text, with_deeds(_with_exchanges(words), has_deed))
+            kept += _senses(words, kept, sentence) + end
     return kept
 
 
@@ -131,7 +137,8 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     found = kinds(clause)
     which = next((one for one in clause if one.kind == "WHICH"), None)
     if which and not found & {"NOT", "KEEP"} and not ("SWAP" in found and which.before == "my"):
-        return None if sells(clause, earlier) else _ask_which(which)
+        lead = clause if "GOES" in found else clause[: clause.index(which)] or clause
+        return None if sells(lead, earlier) else _ask_which(which)
     if matters and found & {"VAGUE", "OR"} and not found & {"NOT", "NO"}:
         raise Unplaced.of(clause, "choose one, and name it")
     if "NOTSTAT" in found and "TRAIN" in found and "STAT" not in found:
@@ -155,6 +162,8 @@ def _check(clause: Sequence[Token], earlier: Sequence[Token], matters: bool) -> 
     a_thing = others[0].before in ("a", "an", "new", "some") or "NUM" in found
     listed = earlier and earlier[-1].kind in ("COMMA", "AND", "LINE", "COLON", "OPEN", "DASH")
     listed = listed and (a_thing or (len(others) == 1 and len(clause) <= 2))
+    horse = any("steed" in (x.value, getattr(x.value, "kind", "")) for x in earlier[-2:-1])
+    listed = listed and not (horse and verb.kind == "SELL" and others[0].capital)  # its name
     listed = listed and "NOTHING" not in kinds(earlier[-2:-1])
     listed = listed and (clause[0].said not in ("i", "it", "he", "she", "they") or "NUM" in found)
     if (verb in clause and (a_thing or not verb.value)) or (verb not in clause and listed):
@@ -181,36 +190,29 @@ def _ask_which(token: Token) -> None:
     raise Unplaced.of([token], f"it could be {listing(token.value, 'or')}; say which")
 
 
-def _with_deeds(text: str, clause: Sequence[Token], has_deed: bool) -> list[Token]:
-    """The crowd, a church or a lady is the day's action if the knight goes to them."""
-    found = kinds(clause)
-    goes = "VISIT" in found or not found & ({OTHER} | GOODS)
+def _with_maiden(text: str, clause: Sequence[Token]) -> list[Token]:
+    """The game says if there is no such lady."""
     words: list[Token] = []
-    for at, one in enumerate(clause):
-        to_her = kinds(clause[at:]) & {"MAIDEN", "LADY"}
-        if one.kind in ("CROWD", "CHURCH") and "COURT" not in kinds(words) and not to_her:
-            if goes:
-                one = one._replace(kind="SHARE" if one.kind == "CROWD" else "SERVICES")
-            elif not has_deed:
-                raise Unplaced.of(clause, 'if that is the action, write "share time" or "services"')
-        elif one.kind == "MAIDEN" and one.before == "lady" and one.value.lower() == one.said:
-            one = one._replace(value=f"Lady {one.value}")
-        elif one.kind == "VISIT" and to_her:
-            one = one._replace(kind="COURT")
-        elif one.kind == OTHER and kinds(words) & {"COURT"} and "MAIDEN" not in found:
-            said = text[one.start : one.end]
-            if one.before == "lady" or said[0].isupper() or at == len(clause) - 1 == 1:
-                lady = "Lady " * (one.before == "lady")
-                one = one._replace(kind="MAIDEN", value=lady + said)
-                found.add("MAIDEN")
-        elif one.kind == "SHARE" and one.said.startswith("shar") and to_her:
-            one = one._replace(kind="COURT")
+    for one in clause:
+        lady = "Lady " * (one.before == "lady")
+        if one.kind == "MAIDEN" and not kinds(words) & {"COURT"} and _is_the_knight(one, clause):
+            one = one._replace(kind=OTHER)
+        elif one.kind == "MAIDEN" and one.value.lower() == one.said:
+            one = one._replace(value=lady + one.value)
+        elif one.kind == OTHER and "COURT" in kinds(words) and "MAIDEN" not in kinds([*clause, *words]):
+            if lady or one.capital or len(clause) == 2:
+                one = one._replace(kind="MAIDEN", value=lady + text[one.start : one.end])
         words.append(one)
     return words
 
 
-def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str]) -> list[Token]:
-    found = kinds(clause)
+def _is_the_knight(name: Token, clause: Sequence[Token]) -> bool:
+    """As in "Dame Isolde buys a lance"."""
+    return bool(kinds(clause[clause.index(name) :]) & (VERBS | DEEDS - {"COURT"} | {"VISIT"}))
+
+
+def _senses(clause: Sequence[Token], earlier: Sequence[Token], whole: Sequence[Token]) -> list[Token]:
+    found, sentence = kinds(clause), kinds(whole)
     words = [one for one in clause if one.kind not in _IDLE]
     if [x.kind for x in words] == ["NUM", "ALL"]:
         words.reverse()  # "two of each"
@@ -223,8 +225,8 @@ def _senses(clause: Sequence[Token], earlier: Sequence[Token], sentence: set[str
         keeps = {"NOTHING", "NO", "NUM", "TIMES", "ALL", "OTHERS", "ALSO", "INSTEADOF", "TIPWORD"}
         keeps |= {"NOT", "INSTEAD"} if "NUM" in found else set()
         return [] if prose else [one for one in words if one.kind in keeps]
-    check_has_a_verb(clause, earlier, sentence)
-    if prose and "STAT" in found and not (sentence | kinds(earlier)) & (GOODS | {"TRAIN"}):
+    trains_it = any(x.kind == "TRAIN" and y.said in ("it", "that") for x, y in pairwise(whole))
+    if prose and "STAT" in found and not ("TRAIN" in found or trains_it or sentence & GOODS):
         raise Unplaced.of(clause, 'to train it, write "train" before it')
     kept: list[Token] = []
     if found - {"FILLER"} == {"STAT"} and words[0].before in _OPENS:

@@ -101,7 +101,8 @@ def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
     ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in LINKS
     told = clause[0].said in ("i", "im", "he", "she") and not found & CONDITIONS
     opens = clause[-1].kind == "COMMA" and kinds(earlier[-1:]) <= SENTENCE_ENDS
-    return ((follows and ends) or opens) and told and bool(found & TESTS)
+    idle = clause[0].kind == "FILLER" and not found & (WHERE - TESTS - {"OPENER"}) and not told
+    return bool(found & TESTS) and (idle or (told and ((follows and ends) or opens)))
 
 
 def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:
@@ -217,6 +218,7 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
             or (kind == "TIMES" and "NUM" not in (last, after))
             or (kind == "OVER" and after != "NUM")
             or (kind == "TO" and not after)
+            or (kind == "ALL" and after == "NUM" and beside[-1] == "REST")
         ):
             kind = ""
         elif one.said == "once" and not found & (TESTS | LEADS) and (last == "STANCE" or counts):

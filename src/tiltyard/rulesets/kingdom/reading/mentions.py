@@ -1,8 +1,9 @@
 """Wares that a message speaks of without a trade: "my oak is useless", and then "sell it"."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from tiltyard.engine.reading.words import CLAUSE_ENDS, SENTENCE_ENDS, Token, kinds, split
+from tiltyard.engine.reading.words import CLAUSE_ENDS, OTHER, SENTENCE_ENDS, Token, kinds, split
 from tiltyard.rulesets.kingdom.gear import Kind
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, VERBS, WARES
 from tiltyard.rulesets.kingdom.wanted import Wanted
@@ -38,6 +39,19 @@ def with_pronouns(tokens: Sequence[Token]) -> list[Token]:
             ]
             clauses[near[0]] = [x for x in said if x.kind in SENTENCE_ENDS]
     return [one for clause in clauses for one in clause]
+
+
+def without_props(tokens: Sequence[Token]) -> list[Token]:
+    """In a story, "dons his helmet" is not said of the Rustwind Helmet."""
+    marked: list[Token] = []
+    for clause in split(tokens, CLAUSE_ENDS | {"AND"}):
+        told = any(x.kind == OTHER or (x.kind in VERBS and x.said.split()[0][-1] == "s") for x in clause)
+        for one, after in pairwise([*clause, clause[-1]]):
+            part = one.kind == "ITEM" and one.value.kind == "artifact" and " " not in one.said
+            part = part and " " in one.value.name and not one.capital
+            idle = after.kind in _NAMES - {"ITEM"} or (told and not kinds(clause) & {"BUY", "SELL"})
+            marked.append(one._replace(kind=OTHER) if part and idle else one)
+    return marked
 
 
 def unwanted(tokens: Sequence[Token]) -> list[Wanted]:

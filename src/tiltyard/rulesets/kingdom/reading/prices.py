@@ -20,7 +20,7 @@ def without_prices(tokens: Sequence[Token]) -> list[Token]:
         if one.kind == "NUM":
             counts = after[0] in GOODS or (after[0] == "TIMES" and after[1] in GOODS)
             counts |= last == "TIMES" and "NUM" not in kinds(kept[-2:-1])
-            priced = one.value > MAX_LANCES or after[0] == "MONEY"
+            priced = one.value > MAX_LANCES or "MONEY" in (after[0], after[after[0] == "FILLER"])
             rises = last == "PLUS" and ("STAT" in (after[0], after[1], *kinds(kept[-3:])))
             level = one.before in ("to", "from", "at") and "STAT" in kinds(kept[-5:])
             level |= (
@@ -30,7 +30,7 @@ def without_prices(tokens: Sequence[Token]) -> list[Token]:
             )
             signed = last in ("PLUS", "DASH") and kept[-1].end == one.start
             priced |= one.value >= _LEAST_PRICE and (bracket or signed or one.before == "for")
-            claim = after[0] == "TRAIT" or (after[0] == "STAT" and (bracket or signed))
+            claim = "TRAIT" in after[: 1 + signed] or (after[0] == "STAT" and (bracket or signed))
             if (rises and one.value == 1) or (one.value == 1 and after[0] == "TRAIN"):
                 kept[-1:] = [] if last == "PLUS" else kept[-1:]
                 kept += [] if bracket else [one._replace(kind="TRAIN", value="maybe")]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds
+from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, word_set
 from tiltyard.rulesets.kingdom.reading.errand_words import ready
 from tiltyard.rulesets.kingdom.reading.errands import Errands, number_in
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS
@@ -55,9 +55,12 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         twice = one.wanted.kind in ("armour", "steed") and bought[one.wanted.kind] > 1
         twice &= one.verb in ("BUY", "") and one.words[0].before != "buy"
         owned = not one.verb and one.words[0].before in ("my", "his", "her")
+        bare = not one.verb and [x.kind for x in one.words] == ["ITEM"]  # as in "this means war"
+        bare = bare and one.words[0].before not in ("a", "an", "+", ",", "and", ":")
         if (
             twice
             or owned
+            or (bare and one.words[0].said in word_set(__package__, "errands", "everyday"))
             or not (one.verb or number_in(one.words) or (one.wanted.names and not sells))
         ):
             raise Unplaced.of(one.words, "say whether to buy or to sell")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tiltyard.engine.reading.words import Meaning, Vocabulary, word_list, word_set
+from tiltyard.engine.reading.words import OTHER, Meaning, Vocabulary, word_list, word_set
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Kind, Ware
 from tiltyard.rulesets.kingdom.house import House
@@ -21,6 +21,17 @@ _KINDS: tuple[Kind, ...] = ("lance", "armour", "steed", "artifact")
 _COMPOUND = re.compile(r"(?i)(?<=\w{3})(?=(?:mail|wood|heart|stroke|cross|wind)\b)")
 _TOO_COMMON = {"of", "the", "s", "full", "eyes", "rose", "common", "ring"}
 _TOO_COMMON |= {"armor", "armour", "horse"}
+# Kinds of word that go together. Beside the one, a word that is near the other is a slip.
+_PLANS = [
+    ({"STANCE"}, {"STANCE", "NUM", "ORD", "LABEL", "BOUT", "ALL", "REST", "LAST", "IF", "ELSE"}),
+    ({"AHEAD", "BEHIND"}, {"IF", "UNLESS", "UNTIL"}),
+]
+_ERRANDS = [
+    (GOODS, GOODS | VERBS | {"NUM"}),
+    ({"STAT"}, {"TRAIN"}),
+    ({"COURT"}, {"MAIDEN", "LADY"}),
+    ({"SERVICES", "CROWD"}, {"VISIT", "CHURCH"}),
+]
 
 
 @lru_cache(maxsize=16)
@@ -29,7 +40,13 @@ def for_jousts(house: House) -> Vocabulary:
     gear_words = {said: one for said, one in _wares(house).items() if _is_gear(one)}
     words = word_list(__package__, "joust")
     also = word_set(__package__, "joust", "misspelt")
-    return Vocabulary(gear_words, words, stances, slips={"STANCE", "WOOD"}, also=also)
+    slips = {"STANCE", "WOOD"}
+    return Vocabulary(_lands(house), gear_words, words, stances, slips=slips, also=also, frames=_PLANS)
+
+
+def _lands(house: House) -> dict[str, Meaning]:
+    """ "Tunia" is no slip for Tunian Oak."""
+    return dict.fromkeys(house.homelands, (OTHER, None))
 
 
 def _is_gear(meaning: Meaning) -> bool:
@@ -50,7 +67,8 @@ def for_errands(house: House) -> Vocabulary:
     slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
     verbs = word_set(__package__, "errands", "misspelt")
     words = word_list(__package__, "errands")
-    return Vocabulary(maidens, words, _wares(house), named, slips=slips, also=verbs)
+    lists = _lands(house), maidens, words, _wares(house), named
+    return Vocabulary(*lists, slips=slips, also=verbs, frames=_ERRANDS)
 
 
 @lru_cache(maxsize=16)
