@@ -32,6 +32,7 @@ def is_anothers(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
         return not (asked or words[-1].before in HELPING)
     starts = [x for x in words[-4:-1] if x.said in DETERMINERS]
     subject = bool(starts) and starts[-1].before not in PREPOSITIONS
+    subject &= not any(x.kind == OTHER and x.capital and x.before for x in words[-3:-2])  # a title
     named = subject and (is_a_noun(words[-1]) or words[-1].said == "crowd")
     named = named and words[-1].said not in _SELVES
     return named or (words[-1].said in OTHERS and (subject or not starts))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tiltyard.engine.reading.parts import HELPING, OTHERS
+from tiltyard.engine.reading.parts import OTHERS
 from tiltyard.engine.reading.remarks import judges
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -61,10 +61,9 @@ def _is_the_foes(one: Token, clause: Sequence[Token]) -> bool:
     at = clause.index(one)
     if one.said in ("him", "you") and one.before == "for":
         return kinds(clause[max(at - 2, 0) : at - 1]) == {"STANCE"}
-    words = split(clause[at:], {"STANCE"})[0]
-    addressed = one.said in ("you", "your") and one.before not in HELPING | {"thank"}
-    addressed &= {"i", "me", "my"}.isdisjoint(x.said for x in words)
-    return words[-1].kind == "STANCE" and addressed
+    words = split(clause, {"STANCE"})[0]
+    own = {"i", "me", "my"} & {word for x in words for word in x.said.split()}
+    return one is clause[0] and one.said in ("you", "your") and "STANCE" in kinds(words) and not own
 
 
 def _riders(tokens: Sequence[Token]) -> set[str]:

@@ -29,6 +29,9 @@ def check_clauses(tokens: Sequence[Token]) -> None:
     _check_is_for_today(tokens)
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
+            toasts = clause[0].kind in ("FILLER", "TIMES") and kinds(clause) & TESTS  # "here's to winning"
+            if toasts and not varied and not kinds(clause) & (CONDITIONS | {"BOUT"}):
+                raise Unplaced.of(clause, 'if that is a condition, write "if"')
             continue
         if "out" in (clause[0].said, clause[-2:][0].said) and not kinds(clause) & WHERE:
             raise Unplaced.of(clause, "name only the stances to ride")
@@ -44,11 +47,14 @@ def check_clauses(tokens: Sequence[Token]) -> None:
 
 def _check_is_for_today(tokens: Sequence[Token]) -> None:
     """In "Eagle today, Lion in the final", the second stance may be for another joust."""
-    today = False
+    today = past = False
     for one, after in pairwise([*tokens, *tokens[-1:]]):
         later = one.value == "later" or (one.said == "final" and after.kind not in ("BOUT", "NUM"))
         if today and later:
             raise Unplaced.of([one], "later in this joust? Give the bouts by number")
+        if after.said in ("this round", "this joust") and one.kind == "STANCE" and past:
+            raise Unplaced.of([one, after], "name only this joust's stances")
+        past |= (one.said, after.said) == ("last", "round")
         today |= one.kind == "STANCE" and after.said in ("today", "this joust")
 
 

@@ -62,14 +62,14 @@ def _is_anothers(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
 def _is_only_told(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
     """As in "he almost buys it", "after praying" and "training got me nowhere"."""
     verb, said = rest[0], [one.said for one in lead]
-    if _words("hedges") & {*said[-3:]} or said[-3::2] == ["too", "to"]:
+    if _words("hedges") & {*said[-3:], " ".join(said[-2:])} or said[-3::2] == ["too", "to"]:
         return True
     if not verb.said.partition(" ")[0].endswith("ing") or kinds(lead) & {"NOT", "INSTEAD"}:
         serves = any((x.kind, x.before) == ("TRAIN", "to") for x in rest)  # "a Courier to improve"
         return serves and "BUY" in kinds(rest) and bool(kinds(rest) & GOODS)
     last = max((at for at, one in enumerate(rest) if one.kind in ANCHORS | {"TIPWORD"}), default=0)
     tail = [one for one in rest[last + 1 :] if not one.said.endswith("ly")]
-    judged = OTHER in kinds(tail) and (is_a_noun(tail[0]) or tail[0].said in HELPING)
+    judged = OTHER in kinds(tail) and len(tail) > 1 and (is_a_noun(tail[0]) or tail[0].said in HELPING)
     done = {"i", "is", "am", "be"} & {*said} or any(x.capital for x in lead if x.kind == OTHER)
     past = verb.before in ("after", "from", "of", "about", "against") and said != ["from"]
     return past or (judged and not done and verb.kind != "VISIT" and verb.said != "sharing")
@@ -111,7 +111,10 @@ def _leads_to(ware: Token, between: Sequence[Token], verb: Token | None) -> bool
     opens = [at for at, x in enumerate(own) if x.kind == "NUM" or x.said in DETERMINERS]
     if first and kinds(own[-1:]) == {"NUM"}:
         return "to" not in (x.said for x in own[-2:])
-    if OTHER in kinds(own[: opens[-1] if opens else 0 if first else None]):
+    if ware.kind == "WOOD" and others and others[-1][-1].kind == "LANCE" and not opens:
+        return True  # "a lance made of Teak"
+    acts = [x for x in own if x.capital or x.said.endswith("s") or ware.kind == "KIND"]
+    if OTHER in kinds(own[: opens[-1]] if opens else [] if first else acts):
         return False
     joins = {"of", "in"} if ware.kind != "ITEM" and (others or _is_counted(own[:-1])) else set()
     if verb and (verb.kind == "SWAP" or verb.said in ("in", "out")):
@@ -147,7 +150,7 @@ def is_a_deed(clause: Sequence[Token]) -> bool:
 
 def _is_done(clause: Sequence[Token], at: int) -> bool:
     one, found = clause[at], kinds(clause)
-    lead = [x.said for x in clause[max(at - 2, 0) : at] if x.said != "the"]
+    lead = [x.said for x in clause[:at] if x.said != "the"][-2:]
     runs_on = any(is_a_noun(x) for x in clause[at + 1 : at + 2])
     if one.kind in _PLACES:
         goes = "VISIT" in found or not found & ({OTHER} | GOODS)
@@ -158,7 +161,7 @@ def _is_done(clause: Sequence[Token], at: int) -> bool:
         return True
     if one.kind == "COURT" and any(x.capital for x in clause[at + 1 : at + 2]):
         return True
-    goes = found & {"VISIT", "GOES", "CHURCH"} or one.before == "to" or "to" in lead
+    goes = found & {"VISIT", "GOES", "CHURCH"} or not {"to", "do"}.isdisjoint(lead)
     partners = {"COURT": {"MAIDEN", "LADY"}, "SHARE": {"CROWD"}, "TRAIN": {"STAT"}}
     if found & partners[one.kind] if one.kind in partners else goes and not runs_on:
         return True

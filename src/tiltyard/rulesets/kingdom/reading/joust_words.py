@@ -101,8 +101,7 @@ def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
     ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in LINKS
     told = clause[0].said in ("i", "im", "he", "she") and not found & CONDITIONS
     opens = clause[-1].kind == "COMMA" and kinds(earlier[-1:]) <= SENTENCE_ENDS
-    idle = clause[0].kind == "FILLER" and not found & (WHERE - TESTS - {"OPENER"}) and not told
-    return bool(found & TESTS) and (idle or (told and ((follows and ends) or opens)))
+    return ((follows and ends) or opens) and told and bool(found & TESTS)
 
 
 def _says_nothing(clause: Sequence[Token], in_the_plan: bool) -> bool:

@@ -55,12 +55,13 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         twice = one.wanted.kind in ("armour", "steed") and bought[one.wanted.kind] > 1
         twice &= one.verb in ("BUY", "") and one.words[0].before != "buy"
         owned = not one.verb and one.words[0].before in ("my", "his", "her")
-        bare = not one.verb and [x.kind for x in one.words] == ["ITEM"]  # as in "this means war"
-        bare = bare and one.words[0].before not in ("a", "an", "+", ",", "and", ":")
+        first = one.words[0]
+        cries = text[first.end : first.end + 1] == "!" or OTHER in kinds(tokens)  # as "War!" does
+        cries &= not one.verb and first.said in word_set(__package__, "errands", "everyday")
         if (
             twice
             or owned
-            or (bare and one.words[0].said in word_set(__package__, "errands", "everyday"))
+            or cries
             or not (one.verb or number_in(one.words) or (one.wanted.names and not sells))
         ):
             raise Unplaced.of(one.words, "say whether to buy or to sell")
