@@ -156,6 +156,11 @@ SPEARFALL = {
     "Wild stance. Don't lock that in yet": None,
     "I hate dodging. Wild stance": None,
     "Bram goes wild so I parry": None,
+    "The crowd goes wild. Parry": None,
+    "You dodge, I'll go wild": None,
+    "Aldo parries with a wild grin": None,
+    "Thanks for the insight! Parry": None,
+    "Wielding his spear, Aldo parries": "Defence: parry",
     "Thanks Oda! Wild stance please": "Stance: Wild",
 }
 PENDRAGON = {
@@ -169,6 +174,9 @@ PENDRAGON = {
     "Mercy: sometimes": None,
     "Mercy?": None,
     "Mercy is for the weak": None,
+    "My ruthless foe awaits. Pull blows": None,
+    "Pull blows, at the mercy of the dice": None,
+    "Aldo pulls on his helm and shows mercy": "Mercy: yes",
 }
 
 

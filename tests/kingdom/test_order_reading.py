@@ -52,6 +52,27 @@ def test_a_slip_is_noted_and_a_refusal_shows_what_was_understood():
         read("Wolf for the first two, then Eagle")
 
 
+@pytest.mark.parametrize(
+    "story",
+    [
+        "{} and humbled, Maud goes to the temple to pray",
+        "{}, Maud buys a Teak",
+        "Maud gets {} and trains Eye",
+        "Buy a Teak. What a {}!",
+        "Maud sells her oak with a {} heart",
+        "Maud rides Boar, {} as ever",
+    ],
+)
+def test_a_word_that_is_only_near_the_games_changes_no_story(story):
+    meant = read(story.format("weary"))
+    words = "bruiser chain hide plain scale hunter giant eye build muscle balance iron steel court"
+    words += " share pray prayer crowd mass train sell lion boar eagle lance winning losing"
+    for word in words.split():
+        for near in {word[:-1] + "d", word + "y", word[0] + "u" + word[2:]} - {word}:
+            with suppress(Refused):
+                assert read(story.format(near)) == meant, near
+
+
 def test_an_order_for_any_other_knight_is_refused():
     for text in ("Cora's orders: Lion x5", "Orders for Dame Cora: Lion x5", "Buy a Teak for Cora"):
         assert parse_order(HOUSE, text, "Dame Cora", "Bram", ["Aldo"]) != DayOrder()

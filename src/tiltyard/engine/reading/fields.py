@@ -12,7 +12,14 @@ from typing import Any
 
 from tiltyard.engine.orders import Order
 from tiltyard.engine.reading.grammar import phrases
-from tiltyard.engine.reading.parts import DETERMINERS, OTHERS, WHO, is_a_noun, is_anothers
+from tiltyard.engine.reading.parts import (
+    DETERMINERS,
+    OTHERS,
+    PREPOSITIONS,
+    WHO,
+    is_a_noun,
+    is_anothers,
+)
 from tiltyard.engine.reading.remarks import REMARK_OR_ORDER, judges, versions, without_remarks
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
@@ -203,11 +210,19 @@ def _check_frame(clause: Sequence[Token]) -> None:
     named = [at for at, one in enumerate(clause) if one.kind in ("FIELD", "OPTION")]
     if named and is_anothers(clause[: named[0]], clause[named[0] :]):
         raise Unplaced.of(clause, WHO)
-    for at in named if "PERSON" not in kinds(clause) and clause[-1].kind != "COLON" else ():
-        one, after = clause[at], [x for x in clause[at + 1 :] if x.said not in DETERMINERS][:1]
-        thing = one.before in DETERMINERS or any(is_a_noun(x) or x.said in OTHERS for x in after)
-        plain = (one.capital and one.before.isalpha()) or " " in one.said
-        if thing and not (plain or {at - 1, at + 1} & {*named} or "IS" in kinds(clause)):
+    pairs = {(x.kind, y.kind) for x, y in pairwise(x for x in clause if x.kind != "FILLER")}
+    if kinds(clause) & {"PERSON", "COLON", "IS"} or pairs & {
+        ("FIELD", "OPTION"),
+        ("OPTION", "FIELD"),
+    }:
+        return
+    for at in named:
+        after = [x for x in clause[at + 1 :] if x.said not in ("the", "his", "her")][:1]
+        thing = clause[at].before in DETERMINERS and " " not in clause[at].said
+        thing &= clause[at - 1].before in PREPOSITIONS - {"with"} or any(
+            x.said in OTHERS for x in after
+        )
+        if thing or any(map(is_a_noun, after)):
             raise Unplaced.of(clause, REMARK_OR_ORDER)
 
 

@@ -268,7 +268,11 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
             opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
             if not at or tokens[at - 1].kind in opens or one.before in _HESITATIONS:
                 marked[at] = one._replace(kind="FIX", value="halts")
-        elif one.kind == "FIX" and one.said.startswith("make") and _is_within_a_rule(tokens[:at][-30:]):
+        elif (
+            one.kind == "FIX"
+            and one.said.startswith("make")
+            and _is_within_a_rule(tokens[:at][-30:])
+        ):
             marked[at] = one._replace(kind="FILLER")
         elif one.said == "sorry" and (
             anchors & kinds(tokens[at + 1 : at + 3])

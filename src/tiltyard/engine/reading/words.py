@@ -48,6 +48,9 @@ _MARKS = {
 _MARK_KINDS = {mark: kind for kind, marks in _MARKS.items() for mark in marks}
 _ENDINGS = {"ll": ["will"], "t": ["not"], "d": ["would"], "s": [], "m": [], "re": [], "ve": []}
 _LOOSE_VERBS = ("maybe", "take")  # the values of verbs that are not always an order's, as "get"
+_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
+_ARTICLES = ("a", "an", "the")
+_TITLES = ("sir", "ser", "dame")
 _STEMS = {"can": "can", "won": "will", "ain": "is"}
 
 
@@ -174,7 +177,7 @@ class Vocabulary:
         pieces = [self._spelt(one) for one in _pieces(text)]
         pieces = [self._by_sound(pieces, at) for at in range(len(pieces))]
         tokens: list[Token] = []
-        unsure: set[int] = set()
+        unsure: dict[int, str] = {}  # as typed, by where they start
         at = 0
         while at < len(pieces):
             end, meaning = self._longest(pieces, at)
@@ -185,9 +188,11 @@ class Vocabulary:
             meant = said.title() if meaning and any(one.meant for one in phrase) else ""
             before = pieces[at - 1].said if at else ""
             start, capital = first.start, first.capital
+            if capital and before in _TITLES and pieces[at - 1].capital and kind != "PERSON":
+                kind, value, meant = OTHER, None, ""  # "Sir Hunter" names no ware
             tokens.append(Token(kind, value, start, phrase[-1].end, said, before, meant, capital))
             if meant and all(x.meant and not _is_surely_a_slip(x.meant, x.said) for x in phrase):
-                unsure.add(start)
+                unsure[start] = first.meant
             at = end
         tokens = [
             one
@@ -196,27 +201,24 @@ class Vocabulary:
         ]
         return list(self._framed(tokens, unsure)) if unsure else tokens
 
-    def _framed(self, tokens: Sequence[Token], unsure: Set[int]) -> Iterator[Token]:
+    def _framed(self, tokens: Sequence[Token], unsure: Mapping[int, str]) -> Iterator[Token]:
         """Many words are one letter from the game's: "bruised", "paying", "shame"."""
-        clauses = split(tokens, CLAUSE_ENDS | {"AND", "THEN", "ARROW"})
-        idle = CLAUSE_ENDS | {"FILLER"}
-        alone = sum(one.kind not in idle for one in tokens) == 1
-        sentences = split(tokens, SENTENCE_ENDS)
-        in_prose = {x for run in sentences if kinds(run) & {OTHER, "PERSON"} for x in run}
+        clauses = split(tokens, _LINKS)
+        alone = sum(one.kind not in _LINKS | {"FILLER"} for one in tokens) == 1
         for at, clause in enumerate(clauses):
-            runs = clauses[max(at - 1, 0) : at + 2]
+            runs = clauses[max(at - 2, 0) : at + 2]
             beside = [x for run in runs if OTHER not in kinds(run) for x in run]
+            bare = not any(x.kind in (OTHER, "FILLER") and x.said not in _ARTICLES for x in clause)
             for one, after in pairwise([*clause, clause[-1]]):
                 if one.start in unsure:
-                    others = [x for x in clause if x is not one and x.value not in _LOOSE_VERBS]
-                    if OTHER not in kinds(clause):  # it may be in a list, or under a heading
-                        heads = any(x.kind == "COLON" for x in beside)
-                        others += [x for x in beside if x is not one and (heads or x[0] == one[0])]
-                    framed = after.kind != OTHER and kinds(others) & self.partners[one.kind]
-                    noun = one.before in ("a", "an", "the")
-                    if not (framed or (alone and not noun)):
-                        kind = OTHER if noun or one in in_prose else SLIP
-                        one = one._replace(kind=kind, value=one.meant, meant="")
+                    partners = self.partners[one.kind]
+                    listed = (x for x in beside if self.partners[x.kind] == partners)
+                    others = [*clause, *(beside if one.before == ":" else listed if bare else ())]
+                    loose = () if one.before in _ARTICLES else _LOOSE_VERBS  # "gets bruised"
+                    others = [x for x in others if x is not one and x.value not in loose]
+                    prose = after.kind == OTHER or unsure[one.start].endswith("ed")
+                    if not alone and (after.kind == OTHER or not kinds(others) & partners):
+                        one = one._replace(kind=OTHER if prose else SLIP, value=one.meant, meant="")
                 yield one
 
     def _longest(self, pieces: Sequence[Token], start: int) -> tuple[int, Meaning | None]:
@@ -225,7 +227,7 @@ class Vocabulary:
         for at in range(start, len(pieces)):
             if words and pieces[at].said == "-" and pieces[at].start == pieces[at - 1].end:
                 continue
-            forms = (*words, pieces[at].said), (*words, pieces[at].said.removesuffix("s"))
+            forms = (*words, pieces[at].said), (*words, _singular(pieces[at].said))
             if not (words := next((x for x in forms if x in self.openings), ())):
                 break
             if meaning := next((self.phrases[x] for x in forms if x in self.phrases), None):
@@ -246,7 +248,7 @@ class Vocabulary:
         return one if prose and not named else one._replace(said=word, meant=one.said)
 
     def _knows(self, word: str) -> bool:
-        return bool(self.known & {word, word.removesuffix("s")})
+        return bool(self.known & {word, _singular(word)})
 
     def _spelt(self, piece: Token) -> Token:
         word = piece.said
@@ -259,6 +261,10 @@ class Vocabulary:
 
 def _words(phrase: str) -> tuple[str, ...]:
     return tuple(one.said for one in _pieces(phrase) if one.kind != "DASH")
+
+
+def _singular(word: str) -> str:
+    return word if word.endswith("ss") else word.removesuffix("s")
 
 
 def _less_a_letter(word: str) -> set[str]:

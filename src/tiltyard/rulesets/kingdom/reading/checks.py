@@ -29,7 +29,9 @@ def check_clauses(tokens: Sequence[Token]) -> None:
     _check_is_for_today(tokens)
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
-            toasts = clause[0].kind in ("FILLER", "TIMES") and kinds(clause) & TESTS  # "here's to winning"
+            toasts = (
+                clause[0].kind in ("FILLER", "TIMES") and kinds(clause) & TESTS
+            )  # "here's to winning"
             if toasts and not varied and not kinds(clause) & (CONDITIONS | {"BOUT"}):
                 raise Unplaced.of(clause, 'if that is a condition, write "if"')
             continue

@@ -15,8 +15,8 @@ from tiltyard.engine.reading.words import (
 )
 from tiltyard.rulesets.kingdom.reading.frames import (
     check_frame,
-    is_a_deed,
     sells,
+    sure_deeds,
     with_deeds,
     without_purpose,
 )
@@ -28,12 +28,13 @@ from tiltyard.text import listing
 _LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _IDLE = {OTHER, "FILLER", "UNTIL", "LATER", "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD"}
 _IDLE |= {"CHURCH", "NOTSTAT", "UNNAMED"}
+_OWN_DEEDS = VERBS | DEEDS - {"COURT"} | {"VISIT"}
 
 
 def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
     tokens = without_prices(tokens)
-    has_deed = any(map(is_a_deed, split(tokens, _LINKS)))
+    deeds = {one for clause in split(tokens, _LINKS) for one in sure_deeds(clause)}
     for sentence in split(tokens, SENTENCE_ENDS):
         matters = bool(kinds(sentence) & ANCHORS)
         matters |= kinds(sentence) >= {"IF", "MONEY"} and bool(kinds(kept[-12:]) & GOODS)
@@ -53,7 +54,7 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
             _check_passed_over(words, kept)
             _check(words, kept, matters)
             check_frame(words, kept)
-            words = _with_maiden(text, with_deeds(_with_exchanges(words), has_deed))
+            words = _with_maiden(text, with_deeds(_with_exchanges(words), deeds))
             kept += _senses(words, kept, sentence) + end
     return kept
 
@@ -191,27 +192,24 @@ def _ask_which(token: Token) -> None:
 
 
 def _with_maiden(text: str, clause: Sequence[Token]) -> list[Token]:
-    """The game says if there is no such lady."""
+    """The game says if there is no such lady. In "Lady Elaine buys a lance", she is the knight."""
     words: list[Token] = []
-    for one in clause:
-        lady = "Lady " * (one.before == "lady")
-        if one.kind == "MAIDEN" and not kinds(words) & {"COURT"} and _is_the_knight(one, clause):
+    for at, one in enumerate(clause):
+        lady, courts = "Lady " * (one.before == "lady"), "COURT" in kinds(words)
+        name = one.kind == OTHER and (lady or one.capital or len(clause) == 2)
+        if one.kind == "MAIDEN" and not courts and kinds(clause[at:]) & _OWN_DEEDS:
             one = one._replace(kind=OTHER)
         elif one.kind == "MAIDEN" and one.value.lower() == one.said:
             one = one._replace(value=lady + one.value)
-        elif one.kind == OTHER and "COURT" in kinds(words) and "MAIDEN" not in kinds([*clause, *words]):
-            if lady or one.capital or len(clause) == 2:
-                one = one._replace(kind="MAIDEN", value=lady + text[one.start : one.end])
+        elif name and courts and "MAIDEN" not in kinds([*clause, *words]):
+            one = one._replace(kind="MAIDEN", value=lady + text[one.start : one.end])
         words.append(one)
     return words
 
 
-def _is_the_knight(name: Token, clause: Sequence[Token]) -> bool:
-    """As in "Dame Isolde buys a lance"."""
-    return bool(kinds(clause[clause.index(name) :]) & (VERBS | DEEDS - {"COURT"} | {"VISIT"}))
-
-
-def _senses(clause: Sequence[Token], earlier: Sequence[Token], whole: Sequence[Token]) -> list[Token]:
+def _senses(
+    clause: Sequence[Token], earlier: Sequence[Token], whole: Sequence[Token]
+) -> list[Token]:
     found, sentence = kinds(clause), kinds(whole)
     words = [one for one in clause if one.kind not in _IDLE]
     if [x.kind for x in words] == ["NUM", "ALL"]:

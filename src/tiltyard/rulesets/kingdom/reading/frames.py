@@ -3,7 +3,7 @@
 The same words fill a story: "the monks pray", "fit for a champion", "his share of the winnings".
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from tiltyard.engine.reading.parts import (
@@ -45,7 +45,7 @@ def check_frame(clause: Sequence[Token], earlier: Sequence[Token]) -> None:
         if one.kind == "STAT" and "TRAIN" in found and one.before in ("a", "an"):
             raise Unplaced.of(clause, 'to train it, write "train" before it')
         late = one.kind == "NUM" and kinds(clause[:at]) & GOODS and not kinds(clause[at:]) & GOODS
-        if late and (one.before == "at" or any(map(is_a_noun, clause[at + 1 : at + 2]))):
+        if late and (one.before in ("at", "the") or any(map(is_a_noun, clause[at + 1 : at + 2]))):
             raise Unplaced.of(clause, "how many of what?")
 
 
@@ -69,7 +69,9 @@ def _is_only_told(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
         return serves and "BUY" in kinds(rest) and bool(kinds(rest) & GOODS)
     last = max((at for at, one in enumerate(rest) if one.kind in ANCHORS | {"TIPWORD"}), default=0)
     tail = [one for one in rest[last + 1 :] if not one.said.endswith("ly")]
-    judged = OTHER in kinds(tail) and len(tail) > 1 and (is_a_noun(tail[0]) or tail[0].said in HELPING)
+    judged = (
+        OTHER in kinds(tail) and len(tail) > 1 and (is_a_noun(tail[0]) or tail[0].said in HELPING)
+    )
     done = {"i", "is", "am", "be"} & {*said} or any(x.capital for x in lead if x.kind == OTHER)
     past = verb.before in ("after", "from", "of", "about", "against") and said != ["from"]
     return past or (judged and not done and verb.kind != "VISIT" and verb.said != "sharing")
@@ -82,8 +84,13 @@ def _is_traded(clause: Sequence[Token], at: int, earlier: Sequence[Token]) -> bo
     between = lead[lead.index(verb) + 1 :] if verb else lead
     if kinds(lead) & {"NOT", "NO", "INSTEAD"} or (verb and verb.kind == "KEEP"):
         return True
-    if ware.before in _words("titles") or any(x.said in _words("people") for x in tail[:1]):
+    if any(x.said in _words("people") for x in tail[:1]):
         return False
+    loose = not verb or (verb.kind == "BUY" and verb.value)
+    story = verb and verb.said.split()[0][-1] == "s" and not (ware.capital or "KIND" in kinds(tail))
+    word = (story and ware.said in _words("everyday")) or ware.said[-1] == "s"
+    if loose and ware.kind == "ITEM" and (word or any(map(is_a_noun, tail[:1]))):
+        return False  # "he sends for a courier", "take a giant step"
     if not _leads_to(ware, between, verb):
         return False
     if verb:
@@ -125,8 +132,8 @@ def _leads_to(ware: Token, between: Sequence[Token], verb: Token | None) -> bool
     return said.isdisjoint(PREPOSITIONS - joins)
 
 
-def with_deeds(clause: Sequence[Token], has_deed: bool) -> list[Token]:
-    """The crowd, a church or a lady is the day's action if the knight goes to them."""
+def with_deeds(clause: Sequence[Token], deeds: Set[str]) -> list[Token]:
+    """A knight must go to the crowd, a church or a lady. `deeds` are those that are sure."""
     words: list[Token] = []
     for at, one in enumerate(clause):
         to_her = kinds(clause[at:]) & {"MAIDEN", "LADY"}
@@ -135,39 +142,42 @@ def with_deeds(clause: Sequence[Token], has_deed: bool) -> list[Token]:
         elif one.kind in _PLACES and (to_her or "COURT" in kinds(words)):
             pass
         elif one.kind in _ACTIONS and not _is_done(clause, at):
-            if not (has_deed or "NOT" in kinds(words)):
+            scenery = one.kind in _PLACES or one.before in DETERMINERS
+            scenery &= OTHER in kinds(clause) and "VISIT" not in kinds(clause) and bool(deeds)
+            if not (scenery or _PLACES.get(one.kind, one.kind) in deeds or "NOT" in kinds(words)):
                 raise Unplaced.of(clause, "is that the day's action? Say just what to do")
             one = one._replace(kind=OTHER)
         words.append(one._replace(kind=_PLACES.get(one.kind, one.kind)))
     return words
 
 
-def is_a_deed(clause: Sequence[Token]) -> bool:
-    """Whether it surely gives the day's action."""
-    deeds = (at for at, one in enumerate(clause) if one.kind in _ACTIONS and not one.value)
-    return not kinds(clause) & {"NOT", "NO"} and any(_is_done(clause, at) for at in deeds)
+def sure_deeds(clause: Sequence[Token]) -> set[str]:
+    done = (x for at, x in enumerate(clause) if x.kind in _ACTIONS and _is_done(clause, at))
+    denied = kinds(clause) & {"NOT", "NO"}
+    return set() if denied else {_PLACES.get(x.kind, x.kind) for x in done if not x.value}
 
 
 def _is_done(clause: Sequence[Token], at: int) -> bool:
     one, found = clause[at], kinds(clause)
-    lead = [x.said for x in clause[:at] if x.said != "the"][-2:]
+    lead = [x.said for x in clause[:at] if x.said not in DETERMINERS][-2:]
     runs_on = any(is_a_noun(x) for x in clause[at + 1 : at + 2])
     if one.kind in _PLACES:
         goes = "VISIT" in found or not found & ({OTHER} | GOODS)
         called = one.said in _words("called") and one.before not in ("the", "to", "with", "of", ":")
-        called &= "VISIT" not in found
-        return goes and not (called or runs_on or _words("passing") & {*lead[-1:]})
-    if one.said not in _words("everyday"):
+        called = called and "VISIT" not in found
+        return goes and not (called or runs_on or _words("passing") & {*lead[-1:], one.before})
+    noun = one.before in DETERMINERS and one.said != "services"
+    if " " in one.said or one.value or not (noun or one.said in _words("everyday")):
         return True
     if one.kind == "COURT" and any(x.capital for x in clause[at + 1 : at + 2]):
         return True
-    goes = found & {"VISIT", "GOES", "CHURCH"} or not {"to", "do"}.isdisjoint(lead)
+    attends = found & {"VISIT", "GOES", "CHURCH"} or not {"to", "do"}.isdisjoint(lead)
     partners = {"COURT": {"MAIDEN", "LADY"}, "SHARE": {"CROWD"}, "TRAIN": {"STAT"}}
-    if found & partners[one.kind] if one.kind in partners else goes and not runs_on:
+    if found & partners[one.kind] if one.kind in partners else attends and not runs_on:
         return True
     if one.said == "pray":
         return not (runs_on or clause[-1].said == "you")
-    return OTHER not in found and one.before not in DETERMINERS
+    return not (noun or OTHER in found)
 
 
 def without_purpose(clause: list[Token]) -> list[Token]:
@@ -179,7 +189,7 @@ def without_purpose(clause: list[Token]) -> list[Token]:
     end = max(at for at, one in enumerate(words) if one.kind in GOODS | {"TIPWORD"}) + 1
     tail = words[end:]
     idle = all(x.kind in (OTHER, "FILLER") or x.said == "one" or x.value == "owns" for x in tail)
-    if tail and idle and tail[0].said in word_set(__package__, "errands", "purpose"):
+    if tail and idle and tail[0].said in _words("purpose"):
         return words if "NUM" in kinds(tail) and "KEEP" not in kinds(tail) else words[:end]
     return words
 

@@ -45,7 +45,9 @@ def without_props(tokens: Sequence[Token]) -> list[Token]:
     """In a story, "dons his helmet" is not said of the Rustwind Helmet."""
     marked: list[Token] = []
     for clause in split(tokens, CLAUSE_ENDS | {"AND"}):
-        told = any(x.kind == OTHER or (x.kind in VERBS and x.said.split()[0][-1] == "s") for x in clause)
+        told = any(
+            x.kind == OTHER or (x.kind in VERBS and x.said.split()[0][-1] == "s") for x in clause
+        )
         for one, after in pairwise([*clause, clause[-1]]):
             part = one.kind == "ITEM" and one.value.kind == "artifact" and " " not in one.said
             part = part and " " in one.value.name and not one.capital

@@ -41,7 +41,9 @@ def for_jousts(house: House) -> Vocabulary:
     words = word_list(__package__, "joust")
     also = word_set(__package__, "joust", "misspelt")
     slips = {"STANCE", "WOOD"}
-    return Vocabulary(_lands(house), gear_words, words, stances, slips=slips, also=also, frames=_PLANS)
+    return Vocabulary(
+        _lands(house), gear_words, words, stances, slips=slips, also=also, frames=_PLANS
+    )
 
 
 def _lands(house: House) -> dict[str, Meaning]:
