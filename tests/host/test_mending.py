@@ -1,7 +1,7 @@
 """Undo and corrections."""
 
 import pytest
-from host.hosted import RULES, play, rolls, sheets, standing, words
+from host.hosted import RULES, play, rolls, sheet, sheets, standing, words
 
 from tiltyard import Refused
 from tiltyard.dice import DiceWanted
@@ -275,3 +275,23 @@ def test_a_turn_that_is_being_rolled_asks_for_no_orders_and_keeps_its_pace(start
         assert "Orders are closed" in said and "due from" not in said and "aiting" not in said
     with pytest.raises(Refused, match="partly rolled"):
         host.configure(pace="match")
+
+
+def test_no_order_is_mended_from_before_its_giver_entered(start):
+    host = start(sheets(8))
+    play(host, 1)
+    host.substitute("Hugo", sheet("Zita"))
+    with pytest.raises(Refused, match="Zita had not entered yet in turn 1"):
+        host.correct_order("Zita", "Lion", "a slip", turn=1)
+
+
+def test_a_mend_tells_of_new_pairings_and_of_a_score_under_way(start):
+    host = start(sheets(4, "spearfall"), as_listed=False)
+    lot = rolls(host.view().turn_entry(0))[0].faces[0]
+    moved = host.preview(lambda host: host.correct_roll(1, str(lot % 4 + 1), "why"))
+    assert any("now meets" in line for line in moved.changed)
+    host = start(sheets(2), pace="choice", seed=11)
+    play(host, 1)
+    number = next(int(at) for at, roll in host.view().rolls().rows if "to hit" in roll)
+    tried = (host.preview(lambda x, n=n: x.correct_roll(number, n, "why")) for n in ("1", "10"))
+    assert any("is under way, and now stands at" in "".join(one.changed) for one in tried)

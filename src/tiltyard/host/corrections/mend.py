@@ -62,6 +62,9 @@ class Mender:
         act, then = next(called, self.plays[0])
         if isinstance(act, acts.Draw):
             raise Refused("the draw took no orders")
+        if entrant not in then.tournament.sheets:
+            name = self.changes.state.name(entrant)
+            raise Refused(f"{name} had not entered yet in turn {self.turn}")
         given = OpenTurn(then).read(entrant, wish)
         if isinstance(act, acts.Answer) and act.entrant == entrant:
             act.given = given

@@ -1,8 +1,9 @@
 """How two states of a tournament differ, in words."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from tiltyard.engine import Id
+from tiltyard.engine.match import scores
 from tiltyard.record.state import State
 from tiltyard.record.undoing import StateAfter
 from tiltyard.sheets.changes import sheet_changes
@@ -12,17 +13,7 @@ MOST_LINES = 20
 
 def what_changed(old: State, new: State, hidden: Collection[Id] = ()) -> list[str]:
     before, after = old.tournament, new.tournament
-    winners = {(one.round, one.sides): one.winner for one in before.fixtures()}
-    said = [
-        f"{new.name(one.winner)} now beats {new.name(one.loser)} ({one.round})."
-        for one in after.fixtures()
-        if one.winner and one.loser and winners.get((one.round, one.sides)) != one.winner
-    ]
-    said += [
-        f"The match of {new.name(one.pair[0])} and {new.name(one.pair[1])} is undecided again."
-        for one in after.fixtures()
-        if one.sides in new.game.matches and not one.winner and winners.get((one.round, one.sides))
-    ]
+    said = list(_matches_changed(old, new))
     if after.champion != before.champion:
         said.append(f"{new.name(after.champion) if after.champion else 'Nobody'} is champion.")
     for entrant, sheet in after.sheets.items():
@@ -36,6 +27,22 @@ def what_changed(old: State, new: State, hidden: Collection[Id] = ()) -> list[st
     said += [f"{old.name(x)} has left the field." for x in before.sheets if x not in after.sheets]
     more = [f"And {len(said) - MOST_LINES:,} more."] * (len(said) > MOST_LINES)
     return said[:MOST_LINES] + more
+
+
+def _matches_changed(old: State, new: State) -> Iterator[str]:
+    winners = {(one.round, one.sides): one.winner for one in old.tournament.fixtures()}
+    rounds = {round for round, _ in winners}
+    for one in (one for one in new.tournament.fixtures() if one.sides[1]):
+        key, (first, second) = (one.round, one.sides), map(new.name, one.pair)
+        was, match = old.game.matches.get(one.pair), new.game.matches.get(one.pair)
+        if one.winner and one.loser:
+            if winners.get(key) != one.winner:
+                yield f"{new.name(one.winner)} now beats {new.name(one.loser)} ({one.round})."
+        elif match and (winners.get(key) or (was and was.position != match.position)):
+            score = " / ".join(scores(match.contest, match.position))
+            yield f"{first} v {second} is under way, and now stands at {score}."
+        elif key not in winners and one.round in rounds:
+            yield f"{first} now meets {second} ({one.round})."
 
 
 def around_a_mend(state_after: StateAfter, first: int, last: int) -> tuple[State, State]:

@@ -33,7 +33,8 @@ class Preview:
         """`briefly` leaves out the headings that have nothing under them."""
         blocks: list[Block] = [Line("story", self.act)]
         for title in ("kept", "changed", "discarded"):
-            if lines := getattr(self, title) or ["Nothing."] * (not briefly):
+            none = "No winner and no sheet." if title == "changed" else "Nothing."
+            if lines := getattr(self, title) or [none] * (not briefly):
                 blocks.append(Line("subheading", title.capitalize()))
                 blocks += [Line("story", line) for line in lines]
         ending = "This ends the tournament, and reveals the seed and the standing orders for good."
