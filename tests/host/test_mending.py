@@ -6,6 +6,8 @@ from host.hosted import RULES, play, rolls, sheet, sheets, standing, words
 from tiltyard import Refused
 from tiltyard.dice import DiceWanted
 from tiltyard.host import GM, Viewer, verify
+from tiltyard.host.clock.timetable import Timetable
+from tiltyard.host.jobs.deadlines import Deadlines
 
 
 def knight(host, name="Aldo"):
@@ -295,3 +297,21 @@ def test_a_mend_tells_of_new_pairings_and_of_a_score_under_way(start):
     number = next(int(at) for at, roll in host.view().rolls().rows if "to hit" in roll)
     tried = (host.preview(lambda x, n=n: x.correct_roll(number, n, "why")) for n in ("1", "10"))
     assert any("is under way, and now stands at" in "".join(one.changed) for one in tried)
+
+
+def test_a_mend_tells_of_a_maiden_who_now_favours_another(start):
+    host = start(seed=11)
+    number = next(int(at) for at, roll in host.view().rolls().rows if "Bram, for Lady" in roll)
+    host.correct_roll(number, "6", "rolled at home")
+    assert "Bram: Maiden from Lady Tiffany" in words(host.view().post())
+
+
+def test_a_turn_that_a_mend_reopens_is_said_to_resolve_early(start):
+    host = start(sheets(8))
+    Deadlines(host).set(Timetable.read("UTC", "2999-01-01 20:00", 2, "days"), early=True)
+    match = next(one for one in play(host, 2).tournament.fixtures() if one.played)
+    host.correct_result(match.loser, match.winner, "a foul")
+    assert "or sooner if all orders are in" in words(host.view().post())
+    assert not Deadlines(host).keep()
+    host.order(match.loser, "as usual")
+    assert Deadlines(host).keep()

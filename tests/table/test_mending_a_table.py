@@ -117,3 +117,19 @@ def test_an_undo_of_a_turn_at_the_table_promises_no_dice_by_post(path):
     with open_save(path) as save:
         host = save.tournament()
         assert "The same answers there give the same dice" in news(host, host.undo())
+
+
+def test_an_order_for_a_rest_day_is_mended(path, tmp_path):
+    def ordered(path, order):
+        live = played(path, "kingdom", [FINISH, FINISH], bots=False)
+        name = live.wanted.who
+        for entry in (order, "", FINISH):
+            live.enter(entry)
+        tiltyard.save_table(live, path)
+        return name
+
+    name, _ = ordered(path, "train Eye"), ordered(tmp_path / "right", "train Build")
+    with open_save(path) as save, open_save(tmp_path / "right") as right:
+        save.tournament().correct_order(name, "train Build", "a slip", turn=2)
+        mended, meant = (one.tournament().view().turn_entries(2) for one in (save, right))
+        assert [one.events for one in mended] == [one.events for one in meant]

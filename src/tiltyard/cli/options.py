@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import wraps
+from functools import reduce, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -49,11 +49,11 @@ class Reading:
         from tiltyard.api.sheets import house_rules
         from tiltyard.engine.house import merge, read_setting
 
-        house = house_rules(rules, self.house_rules)
-        changes: dict[str, Any] = {"event": self.event, "field": self.field}
-        for setting in self.settings:
-            changes = merge(changes, read_setting(setting))
-        return house.changed(changes)
+        house, own = (
+            house_rules(rules, self.house_rules),
+            {"event": self.event, "field": self.field},
+        )
+        return house.changed(reduce(merge, map(read_setting, self.settings), own))
 
     def check_text(self, text: str) -> "Validation":
         from tiltyard import rulesets

@@ -33,11 +33,11 @@ class Host(OrderCases):
             work(changes)
             state, tournament = changes.state, changes.state.tournament
             if state.turn and not tournament.champion and len(tournament.remaining()) == 1:
-                changes.do(self._orders_for(changes).next_turn())
+                changes.do(self.orders_after(changes).next_turn())
 
         return self.change(whole)
 
-    def _orders_for(self, changes: Changeset) -> SealedOrders:
+    def orders_after(self, changes: Changeset) -> SealedOrders:
         return SealedOrders(self.repository, changes.head, OpenTurn(changes.state))
 
     # The field
@@ -82,15 +82,15 @@ class Host(OrderCases):
 
     def unseal(self, reason: str = "") -> Entry:
         """Let the GM see this turn's orders and the standing orders. The record shows it."""
-        return self._do(lambda state: acts.Unseal(reason=reason))
+        return self.do(acts.Unseal(reason=reason))
 
     def note(self, text: str) -> Entry:
         """Put the GM's own prose into the next post."""
-        return self._do(lambda state: inventions.prose(text))
+        return self.do(inventions.prose(text))
 
     def record(self, text: str) -> Entry:
         """Put a line into the public record, for good."""
-        return self._do(lambda state: acts.Note(text=text))
+        return self.do(acts.Note(text=text))
 
     # Inventions
 
@@ -173,7 +173,7 @@ class Host(OrderCases):
         if stamp is not None:
             self._sealed(self.version()).turn.check_stamp(stamp)
         return self._roll(
-            lambda changes: turns.next_turn(self._orders_for(changes), force),
+            lambda changes: turns.next_turn(self.orders_after(changes), force),
             GivenDice.of(dice, ask),
             seen,
         )

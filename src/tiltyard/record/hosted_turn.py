@@ -8,16 +8,7 @@ from typing import Any
 
 from tiltyard.bots import Bot
 from tiltyard.engine import Id, Order, Pair
-from tiltyard.engine.game import (
-    CloseDue,
-    Due,
-    Input,
-    Orders,
-    OrdersDue,
-    VerdictDue,
-    go_on,
-    run,
-)
+from tiltyard.engine.game import CloseDue, Due, Input, Orders, OrdersDue, VerdictDue, go_on, run
 from tiltyard.engine.match import Match, Step, StepDue
 from tiltyard.errors import Refused
 from tiltyard.record.acts import Turn

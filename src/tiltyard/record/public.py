@@ -14,7 +14,7 @@ from tiltyard.engine import Pair, Position
 from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.storing import Json, load_position
 from tiltyard.errors import Refused, Remedy
-from tiltyard.record.verifier import verify
+from tiltyard.record.verifier import unframed, verify
 
 NOW = "now"  # the key in a record
 
@@ -64,8 +64,7 @@ def read_public(record: str | Json) -> Public:
     """From an export, which is verified first."""
     if verify(record).champion:
         raise Refused("the tournament is over, so there is nothing left to look ahead to")
-    if isinstance(record, str):  # a forum may frame it, and pad it with hard spaces
-        record = json.loads(record[record.find("{") : record.rfind("}") + 1].replace("\xa0", " "))
+    record = json.loads(unframed(record)) if isinstance(record, str) else record
     assert isinstance(record, dict)
     if not record["turn"]:
         raise Refused("the draw has not been made, so there is no opponent yet")

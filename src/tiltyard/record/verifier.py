@@ -41,7 +41,11 @@ class Verified:
 def verify(record: str | bytes | Json, seal: str | None = None) -> Verified:
     """Raise `Refused` at the first thing that was altered. `seal` is one that a post gave."""
     try:
-        data = record if isinstance(record, dict) else _parsed(record)
+        data = (
+            record
+            if isinstance(record, dict)
+            else json.loads(unframed(record), object_pairs_hook=_once)
+        )
     except (ValueError, RecursionError) as error:
         raise Refused(f"that is not a whole record: {error}", remedy=Remedy.EXPORT) from None
     if not isinstance(data, dict) or type(data.get("format")) is not int:
@@ -55,11 +59,11 @@ def verify(record: str | bytes | Json, seal: str | None = None) -> Verified:
         raise check.altered("it is not laid out as Tiltyard writes it") from None
 
 
-def _parsed(record: str | bytes) -> Any:
+def unframed(record: str | bytes) -> str:
     """A forum may frame it, and pad it with hard spaces. The export is ASCII, so it has none."""
     text = record if isinstance(record, str) else record.decode(json.detect_encoding(record))
     text = text[max(text.find("{"), 0) : text.rfind("}") + 1 or None].replace("\xa0", " ")
-    return json.loads(unicodedata.normalize("NFC", text), object_pairs_hook=_once)
+    return unicodedata.normalize("NFC", text)
 
 
 def _once(pairs: list[tuple[str, Any]]) -> "Json | _Packed":

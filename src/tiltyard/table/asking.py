@@ -92,6 +92,11 @@ def _ruling(state: State, text: str) -> acts.Act:
     return acts.Heal(entrants=hurt)
 
 
+def modifiers(state: State) -> list[Modifier]:
+    waiting = state.tournament.modifiers
+    return [Modifier(state.name(one.entrant), one.amount, one.source) for one in waiting]
+
+
 def modify(state: State, modifier: Modifier) -> acts.Act:
     if not (match := match_in_play(state)):
         raise Refused("a modifier belongs to a match; enter it once the match has begun")

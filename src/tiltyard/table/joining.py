@@ -8,10 +8,9 @@ import json
 import secrets
 from collections import Counter
 
-from tiltyard.engine import Id
 from tiltyard.errors import Refused
 from tiltyard.host import Host
-from tiltyard.host.access.links import Links
+from tiltyard.host.access.links import Links, player_id
 from tiltyard.store import web_tables
 from tiltyard.store.web_tables import Rows
 
@@ -24,11 +23,8 @@ class Codes:
 
     def new(self, name: str) -> str:
         """In place of any earlier one. The save keeps only its hash."""
-        view = self.host.view()
-        if name not in view.ids or name in view.stock:
-            raise Refused(f"no player has a sheet called {name}")
         code = f"{int(self.host.now().timestamp()):x}-{secrets.token_urlsafe(16)}"
-        whose = json.dumps(["code", self.host.id, view.ids[name]])
+        whose = json.dumps(["code", self.host.id, player_id(self.host.view(), name)])
         with self.host.transaction():
             self.rows.drop(value=whose)
             self.rows.add(name=self._key(code), value=whose)
@@ -37,7 +33,8 @@ class Codes:
     def whose(self, code: str) -> str:
         if row := self.rows.first(name=self._key(code)):
             age = self.host.now().timestamp() - int(code.partition("-")[0], 16)
-            if age <= 60 * MINUTES and (name := self._names().get(json.loads(row.value)[-1])):
+            name = self.host.view().names_by_id.get(json.loads(row.value)[-1])
+            if name and age <= 60 * MINUTES:
                 return name
         raise Refused("that code has been used, or is too old; ask the GM to show yours again")
 
@@ -53,11 +50,8 @@ class Codes:
     def links(self) -> Counter[str]:
         """How many links each player has."""
         rows = Links(self.host.repository.database).rows.all(tournament=self.host.id)
-        names = self._names()
+        names = self.host.view().names_by_id
         return Counter(names[row.entrant] for row in rows if row.entrant in names)
-
-    def _names(self) -> dict[Id, str]:
-        return {entrant: name for name, entrant in self.host.view().ids.items()}
 
     def _key(self, code: str) -> str:
         return hashlib.sha256(ascii((self.host.id, code)).encode()).hexdigest()

@@ -21,15 +21,7 @@ from tiltyard.render import narrate
 from tiltyard.sheets import Sheet
 from tiltyard.store.memory import MemoryRepository
 from tiltyard.table import asking
-from tiltyard.table.entries import (
-    FINISH,
-    Choice,
-    Modifier,
-    Pause,
-    Setup,
-    Typed,
-    Wanted,
-)
+from tiltyard.table.entries import FINISH, Choice, Modifier, Pause, Setup, Typed, Wanted
 from tiltyard.text import look_up, tidy
 
 if TYPE_CHECKING:
@@ -221,8 +213,7 @@ class Live:
     @property
     def modifiers(self) -> list[Modifier]:
         """Those that are entered, and not yet used."""
-        name, waiting = self._state.name, self.tournament.modifiers
-        return [Modifier(name(one.entrant), one.amount, one.source) for one in waiting]
+        return asking.modifiers(self._state)
 
     def sheet(self, name: str) -> Sheet:
         """As it stood when the present match began."""

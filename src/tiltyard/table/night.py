@@ -12,7 +12,7 @@ from tiltyard.errors import Refused
 from tiltyard.host import Host, Stale
 from tiltyard.host.ordering import Unwise
 from tiltyard.host.orders.open_turn import OpenTurn, Wish
-from tiltyard.host.orders.sealed import OnFile, SealedOrders
+from tiltyard.host.orders.sealed import OnFile
 from tiltyard.record import acts, undoing
 from tiltyard.record.hosted_turn import says_best
 from tiltyard.record.log import Changeset, Log
@@ -130,7 +130,7 @@ class Night:
         self, make: Callable[[State, OnFile], acts.Act], seen: str | None, at_night: bool = True
     ) -> None:
         def work(changes: Changeset) -> None:
-            state, filed = changes.state, self._on_file(changes)
+            state, filed = changes.state, self.host.orders_after(changes).on_file
             if seen not in (None, last_seen(state)):
                 raise Stale("that has been done already, or play has moved on")
             if at_night and not state.is_night:
@@ -139,12 +139,10 @@ class Night:
             if isinstance(act, acts.Undo | acts.Rise):
                 return
             if asking.is_for_the_program(changes.state) or _opens_a_turn(changes.state, act):
-                changes.do(_with_orders(acts.Answer(how="none"), self._on_file(changes)))
+                filed = self.host.orders_after(changes).on_file
+                changes.do(_with_orders(acts.Answer(how="none"), filed))
 
         self.host.change(work)
-
-    def _on_file(self, changes: Changeset) -> OnFile:
-        return SealedOrders(self.host.repository, changes.head, OpenTurn(changes.state)).on_file
 
 
 def _opens_a_turn(state: State, act: acts.Act) -> bool:

@@ -67,7 +67,7 @@ class NightView(View):
 
     @property
     def by_hand(self) -> list[str]:
-        table, names = self._state.table, self._state.tournament.names()
+        table, names = self._state.table, self.names_by_id
         return [names[one] for one in table.by_hand if one in names] if table else []
 
     @property
@@ -77,13 +77,8 @@ class NightView(View):
     @property
     def modifiers(self) -> list[Modifier]:
         """Those that wait for the sides that are playing."""
-        sides, name = self.match[0] if self.match else (), self._state.name
-        waiting = self._state.tournament.modifiers
-        return [
-            Modifier(name(x.entrant), x.amount, x.source)
-            for x in waiting
-            if name(x.entrant) in sides
-        ]
+        sides = self.match[0] if self.match else ()
+        return [one for one in asking.modifiers(self._state) if one.who in sides]
 
     def may_undo(self, by: night.Players) -> bool:
         return night.may_undo(self._state, self._log, by)

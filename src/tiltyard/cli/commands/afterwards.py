@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tiltyard.cli.group import main
-from tiltyard.cli.hosting import on_a_save, publish
+from tiltyard.cli.hosting import on_a_save, publish, tournament_option
 from tiltyard.cli.options import format_option
 from tiltyard.cli.output import remark
 from tiltyard.text import plural
@@ -54,7 +54,7 @@ def sequel(
 @main.command()
 @click.argument("save")
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--tournament", metavar="NAME", help="Which one, if the save holds several.")
+@tournament_option
 def chronicle(save: str, folder: Path, tournament: str | None) -> None:
     """Write the public story into FOLDER, as pages that need no server.
 

@@ -18,13 +18,7 @@ from tiltyard.cli.hosting import (
     rolling,
 )
 from tiltyard.cli.inputs import read_input
-from tiltyard.cli.options import (
-    DIALECTS,
-    Command,
-    Reading,
-    format_option,
-    reading_options,
-)
+from tiltyard.cli.options import DIALECTS, Command, Reading, format_option, reading_options
 from tiltyard.cli.output import complain, show, show_json
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """Commands for what a GM makes up in mid-game. The public record shows each."""
 
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,9 +29,7 @@ def amend(settings: tuple[str, ...], house_rules: str | None, reason: str) -> Ac
 
     if not settings and not house_rules:
         raise click.UsageError("give --set or --house-rules")
-    changes: dict[str, Any] = {}
-    for setting in settings:
-        changes = merge(changes, read_setting(setting))
+    changes: dict[str, Any] = reduce(merge, map(read_setting, settings), {})
 
     def act(host: "Host") -> "Entry":
         return host.amend(

@@ -52,6 +52,7 @@ def demo(reading: Reading, seed: int | None, format: str, no_dice: bool) -> None
     from tiltyard.api.play import demo
 
     house = reading.house(reading.rules or "kingdom")
-    changed = reading.house_rules or reading.settings or reading.event or reading.field
-    result = demo(house.rules, seed=seed, **({"house_rules": house} if changed else {}))
+    result = demo(
+        house.rules, seed=seed, **({"house_rules": house} if reading.changes_rules else {})
+    )
     tell(result, format, dice=not no_dice, say_seed=seed is None)

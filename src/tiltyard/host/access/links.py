@@ -27,7 +27,13 @@ class Link(NamedTuple):
     entrant: Id | None
 
     def player_in(self, view: View) -> str | None:
-        return next((name for name, entrant in view.ids.items() if entrant == self.entrant), None)
+        return view.names_by_id.get(self.entrant or "")
+
+
+def player_id(view: View, name: str) -> Id:
+    if name not in view.ids or name in view.stock:
+        raise Refused(f"no player has a sheet called {name}")
+    return view.ids[name]
 
 
 def _digest(token: str) -> str:
@@ -60,9 +66,7 @@ class Links:
         with host.transaction():
             view, tokens = host.view(), {}
             for name in names:
-                if name not in view.ids or name in view.stock:
-                    raise Refused(f"no player has a sheet called {name}")
-                self.rows.drop(tournament=host.id, entrant=view.ids[name])
+                self.rows.drop(tournament=host.id, entrant=player_id(view, name))
                 tokens[name] = self.issue("player", host.id, view.ids[name])
             if not tokens:
                 raise Refused("every player has a link already")

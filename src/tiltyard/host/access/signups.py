@@ -150,8 +150,7 @@ class SignUps:
     def _entered(self, link: int, view: View) -> Any:
         """The sheet that a link's player has in the field, if any."""
         row = self.links.rows.first(id=link)
-        names = (name for name, entrant in view.ids.items() if row and entrant == row.entrant)
-        return view.tournament.sheets.get(next(names, ""))
+        return view.tournament.sheets.get(view.names_by_id.get(row.entrant if row else "", ""))
 
     def _with_old_orders(self, sheet: Any, old: Any) -> Any:
         standing = self.host.view(Viewer(old.name)).standing_orders[old.name]

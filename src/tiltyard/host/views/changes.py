@@ -23,25 +23,39 @@ def what_changed(old: State, new: State, hidden: Collection[Id] = ()) -> list[st
             said.append(f"{sheet.name} {'has left' if left else 'is back in'} the field.")
         if entrant in before.sheets and entrant not in hidden:
             changes = sheet_changes(after.form, before.sheets[entrant], sheet)
+            was, now = _condition(old, entrant), _condition(new, entrant)
+            both = ((x, was.get(x, "none"), now.get(x, "none")) for x in was | now)
+            changes += [one for one in both if one[1] != one[2] and old.turn and new.turn]
             said += [f"{sheet.name}: {in_words(changes)}."] if changes else []
     said += [f"{old.name(x)} has left the field." for x in before.sheets if x not in after.sheets]
     more = [f"And {len(said) - MOST_LINES:,} more."] * (len(said) > MOST_LINES)
     return said[:MOST_LINES] + more
 
 
+def _condition(state: State, entrant: Id) -> dict[str, str]:
+    """What a game keeps beside the lines of a sheet, such as a maiden or a blessing."""
+    hook, found = state.tournament.rules.hooks.get("condition"), dict[str, str]()
+    for label, words in hook(state.tournament, entrant) if hook else ():
+        found[label] = f"{found[label]}, {words}" if label in found else words
+    return found
+
+
 def _matches_changed(old: State, new: State) -> Iterator[str]:
-    winners = {(one.round, one.sides): one.winner for one in old.tournament.fixtures()}
-    rounds = {round for round, _ in winners}
+    earlier = {(one.round, one.sides): one for one in old.tournament.fixtures()}
+    rounds = {round for round, _ in earlier}
     for one in (one for one in new.tournament.fixtures() if one.sides[1]):
-        key, (first, second) = (one.round, one.sides), map(new.name, one.pair)
+        then, (first, second) = earlier.get((one.round, one.sides)), map(new.name, one.pair)
         was, match = old.game.matches.get(one.pair), new.game.matches.get(one.pair)
         if one.winner and one.loser:
-            if winners.get(key) != one.winner:
-                yield f"{new.name(one.winner)} now beats {new.name(one.loser)} ({one.round})."
-        elif match and (winners.get(key) or (was and was.position != match.position)):
+            winner, loser = new.name(one.winner), new.name(one.loser)
+            if not then or then.winner != one.winner:
+                yield f"{winner} now beats {loser} ({one.round})."
+            elif then.how != one.how:
+                yield f"{winner} still beats {loser} ({one.round}): {one.how}, not {then.how}."
+        elif match and ((then and then.winner) or (was and was.position != match.position)):
             score = " / ".join(scores(match.contest, match.position))
             yield f"{first} v {second} is under way, and now stands at {score}."
-        elif key not in winners and one.round in rounds:
+        elif not then and one.round in rounds:
             yield f"{first} now meets {second} ({one.round})."
 
 

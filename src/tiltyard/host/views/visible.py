@@ -83,6 +83,10 @@ class Visible:
     # What everyone sees
 
     @lazy
+    def names_by_id(self) -> dict[Id, str]:
+        return self._state.tournament.names()
+
+    @lazy
     def hidden(self) -> tuple[str, ...]:
         """Stock opponents whose sheets this viewer may not see. They show as blank."""
         hides = self.settings.hide_stock and not (self.viewer.gm or self.champion)
@@ -122,8 +126,10 @@ class Visible:
 
     @property
     def resolves_early(self) -> bool:
-        """Not so a turn that was undone, whose orders are all in already."""
-        return self.clock.early and not self._sealed.came_back_as_it_was
+        """Not so a turn that was undone, unless a player must order anew."""
+        sealed = self._sealed
+        may_order = (not sealed.has_seen_the_turn(self.ids[name]) for name in self.waiting_on)
+        return self.clock.early and (not sealed.came_back_as_it_was or any(may_order))
 
     def question(self, name: str) -> Question | None:
         """What an entrant must choose in a match under way."""
@@ -217,11 +223,10 @@ class Visible:
     @lazy
     def problems(self) -> dict[str, str]:
         """Orders that a later change made void. The cause would tell what they were."""
-        names = self._state.tournament.names()
         return {
             name: cause if self._may_read(name) else "it can't be obeyed as things now stand"
             for entrant, cause in self._sealed.on_file.problems.items()
-            if (name := names.get(entrant, f"{entrant} (replaced)")) == self.player
+            if (name := self.names_by_id.get(entrant, f"{entrant} (replaced)")) == self.player
             or self.viewer.gm
         }
 
@@ -233,9 +238,11 @@ class Visible:
         if not self.may_see_odds:
             raise Refused("the GM keeps the odds hidden until the end")
         self._turn.check_drawn()
-        game = self._log.state_after(self.version.number).game
-        under_way = {one.contest.names: one.position for one in game.matches.values()}
-        return Prospects(_without_orders(game.tournament), under_way)
+        own = self._log.state_after(self.version.number)
+        return Prospects(_without_orders(own.tournament), self._positions())
+
+    def _positions(self) -> dict[Pair, Position]:
+        return {one.contest.names: one.position for one in self._state.game.matches.values()}
 
     # The record
 
@@ -314,8 +321,8 @@ class Visible:
         if self.champion:
             return summary | {"seed": self.seed}
         seen = Visible(self._sealed, self.name, SPECTATOR)
-        under_way = {one.contest.names: one.position for one in self._state.game.matches.values()}
-        return summary | {public.NOW: public.written(seen.tournament, under_way, seen.hidden)}
+        now = public.written(seen.tournament, self._positions(), seen.hidden)
+        return summary | {public.NOW: now}
 
     def _exported(self) -> Iterator[Json]:
         undone = set(self._state.persistent.undone)
