@@ -41,7 +41,7 @@ class TableDice(Roller):
             table.rolled, table.thrown = [], {}
         self._run = _Stream(table.seed, table.dice_drawn)
         self._luck = _Stream(f"bots {table.seed}", table.luck_drawn)
-        self._again = False
+        self._again, self._single = False, state.game.single
         # No deal by post is below zero, so a turn that goes on by post gets other dice.
         self.host = HostDice(seed, state, by_hand=mended, deal=-table.seed)
         self.host.seen.update({place[:3]: place.nth for place in table.rolled})
@@ -71,6 +71,8 @@ class TableDice(Roller):
         self.table.rolled = list(latest.values())
 
     def _throw(self, roll: Roll) -> Throw:
+        if self._single:  # it is never mended, and a web page replays it for each answer
+            return self._by_hand(roll) or thrown_by(self._run.random)(roll)
         typed, named = self._by_hand(roll), self.host.source(roll)
         throw = typed or (named if self.table.is_night else self._from_the_run(roll, named))
         return named if named.by_hand else throw  # a mended roll goes before any other
