@@ -12,7 +12,7 @@ from tiltyard.web.site.guard import LOOPBACK
 from tiltyard.web.site.limits import MAX_GM_FORM_BYTES
 from tiltyard.web.site.shared import Site
 
-THREADS = 32  # most of them wait for a shared commit, when orders come in a crowd
+THREADS = 64  # most of them wait for a shared commit, when orders come in a crowd
 CONNECTIONS = 500  # Windows waits on at most 512 sockets
 
 
