@@ -61,8 +61,10 @@ def test_a_reopened_basket_and_its_draft_keep_every_row(stage):
     written = host.order(name, "train Eye; sell 2 Spruce; buy 3 Teak; buy Scalemail").order
     page = stage.player(name)
     page.get_by_role("radio", name="Train Muscle").first.check()
-    for _ in range(2):
-        page.locator("#order [data-basket] select").last.select_option("buy Spruce Lance")
+    rows = page.locator("#order [data-basket] select")
+    for _ in range(3):
+        rows.last.select_option("buy Spruce Lance")
+    rows.nth(-3).select_option("")
     page.reload()
     press(page, "Seal my order")
     expect(page.locator("#receipt")).to_contain_text("train Muscle")
@@ -84,6 +86,39 @@ def test_a_rest_day_shows_the_next_opponent_what_waits_and_the_present_round(sta
         expect(page.locator("#condition")).to_contain_text(words)
     page.get_by_role("link", name="See the lists").click()
     assert 0 <= page.get_by_role("heading", name="Half-finals").bounding_box()["x"] < 200
+
+
+def test_the_tabs_keep_to_one_row_and_the_boards_fit(stage):
+    host = stage.tournament(field=4, show_odds=True)
+    host.advance(force=True)
+    gm = stage.gm()
+    for page in (stage.player(host.view().called[0]), gm):
+        assert page.locator(".tabs").bounding_box()["height"] < 60
+        for tab in page.locator(".tabs a").all():
+            expect(tab).to_be_in_viewport(ratio=0.95)
+    gm.goto(stage.base)
+    fit = "all => all.every(x => x.scrollWidth <= x.clientWidth)"
+    assert gm.locator(".board .scroll:visible").evaluate_all(fit)
+
+
+def test_one_save_adds_many_entries_and_they_outlast_a_reload_and_a_refusal(stage):
+    host = stage.tournament("spearfall", draw=False)
+    gm = stage.gm("/settings")
+    unfold(gm, "House rules")
+    unfold(gm, "Stances")
+    new, added = gm.locator("[data-new^=stances]"), {"Low": 1, "wild": 2, "High": 3}
+    for at, (name, ac) in enumerate(added.items()):
+        new.last.locator("summary").click()
+        new.last.get_by_label("Called").fill(name)
+        new.nth(at).locator("[name$='.ac']").fill(str(ac))
+    gm.reload()
+    press(gm, "Save the house rules")
+    expect(gm.get_by_role("alert")).to_contain_text('there is "wild" already')
+    new.nth(1).get_by_label("Called").fill("Middle")
+    press(gm, "Save the house rules")
+    expect(gm.get_by_text("The house rules are saved")).to_be_visible()
+    stances = host.view().house.stances
+    assert [stances[name].ac for name in ("Low", "Middle", "High")] == [1, 2, 3]
 
 
 def test_the_gm_gets_receipts_and_sees_a_paused_clock(stage):

@@ -34,6 +34,9 @@ def test_items_events_and_lines_are_added_changed_and_removed(hall):
         "name-woods.+": "Yew",
         "house-woods.+.price": "5",
         "house-woods.+.dwarven": "yes",
+        "name-woods.++": "",
+        "name-woods.+++": "Elm",
+        "house-woods.+++.price": "6",
         "name-day_events.+": "Mud",
         "house-day_events.+.bars": ["train", "", "court"],
         "house-day_events.+.percent_off.steeds": "elven discount",
@@ -52,6 +55,7 @@ def test_items_events_and_lines_are_added_changed_and_removed(hall):
         "day_events": {"Mud": mud | {"words": ["Rain, and more rain.", "Mud."]}},
         "lines": {"Crowned": "All hail, at last!"},
     }
+    file["woods"]["Elm"] = {"price": 6}
     expected = tiltyard.house_rules("kingdom", file).model_dump()
     expected["day_events"]["Equine Stampede"]["times_price"] = {}
     assert house.model_dump() == expected

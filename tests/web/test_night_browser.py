@@ -50,7 +50,7 @@ def night(stage):
 
 def answered(page, *keys):
     """Presses keys, and waits for the page that answers them."""
-    with page.expect_response(lambda response: response.request.method == "POST"):
+    with page.expect_response(lambda x: x.request.method == "POST" and "/tally/" not in x.url):
         for key in keys:
             page.keyboard.press(key)
     page.wait_for_selector("body[aria-busy=false]", state="attached")
@@ -129,11 +129,13 @@ def test_what_is_typed_outlasts_news_a_reload_and_a_cut_line(night):
     own, other = join(first), join(second)
     gm.reload()
     answered(gm, "Enter")
+    expect(own.locator(".tally")).to_contain_text("After this order")
+    expect(own.locator("[data-basket]").last.locator("select")).to_have_count(1)
     own.get_by_label("Train Muscle").check()
     basket = own.locator("[data-basket]").last.locator("select")
     for row in range(5):
         basket.nth(row).select_option(index=1)
-    expect(own.locator(".tally")).not_to_be_empty()
+    basket.nth(1).select_option("")
     filled = "[...new FormData(document.querySelector('form.order'))].slice(2).filter(x => x[1])"
     order = own.evaluate(filled)
     other.get_by_text("Write it out").click()

@@ -15,7 +15,7 @@ from tiltyard.host.corrections.rule_changes import in_words, rule_in_words
 from tiltyard.text import fold, look_up, quote, tidy, whole_number
 from tiltyard.web.forms.reading import pasted_or_uploaded, ticked, typed
 
-NEW = "+"  # the key of the entry that a table can gain
+NEW = "+"  # the keys of the entries that a table gains are "+", "++" and so on
 _LARGEST = 10**9
 _LINES = ("lines", "more_lines")
 _MATCH_TERMS = ("_to_win", "pieces", "theme")
@@ -63,6 +63,17 @@ class Switch(NamedTuple):
     @property
     def summary(self) -> str:
         return in_words(self.value).replace("_", " ")
+
+    def new_entries(self) -> Iterator["Switch"]:
+        """A table's blank entry, and each copy of it that the page has added and sent."""
+        one, depth = self.parts[-1], len(self.path)
+        yield one
+        while f"name-{one.name}{NEW}" in request.form:
+            yield (one := one._with_key(depth, one.path[depth] + NEW))
+
+    def _with_key(self, depth: int, key: str) -> "Switch":
+        parts = tuple(part._with_key(depth, key) for part in self.parts)
+        return self._replace(path=(*self.path[:depth], key, *self.path[depth + 1 :]), parts=parts)
 
 
 @lru_cache(maxsize=16)
@@ -195,7 +206,7 @@ def _read(one: Switch) -> Any:
         parts = ((part.path[-1], _read(part)) for part in one.parts)
         return {key: value for key, value in parts if value is not None}
     if one.kind == "table":
-        return dict(_entries(one))
+        return _entries(one)
     if box not in request.form:
         return one.value
     if one.kind in ("list", "sequence"):
@@ -212,21 +223,22 @@ def _value(one: Switch, text: str) -> Any:
             return one.options[look_up("option", text, one.options)]
         return whole_number(text, one.low, one.high) if one.kind == "number" else text
     except Refused as refusal:
-        where = rule_in_words(one.name.replace(f".{NEW}", ".the new entry"))
+        where = rule_in_words(".".join(x.strip(NEW) or "the new entry" for x in one.path))
         raise Refused(prefixed(where, refusal.args[0])) from None
 
 
-def _entries(table: Switch) -> Iterator[tuple[str, Any]]:
-    *held, new = table.parts
-    kept = [one for one in held if not ticked(f"remove-{one.name}")]
-    yield from ((one.path[-1], _read(one)) for one in kept)
-    name, where = tidy(typed(f"name-{new.name}")), rule_in_words(table.name)
-    if name and fold(name) in (fold(one.path[-1]) for one in kept):
-        raise Refused(f"{where}: there is {quote(name)} already; change that one")
-    if name:
-        yield name, _read(new)
-    elif _is_filled_in(new):
-        raise Refused(f"{where}: the new entry needs a name")
+def _entries(table: Switch) -> Json:
+    kept = (one for one in table.parts[:-1] if not ticked(f"remove-{one.name}"))
+    entries = {one.path[-1]: _read(one) for one in kept}
+    for new in table.new_entries():
+        name, where = tidy(typed(f"name-{new.name}")), rule_in_words(table.name)
+        if name and fold(name) in map(fold, entries):
+            raise Refused(f"{where}: there is {quote(name)} already; change that one")
+        if name:
+            entries[name] = _read(new)
+        elif _is_filled_in(new):
+            raise Refused(f"{where}: the new entry needs a name")
+    return entries
 
 
 def _is_filled_in(one: Switch) -> bool:

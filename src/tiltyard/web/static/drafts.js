@@ -2,6 +2,36 @@
 // It goes as soon as the browser gains or forgets a link, so the next user of a device finds none.
 "use strict";
 
+const boxesOf = (form) => [...form.querySelectorAll("[name]:not(button, [type=hidden], [type=file], [type=url])")];
+
+function readBoxes(form) {
+  const values = {};
+  for (const box of boxesOf(form)) {
+    values[box.name] ??= [];
+    if (!box.value && box.closest("[data-basket]")) continue; // only a filled row brings the next
+    if (box.checked || !box.matches("[type=radio], [type=checkbox]")) values[box.name].push(box.value);
+  }
+  return values;
+}
+
+// Says whether that changed anything. A basket gains rows while it is being filled.
+function fillBoxes(form, name, values) {
+  let changed = false;
+  for (let at = 0, box; (box = form.querySelectorAll(`[name="${CSS.escape(name)}"]`)[at]); at++) {
+    const value = values[at] ?? "";
+    if (box.matches("[type=radio], [type=checkbox]")) {
+      const on = values.includes(box.value);
+      if (on === box.checked || (!on && box.type === "radio")) continue;
+      box.checked = on;
+    } else if (box.value === value || (box.options && ![...box.options].some((one) => one.value === value))) continue;
+    else box.value = value;
+    changed = true;
+    unfold(box);
+    for (const kind of ["input", "change"]) box.dispatchEvent(new Event(kind, { bubbles: true }));
+  }
+  return changed;
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   const page = document.body.dataset;
   const stored = JSON.parse(sessionStorage.getItem("drafts"));
@@ -20,34 +50,6 @@ document.addEventListener("DOMContentLoaded", () => {
   if (page.address) history.replaceState(null, "", page.address);
 
   const same = (one = [], other = []) => JSON.stringify(one) === JSON.stringify(other);
-  const boxesOf = (form) => [...form.querySelectorAll("[name]:not(button, [type=hidden], [type=file], [type=url])")];
-
-  function read(form) {
-    const values = {};
-    for (const box of boxesOf(form)) {
-      values[box.name] ??= [];
-      if (box.checked || !box.matches("[type=radio], [type=checkbox]")) values[box.name].push(box.value);
-    }
-    return values;
-  }
-
-  // Says whether that changed anything. A basket gains rows while it is being filled.
-  function fill(form, name, values) {
-    let changed = false;
-    for (let at = 0, box; (box = form.querySelectorAll(`[name="${CSS.escape(name)}"]`)[at]); at++) {
-      const value = values[at] ?? "";
-      if (box.matches("[type=radio], [type=checkbox]")) {
-        const on = values.includes(box.value);
-        if (on === box.checked || (!on && box.type === "radio")) continue;
-        box.checked = on;
-      } else if (box.value === value || (box.options && ![...box.options].some((one) => one.value === value))) continue;
-      else box.value = value;
-      changed = true;
-      unfold(box);
-      for (const kind of ["input", "change"]) box.dispatchEvent(new Event(kind, { bubbles: true }));
-    }
-    return changed;
-  }
 
   function keep(form) {
     const action = form.getAttribute("action");
@@ -55,13 +57,13 @@ document.addEventListener("DOMContentLoaded", () => {
     const key = JSON.stringify([action, form.dataset.draft, boxesOf(form)[0]?.name, about.map((box) => box.value)]);
     const group = form.dataset.draft ? action + form.dataset.draft : key;
     const draft = kept.drafts[key];
-    const shown = read(form);
+    const shown = readBoxes(form);
     // A form that was refused, or holds what was taken back, shows what the server has not kept.
     const refused = "posted" in page && draft?.once === form.elements.once.value;
     const unsaved = refused || "unsaved" in form.dataset;
     let were = refused ? draft.were : unsaved ? {} : shown;
     const save = (once = kept.drafts[key]?.once) => {
-      kept.drafts[key] = { group, were, now: read(form), once };
+      kept.drafts[key] = { group, were, now: readBoxes(form), once };
       store();
     };
 
@@ -69,13 +71,14 @@ document.addEventListener("DOMContentLoaded", () => {
     const typed = Object.entries(draft?.now ?? {}).filter(([name, now]) =>
       !same(now, draft.were[name]) && same(were[name], draft.were[name] ?? were[name]));
     const back = [...(unsaved ? [] : typed), ...Object.entries(carried).filter(([name]) => name in shown)];
-    if (back.filter(([name, values]) => fill(form, name, values)).length) {
+    if (back.filter(([name, values]) => fillBoxes(form, name, values)).length) {
       // It may have arrived after all, and then must not act again.
       if (draft?.once) form.elements.once.value = draft.once;
       const notice = document.getElementById("draft").content.firstElementChild.cloneNode(true);
       notice.querySelector("button").onclick = () => {
-        for (const [name, values] of Object.entries(shown)) fill(form, name, values);
-        notice.remove();
+        for (const [name, values] of Object.entries(shown)) fillBoxes(form, name, values);
+        for (const added of [notice, ...form.querySelectorAll("[data-new] + [data-new]")]) added.remove();
+        save();
       };
       form.prepend(notice);
       save();
@@ -86,7 +89,7 @@ document.addEventListener("DOMContentLoaded", () => {
     form.addEventListener("change", () => save());
     form.addEventListener("submit", () => save(form.elements.once.value));
     form.addEventListener("sealed", () => {
-      were = read(form);
+      were = readBoxes(form);
       form.querySelector(".draft")?.remove();
       drop(group);
       store();

@@ -146,10 +146,7 @@ async function poll() {
 const draftKey = (form) => `table ${table().dataset.poll ? location.pathname : ""} ${form.getAttribute("id")}`;
 const restored = new WeakSet();
 
-function keepDraft(form) {
-  const filled = form.querySelectorAll("select, :checked[type=radio], [type=text], [type=number]");
-  sessionStorage.setItem(draftKey(form), JSON.stringify([...filled].map((box) => [box.name, box.value])));
-}
+const keepDraft = (form) => sessionStorage.setItem(draftKey(form), JSON.stringify(readBoxes(form)));
 
 function dropDraft(form) {
   sessionStorage.removeItem(draftKey(form));
@@ -160,25 +157,10 @@ function restoreDrafts() {
   for (const form of table().querySelectorAll("form[id]")) {
     if (restored.has(form)) continue;
     restored.add(form);
-    const rows = {};
-    for (const [name, value] of JSON.parse(sessionStorage.getItem(draftKey(form)) ?? "[]")) {
-      const boxes = [...form.querySelectorAll(`[name="${name}"]`)];
-      rows[name] = (rows[name] ?? -1) + 1;
-      const box = boxes[0]?.type === "radio" ? boxes.find((one) => one.value === value) : boxes[rows[name]];
-      if (!box) continue;
-      if (box.type === "radio") box.checked = true;
-      else box.value = value;
-      box.dispatchEvent(new Event("change", { bubbles: true }));
-      if (value) box.closest("details:not(.hand-over, .card)")?.toggleAttribute("open", true);
-    }
+    const draft = JSON.parse(sessionStorage.getItem(draftKey(form))) ?? {};
+    for (const [name, values] of Object.entries(draft)) fillBoxes(form, name, values);
   }
 }
-
-// A basket that came in after the page was loaded must grow too.
-document.addEventListener("change", ({ target }) => {
-  const last = target.closest("[data-basket]")?.lastElementChild;
-  if (last?.querySelector("select").value) last.after(last.cloneNode(true));
-});
 
 // Keys. A number acts at once, unless a longer one starts with it.
 let number = "";

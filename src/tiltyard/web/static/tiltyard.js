@@ -4,7 +4,7 @@
 const all = (selector) => document.querySelectorAll(selector);
 
 function unfold(box) {
-  for (let fold = box; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  for (let fold = box; (fold = fold.parentElement.closest("details:not(.hand-over)")); ) fold.open = true;
 }
 // The browser can't point to a mistake in a box that is folded away.
 document.addEventListener("invalid", ({ target }) => unfold(target), true);
@@ -87,22 +87,39 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("input", () => document.getElementById("unwise")?.remove());
 
 // A basket always ends in one empty row.
-for (const basket of all("[data-basket]")) {
+function tidyBasket(basket) {
   const empty = (row) => row && !row.querySelector("select").value;
-  const tidy = () => {
-    const last = basket.lastElementChild;
-    if (!empty(last)) basket.appendChild(last.cloneNode(true)).querySelector("select").value = "";
-    while (empty(basket.lastElementChild.previousElementSibling)) basket.lastElementChild.remove();
-  };
-  tidy();
-  basket.addEventListener("change", tidy);
+  const last = basket.lastElementChild;
+  if (!empty(last)) basket.appendChild(last.cloneNode(true)).querySelector("select").value = "";
+  while (empty(basket.lastElementChild.previousElementSibling)) basket.lastElementChild.remove();
 }
+htmx.onLoad(() => all("[data-basket]").forEach(tidyBasket));
+document.addEventListener("change", ({ target }) => {
+  const basket = target.closest("[data-basket]");
+  if (basket) tidyBasket(basket);
+});
 
-// The bracket opens at the round being played.
-for (const bracket of all(".bracket")) {
-  const now = bracket.querySelector("[aria-current]");
-  if (now) bracket.scrollLeft = now.offsetLeft + now.offsetWidth - bracket.clientWidth;
-}
+// So does a table of house rules. A new entry's key is one + longer than the last.
+document.addEventListener("input", ({ target }) => {
+  const entry = target.closest("[data-new]");
+  if (!entry || entry.nextElementSibling) return;
+  entry.insertAdjacentHTML("afterend", entry.outerHTML); // without what was typed
+  const [next, key] = [entry.nextElementSibling, entry.dataset.new];
+  for (const box of next.querySelectorAll("[name]")) box.name = box.name.replace(key, () => `${key}+`);
+  next.dataset.new += "+";
+  next.open = false;
+  next.firstElementChild.textContent = "Add another";
+});
+
+// The bracket opens at the round being played, and the tabs at this page's.
+const inView = new WeakSet();
+htmx.onLoad(() => {
+  for (const now of all(":is(.bracket, .tabs) > [aria-current]")) {
+    const row = now.parentElement;
+    if (!inView.has(now)) row.scrollLeft = now.offsetLeft + now.offsetWidth - row.clientWidth;
+    inView.add(now);
+  }
+});
 
 // A match is told a step at a time, from its beginning. Without this script it shows whole.
 const replay = document.getElementById("replay");
