@@ -19,6 +19,13 @@ def finish(host):
     return host.view().champion
 
 
+def test_the_closing_post_offers_the_record_and_names_no_command(hall):
+    finish(hall.tournament())
+    visitor = hall.visitor().get("/t/1/story")
+    assert "verify every die" in visitor.text and "tiltyard verify" not in visitor.text
+    assert visitor.page.select_one("article a")["href"] == "/t/1/record.json"
+
+
 def test_the_desk_seeds_and_invents(hall):
     host = hall.tournament(draw=False)
     host.add_stock(1)

@@ -141,9 +141,17 @@ def test_a_whole_night_on_one_screen(hall, rules):
     assert asks(gm.send("/undo"))
 
 
+def test_a_throw_is_asked_for_in_whole_sentences(hall):
+    visitor = hall.visitor().get("/table/spearfall").send("/table/spearfall", mode="table")
+    for entry in ("nobody", "Pipkin"):
+        visitor.send(visitor.path, entry=entry)
+    assert "It counts as the throw + Performance 7. Against DC 13." in visitor.text
+
+
 def test_a_match_shows_a_sheets_warnings_and_what_its_chances_assume(hall):
     visitor = hall.visitor().get("/table")
     visitor.send("/table/kingdom", first=sheet_texts()[0] + "Stanzes: Lion\nLuck: 3\n")
-    assert "Luck" in visitor.page.select_one("#warnings").text
+    warnings = visitor.page.select_one("#warnings").text
+    assert "Luck" in warnings and ", line " not in warnings
     assert visitor.page.select_one(".assumes").text == "Exact, if both play best."
     assert "once that option is taken" in visitor.page.select_one("#worth").text

@@ -334,3 +334,11 @@ def test_the_gm_sees_what_was_last_mended(hall):
     gm = hall.owner().get("/t/1/gm/mend")
     assert "a missed prize" in gm.page.select_one("#lately li").text
     assert "Undone: " in gm.send("/undo-last").confirm().page.select_one("#lately").text
+
+
+@pytest.mark.parametrize("page", ["odds", "table"])
+def test_a_pair_that_cant_meet_is_told_of_the_misspelt_line(hall, page):
+    sheet = sheet_texts("pendragon")[3].replace("Horsemanship", "Horsmanship")
+    visitor = hall.visitor().get(f"/{page}/pendragon").send("/pendragon", first=sheet, status=422)
+    said = visitor.page.select_one("[role=alert]").text
+    assert said.count("needs Horsemanship") == 1 and "Horsmanship looks like a misspelling" in said

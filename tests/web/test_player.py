@@ -22,6 +22,15 @@ def test_a_knight_with_no_lance_is_warned_and_buys_one_with_an_untouched_form(ha
     assert len(host.view().tournament.sheets[name].lances) == 1
 
 
+def test_standing_orders_in_words_get_a_receipt_with_any_slips(hall):
+    host = hall.tournament()
+    player, gm = hall.player(host, A), hall.owner().get("/t/1/gm/players")
+    player.send("/standing", more="Boar, Eagel")
+    gm.send("/standing", name=A, orders="Boar, Eagel")
+    for said in (player.text, gm.text):
+        assert 'Stances: Boar, Eagle. The herald read "Eagel" as Eagle' in said
+
+
 def test_a_player_finds_their_last_match_and_its_chart_with_odds_off(hall):
     host = hall.tournament(field=4, pace="choice")
     host.advance(force=True)

@@ -3,6 +3,7 @@
 import io
 import json
 
+import pytest
 from web.hall import sheet_texts
 
 from tiltyard.host.access.signups import SignUps
@@ -41,3 +42,18 @@ def test_a_sheet_that_waits_under_its_whole_name_is_admitted(hall):
     waiting.add("\n".join(["Name: Rhea of Tunia", *lines]))
     waiting.rows.change({"claims": '{"Name": "Rhea of Tunia"}'}, tournament=host.id)
     assert waiting.admit(*waiting.numbers()) == "Rhea"
+
+
+@pytest.mark.parametrize(("game", "other"), [("pendragon", "spearfall"), ("spearfall", "kingdom")])
+def test_another_games_sheet_is_refused_and_kept(hall, game, other):
+    hall.tournament(game, field=0, draw=False)
+    visitor, sheet = hall.visitor().get("/t/1/sign-up"), sheet_texts(other)[0]
+    visitor.send("/pasted", sheet=sheet, status=422)
+    assert f"That is a {other.title()} sheet, and the game is {game.title()}" in visitor.text
+    assert visitor.form("/pasted")[1]["sheet"] == [sheet]
+
+
+def test_a_sheet_with_some_of_another_games_fields_is_taken(hall):
+    hall.tournament("spearfall", field=0, draw=False)
+    sheet = "Name: Ren\nSTR: 16\nDEX: 12\nCON: 14\nAC: 15\nAttack: +5"
+    assert "before the GM" in hall.visitor().get("/t/1/sign-up").send("/pasted", sheet=sheet).text

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from flask import abort, render_template
 
 from tiltyard import rulesets
-from tiltyard.api.sheets import example_sheets, validate_text, write_sheets
-from tiltyard.errors import Refused, prefixed
+from tiltyard.api.sheets import example_sheets, rules_of, validate_text, write_sheets
+from tiltyard.engine.match import AnyContest
+from tiltyard.errors import Refused, prefixed, without_lines
 from tiltyard.host.access.limits import one_sheet
 from tiltyard.rulesets import AnyRuleSet
 from tiltyard.text import listing
@@ -19,7 +20,7 @@ FIRST_GAME = "kingdom"  # shown until a visitor picks another
 
 
 class Checked(NamedTuple):
-    sheets: list[Any]
+    contest: AnyContest
     warnings: list[str]
 
 
@@ -31,7 +32,8 @@ class Pair(NamedTuple):
 
     def read(self) -> Checked:
         """Each sheet is read alone, so that a knight may meet their twin."""
-        sheets, warnings = [], []
+        sheets: list[Any] = []
+        warnings: list[str] = []
         for which, text in (("first", self.first), ("second", self.second)):
             try:
                 checked = validate_text(one_sheet(text), self.rules, lenient=True, **self.terms)
@@ -42,10 +44,14 @@ class Pair(NamedTuple):
                 raise Refused(
                     *(prefixed(f"the {which} box", cause) for cause in refusal.args)
                 ) from None
-            warnings += checked.warnings
+            warnings += map(without_lines, checked.warnings)
         if sheets[0].name == sheets[1].name:
             sheets[1] = replace(sheets[1], name=f"{sheets[1].name[:78]} 2")
-        return Checked(sheets, warnings)
+        game, house = rules_of(sheets)
+        try:
+            return Checked(game.contest(sheets[0], sheets[1], house), warnings)
+        except Refused as refusal:  # a misspelt line may be the cause
+            raise Refused(*dict.fromkeys([*map(without_lines, refusal.args), *warnings])) from None
 
 
 def rule_set(name: str) -> AnyRuleSet:

@@ -25,6 +25,7 @@ from tiltyard.web.forms.order import (
     order_boxes,
     parts_shown,
     picked_parts,
+    slip_remarks,
     standing_boxes,
     typed_order,
 )
@@ -147,8 +148,7 @@ def order(t: int, link: int) -> ResponseReturnValue:
     if request.headers.get("HX-Request"):
         facts = {"turn": receipt.turn, "text": receipt.order, "given": site().save.now()}
         return render_template("receipt.html", slips=receipt.slips, ahead=receipt.ahead, **facts)
-    slips = (f"The herald {slip}." for slip in receipt.slips)
-    return done(url_for(".page", t=t, link=link), *slips)
+    return done(url_for(".page", t=t, link=link), *slip_remarks(receipt.slips))
 
 
 @pages.post("/tally")
@@ -175,18 +175,21 @@ def _set_standing(host: Host) -> Json:
     view = _own_view(host)
     name = view.player or ""
     if ticked("more"):
-        orders = view.standing_orders[name] | read_standing(view.tournament, typed("more")).plan
+        asked = read_standing(view.tournament, typed("more"))
+        orders = view.standing_orders[name] | asked.plan
     else:
-        orders = view.tournament.order_of(picked_parts(view.standing_form(), "standing-")).plan
-    host.set_standing_orders(name, orders, by=view.viewer)
-    return {}
+        asked = view.tournament.order_of(picked_parts(view.standing_form(), "standing-"))
+        orders = asked.plan
+    receipt = host.set_standing_orders(name, orders, by=view.viewer)
+    saved = f"Your standing orders are saved: {receipt.order}."
+    return {"said": [saved, *slip_remarks(asked.slips)]}
 
 
 @pages.post("/standing")
 @or_back_to(page)
 def standing(t: int, link: int) -> ResponseReturnValue:
-    _in_a_shared_commit(t, _set_standing)
-    return done(url_for(".page", t=t, link=link), "Your standing orders are saved.")
+    said = _in_a_shared_commit(t, _set_standing).get("said", ())
+    return done(url_for(".page", t=t, link=link), *said)
 
 
 @pages.get("/sheet")

@@ -3,6 +3,8 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from tiltyard.api.sheets import validate_text
+from tiltyard.errors import Refused
 from tiltyard.host.access.limits import one_sheet
 from tiltyard.host.access.signups import SignUps
 from tiltyard.sheets.exports import condensed
@@ -28,7 +30,20 @@ def form(t: int, pasted: str = "") -> str:
 
 def pasted_text(t: int) -> str:
     site().limits.sign_ups.spend()
-    return one_sheet(condensed(pasted_or_uploaded("sheet"), host_of(t).view().tournament.form))
+    view = host_of(t).view()
+    text = one_sheet(condensed(pasted_or_uploaded("sheet"), view.tournament.form))
+    if (game := _whole_sheet_of(text)) and game != view.rules.name:
+        raise Refused(f"that is a {game.title()} sheet, and the game is {view.rules.name.title()}")
+    return text
+
+
+def _whole_sheet_of(text: str) -> str | None:
+    """The game that reads a sheet without a remark. Games share too many fields to go by less."""
+    try:
+        sheet, *_ = (checked := validate_text(text)).sheets()
+    except Refused:
+        return None
+    return None if checked.warnings else str(sheet.house.rules)
 
 
 def built_text(t: int) -> str:

@@ -36,7 +36,7 @@ def _kept(match: str) -> dict[str, Any]:
 def _load(match: str) -> tuple[dict[str, Any], LiveMatch]:
     site().limits.table.spend()
     kept = _kept(match)
-    first, second = Pair(*kept["pair"]).read().sheets
+    first, second = Pair(*kept["pair"]).read().contest.sheets
     by_hand = (first.name, second.name) if kept["mode"] == "table" else ()
     bots = (second.name,) if kept["mode"] == "practice" else ()
     second = second.public() if bots else second  # with no orders, the bot plays its best
@@ -73,8 +73,8 @@ def again(match: str) -> str:
 def begin(rules: str) -> ResponseReturnValue:
     site().limits.table.spend()
     pair = typed_pair(rules)
-    sheets, warnings = pair.read()
-    first, second = (write_sheets([sheet]) for sheet in sheets)
+    contest, warnings = pair.read()
+    first, second = (write_sheets([sheet]) for sheet in contest.sheets)
     mode = look_up("way to play", typed("mode"), ("table", "rolled", "practice"))
     pair = pair._replace(first=first, second=second)
     kept = {"pair": pair, "mode": mode, "seed": some_seed(None), "entries": []}

@@ -46,9 +46,7 @@ def answer(contest: AnyContest, warnings: list[str]) -> Answer:
 def _answer_to(pair: Pair) -> Answer:
     def work_out() -> Answer:
         site().limits.odds.spend()
-        (first, second), warnings = pair.read()
-        game, house = rules_of((first, second))
-        return answer(game.contest(first, second, house), warnings)
+        return answer(*pair.read())
 
     return site().cached(("odds", repr(pair)), work_out)
 

@@ -3,6 +3,7 @@
 from flask import g
 
 from tiltyard.host import GM, Host
+from tiltyard.web.forms.order import slip_remarks
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages
 from tiltyard.web.site.once import once
@@ -47,4 +48,5 @@ def substitute(host: Host) -> str:
 @action(players)
 def standing(host: Host) -> str:
     receipt = host.set_standing_orders(typed("name"), typed("orders"))
-    return f"{receipt.name}'s standing orders are sealed: {receipt.order}."
+    sealed = f"{receipt.name}'s standing orders are sealed: {receipt.order}."
+    return " ".join([sealed, *slip_remarks(receipt.slips)])
