@@ -21,6 +21,22 @@ def drafts(page):
     return page.evaluate("JSON.stringify([{...sessionStorage}, {...localStorage}])")
 
 
+def test_a_second_tap_does_not_land_on_the_next_page(stage):
+    stage.tournament(field=0, draw=False)
+    page = stage.phone(f"{stage.base}/sign-up")
+    page.get_by_role("textbox", name="Name").fill("Oda")
+    page.add_init_script(
+        "addEventListener('DOMContentLoaded', () => "
+        "window.blocked = getComputedStyle(document.querySelector('main a')).pointerEvents)"
+    )
+    press(page, "Sign up")
+    page.wait_for_url("**/player/*")
+    expect(page.get_by_role("button", name="Forget my links")).to_be_hidden()
+    assert page.evaluate("window.blocked") == "none"
+    press(page, "Take it back")
+    expect(page.get_by_label("Your sheet")).to_be_visible()
+
+
 def test_a_second_click_acts_no_more_and_shows_the_links(stage):
     host = stage.tournament(draw=False)
     gm = stage.gm(java_script_enabled=False)

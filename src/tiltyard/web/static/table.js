@@ -227,6 +227,7 @@ document.addEventListener("toggle", ({ target }) => {
 }, true);
 
 restoreDrafts();
+settle();
 focusNext(false);
 if (table().dataset.poll) poll();
 

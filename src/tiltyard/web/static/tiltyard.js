@@ -66,6 +66,7 @@ document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
   if (cutOff) return;
   if (!detail.successful) return target.submit();
   if (stale || "posted" in document.body.dataset) location.replace(document.querySelector("#news a").href);
+  document.body.animate({ pointerEvents: ["none", "none"] }, 500); // the page has moved under the finger
   keep = false;
   target.elements.once.value = crypto.getRandomValues(new Uint32Array(3)).join("");
   htmx.trigger(target, "sealed");
