@@ -136,7 +136,9 @@ async def crowd(host, tokens, ports, trivial, spectators, turns):
             if name in view.called[: None if resting else 4]:
                 words = (f"train {luck.choice(STATS)}", f"Stances: {luck.choice(STANCES)}")
                 orders[name] = words[not resting]
-                rush.append(post(*player, "order", {"stamp": view.stamp, "written": orders[name]}))
+                # A knight whose lances are all broken would first be warned.
+                form = {"stamp": view.stamp, "written": orders[name], "anyway": "yes"}
+                rush.append(post(*player, "order", form))
             elif resting:
                 standing[name] = luck.choice(STANCES)
                 rush.append(post(*player, "standing", {"more": standing[name]}))
