@@ -86,6 +86,7 @@ def test_layouts_cut_and_spliced_give_a_report_or_are_refused(rules):
 
 KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\n"
 ANN = f"Name: Ann\nEye 3, Build 3, Muscle 1{KIT}"
+STATS = "Name: Ann\nEye 3, Build 3, Muscle 1\n"
 FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
 
 
@@ -130,6 +131,19 @@ FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
         ("Sword and First Aid both at 9", {"Sword": 9, "First Aid": 9}),
         ("Swrod 14", {"Sword": 14}),
         ("Sword 15, Bow 3, Horse 14", {"Sword": 15, "Bow": 3, "Horsemanship": 14}),
+        ("Sword: 9   Shield: none   Bow: 3", {"Sword": 9, "Shield": 0, "Bow": 3}),
+        ("Wounds: none     Hit Points: 26/26     Glory: 1,922", {}),
+        ("XP: 4\nGlory to defeat: 100\nJousts Won: 4\nPounds: 4\nDistaff: 2", {"Distaff": 2}),
+        ("487: Tourney 50", {}),
+        ("\n++ Goshawk\nThimble: SIZ 2, DEX 25, Hunting 15", {}),
+        ("\nA fine bird.\nThimble: SIZ 2, Hunting 15", {}),
+        ("\n== Lady Elaine ==\nChirurgery 14, Singing 12", {}),
+        ("\nThunder, his big grey\nDamage 6d6, Move 8", {}),
+        ("Sir Kay is quick (Sword 15), but no archer (Bow 3).", {"Sword": 15, "Bow": 3}),
+        ("- Kite shield, 4 points", {"Shield": 4}),
+        ("17 Sword", {"Sword": 17}),
+        ("^ Sword ^ Bow ^\n| 15 | 3 |", {"Sword": 15, "Bow": 3}),
+        ("| Skill | Base | Current |\n|-|-|-|\n| Sword | 10 | 17 |", {"Sword": 17}),
         ("Weapon | Skill | Damage\nSword | 15 | 5d6\nAxe | 9 | 5d6", {"Sword": 15, "Axe": 9}),
     ],
 )
@@ -155,6 +169,17 @@ def test_only_the_knights_own_numbers_count(text, meant):
         ("spearfall", f"{FIGHTER}Str 3, Dex 2, Con 2", "may be a modifier"),
         ("kingdom", f"{ANN}\nOn second thoughts I'll take the Courier.", "this edit"),
         ("kingdom", f"{ANN}\nLances: Teak (and a Spruce)".replace("Teak lance,", ""), "brackets"),
+        ("kingdom", f"{ANN}\nIf that breaks she has a spruce lance.", "whether Spruce was bought"),
+        ("kingdom", f"{ANN}\nHomeland: Zah\nEdit: Zah is taken, I'll go with Nen.", "this edit"),
+        ("kingdom", f"{ANN}\nMake the horse a Courier instead.", "this edit"),
+        ("kingdom", f"{STATS}She has a teak lance, hide and a War horse. 9 ducats left.", "not 9"),
+        (
+            "kingdom",
+            f"Lady Mab of Zah nods as Aldo of Nen bows.\nEye 3, Build 3, Muscle 1{KIT}",
+            "could be",
+        ),
+        ("pendragon", "Name: A\nSIZ 9, CON 9\nHe wears leather rated 6.", "Armour is named"),
+        ("spearfall", "Name: A\nAC 16, Init +2, Con Save +3\nWeapons: Longsword +1", "no Attack"),
         ("kingdom", f"Name: A\nBalance and Eye 3, Renown 1{KIT}", "Balance is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 1, the rest 1{KIT}", "is unclear"),
     ],
@@ -213,6 +238,12 @@ SCORES = "Name: A\nLevel 5\nAC 16, Attack +5\nSTR 16, DEX 12, CON 14"
         (" (proficient)", 5),
         ("*\n* = save proficiency", 5),
         (" (+2) Save +5", 5),
+        (" (+2) [save +5]", 5),
+        (" (+2)     Save +5", 5),
+        (" (+2/+5)", 5),
+        ("\nST: Str +6, Con +5", 5),
+        ("\nSaves (class): Str, Con", 5),
+        ("\nShe has a +5 Constitution save.", 5),
         ("", 2),
         ("*\r*\u00a0proficient\rHP 9", 5),
     ],
@@ -225,6 +256,13 @@ def test_a_save_has_the_proficiency_that_is_marked(text, save):
 @pytest.mark.parametrize(
     ("rules", "text", "cause"),
     [
+        ("spearfall", FIGHTER.replace("16", "14 (16 with shield)"), "AC was read as 14"),
+        ("kingdom", f"{ANN}\nNen is her home.", "Nen was taken for the homeland"),
+        (
+            "kingdom",
+            f"{STATS}Teak lance, hide. Her courier stamps its hoof.",
+            "taken for the horse",
+        ),
         ("spearfall", f"{SCORES}*", "a star with no key"),
         ("spearfall", f"{SCORES}\nFeats: Alert", "Initiative has nothing for Alert"),
         ("spearfall", f"{SCORES}\nClass: Fighter", "Con Save has nothing for Fighter"),
@@ -279,3 +317,82 @@ def test_a_numbered_label_is_no_count(label, gap):
     text = f"{top}{label}1{gap}Spruce\n{label}2{gap}Teak, iron tip\n"
     (knight,) = tiltyard.validate_text(text).sheets()
     assert list(map(tuple, knight.lances)) == [("Spruce", None), ("Teak", "Iron")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lances: Teak, Spruce, Spruce\nTips: Iron (on the Teak)",
+        "Lances: Teak and 2 Spruce. The Teak has an iron tip.",
+        "Lance: Teak with iron tip\nSpare lances (x2): Spruce",
+        "Lances: 3 total - 1 teak with iron tip, 2 spruce",
+        "Teak lance, 2 spruce lances, and an iron tip for the teak.",
+        "She has two lances of spruce and one of teak, the last capped with iron.",
+        "She has a teak lance and two spruce lances, the first with an iron tip.",
+        "She brings two spruce lances and a teak lance, shod with good iron.",
+        "She lifts an iron-tipped teak lance. Her squire follows with two spruce lances.",
+        "She is not rich, so she has an iron-tipped teak lance and two spruce lances.",
+        "She has fallen more than once, and she has two spruce lances.\n"
+        "She has a teak lance with an iron tip. The teak lance was a gift.",
+    ],
+)
+def test_lances_may_be_told_in_many_ways(text):
+    (knight,) = tiltyard.validate_text(f"{STATS}{text}\nArmor: Hide\nHorse: Plain").sheets()
+    lances = sorted((wood, tip or "") for wood, tip in knight.lances)
+    assert lances == [("Spruce", ""), ("Spruce", ""), ("Teak", "Iron")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Protection: 8 (mail), 4 (shield)",
+        "Armour 8 (12 with shield)",
+        "Armour: Norman chainmail and shield (8+4)",
+        "Equipment: Chainmail (Armor 8), Shield (Armor 4)",
+        "- Norman chain, 8 points\n- Kite shield, 4 points",
+    ],
+)
+def test_armour_may_be_told_in_many_ways(text):
+    (knight,) = tiltyard.validate_text(KAY.replace("Armour: 10\n", "") + text, "pendragon").sheets()
+    assert (knight.numbers["Armour"], knight.numbers["Shield"]) == (8, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cutlass +6 (1d6+3)",
+        "Rapier: +3 Dex +3 prof = +6 to hit",
+        "Rapier +6, 1d8+3\nWith Bless up the rapier is +8 on average.",
+        "Club +5 1d4+2 Rapier +6 1d8+3",
+        "Attack: +8 (longbow), +6 (rapier)",
+        "Attacks\nFlame Tongue +6, 1d8+3 slashing + 2d6 fire\nSorcerous Burst +7 (2d8 thunder)",
+        "Spear (melee or ranged) +6 (1d6+3)",
+        "Longbow. Attack: +8. Damage: 1d8\nRapier. Attack: +6. Damage: 1d8+3",
+        "Longbow\n  To hit: +8\nRapier\n  To hit: +6",
+        "| Weapon | To Hit | Damage |\n| Oathkeeper | +6 | 1d8+3 |",
+        "Rapier +6\n\nSpellcasting\nAttack Bonus: +7",
+        "Rapier +6\nMount: Biscuit, Hooves +7 (2d4+3)",
+        "Club. Melee Weapon Attack: +5 to hit. Lance. Melee Weapon Attack: +6 to hit.",
+    ],
+)
+def test_the_attack_is_the_best_melee_weapons(text):
+    top = "Name: A\nAC 16, Init +2, Con Save +3\nDagger +4 (1d4+1)\n"
+    assert [one.attack for one in tiltyard.validate_text(top + text, "spearfall").sheets()] == [6]
+
+
+SAME = "Eye 3, Build 3, Muscle 1"
+
+
+@pytest.mark.parametrize(
+    ("rules", "text"),
+    [
+        ("kingdom", f"Here comes Al of Nen.{KIT}\n{SAME}\n\nName: Bo\n{SAME}{KIT}"),
+        ("kingdom", f"Name: Al\n{SAME}{KIT}\n\nHere comes Bo of Zah.{KIT}\nOOC: {SAME}"),
+        ("kingdom", f"Al of Nen\n> {SAME}, Wealth 0, Renown 0{KIT}\n\n{ANN.replace('Ann', 'Bo')}"),
+        ("kingdom", f"Al of Nen\n{SAME}{KIT}\n\n> Bo of Zah\n> {SAME}{KIT}"),
+        ("pendragon", f"{KAY}\nHorses\nSumpter, Move 5\nRouncy\n\n{KAY.replace('Kay', 'Tor')}"),
+        ("pendragon", f"{KAY}\n== Squire ==\nWat, Bow 6\n\n{KAY.replace('Kay', 'Tor')}"),
+    ],
+)
+def test_no_sheet_of_a_thread_is_lost(rules, text):
+    assert len(tiltyard.validate_text(text, rules).sheets()) == 2

@@ -53,7 +53,7 @@ def add_unknown(block: SheetLines, number: Unplaced, form: Form[Any]) -> None:
     """Its name may be misspelt, but "Lances 3" is a count."""
     meant, message = form.nearest(number.label, 0.75)
     word, name = fold(number.label), fold(meant.name) if meant else ""
-    is_slip = word[:1] == name[:1] and abs(len(word) - len(name)) < 3 and word != f"{name}s"
+    is_slip = abs(len(word) - len(name)) < 3 and word != f"{name}s"
     if block.has(number.label):
         return  # it became a field of its own
     if not (meant and meant.is_number and is_slip):

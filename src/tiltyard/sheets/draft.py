@@ -1,5 +1,6 @@
 """A sheet being read: the values so far, and all that is wrong with it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -25,8 +26,11 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     admitted: list[str] = field(default_factory=list)  # limits that it was let past
     notes: list[str] = field(default_factory=list)  # how values were reached
-    told: set[str] = field(default_factory=set)  # fields that only a sentence gave
+    # Fields that no label gave, and whether it was a sentence that did.
+    told: dict[str, bool] = field(default_factory=dict)
     unplaced: list[Unplaced] = field(default_factory=list)
+    unread: dict[str, int] = field(default_factory=dict)  # fields named beside an unclear number
+    said: dict[int, str] = field(default_factory=dict)  # a post's lines, less others' numbers
 
     def error(self, where: str | int, message: str) -> None:
         """`where` is a field's name or a line's number."""
@@ -46,6 +50,10 @@ class Draft:
     def readable(self, *names: str) -> bool:
         """Whether none of these fields was given a value that could not be read."""
         return all(name in self.values or name not in self.lines for name in names)
+
+    def mentions(self, pattern: str) -> dict[str, int]:
+        """Each match in the post's lines, read or not, and its line."""
+        return {one: at for at, text in self.said.items() for one in re.findall(pattern, text)}
 
     def _place(self, where: str | int, message: str) -> str:
         line = where if isinstance(where, int) else self.lines.get(where, self.line)

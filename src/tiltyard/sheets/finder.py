@@ -35,6 +35,7 @@ class Finder:
         self.aside: Aside | None = None
         self.titles: list[Title] = []
         self.loose: list[FieldLine] = []  # values without a label, which begin no sheet
+        self.said: dict[int, str] = {}  # each line, up to any other's numbers
         self.edits: list[Line] = []
         self.like_orders: list[Line] = []
         self.heard: list[Hearsay] = []
@@ -100,6 +101,7 @@ class Finder:
             self.section = found.section
         if self.aside and self.is_aside(self.aside, line, found, title):
             return None
+        self.said[line.number] = line.text.partition(found.aside)[0] if found.aside else line.text
         if is_heading:
             return self.take_heading(fold(without_brackets(line.text)))
         if self.take_item(line, found):
@@ -108,17 +110,22 @@ class Finder:
         is_gear = any(not (one.unique or one.repeats) for one in listed)
         if title and (title.strength == CERTAIN or not is_gear):
             self.titles.append(title)
+            self.names.add(title.name)
         self.listing = None
-        if found.caption and self.inside and not (title and title.strength >= LIKELY):
+        if found.caption and self.repeats_this_sheet(found.entries):
             aside = Aside(found.caption, line, (), False, held=found.entries)
-            firm = (one.field.name for one in aside.held if one.trust <= Trust.BARE)
-            if any(map(self.blocks[-1].has, firm)):
-                aside.release(self.blocks[-1], self.loose)
-                return None
+            aside.release(self.blocks[-1], self.loose)
+            return None
         self.take_line(line, found)
         if found.aside and not (title and title.strength == CERTAIN):
             self.open_aside(line, found)
         return None
+
+    def repeats_this_sheet(self, entries: list[FieldLine]) -> bool:
+        """Whether a field comes again, with no title since that could begin another sheet."""
+        firm = (self.blocks[-1].first(one.field.name) for one in entries if one.trust <= Trust.BARE)
+        titled = max((one.line for one in self.titles[-5:] if one.strength >= LIKELY), default=0)
+        return any(one and one.line >= titled for one in firm)
 
     def open_aside(self, line: Line, found: Scan) -> None:
         self.aside = opened(line, found, self.form, self.blocks[-1], bool(self.titles))
@@ -131,7 +138,10 @@ class Finder:
         if is_below and not aside.is_heading and aside.may_have(found.entries):
             aside.hold(line, found.entries)
             return True
-        is_new = title and (title.strength == CERTAIN or (line.after_gap and aside.lines))
+        is_named = title or any(one.field is NAME for one in found.entries)
+        is_new = (title and title.strength == CERTAIN) or (
+            is_named and line.after_gap and aside.lines
+        )
         heading = fold(without_brackets(line.text)) if self.is_fresh else ""
         is_own_heading = heading and (aside.fields or heading not in self.blocks[-1].headings)
         is_over = (line.after_gap or aside.is_indented) and not aside.is_heading
@@ -141,13 +151,15 @@ class Finder:
         if found.aside:
             is_alike = self.form.fields_of(found.aside) == aside.fields
             if is_alike and aside.is_heading and not line.after_gap and not aside.lines:
-                return True  # "Bracken, charger" below "Horse"
+                aside.lines = 1  # "Bracken, charger" below "Horse"
+                return True
             aside.hold(line, found.entries)
             was_heading = aside.is_heading and not line.after_gap
             self.release()
             self.open_aside(line, found)
             if self.aside and was_heading:
                 self.aside.is_heading = self.aside.is_theirs = True
+                self.aside.lines = 1
             return True
         if line.after_gap and aside.held:
             self.take_found(aside.release(self.blocks[-1], self.loose))
@@ -187,11 +199,14 @@ class Finder:
     def take_line(self, line: Line, found: Scan) -> None:
         label, value = split_line(line.typed)
         one, entries = self.form.known(label), found.entries
+        if self.form.passes_over(f"{label} {self.section}"):
+            one = None  # "Attack Bonus" under "Spells"
         is_alone = len(entries) < 2 and found.is_simple
         if value is not None and one and (is_alone or not (entries or self.form.is_minor(label))):
             is_plain = not entries or (entries[0].field.name == one.name and entries[0].trust == 0)
             if is_plain and not (one.is_number and entries and not found.strays):
-                return self.take_labelled(one, plain_value(one, value), line.number)
+                own = value if found.is_simple or entries else found.first_value
+                return self.take_labelled(one, plain_value(one, own), line.number)
         if value is None and self.ends_in_item() and self.inside and is_alone:
             entries = []  # they may be that item's numbers, and not the sheet's
         if re.match(r"(?i)[\w ]*name - ", line.text):
@@ -271,6 +286,8 @@ class Finder:
             self.take_field(FieldLine(one, plain_value(one, value), number))
         elif fold(label) and value and not any(title.line == number for title in self.titles[-1:]):
             meant, message = self.form.nearest(label)
+            if self.inside and re.search("[0-9]", value):
+                note_unread(self.blocks[-1], number, label, self.form)
             if not (self.inside and self.blocks[-1].take_misspelt(meant, value, number, message)):
                 self.doubt(number, message, meant)
 
@@ -333,4 +350,4 @@ class Finder:
         return self.blocks[-1].entries[-1] is earlier or bool(is_extra)
 
     def is_complete(self) -> bool:
-        return is_complete(self.blocks[-1], self.form, self.loose)
+        return is_complete(self.blocks[-2:], self.form, self.loose, self.titles)

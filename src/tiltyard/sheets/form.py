@@ -85,7 +85,7 @@ class Form(ABC, Generic[S]):
     rewordings: Mapping[str, str | Callable[[re.Match[str]], str]] = {}
     minor: Collection[str] = ()  # folded numbers that no contest uses, read only on their own line
     their_own = "(?!)"  # a pattern for "aside: line", where the line can't be the entrant's
-    runs_on = "(?!)"  # a pattern for a line that was broken in the middle of a phrase
+    runs_on = "(?!)"  # a pattern for two lines that are one phrase
     gathered_by = ""  # a field: sheets that share its value make one entrant
     gear_headings: tuple[str, ...] = ()  # folded; the numbers below them may be counts
     gear_fields: tuple[str, ...] = ()  # all that those may give
@@ -186,7 +186,8 @@ class Form(ABC, Generic[S]):
         """The field that an unknown label may mean, and a message that says so."""
         near = closest(label, (one.name for one in self.all_fields), cutoff)
         fix = f"did you mean {near}?" if near else "it was passed over"
-        return self.find(near or ""), f"no field called {quote(label)}; {fix}"
+        meant = self.find(near) if near and fold(near)[0] == fold(label)[:1] else None
+        return meant, f"no field called {quote(label)}; {fix}"
 
     @cached_property
     def _sources(self) -> dict[str, Field]:

@@ -48,6 +48,7 @@ class SheetLines:
     prose: dict[str, int] = field(default_factory=dict)  # fields' lines that read as sentences
     unread: dict[str, int] = field(default_factory=dict)  # fields named beside an unclear number
     unplaced: list[Unplaced] = field(default_factory=list)
+    said: dict[int, str] = field(default_factory=dict)
     repeated: FieldLine | None = None  # a field's second showing, which began or ended this block
     line: int = 0  # where it stands, if no entry says
     _first: dict[str, FieldLine] = field(default_factory=dict)

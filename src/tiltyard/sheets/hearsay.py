@@ -27,6 +27,7 @@ _OTHERS = (
     rf"\bby {_NAME}, (?=who ){_HAS}",
     rf"^(?:(?:elder|older|younger) )?{_PERSON}(?::| - {_NAME}(?:,| -))",
     r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) year):",
+    r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
     r"\b(?:hopes?|hoping|wants?|plans?|aims?|intends?) to (?:reach|raise|get|train|have)\b",
     r"\b(?:last year|once|formerly),? (?:(?:s?he|I) )?had\b|\bused to (?:have|be)\b",
     r"\b(?:beat|bested|defeated|unhorsed) (?:him|her|me) with\b",
@@ -92,6 +93,8 @@ def bracketed(line: Line, form: Form[Any], is_own: bool) -> Iterator[Hearsay]:
         if values and (len(values) > 2 or not is_effect) and not form.aside_in(before):
             label = before.partition(":")[0]
             who = "" if form.known(label) else "".join(re.findall(f"{NAME_WORDS}$", before[-80:]))
+            subject = re.fullmatch(rf"({NAME_WORDS}) is (?:[a-z, ]|\([^()]*\))+", before)
+            who = subject[1] if subject else who
             is_beside = _given(before[-80:], form) and not (form.has_signs and before[-1].isalpha())
             is_placed = who or is_beside or form.known(label) or form.is_heading(before)
             is_list = found[1][-1].isdigit() and not any(one.in_prose for one in pairs)

@@ -18,9 +18,11 @@ EDIT = re.compile(
     r"(?i)\(?(?:edit(?:ed)?|eta|update|correction|actually|oops)\b[ 0-9]{0,2}[:,-]? "
     r"|(?:(?:wait|sorry|p\.?s\.?)[:,]? )?(?:please )?(?:make that|scratch that|swap|switch),? "
     r"|(?=[^:]*\b(?:should (?:be|read) [+-]?[0-9]|typo\b.*[0-9]|I meant (?!to)|on second thought"
+    r"|(?:make|take|go with)\b.{1,60} instead(?! of)"
     r"|forgot to (?:add|list)|(?:to|must|I'm|I'll|am) (?:withdraw|drop(?:ping)? out)"
     r"|(?:chang|swap|switch|mov)\w* (?:a point|one point|my (?!sheet|post|entry|knight|char))))"
 )
+_MORE = r"(?i)\b(?:also|as well|too|another|extra|more)\b"
 _STYLES = ("Sir", "Ser", "Syr", "Dame", "Lady", "Lord", "The", "Young", "Old", "Our")
 
 
@@ -39,7 +41,7 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
             is_inside = first.line > block.entries[0].line
             if is_inside and not agree(given, first):
                 cause = prefixed(f"{quote(first.value)} was passed over", given.gives)
-                is_lost = one.lists and best == Trust.LISTED
+                is_lost = one.lists and (best == Trust.LISTED or re.search(_MORE, first.value))
                 (block.errors if is_lost else block.warnings).append((first.line, cause))
         elif one.lists:
             block.add(first._replace(value="; ".join(entry.value for entry in (first, *rest))))

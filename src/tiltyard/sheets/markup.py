@@ -41,7 +41,7 @@ _PIPS = re.compile("[\u25cf\u2605\u25a0\u25c6\u25cb\u2606\u25a1\u25c7]{3,5}")
 _FULL_PIPS = "\u25cf\u2605\u25a0\u25c6"
 _COLUMN = re.compile(
     r"(?<=\w) \{\{bonus "  # Homebrewery sets this at the right
-    r"|\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // "
+    r"|\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // |(?<!\S)\^(?!\S)"
 )
 _LEADER = re.compile(r"\.{2,}|(?:\. ){2,}\.?|-{2,}(?!>)|={2,}|~{2,}")
 _NUMBERED = re.compile(
@@ -49,7 +49,9 @@ _NUMBERED = re.compile(
 )  # "Lance 2 .. Teak"
 _BULLET = re.compile(r"(?:[-+\u2013\u2014](?![0-9])|[*\u2022\u00b7]+ |\[\*\]|[0-9]{1,2}[.)] |<li>)")
 _SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]*")
-_ALL_A_REMARK = re.compile(r"\((?=OOC|(?:[A-Z][a-z]+:? [0-9]+[,;] ){2}[A-Z])[^()]*\)")
+_ALL_A_REMARK = re.compile(
+    r"\({1,2}((?=(?i:ooc)|(?:(?:[A-Za-z]+:? [0-9]+|[0-9] [A-Za-z]+)[,;] ){2}\w)[^()]*)\){1,2}$"
+)
 _STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
 
 
@@ -78,8 +80,8 @@ def lines_of(text: str, reworded: Callable[[str], str]) -> Iterator[Line]:
                 if typed := tidy(raw):
                     if len(typed) <= MAX_LINE and (caption := _CAPTION.search(typed)):
                         yield Line(number, caption[1], plain(caption[1]), after_gap=after_gap)
-                    yield _line(number, raw, typed, after_gap)
-                    after_gap = False
+                    yield (line := _line(number, raw, typed, after_gap))
+                    after_gap = after_gap and not line.text
         after_gap = after_gap or not whole.strip(" \t>")
         number += 1 + whole.count(_JOINED)
 
@@ -133,6 +135,6 @@ def plain(raw: str) -> str:
     text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
     text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":")
     text = re.sub(r"^(?:[ |#=<>~:]|[-+](?![0-9]))+", "", text).rstrip(" |#=<>~")
-    if re.fullmatch(r"\[[^\[\]]*\]", text) or _ALL_A_REMARK.fullmatch(text):
-        text = text[1:-1].strip()
+    if whole := re.fullmatch(r"\[([^\[\]]*)\]", text) or _ALL_A_REMARK.match(text):
+        text = whole[1].strip()
     return text if any(map(str.isalnum, text)) else ""

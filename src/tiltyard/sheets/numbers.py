@@ -7,7 +7,7 @@ from tiltyard.sheets.fields import Field
 from tiltyard.sheets.form import Form
 from tiltyard.text import fold
 
-_WORDS = {"zero": "0", "one": "1", "two": "2", "three": "3"}
+_WORDS = {"none": "0", "nil": "0", "zero": "0", "one": "1", "two": "2", "three": "3"}
 _AMOUNT = r"[+-]?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?:[dD][0-9]+)?"
 # Numbers that run together stay together, so that the field refuses them or knows what they mean.
 _VALUE = (
@@ -33,7 +33,7 @@ _UNIT = re.compile(
     r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before|running|old|in)"
     r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
-_SECOND = re.compile(r" ?[(\[] ?([0-9]+) ?[)\]]")
+_SECOND = re.compile(r" ?[(\[] ?([0-9]+)(?: with [a-z ]+)? ?[)\]]")
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -59,13 +59,12 @@ def numbers_in(text: str, form: Form[Any], section: str) -> Numbers:
     taken = {pair.field.name for pair in before if pair.field}
     count = sum(bool(pair.field) for pair in before)
     is_most = count > len(named) + after.passed and (count > 1 or text[:1] in "+-")
-    # "1 Sword" may be gear, but not in a game whose numbers are all points or bonuses.
-    is_alone = (form.unset_is_zero or form.has_signs) and re.fullmatch("[0-9]+ [A-Za-z ]+", text)
-    if is_most or (is_alone and before):
+    if is_most or (before and re.fullmatch("[0-9]+ [A-Za-z ]+", text)):
         words = len(re.findall(r"[^\W\d_]+", REMARK.sub("", text))) - len(before)
         rest = [one for one in named if one.field and one.field.name not in taken]
         return Numbers(before + rest, 0, words, 0)
-    if form.has_signs and after.strays and named:  # "AC 17, +6 to hit"
+    is_mixed = after.strays if form.has_signs else re.search(r"(?:[0-9]|one|two|each) in\b", text)
+    if is_mixed and named:  # "AC 17, +6 to hit", or "Eye 3, and 2 in Build"
         given = {pair.field.name for pair in named if pair.field}
         after.pairs.extend(one for one in before if one.field and one.field.name not in given)
     return after
@@ -90,8 +89,8 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
         if not fold(REMARK.sub("", label)):
             strays += bool(found[2]) and value[-1].isdigit()
             continue
-        words += len(REMARK.sub("", bare[: len(bare) - len(label)]).split())
-        label = re.sub(r"^(?:\([^()]*\) ?|\[[^\[\]]*\] ?|and |& )+", "", label)
+        words += len(re.findall(r"\S*\w\S*", REMARK.sub("", bare[: len(bare) - len(label)])))
+        label = re.sub(r"^(?:\(?[^()]*\) ?|\[[^\[\]]*\] ?|and |& )+", "", label)
         pair, extra = _pair(label, _WORDS.get(value.lower(), value), form, section)
         if value.lower() in _WORDS and not (pair and pair.field):
             continue

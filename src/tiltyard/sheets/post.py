@@ -7,7 +7,7 @@ from typing import Any
 
 from tiltyard.errors import AtLine, Message
 from tiltyard.sheets.doubts import add_unknown
-from tiltyard.sheets.fields import NAME, Field
+from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.finder import Finder
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
@@ -15,8 +15,8 @@ from tiltyard.sheets.loose import add_edit, add_loose, agree, name_words, own_he
 from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
 from tiltyard.sheets.standing import warn_if_unread
-from tiltyard.sheets.titles import INTRODUCED, Title
-from tiltyard.text import fold
+from tiltyard.sheets.titles import CERTAIN, INTRODUCED, LIKELY, Title
+from tiltyard.text import fold, quote
 
 _REACH = 12  # how many lines may part a title or a list from the rest of its sheet
 
@@ -54,7 +54,11 @@ def _is_reply(quotation: Passage, finder: Finder, last_own: int) -> bool:
     is_open = finder.inside and not finder.is_complete()
     if not inner.name and finder.inside and is_open and not quotation.has_author:
         return False  # it may be a frame round the rest of this sheet
-    if inner.read and inner.read <= finder.read:
+    titles = {one.name for one in inner.titles if one.strength >= LIKELY}
+    is_headed = any(x.line == number - 1 and x.strength == CERTAIN for x in finder.titles[-1:])
+    if is_headed and not (inner.name or titles or quotation.has_author):
+        return False  # it is a frame round the numbers below a title
+    if inner.read and inner.read <= finder.read and titles <= finder.names:
         return True
     is_answered = last_own > number and not quotation.is_frame
     if not (is_answered or (quotation.has_author and last_own) or inner.name in finder.names):
@@ -68,17 +72,21 @@ def _is_reply(quotation: Passage, finder: Finder, last_own: int) -> bool:
 def _without_echoes(finder: Finder) -> list[SheetLines]:
     """A sheet may give an order twice, or a number under two headings. That begins no new one."""
     blocks: list[SheetLines] = []
-    orders = finder.form.orders
     for block in finder.blocks:
         if not block.entries:
             continue
-        if blocks and block.repeated and not block.line and _is_echo(block, blocks[-1], orders):
+        if (
+            blocks
+            and block.repeated
+            and not block.line
+            and _is_echo(block, blocks[-1], finder.form)
+        ):
             last = blocks[-1]
             for one in block.entries:
                 was = last.first(one.field.name)
                 if one.field.repeats or not (was and was.value):
                     last.keep([*(x for x in last.entries if x.value or x is not was), one])
-                elif one.field in orders and one.value and not agree(was, one):
+                elif one.field in finder.form.orders and one.value and not agree(was, one):
                     last.errors.append((one.line, Message(was.gives, " too; keep one")))
             last.errors += block.errors
             last.misspelt += block.misspelt
@@ -92,15 +100,16 @@ def _without_echoes(finder: Finder) -> list[SheetLines]:
     return blocks
 
 
-def _is_echo(block: SheetLines, last: SheetLines, orders: tuple[Field, ...]) -> bool:
+def _is_echo(block: SheetLines, last: SheetLines, form: Form[Any]) -> bool:
     again = [(one, was) for one in block.entries if (was := last.first(one.field.name))]
-    if again and not block.has(NAME.name):
-        is_alone = len(block.entries) == 1
-        if all(one.field in orders or (is_alone and agree(one, was)) for one, was in again):
-            return True
+    if block.has(NAME.name):
+        return False
+    is_alone = len(block.entries) == 1
+    if again and all(x.field in form.orders or (is_alone and agree(x, was)) for x, was in again):
+        return True
     is_bare = any(Trust.BARE in (one.trust, was.trust) for one, was in again)
     is_same = all(_digits(one.value) == _digits(was.value) != "" for one, was in again)
-    return is_bare and is_same and len(again) < 5
+    return is_bare and is_same and len(again) < (3 if form.unset_is_zero else 5)
 
 
 def _digits(value: str) -> str:
@@ -135,6 +144,9 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
         if not block.is_noise():
             first, last = block.entries[0].line, max(entry.line for entry in block.entries)
             name = block.first(NAME.name)
+            lines = range(start, min(reached + _REACH // 2, end))
+            block.said = {at: finder.said[at] for at in lines if at in finder.said}
+            _drop_others(block, _between(finder.titles, first + 1, last))
             if name and name.trust == Trust.LABELLED:  # a sentence above it is not of this sheet
                 top = min(first, name.line)
                 near = [one for one in near if one.line > top or not one.is_told]
@@ -143,8 +155,8 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             add_loose(block, sorted(near, key=lambda entry: entry.line))
             for unknown in _between(finder.unknown, first - 1, min(last + 3, end)):
                 add_unknown(block, unknown, form)
-            introduced = (one for one in block.entries if one.trust == Trust.PROSE)
-            if not block.has(NAME.name) and any(one.field.unique for one in introduced):
+            told = (one.field for one in block.entries if one.trust == Trust.PROSE)
+            if not block.has(NAME.name) and any(one.unique or one.lists for one in told):
                 block.errors.append((block.entries[0].line, 'found no name here; add "Name: ..."'))
     named = {word: block for block in blocks for word in name_words(block)[:1]}
     for edit in finder.edits:  # of the sheet that it names, or else of the one above it
@@ -157,6 +169,19 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
     for line in finder.like_orders:
         if place := bisect_right(starts, line.number):
             warn_if_unread(blocks[place - 1], line, form)
+
+
+def _drop_others(block: SheetLines, titles: list[Title]) -> None:
+    """The line below such as "Lady Elaine", late in another's sheet, is hers."""
+    for title in titles:
+        is_other = title.strength == CERTAIN and not set(name_words(block)) & {
+            *map(fold, title.name.split())
+        }
+        hers = [one for one in block.entries[5:] if one.line == title.line + 1]
+        if is_other and hers and block.has(NAME.name):
+            block.keep([one for one in block.entries if one not in hers])
+            cause = f"this line was passed over, as it stands under {quote(title.name)}"
+            block.warnings.append((title.line + 1, cause))
 
 
 def _named_below(block: SheetLines, titles: list[Title]) -> Title | None:

@@ -10,13 +10,13 @@ from tiltyard.sheets.draft import Draft
 from tiltyard.sheets.exports import find_exports, is_export
 from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.form import MAX_SHEETS, Form, S
-from tiltyard.sheets.found import FieldLine, SheetLines
+from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.spreadsheet import find_rows
 from tiltyard.sheets.tidy import find_tidy
 from tiltyard.text import fold, listing, tidy, unknown
 
 MAX_LINES = 50_000
-_TWO_NUMBERS = re.compile(r"([0-9]{1,9}) ?[(\[] ?([0-9]{1,9}) ?[)\]]")
+_TWO_NUMBERS = re.compile(r"([0-9]{1,9}) ?[(\[] ?([0-9]{1,9})(?: with [a-z ]+)? ?[)\]]")
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,10 @@ def _blocks(text: str, form: Form[Any]) -> list[SheetLines]:
 def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Draft:
     line = block.line or min((entry.line for entry in block.entries), default=0)
     draft = Draft(f"{form.noun} {place}", line, lenient, notes=block.notes, unplaced=block.unplaced)
-    draft.told = {entry.field.name for entry in block.entries if entry.is_told}
+    draft.said, draft.unread = block.said, block.unread
+    draft.told = {
+        x.field.name: x.trust == Trust.PROSE for x in block.entries if x.trust > Trust.BARE
+    }
     # The name comes first, so that every message has it.
     for entry in sorted(block.entries, key=lambda entry: entry.field is not NAME):
         if entry.value:
@@ -110,7 +113,7 @@ def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Dra
         if name not in draft.lines and line - 1 <= number <= last + 2:
             draft.warn(number, f"this {name} line reads as prose and was passed over; shorten it")
     form.complete(draft)
-    for name, number in block.unread.items():
+    for name, number in draft.unread.items():
         if name not in draft.lines:
             draft.error(number, f'{name} is named here with no clear number; write "{name}: ..."')
     if missing := _missing(draft, form):

@@ -12,7 +12,7 @@ from tiltyard.sheets.found import FieldLine, Trust
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import REMARK, numbers_in
 from tiltyard.sheets.words import is_sentence
-from tiltyard.text import fold
+from tiltyard.text import fold, without_brackets
 
 _BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
 _LAST_WORDS = re.compile(r"(?<![\w'])(?=[^\W\d_][\w' ]*(?:_+ ?)?$)")
@@ -33,6 +33,7 @@ class Scan:
     section: str = ""  # the one that the line ends in
     is_known: bool = False  # it has a sheet's words, even if it gives no value
     is_simple: bool = False  # it is one label with its value, or has no label
+    first_value: str = ""  # what stands between the first label and the next
     strays: int = 0  # numbers without a name
     unknown: list[Unplaced] = field(default_factory=list)
     aside: str = ""  # the word that opens another's numbers, such as a horse's
@@ -43,7 +44,7 @@ class Scan:
 def scan(line: Line, form: Form[Any], section: str) -> Scan:
     found = Scan(section=section)
     parts = list(_parts(line.text, form))
-    found.is_simple = len(parts) == 1
+    found.is_simple, found.first_value = len(parts) == 1, parts[0].value.rstrip(" |")
     rest: list[str] = []
 
     def flush() -> None:
@@ -53,9 +54,9 @@ def scan(line: Line, form: Form[Any], section: str) -> Scan:
 
     for label, value, text in parts:
         one = form.known(label)
-        if fold(label) in form.sections and not (one and one.reads(value)):
+        if form.is_heading(label) and not (one and one.reads(value)):
             flush()
-            found.section, found.is_known = fold(label), True
+            found.section, found.is_known = fold(without_brackets(label)), True
             rest.append(_closed(value))
         elif one and not one.is_number:
             flush()
@@ -135,7 +136,7 @@ def _is_qualified(before: str, label: str, form: Form[Any]) -> bool:
 
 
 def _is_label(name: str, form: Form[Any]) -> bool:
-    return bool(form.known(name) or fold(name) in form.sections or form.passes_over(name))
+    return bool(form.known(name) or form.is_heading(name) or form.passes_over(name))
 
 
 def _bare_label(
@@ -164,7 +165,8 @@ def _bare_label(
         if not value or value.startswith("or "):
             continue
         if fold(name) in form.sections and not (one and one.is_number):
-            if in_column or name.istitle():
+            is_value = re.match(r"[+-][0-9]+(?:$|[,;]| \|)", value)  # "Con 14 | Save +5"
+            if (in_column or name.istitle()) and not is_value:
                 return at, name, after, in_column
         elif one and not one.is_number:
             first = value.split(" | ")[0]

@@ -7,12 +7,21 @@ from tiltyard.sheets.found import FieldLine, SheetLines
 from tiltyard.sheets.titles import LIKELY, Title
 
 
-def is_complete(block: SheetLines, form: Form[Any], loose: list[FieldLine]) -> bool:
+def is_complete(
+    blocks: list[SheetLines], form: Form[Any], loose: list[FieldLine], titles: list[Title]
+) -> bool:
+    """Whether the last of them is a whole sheet."""
+    *before, block = blocks
     required = [one.name for one in form.fields if one.required]
     if len(block.entries) > 1 and all(map(block.has, required)):
         return True
-    # What is required may be in a list or a sentence.
-    return len(block.entries) > 3 and bool(loose) and loose[-1].line > block.entries[0].line
+    if len(block.entries) < 4:
+        return False
+    # What is required may be in a list or a sentence, or be worked out.
+    top = block.entries[0].line
+    above = max((entry.line for one in before for entry in one.entries[-1:]), default=0)
+    is_titled = any(above < one.line <= top and one.strength >= LIKELY for one in titles[-5:])
+    return is_titled or (bool(loose) and loose[-1].line > top)
 
 
 def split_off(

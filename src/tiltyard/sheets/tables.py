@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from tiltyard.sheets.fields import MAX_LINE
+from tiltyard.sheets.fields import MAX_LINE, NAME
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.markup import Line
 from tiltyard.text import fold, without_brackets
@@ -13,7 +13,8 @@ from tiltyard.text import fold, without_brackets
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:d6)?(?: ?\([^()]*\))?")
 _SLASHED = re.compile(r"(?:[^/:]{1,30}: |\w+ \()?((?:[A-Za-z]+ ?/ ?)+[A-Za-z]+)\)?:? ([-+0-9/ ]+)")
 _SUM = re.compile(r"([A-Za-z ]*[A-Za-z])[ |]+([+-]?[0-9]+)(?:[ |]+([+-]?[0-9]+))+")
-_ROLE = re.compile(r"[^\d():]{2,40} \((?:his |her |my )?([a-z]+)(?:, (?:aged? )?[0-9]+)?\):?")
+_BASE_AND_TOTAL = r"(?i)\w*[ |]*(?:base|points)\b.* (?:total|current|final|with gear)"
+_ROLE = re.compile(r"[^\d():]{2,40} \((?:his |her |my )?([A-Za-z]+)(?:, (?:aged? )?[0-9]+)?\):?")
 
 
 def unfolded(lines: list[Line], form: Form[Any]) -> Iterator[Line]:
@@ -39,11 +40,12 @@ def _beside(labels: list[str], values: list[str]) -> str:
 
 def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
     line = lines[at]
-    if at + 1 < len(lines) and re.search(form.runs_on, line.text):
-        return [_written(line, f"{line.text} {lines[at + 1].text}"[:MAX_LINE])], 2
-    one = form.find(line.text) if ":" not in line.typed else None
     below = lines[at + 1].text if at + 1 < len(lines) else ""
-    if one and one.required and not one.is_number and one.reads(below):
+    if below and re.search(form.runs_on, f"{line.text}\n{below}"):
+        return [_written(line, f"{line.text} {below}"[:MAX_LINE])], 2
+    one = form.find(line.text) if ":" not in line.typed else None
+    is_needed = one and (one.required or one.unique or one is NAME) and not one.is_number
+    if one and is_needed and one.reads(below) and not _is_label(below.partition(":")[0], form):
         line = _written(line, f"{line.text}:")  # a label that stands above its value
     elif at > 2 and (role := _ROLE.fullmatch(line.text)) and form.aside_in(role[1]):
         line = _written(line, role[1])  # "Tom (squire)" heads Tom's numbers
@@ -74,11 +76,13 @@ def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int
     if " | " in text and any(
         fold(one) in form.gear_columns for one in (*labels, "".join(labels[:2]))
     ):
-        return [], 1  # each row reads as an item of a list
-    if re.fullmatch(r"\w*[ |]*Base\b.* Total", text):  # points that are spent exclude gear
-        found = takewhile(bool, (_SUM.fullmatch(one.text) for one in lines[at + 1 : at + 40]))
-        sums = [f"{row[1]}: {row[2 if form.unset_is_zero else 3]}" for row in found if row]
-        return list(map(_written, lines[at + 1 : at + 40], sums)), 1 + len(sums)
+        # Each row reads as an item of a list.
+        return [_written(lines[at], one) for one in labels[:1] if form.is_heading(one)], 1
+    if re.fullmatch(_BASE_AND_TOTAL, text):  # points that are spent exclude gear
+        below = takewhile(lambda x: _SUM.fullmatch(x.text) or not x.text, lines[at + 1 : at + 40])
+        which = r"\1: \2" if form.unset_is_zero else r"\1: \3"
+        sums = [_written(one, _SUM.sub(which, one.text)) for one in below]
+        return sums, 1 + len(sums)
     if len(labels) < 2 or sum(_is_label(one, form) for one in labels) < max(2, len(labels) * 0.6):
         return None
     rows, used = [], 1

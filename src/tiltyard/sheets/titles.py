@@ -13,6 +13,7 @@ PLAIN, LIKELY, INTRODUCED, CERTAIN = range(4)
 
 _INTRODUCTION = re.compile(
     r"\b(?i:i am|i'm|name is|name's|call me|this is|meet|presenting|introducing|i present|enter"
+    r"|i'll (?:be|play)|(?:sign me up|put me down) as"
     r"|i give you|way for|hello to|(?:he|she|knight|fighter|character)(?: is|'s) (?:called|named)"
     r"|entering|here is|here's|here comes|behold|(?:knight|character|entry|fighter|champion)"
     rf"(?: is|:|,| -)) ({NAME_WORDS})"
@@ -26,7 +27,7 @@ _AROUND_TITLE = re.compile(
     r"|(?:'s)?(?: character)? sheet$"
 )
 _FURNITURE = re.compile(
-    r"(?i)\b(?:re|member|newbie|posts?|joined|quote|reply|logged|edit|hi|hello|thanks|cheers|ok"
+    r"(?i)^(?:of|from)\b|\b(?:re|member|newbie|posts?|joined|quote|reply|logged|edit|hi|hello|thanks|cheers|ok"
     r"|today|yesterday|sheet|tournament|tourney|entry|stats?|ooc|ic|spoiler|code|mod|total|i|my"
     r"|s?he|they|it|born|what|how|who|why|rules?|welcome|hear|on|for|is|are|your|our|you|good|luck|sign-?ups?)\b"
 )

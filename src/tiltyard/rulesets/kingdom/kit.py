@@ -30,18 +30,27 @@ _PET_NAME = (
     r"|\b(?:named|called|name of|[Nn]ame:|name is) (?:[A-Z][\w']* ?)+"
 )
 _CLAUSE = r"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\b(?:and|plus|then|but)\b)(?![^()]*\))"
-_NOT_OWNED = (
-    r"(?i)\b(?:not|never|instead of|rather than|would|wish|wanted|if|later|sold|hop(?:e|ing)|should"
-    r"|considered|thought|nearly|almost|saving|maybe|might|upgrade|afford|your"
-    r"|liked|could|eyeing|next time|plan(?:ning)? to|skip(?:ped|ping)?|dreams?|someday|one day"
-    r"|used to|once|lost|broke|against|no room|swapped out|dropped|replac(?:es|ing))\b|n't\b"
+_SENTENCE = r"(?<=[.!?;])[\"\u201d]? |\bbut\b|, so |, and (?=(?:the|his|her|s?he|I)\b)"
+_WISHED = (
+    r"\b(?:instead of|rather than|would|wish|wanted|later|sold|hop(?:e|ing)|considered|thought"
+    r"|nearly|almost|saving|maybe|might|upgrade|afford|liked|eyeing|next time|plan(?:ning)? to"
+    r"|skip(?:ped|ping)?|dreams?|someday|one day|used to|no room|swapped out|dropped"
+    r"|replac(?:es|ing))\b"
 )
-_SO_MANY = rf"(?i)\b(?:bought|have|got) (?:[2-9]|{'|'.join(_COUNTS)})\b"
+_NOT_OWNED = (
+    rf"(?i){_WISHED}|n't\b"
+    r"|\b(?:not|never|if|should|your|could|(?<!than )(?<!at )once|lost|broke|against)\b"
+)
+_SO_MANY = (
+    rf"(?i)\b(?:bought|have|got) (?:[2-9]|{'|'.join(_COUNTS)})\b|\b(?:plus|and) an?(?:other| spare)"
+)
+_TOTAL = rf"^[0-9] total\b|^[a-z ]*\b(?:[2-9]|{'|'.join(_COUNTS)}) lances[a-z ]*:(?= [a-z])"
 _NO_TIP = r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
 _STAT = rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))"
 _FILLER = (
     r"(?i)\b(?:with|w|1?x1?|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
-    r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without)\b|[\W0-9]"
+    r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without"
+    r"|its|last|former|latter|capped|headed|shod|in|cost|price)\b|[\W0-9]"
 )
 _ANY_LANCE = (
     r"(?i)\b(?:oak|pine|spare|another|second|extra|tipped) lances?\b"
@@ -53,7 +62,8 @@ _BOUGHT = r"\b(?:[Aa]n?|the|my|his|her|buys?|bought) $"
 _KEPT = r"(?i)\b(?:his|her|my)(?: [a-z]+)? $"
 _HORSE = r"(?:horse|steed|mount|stallion|mare|gelding|charger)"
 _LEFTOVER = (
-    r"(?i)(?<![0-9,])(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? (?:left|remain|to spare|unspent)"
+    r"(?i)(?<![0-9,])(-?[0-9][0-9,]*) ?(?:ducats?|d|coins?|gold)? "
+    r"(?:left|remain|to spare|unspent|(?:over|spare)\b(?! ?\w))"
     r"|(?:leaves|leaving|left with)(?: \w+)?(?: with)? ([0-9][0-9,]*)"
 )
 
@@ -98,11 +108,19 @@ class Kit:
             for kind, names in self.names.items()
         }
         self.tip = rf"(?i)\b({_any_of(house.tips)})(?=tip|\b)"
+        self.the_wood = rf"\bthe (?:{_any_of(woods)})"
         self.artifact = rf"(?i)\b(?:{'|'.join(map(re.escape, house.artifacts)) or '$^'})"
 
     def _named(self, kind: Kind, text: str) -> list[str]:
         found = (self.names[kind].get(fold(one)) for one in re.findall(self.patterns[kind], text))
         return list(dict.fromkeys(filter(None, found)))
+
+    def lance_parts(self, text: str) -> list[tuple[str, int]]:
+        """The woods that a text names, and the tips beside them, with their prices."""
+        text = re.sub(rf"(?i)(?:{_WISHED})[^.;]*", "", text)
+        woods = [(name, self.house.woods[name].price) for name in self._named("lance", text)]
+        tips = {*map(fold, re.findall(self.tip, text))} if woods else ()
+        return woods + [(x, tip.price) for x, tip in self.house.tips.items() if fold(x) in tips]
 
     def _as_it_stands(self, kind: Kind, text: str) -> str:
         """Without what it was, as in "Hide -> Chainmail", or what it may become."""
@@ -132,11 +150,19 @@ class Kit:
 
     def read_lances(self, text: str) -> list[Listed]:
         entries = self._lances(self._as_it_stands("lance", text)) if len(text) < 2000 else None
-        return gear.read_lances(self.house, "; ".join(entries) if entries else text)
+        try:
+            return gear.read_lances(self.house, "; ".join(entries) if entries else text)
+        except Refused as error:
+            if entries or len(without_brackets(text).split()) < 7 or "did you" in error.args[-1]:
+                raise
+        raise Refused(f'{quote(text)} is unclear; write such as "Teak with Iron Tip, 2x Spruce"')
 
     def _lances(self, text: str) -> list[str] | None:
         """Each lance in plain words, or None if any of the text is not understood."""
         lances: list[_Lances] = []
+        text = re.sub(
+            rf"(?i)\((?:\w+ )?((?:on|for) {self.the_wood}[a-z ]*)\)|{_TOTAL}", r"\1", text
+        )
         for clause in filter(fold, re.split(_CLAUSE, text.replace("[", "(").replace("]", ")"))):
             remarks = re.findall(r"\(([^()]*)\)", clause)
             woods = self._named("lance", without_brackets(clause))
@@ -150,7 +176,15 @@ class Kit:
                     raise Refused(f"{quote(one)} is unclear; list each lance outside the brackets")
             if len(woods) > 1 or re.search(_NOT_OWNED, details[0]):
                 return None
-            if woods:
+            # "The teak" and "the first" speak of a lance that is listed already.
+            is_again = re.search(f"(?i){self.the_wood}", clause)
+            meant = [one for one in lances if is_again and [one.wood] == woods]
+            meant += lances[
+                : bool(re.search(r"(?i)\bthe (?:first|former)\b", clause) and not woods)
+            ]
+            if meant:
+                woods = []
+            elif woods:
                 lances.append(_Lances(woods[0], _claims(clause)))
             elif (
                 not lances
@@ -159,18 +193,27 @@ class Kit:
             ):
                 return None
             for at, detail in enumerate(details):
-                if not self._add(lances, _less(detail, _EFFECT, _PRICE), bool(woods) and not at):
+                words, last = _less(detail, _EFFECT, _PRICE), (meant or lances[-1:])[0]
+                if not self._add(lances, last, words, bool(woods) and not at):
                     return None
+        # "Teak and Spruce lances" are one of each, but how many are "Spruce lances"?
+        is_many = re.search(rf"(?i)lance\b.*{self.patterns['lance'][4:]} lances", text)
+        if is_many and not any(one.count > 1 for one in lances):
+            return None
         return [str(one) for one in lances]
 
     def _is_detail(self, text: str) -> bool:
         """Whether it only gives a count, a tip, a price or an effect."""
+        if re.match(r" ?(?:whose|its|shod|capped|tipped|\w+ at its) ", text) and re.search(
+            self.tip, text
+        ):
+            return True
         return not _less(text, _NO_TIP, _EFFECT, _PRICE, _COUNT, self.tip, _FILLER).strip()
 
-    def _add(self, lances: list["_Lances"], words: str, names_wood: bool) -> bool:
-        """Give the last lance its count and its tip. False if that can't be done."""
-        last = lances[-1]
-        tips = re.findall(self.tip, words)
+    def _add(self, lances: list["_Lances"], last: "_Lances", words: str, names_wood: bool) -> bool:
+        """Give the last lance named its count and its tip. False if that can't be done."""
+        if tips := re.findall(self.tip, words):
+            words = re.sub(r"(?i)\bthe (?:first|second|last)\b(?! two)", "one", words)
         said = [next(filter(None, one)).lower() for one in re.findall(_COUNT, words)]
         counts = [_COUNTS.get(one) or int(one) for one in said]
         is_bare = bool(re.search(_NO_TIP, words))
@@ -197,7 +240,7 @@ class Kit:
             r"(?i)\b(?:an?|the) (?:spare|second|backup)", words
         ):
             return not without_brackets(words).strip().lower().startswith("a ")
-        if tips and last.tip and fold(last.tip) != fold(tips[0]):
+        if last.tip and (fold(last.tip) != fold(tips[0]) if tips else "none" in words.lower()):
             return False
         if tips:
             is_shared = last.count == 1 and re.search(r"(?i)\btips\b|\b(?:both|each)\b", words)
@@ -210,7 +253,7 @@ class Kit:
         found: list[tuple[str, str]] = []
         lances: list[str] = []
         is_lance = is_owned = False
-        for sentence in re.split(r"(?<=[.!?;]) |\bbut\b", re.sub(_STAT, ",", text)):
+        for sentence in re.split(_SENTENCE, re.sub(_STAT, ",", text)):
             is_owned = not sentence.endswith("?")
             for clause in filter(fold, re.split(_CLAUSE, sentence)):
                 if denial := re.search(_NOT_OWNED, without_brackets(clause)):
@@ -255,6 +298,7 @@ class Kit:
                     r"(?: an?| his| her| my)?(?: [a-z]+)? $",
                     before,
                 )
+                is_adjective = one[0] in ("plain", "war") and re.match(rf" (?!{noun})[a-z]", after)
                 is_alone = not _less(f"{before} {after}", _EFFECT, _PRICE, _FILLER).strip()
                 is_rare = fold(one[0]) not in _PLAIN_WORDS
                 is_rare = is_rare and (kind == "armour" or not before.istitle())
@@ -263,7 +307,10 @@ class Kit:
                 is_bought = is_noun and re.search(_BOUGHT, before)
                 is_kept = re.search(_KEPT, before) and re.match(r" [A-Z]|\W*$", after)
                 is_pet = is_kept or re.search(rf"{one[0]},? (?:named|called)", clause)
-                if is_marked or is_alone or is_rare or is_bought or (kind == "steed" and is_pet):
+                is_gear = (
+                    is_marked or is_alone or is_rare or is_bought or (kind == "steed" and is_pet)
+                )
+                if is_gear and not is_adjective:
                     found.append((label, f"{one[0]} ({_claims(clause)})".removesuffix(" ()")))
         pet = re.fullmatch(_PET_AND_BREED, clause) if words and not found else None
         if pet and fold(pet[1]) in self.names["steed"]:

@@ -45,7 +45,10 @@ _HOMELAND = (
     *("Home", "From", "Origin", "Hails From", "Hailing From", "Where Are You From"),
     *("Land", "Kingdom", "Country", "Nation", "Realm"),
 )
-_COMES_FROM = r"(?:(?:who )?(?:hail|com|rid)(?:e?s|ing) from|(?:a |the )?[a-z]+ of)"
+_COMES_FROM = (
+    r"(?:(?:,| has) (?:[a-z]+ ){0,6}| (?:who )?(?:hail|com|rid)(?:e?s|ing) "
+    r'| (?:a |the )?[a-z]+ (?=of)|[.,]" s?he \w+\. "|\.? )(?i:of|from)'
+)
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
 _LEFTOVERS = (
     *("Leftover", "Leftovers", "Left Over", "Left", "Remaining", "Change", "Unspent"),
@@ -65,10 +68,17 @@ class KnightForm(Form[Knight]):
     )
     gear_columns = ("item", "qty", "quantity")
     unset_is_zero = True
+    # "Spare lances (x2): Spruce" has its count in its label.
+    rewordings: Mapping[str, str] = {
+        r"(?im)\b(lances|spares) \(?x?([2-9])x?\)?(\W{0,4}:\W{1,5})"
+        r"(?!.{0,200}(?:[,;&]|\band\b|\btwo\b|(?<![0-9+])[0-9](?![0-9])))(?=\w)": r"\1\3\2x ",
+        r"(?i)\b(?:a|one) point (?=each |in |into )": "one ",
+    }
     asides: Mapping[str, tuple[str, ...]] = {
         r"(?:total|final|effective|modified|adjusted) stats|totals|effective"
         r"|(?:with|after) (?:gear|equipment)": STATS,
-        r"squire(?! (?:\w+ ){0,2}(?:carr|hold|bear|behind))": (),  # what he carries is the knight's
+        # What he carries is the knight's.
+        r"squire(?![^.:]{0,80}(?:lance|spare|carr|hold|bear|two|three))": (),
     }
     house: House
 
@@ -93,21 +103,24 @@ class KnightForm(Form[Knight]):
 
     def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         found, text = self.kit.spot(text)
-        if homeland := self._hails_from(text):
-            found.append(("Homeland", homeland))
-        return found, text
+        # Of two knights in one text, either may be the entrant.
+        places = map(self._hails_from, [text, *re.findall(r"\b[A-Z]\w+ of [A-Z][\w-]+", text)])
+        return found + [("Homeland", one) for one in dict.fromkeys(places) if one], text
 
     def _hails_from(self, text: str) -> str | None:
-        places = re.findall(r"\b(?i:of|from) (?:[a-z]+ ){0,2}([A-Z][\w-]+)", text)
+        places = re.findall(
+            r"\b(?i:of|from|go with|(?:switch|chang)\w+ to) (?:[a-z]+ ){0,2}([A-Z][\w-]+)", text
+        )
         return next(filter(None, (self.homelands.get(fold(one)) for one in places)), None)
 
     def marks_title(self, text: str, following: str) -> bool:
-        return bool(self._hails_from(text) or re.match("(?:Sir|Ser|Dame|Lady) ", text))
+        is_styled = re.match("(?:Sir|Ser|Dame|Lady) ", text)
+        return bool(is_styled or self._hails_from(text) or following in self.house.homelands)
 
     def name_in(self, sentence: str) -> str | None:
         names = re.findall(NAME_WORDS, sentence)
         titled = (name for name in names if self.marks_title(name, ""))
-        hailing = re.search(rf"({NAME_WORDS}),? {_COMES_FROM} ", sentence)
+        hailing = re.search(rf"({NAME_WORDS}){_COMES_FROM} ", sentence)
         is_named = hailing and self._hails_from(sentence[hailing.end(1) :][:50])
         return next(titled, hailing[1] if hailing and is_named else None)
 
@@ -116,12 +129,24 @@ class KnightForm(Form[Knight]):
         name, _, place = draft.name.rpartition(" of " if " of " in draft.name else " OF ")
         homeland = self.homelands.get(fold(place))
         if name and homeland and draft.values.setdefault("Homeland", homeland) == homeland:
-            draft.name = name.rstrip(",")
+            draft.name = re.sub(r",(?: \w+)?$", "", name)  # "Aldo, Knight of Nen"
             draft.lines.setdefault("Homeland", draft.lines["Name"])
         elif name and "Homeland" not in draft.lines:
             near = closest(place, self.house.homelands, 0.8)
             fix = f"did you mean {near}?" if near else "one is drawn by lot"
             (draft.error if near else draft.warn)("Name", f"no homeland called {place}; {fix}")
+        # These may be meant as other words, so they count only for a sheet that has no other.
+        places = {
+            x: at for x, at in draft.mentions(r"\b[A-Z]\w+").items() if x in self.house.homelands
+        }
+        steeds = draft.mentions(r"(?i)\b(?:courier|bruiser)\b")
+        for one in self.fields:
+            named = {"Homeland": places, "Horse": steeds}.get(one.name, {})
+            words = [word for word in named if word not in draft.name and one.reads(word)]
+            if len({*map(fold, words)}) == 1 and one.name not in draft.lines:
+                draft.values[one.name], draft.lines[one.name] = one.read(words[0]), named[words[0]]
+                fix = f'if it is not, add "{one.name}: ..."'
+                draft.warn(one.name, f"{words[0]} was taken for the {one.name.lower()}; {fix}")
 
     def _read_homeland(self, text: str) -> str:
         name, known = without_brackets(text), self.house.homelands
@@ -183,8 +208,23 @@ class KnightForm(Form[Knight]):
             draft.over_limit("Lances", cause, f"save {spent - purse:,}")
         elif whole and (said := draft.values.get(LEFTOVER)) not in (None, purse - spent):
             cause = f"the leftover is {purse - spent:,} ducats ({purse:,} - {spent:,})"
-            draft.warn(LEFTOVER, f"{cause}, not {said:,}; the arithmetic is used")
+            if draft.told.get("Lances"):  # the sentence may hold more than was understood
+                draft.error(LEFTOVER, f'{cause}, not {said:,}; mend it, or write "Lances: ..."')
+            else:
+                draft.warn(LEFTOVER, f"{cause}, not {said:,}; the arithmetic is used")
+        elif whole and said is None and "Lances" in draft.told.keys() & draft.values:
+            self._check_unbought(draft, purse - spent)
         return max(purse - spent, 0)
+
+    def _check_unbought(self, draft: Draft, ducats: int) -> None:
+        """A wood or a tip that is named, and that the purse would cover, may have been meant."""
+        owned = {part for one in draft.values["Lances"] for part in one.ware.lance}
+        for line, text in draft.said.items():
+            for name, price in self.kit.lance_parts(text):
+                if name not in owned and price <= ducats:
+                    cause = f'it is unclear whether {name} was bought; write "Lances: ..."'
+                    return draft.error(line, cause)
+        return None
 
     def entries(self, sheet: Knight) -> Iterable[tuple[str, object]]:
         def explained(ware: Ware) -> str:

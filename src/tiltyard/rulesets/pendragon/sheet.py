@@ -84,6 +84,8 @@ class KnightForm(Form[Knight]):
             return listed
         if not _SKILL_NAME.fullmatch(name) or self.passes_over(name):
             return None
+        if re.search(words.BOOKKEEPING, without_brackets(name)):
+            return None
         amount = without_brackets(value)
         if re.fullmatch(r"\W*[0-9]+\W*", amount) or (bare in _SPELLINGS and amount[:1].isdigit()):
             return number(_proper(name), *SKILL_RANGE)
@@ -102,6 +104,13 @@ class KnightForm(Form[Knight]):
     def name_in(self, sentence: str) -> str | None:
         found = re.search(words.STYLED, sentence)
         return found[0] if found else None
+
+    def complete(self, draft: Draft) -> None:
+        """Armour and Shield have defaults, which must not hide a number that was not understood."""
+        for name, word in (("Armour", words.SUITS), ("Shield", "shield")):
+            named = draft.mentions(rf"(?i)\b(?:{word})\b[^\w.,;|]{{1,4}}(?:[a-z]+ )?[0-9]{{1,2}}\b")
+            if named and not re.search(f"(?i){word}", " ".join(draft.lines)):
+                draft.unread[name] = min(named.values())
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
@@ -171,7 +180,7 @@ def _read_events(text: str) -> tuple[str, ...]:
 def _read_team(text: str) -> str:
     if len(text) > MAX_TEAM or is_sentence(text):
         raise Refused(f"{quote(text)} is too long for a name; the limit is {MAX_TEAM} characters")
-    return text
+    return "" if fold(text) in ("none", "na") else text
 
 
 def _read_weapon(text: str) -> str:

@@ -37,7 +37,8 @@ TRAITS = _names("""
     Chaste, Energetic, Forgiving, Generous, Honest, Just, Merciful, Modest, Pious, Prudent,
     Temperate, Trusting, Valorous, Lustful, Lazy, Vengeful, Selfish, Deceitful, Arbitrary,
     Cruel, Proud, Worldly, Reckless, Indulgent, Suspicious, Cowardly, Spiritual, Amor, Hate,
-    Honor, Honour, Hospitality, Love, Loyalty, Homage, Fealty, Devotion
+    Honor, Honour, Hospitality, Love, Loyalty, Homage, Fealty, Devotion, Adoration, Chivalry,
+    Concern, Duty, Fear, Station, Envy, Hatred, Piety, Pride, Valor, Valour
 """)
 MINOR = {*map(fold, TRAITS), "app", "appearance", "appeal"}
 OF_NO_USE = (
@@ -45,44 +46,59 @@ OF_NO_USE = (
     "|move(ment)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
-    "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|unc"
+    "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|un?c"
     "|(chivalry|religious)bonus|(coatof)?arms|heir|chapter|children|sons|daughters|brothers|sisters"
     "|manors|levy|income|treasure|librum|(old|middleaged|young|family|household)knights|menatarms"
     "|(horse|charger|mount)s?(name|type|damage|armou?r|hp|hitpoints|move|siz|con|dex|str)"
 )
+# A label with one of these words is no skill's name.
+BOOKKEEPING = (
+    r"(?i)\b(?:glory|xp|exp|experience|points?|checks?|bonus|penalty|modifier|years?|knighted|updated"
+    r"|won|lost|fought|wins|losses|votes|noms|logins|idle|ransom|pounds|prestige|encumbrance"
+    r"|men|knights|horses|wealth|scars)\b"
+)
 _HORSE = ("SIZ", "DEX", "STR", "CON", "DR", "Armour")
+_KEPT = (
+    r"\w*falcon|\w*hawk|merlin|peregrine|kestrel|tiercel|dog|mastiff|lurcher|terrier|pony|cob|mule"
+)
+_KEPT += "|steward|page|chaplain|huntsman|falconer|groom|bailiff"
 ASIDES = {
     r"(?:war ?)?horses?(?! (?:[0-9]{2}|[5-9])(?:$|[,;.]| \|))|mounts?"
     r"|steeds?|chargers?|destriers?|coursers?|rounc[ey]+s?|sumpters?"
-    r"|palfreys?|stables?|hounds?": _HORSE,
-    r"squires?|wife|husband|spouse|retinue|entourage|followers?": (),
+    r"|palfreys?|stables?": _HORSE,
+    r"squires?|wife|husband|spouse|betrothed|retinue|entourage|followers?|\w*hounds?": (),
     # These are plain words too, so they count only as a heading or a label.
     r"^(?:children|child|sons?|daughters?|heirs?|siblings|brothers?|sisters?|family(?: knights)?"
-    r"|kin|household|servants?|retainers?|rivals?|enemies|allies|npcs?|pets?|animals|dogs?"
+    r"|kin|household|servants?|retainers?|rivals?|enemies|allies|npcs?|pets?|animals"
     r"|men[ -]at[ -]arms|soldiers|garrison|levy|army|vassals|holdings|estates?|manors?"
-    r"|falcons?|hawks?|mews)(?=[ _:;]*$)|^(?:falcon|hawk|dog|son|daughter)(?=$|: [a-z])": (),
+    rf"|(?:{_KEPT})s?|mews)(?=[ _:;]*$)|^(?:{_KEPT}|son|daughter)(?=: [a-z])": (),
 }
-# No knight is as fast as a horse.
-THEIR_OWN = r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b|^(?:falcon|hawk|dog|hound): hunting"
+# No knight is as fast as a horse, or has its hide.
+THEIR_OWN = (
+    r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b|\barmou?r:? 5\b"
+    r"|^\w*(?:falcon|hawk|dog|hound): hunting"
+)
 STYLED = rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}"
 
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
-_SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
+SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
 _ARMOUR_AND_SHIELD = (
     r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*"
-    r"(?:[0-9]+ \((?:[a-z]+ ){0,2})?"
-    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus|,(?= [0-9]+ shield)) ?"
+    r"(?:[0-9]+ \((?:[a-z]+ ){0,2}|(?<=: )[a-z ,(]{1,40}?(?=[0-9]+ ?\+))?"
+    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus|,(?= [0-9]+ \(?shield)) ?"
     rf"(?:shield )?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
 _ARMOUR = (
-    rf"(?i)\b(?:{_SUITS}) ?[(\[]{_POINTS}"
-    rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) (?:of )?(?:\w+ )?(?:{_SUITS})"
+    rf"(?i)\b(?:{SUITS}) ?[(\[]{_POINTS}"
+    rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) (?:of )?(?:\w+ )?(?:{SUITS})"
     rf"|\barmou?r: [a-z ]+[,-]? {_POINTS}"
     rf"|\b(?:(?:chain ?|ring ?)?mail|plate|leather)(?: armou?r)?(?: worth)? {_POINTS}(?![0-9+/])"
+    rf"|\b(?:{SUITS})(?:,| -|:) ([0-9]{{1,2}})[ -](?:points?|pts?)\b"
 )
 _SHIELD = (
-    rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}"
+    rf"(?i)\bshield(?::(?: [a-z]+){{1,2}})? ?[(\[]\+?{_POINTS}(?! ?\+)"
+    rf"|\bshield, ([0-9]{{1,2}}) (?:points?|pts?)\b"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
 _LIST = r"(?P<names>[A-Z][a-z]+(?:(?:,| and|, and)? [A-Z][a-z]+){1,20})"
@@ -95,8 +111,14 @@ def _each(found: re.Match[str]) -> str:
 REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"\b(?:Skills at|At) (?P<value>[0-9]+): {_LIST}": _each,
     rf"\b{_LIST} (?:are )?(?:all|both|each) at (?P<value>[0-9]+)": _each,
-    rf"(?i)(\b(?:{_SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
+    rf"(?i)(\b(?:{SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
     r"(?i)\bshield[:* ]{1,6}yes\b": "-",
+    r"(?im)^(\W{0,4})(?:protection|armou?r worn)(?=\W{0,4}:)": r"\1Armour",
+    r"(?i)\b((?:\w*mail|chain|plate|leather|shield) \()armou?r:? (?=[0-9]{1,2}\))": r"\1",
+    r"(?im)^(?=\W{0,4}(?:damage|siz|armou?r|hp)\b.{0,80}\bmove\W{1,4}[5-9]\b)": "Horse: ",
+    r"(?i)\b([0-9]{1,2}) \(([0-9]{2}) (?:with|w/) shield\)": (
+        lambda both: f"{both[1]} + {int(both[2]) - int(both[1])}"
+    ),
     r"(?i)\b(armou?r[:* ]{1,6}[0-9]{1,2}),? \(?incl[a-z.]* shield\b\)?": r"Total \1",
 }
 _ARMS = r"((?:great )?(?:axe|mace|spear|flail|hammer|sword)|morning star|halberd|dagger)"

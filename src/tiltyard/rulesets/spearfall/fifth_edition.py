@@ -84,7 +84,7 @@ def work_out(draft: Draft, skills: Iterable[str]) -> None:
             values[name], draft.lines[name] = value, draft.lines[NAMED_FEATURE]
             draft.notes.append(f"{name}: from {feature}")
     bonus, weapon = max(values.get(MELEE, [(0, "")]), key=lambda attack: attack[0])
-    if "Attack" in draft.told and MELEE in values and values.get("Attack") != bonus:
+    if draft.told.get("Attack") and MELEE in values and values.get("Attack") != bonus:
         draft.error("Attack", f'this line and a weapon\'s {bonus:+} disagree; write "Attack: ..."')
     if "Attack" not in draft.lines and MELEE in values:
         give("Attack", bonus, f"the best melee weapon{f', {weapon}' if weapon else ''}", MELEE)

@@ -52,11 +52,14 @@ class FighterForm(Form[Fighter]):
         self.gathered_by = "Team" if house.teams else ""
         self.fields = (
             Field("Team", _read_team, ("Team Name", "Party", "Party Name")),
-            number("AC", 0, MAX_AC, "Armour Class", "Armor Class", required=True),
+            number("AC", 0, MAX_AC, "Armour Class", "Armor Class", "Total AC", required=True),
             number("Attack", *BONUS_RANGE, *_ATTACKS, required=True),
-            number("Initiative", *BONUS_RANGE, "Init", "Initiative Bonus", required=True),
+            number("Initiative", *BONUS_RANGE, "Init", "Ini", "Initiative Bonus", required=True),
             number("Con Save", *BONUS_RANGE, *_CON_SAVES, required=True),
-            *(number(skill, *BONUS_RANGE, skill[:4]) for skill in house.approaches),
+            *(
+                number(skill, *BONUS_RANGE, skill[:4], skill[:5], skill[:6])
+                for skill in house.approaches
+            ),
             *feature_fields(house.approaches),
             Field(
                 "Teammate",
@@ -79,7 +82,7 @@ class FighterForm(Form[Fighter]):
         )
 
     def name_in(self, sentence: str) -> str | None:
-        found = re.match(stat_blocks.NAME_AND_SIZE, sentence)
+        found = re.match(stat_blocks.NAME_AND_KIND, sentence)
         return found[1] if found and not re.match(stat_blocks.SUBTITLE, sentence) else None
 
     def reworded(self, post: str) -> str:

@@ -18,6 +18,7 @@ HEADINGS = (
     *("Mod", "Modifier", "Combat", "Traits", "Features", "Reactions", "Bonus Actions"),
     *("Legendary Actions", "Equipment", "Gear", "Inventory"),
 )
+_GEAR = ("equipment", "gear", "inventory")
 _CLASSES = (
     "barbarian|bard|cleric|druid|fighter|monk|paladin|ranger|rogue|sorcerer|warlock|wizard"
     "|artificer"
@@ -30,32 +31,40 @@ _KINDS = (
 )
 OF_NO_USE = (
     "(max|current|temp)?(hp|hitpoints?)(maximum)?|hitdice|speed|senses|languages|challenge|cr|xp"
-    "|passive.*|(spell|ranged)(attack|save).*|(spell)?(save)?dc|class(level)?|race|species|background"
+    "|passive.*|(spell|ranged)(attack|save).*|(spell)?(save)?dc"
+    "|(attack|atk|tohit)(bonus)?(spell|ranged|cantrip).*|class(level)?|race|species|background"
     "|alignment|size|type|cantrips|feats?|(damage|condition)?(immunities|resistances|vulnerabilities)|darkvision"
     f"|damage|reach|range|(str|dex|int|wis|cha)[a-z]*sav(es?|ingthrows?)|({_SIZES})(or.*)?({_KINDS}).*"
     f"|(half|high|wood|hill|mountain|variant)?({_PEOPLES})({_CLASSES})?|"
     + "|".join(map(fold, SKILLS))
 )
-ASIDES = dict.fromkeys(["familiar|companion|sidekick|(?:war)?horse|steed|wild ?shape|pet"], ())
-RUNS_ON = (
-    r"\. (?:Melee|Ranged)(?: or)?(?: Ranged)?(?: Weapon| Spell)?(?: Attack)?(?: Roll)?:?$"
-    r"|^(?:Skills|Saving Throws) .*(?:,|[0-9], [A-Z][a-z]+)$"
+ASIDES = dict.fromkeys(
+    ["familiar|companion|sidekick|(?:war)?horse|steed|^mount|wild ?shape|pet"], ()
 )
-SUBTITLE = (
-    rf"(?i)\b(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})|\b(?:{_PEOPLES})\b.{{0,25}}\b(?:{_CLASSES})\b"
-    rf"|\b(?:{_CLASSES}) [0-9]|\blevel [0-9]|[0-9]\w\w[ -]level"
-)
-
-NAME_AND_SIZE = rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS}))"
-
 _MELEE_ARMS = (
     r"\w*sword|\w*axe|\w*hammer|\w*club|\w*staff|dagger|mace|sickle|spear|flail|glaive|halberd|lance"
     r"|maul|morning ?star|pike|rapier|scimitar|trident|war ?pick|whip|unarmed(?: strike)?"
     r"|javelin|melee"
 )
+RUNS_ON = (
+    r"\. (?:Melee|Ranged)(?: or)?(?: Ranged)?(?: Weapon| Spell)?(?: Attack)?(?: Roll)?:?\n"
+    r"|^(?:Skills|Saving Throws) .*(?:,|[0-9], [A-Z][a-z]+)\n"
+    rf"|^(?i:[a-z ]{{0,20}}(?:{_MELEE_ARMS}|bow)(?: \+[123])?:?\n(?:to hit|atk|attack bonus))"
+)
+SUBTITLE = (
+    rf"(?i)\b(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})|\b(?:{_PEOPLES})\b.{{0,25}}\b(?:{_CLASSES})\b"
+    rf"|\b(?:{_CLASSES}) [0-9]|\blevel [0-9]|[0-9]\w\w[ -]level"
+)
+NAME_AND_KIND = (
+    rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})"
+    rf"|is an? [\w -]{{0,30}}\b(?:{_CLASSES})\b)"
+)
+
 _NOT_MELEE = (
-    r"(?i)bow\b|sling|dart|blowgun|pistol|musket|\bnet\b|spell|bolt|blast|\bray\b|cantrip|ranged"
-    r"|(?:fire|radiant|necrotic|force|psychic|lightning|cold)(?: damage)?\)?$"
+    r"(?i)bow\b|sling|dart|blowgun|pistol|musket|\bnet\b|spell|bolt|blast|\bray\b|cantrip"
+    r"|(?<!or )ranged|\brange [0-9]|[0-9]0/[0-9]+0|thorn whip|magic stone|ice knife"
+    r"|^(?!.*(?:slash|bludgeon|pierc)).*(?:fire|radiant|necrotic|force|psychic|lightning|cold)"
+    r"(?: damage)?\)?$"
 )
 _BONUS = r"([+-] ?[0-9]{1,2})(?![0-9d])"
 _STAT_BLOCK = (
@@ -67,15 +76,17 @@ _TO_HIT_WITH = r"(?<!\w)([+-][0-9]{1,2}) to hit with (?:(?:an?|his|her|my) )?([\
 _DAMAGE = r"[0-9]d[0-9]+ ?[+-] ?[0-9]+"
 # A new clause begins with a word, so that a weapon keeps its dice and its remarks.
 _NEXT_WEAPON = (
-    r"((?:[;,.]| \|| /| and) (?=[A-Za-z]{2}(?<!to))(?![^()]*\))(?!(?i:hit|atk|attack:? \+[0-9]+,)))"
+    r"((?:[;,.]| \|| /| and) (?=[A-Za-z]{2}(?<!to))(?![^()]*\))(?!(?i:hit|atk|attack:? \+[0-9]+,))"
+    r"|(?<=[0-9]) (?=[A-Z][a-z]+ \+[0-9]+ [0-9]d))"
 )
 _LEVEL = (
     rf"(?i)\b(?:{_CLASSES})(?: \([^()]*\))? ([0-9]{{1,2}})\b|\b(?:level|lvl):? ([0-9]{{1,2}})\b"
     r"|\b([0-9]{1,2})\w\w[ -]level (?!spell)"
 )
 _SAVE_BESIDE = (  # "Con 16 (+3, save +5)"
-    r"(?i)\bcon(?:stitution)?:? [0-9]+[ ,|(]+(?:(?:mod:? )?[+-][0-9]+[,;/|) ]+)?"
-    r"(?:sav(?:e|ing throw):? ([+-][0-9]+)|([+-][0-9]+) save\))"
+    r"(?i)\bcon(?:stitution)?:? [0-9]+[ ,|(]+(?:(?:mod:? )?[+-][0-9]+[,;/|()[ ]+)?"
+    r"(?:sav(?:e|ing throw):? ([+-][0-9]+)|([+-][0-9]+) save\)|(?<=[0-9]/)([+-][0-9]+))"
+    r"|\ba ([+-][0-9]+) con(?:stitution)? sav"
 )
 _FEATURE = rf"\b({'|'.join((*FEATURES, *rules.UNCOUNTED))})y?\b(?!:)"
 _TRAINABLE = rf"(?<!passive )\b({'|'.join(SKILLS)}|con(?:stitution)?)\b"
@@ -86,6 +97,7 @@ _MARKS = {"prof": rules.PROFICIENT, "expert": rules.EXPERT, "starred": rules.STA
 _STARRED = rf"(?i)(?<!(?<!\*)\*)({_TRAINABLE}{_SCORE}) ?(?<! )[*\u2020](?![*\w])"
 _STAR_KEY = r"(?im)(?<![*\w)])[*\u2020][a-z =:-]{0,40}(prof|expert)[a-z .]{0,40}(?:\)|$)"
 _UNTICKED = r"(?:\[ \]|\( \)|[\u2610\u25cb\u25ef\u25a1\u2717\u274c])"
+_TERM = r"[0-9]{1,2}(?: \([A-Za-z ]{1,20}\)|(?: [A-Za-z]+){0,2})"
 REWORDINGS = {
     r"(?m)^Team(?=: [^\n]{1,80}[a-z] [+-][0-9])": "Teammate",
     r"(?i)\| {0,9}(?:x|yes|[\u2713\u2714\u25cf]) {0,9}(?=\| {0,9}[+-][0-9])": "",
@@ -94,6 +106,16 @@ REWORDINGS = {
     r"(?i)\b([a-z]{1,20})([*: ]{1,9}[0-9]{1,2})? \(passive\)(?(2)|(?=[*: ]{1,9}[0-9]))": (
         r"Passive \1\2"
     ),
+    r"(?im)^(\W{0,4})(?:ST|(?:good|proficient|class) saves|sav(?:e|ing throw) (?:bonuse|modifier)s)"
+    r"(?=\W{0,4}:)": r"\1Saves",
+    r"(?i)\b(?:abilities|scores|stats)\W{1,6}" + "[ ,/]{1,3}".join(["([0-9]{1,2})"] * 6) + "]?": (
+        r"Str \1, Dex \2, Con \3, Int \4, Wis \5, Cha \6"
+    ),
+    rf"\b(?:{'|'.join(rules.ABILITIES)}) \(({'|'.join(SKILLS)})\)(?=:? [+-]?[0-9])": r"\1",
+    rf"(?<=[ :])[+-]?{_TERM}(?: ?[+-] ?{_TERM}){{1,5}} ?= ?(?=[+-]?[0-9])": "",  # a sum's working
+    rf"(?<=[0-9]) = {_TERM}(?: ?\+ ?{_TERM}){{1,5}}": "",
+    rf"(?i)(?<=[:,] )(\+(?:[4-9]|1[0-9])) (\()?({_MELEE_ARMS}|\w*bow)\b(?(2)\))": r"\3 \1",
+    rf"(?i)\b({_MELEE_ARMS}|\w*bow)\. attack(?: bonus)?: (?=[+-])": r"\1 ",
     r"\b1?d20 ?([+-]) ?(?=[0-9])": r"\1",
     r"(?m)^Melee(?=:? [+-][0-9]{1,2}(?:[,;]|$))": "Attack",
     r"(?i)\b(?:saves|saving throws)([:*]{0,3}) (?:[+-]?[0-9]{1,2}[ ,/]{1,3}){2}([+-]?[0-9]{1,2})"
@@ -119,9 +141,12 @@ def melee_attack(text: str) -> str | None:
 
 def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
     """Attacks, levels and proficiencies, and the text without the attacks."""
-    if action := re.search(_STAT_BLOCK, text):
-        bonus = melee_attack(text)
-        attacks = [(MELEE, f"{bonus} {(action[1] or '').strip()}")] if bonus else []
+    if actions := list(re.finditer(_STAT_BLOCK, text)):
+        bonuses = ((melee_attack(one[0]), (one[1] or "").strip()) for one in actions)
+        attacks, action = (
+            [(MELEE, f"{bonus} {name}") for bonus, name in bonuses if bonus],
+            actions[0],
+        )
         is_listed = not re.search(r"(?i)[0-9]d[0-9]|hit\b|reach|range", text[action.end() :])
         return attacks, text[: action.start()] + (text[action.end() :] if is_listed else "")
     found, text = _weapons(text, section)
@@ -134,11 +159,11 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         by_class = sum(int(one[0] or 0) for one in levels)
         found.append((rules.LEVEL, str(by_class or int("".join(levels[0])))))
     marks = re.findall(_MARKED, text)
-    if section in map(fold, (*SAVES, *_TRAINING)) and all(mark != "prof" for _, mark in marks):
+    is_training = section in map(fold, (*SAVES, *_TRAINING)) or text.startswith("Background: ")
+    if is_training and all(mark != "prof" for _, mark in marks):
         default = "expert" if section == "expertise" else "prof"
-        marks += [
-            (one, "expert" if twice else default) for one, twice in re.findall(_TRAINED, text)
-        ]
+        trained = re.findall(_TRAINED, re.sub(r"advantage (?:on|to) \w+", "", text))
+        marks += [(one, "expert" if twice else default) for one, twice in trained]
     for name, mark in marks:
         found.append((_MARKS[mark.lower()], "Con Save" if name.lower().startswith("con") else name))
     return found, text
@@ -157,14 +182,23 @@ def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         if not name and is_magic:
             name = clause[bonuses[0].end() : bonuses[1].start()].strip(" :|(-")
         is_weapon = re.search(rf"(?i)\b(?:{_MELEE_ARMS})s?\b", name)
-        has_dice = re.search(r"[0-9]d[0-9]|to hit", clause) and section in map(fold, _ARMS)
+        bonus = int(bonuses[is_magic][1].replace(" ", ""))
+        dice = re.search(
+            r"(?i)[0-9]d[0-9]+ ?(?:\+ ?([0-9]{1,2})\b|(slash|bludgeon|pierc))?", clause
+        )
+        if not (dice or "to hit" in clause) and len(name.split()) > 5:
+            is_weapon = None  # a remark, such as "With Bless up the sword is +8"
+        # A spell adds nothing to its dice, and a bite may be a pet's.
+        is_blow = any(dice.groups()) if dice else "to hit" in clause
+        is_blow &= section in map(fold, _ARMS) or bool(dice and not re.search("(?i)bite|: ", name))
+        is_plus = int(dice[1] or 0) > bonus if dice else section != "attacks"  # "Longsword +1"
         is_ranged = section in map(fold, _NO_ARMS)
         is_ranged |= bool(re.search(_NOT_MELEE, name if is_weapon else clause))
         is_plain = fold(name) in ("attack", "attackbonus", "tohit", "meleeattack", "")
-        if is_plain or not (is_weapon or has_dice or (is_ranged and re.search(_NOT_MELEE, name))):
+        if is_plain or not (is_weapon or is_blow or (is_ranged and re.search(_NOT_MELEE, name))):
             kept.append(clause)
         elif not is_ranged and (
-            section not in ("equipment", "gear", "inventory") or "to hit" in clause
+            "to hit" in clause or not ((is_plus and 0 < bonus < 4) or section in _GEAR)
         ):
-            found.append((MELEE, f"{bonuses[is_magic][1].replace(' ', '')} {name[:40]}"))
+            found.append((MELEE, f"{bonus:+} {name[:40]}"))
     return found, "".join(kept)
