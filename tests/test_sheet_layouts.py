@@ -330,6 +330,7 @@ def test_a_numbered_label_is_no_count(label, gap):
         "She has two lances of spruce and one of teak, the last capped with iron.",
         "She has a teak lance and two spruce lances, the first with an iron tip.",
         "She brings two spruce lances and a teak lance, shod with good iron.",
+        "She is a spruce young woman. She has an iron-tipped teak lance and two spruce lances.",
         "She lifts an iron-tipped teak lance. Her squire follows with two spruce lances.",
         "She is not rich, so she has an iron-tipped teak lance and two spruce lances.",
         "She has fallen more than once, and she has two spruce lances.\n"
@@ -366,6 +367,7 @@ def test_armour_may_be_told_in_many_ways(text):
         "Club +5 1d4+2 Rapier +6 1d8+3",
         "Attack: +8 (longbow), +6 (rapier)",
         "Attacks\nFlame Tongue +6, 1d8+3 slashing + 2d6 fire\nSorcerous Burst +7 (2d8 thunder)",
+        "Attacks\nOathkeeper +6, 2d6\nInflict Wounds +7 to hit",
         "Spear (melee or ranged) +6 (1d6+3)",
         "Longbow. Attack: +8. Damage: 1d8\nRapier. Attack: +6. Damage: 1d8+3",
         "Longbow\n  To hit: +8\nRapier\n  To hit: +6",

@@ -151,3 +151,11 @@ def test_an_effect_with_a_condition_is_named_and_not_counted():
     change["conditions"] = '{"k": "statuses.bloodied", "v": 1}'
     assert read(data).sheet.ac == 18
     assert read(data).warnings == ['Ren: the active effect "Guard" was not counted']
+
+
+def test_open5e_may_give_perception_outside_the_skills():
+    scores = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+    monster = dict.fromkeys(scores, 12) | {"name": "Watcher", "armor_class": 14, "perception": 5}
+    monster["actions"] = [{"name": "Club", "desc": "Melee Weapon Attack: +3 to hit"}]
+    (sheet,) = tiltyard.validate_text(json.dumps(monster), "spearfall").sheets()
+    assert sheet.skills["Perception"] == 5

@@ -56,9 +56,13 @@ _ANY_LANCE = (
     r"(?i)\b(?:oak|pine|spare|another|second|extra|tipped) lances?\b"
     r"|^\W*(?:[0-9]x? )?[\w-]+ lances?\W*[0-9]*\W*$"
 )
+_WOOD_AS_ADJECTIVE = (  # "a spruce young man"
+    r"\ban? [a-z]+ (?!lance|one|spare|backup|tip|iron|steel|(?:with|w|as|for|in|at|to|x.?)\b)[a-z]+"
+    r"(?!.*lance)"
+)
 _PLAIN_WORDS = ("war", "plain", "champion", "courier", "bruiser", "hide", "chain", "scale", "plate")
 _PET_AND_BREED = r"[\W]*(?:[A-Z][\w']*\W{1,2}){1,2}\((?:an? )?([\w ]+?)(?: horse)?\)[\W0-9]*"
-_BOUGHT = r"\b(?:[Aa]n?|the|my|his|her|buys?|bought) $"
+_BOUGHT = r"\b(?:[Aa]n?|the|[Mm]y|[Hh]is|[Hh]er|buys?|bought) $"
 _KEPT = r"(?i)\b(?:his|her|my)(?: [a-z]+)? $"
 _HORSE = r"(?:horse|steed|mount|stallion|mare|gelding|charger)"
 _LEFTOVER = (
@@ -275,7 +279,7 @@ class Kit:
         return found, rest
 
     def _is_lance(self, words: str) -> bool:
-        if self._named("lance", words):
+        if self._named("lance", re.sub(_WOOD_AS_ADJECTIVE, "", words)):
             return True
         # One whose wood is unknown must be refused, and not lost.
         is_named = re.search(_ANY_LANCE, words) or (

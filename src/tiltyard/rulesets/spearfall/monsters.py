@@ -33,6 +33,7 @@ def _bonuses(data: dict[str, Any]) -> dict[str, int | None]:
     listed = {one["proficiency"]["index"]: one["value"] for one in data.get("proficiencies") or ()}
     skills = data.get("skills") or data.get("skill_bonuses") or data.get("skill_bonuses_all") or {}
     skills = {name.lower().replace("_", " "): bonus for name, bonus in skills.items()}
+    skills.setdefault("perception", data.get("perception"))
     saves = data.get("saving_throws") or data.get("saving_throws_all") or {}
     save = saves.get("constitution", data.get("constitution_save"))
     return {"Con Save": listed.get("saving-throw-con", save)} | {

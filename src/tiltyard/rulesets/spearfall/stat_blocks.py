@@ -62,9 +62,10 @@ NAME_AND_KIND = (
 
 _NOT_MELEE = (
     r"(?i)bow\b|sling|dart|blowgun|pistol|musket|\bnet\b|spell|bolt|blast|\bray\b|cantrip"
-    r"|(?<!or )ranged|\brange [0-9]|[0-9]0/[0-9]+0|thorn whip|magic stone|ice knife"
-    r"|^(?!.*(?:slash|bludgeon|pierc)).*(?:fire|radiant|necrotic|force|psychic|lightning|cold)"
-    r"(?: damage)?\)?$"
+    r"|(?<!or )ranged|\brange [0-9]|[0-9]0/[0-9]+0"
+    r"|thorn whip|magic stone|ice knife|inflict wounds|shocking grasp|(?:chill|vampiric) touch"
+    r"|^(?!.*(?:slash|bludgeon|pierc)).*"
+    r"(?:fire|radiant|necrotic|force|psychic|lightning|cold|acid|thunder|poison)(?: damage)?\)?$"
 )
 _BONUS = r"([+-] ?[0-9]{1,2})(?![0-9d])"
 _STAT_BLOCK = (
@@ -188,9 +189,10 @@ def _weapons(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         )
         if not (dice or "to hit" in clause) and len(name.split()) > 5:
             is_weapon = None  # a remark, such as "With Bless up the sword is +8"
-        # A spell adds nothing to its dice, and a bite may be a pet's.
-        is_blow = any(dice.groups()) if dice else "to hit" in clause
-        is_blow &= section in map(fold, _ARMS) or bool(dice and not re.search("(?i)bite|: ", name))
+        if section in map(fold, _ARMS):
+            is_blow = bool(dice) or "to hit" in clause
+        else:  # a spell adds nothing to its dice, and a bite may be a pet's
+            is_blow = bool(dice and any(dice.groups())) and not re.search("(?i)bite|: ", name)
         is_plus = int(dice[1] or 0) > bonus if dice else section != "attacks"  # "Longsword +1"
         is_ranged = section in map(fold, _NO_ARMS)
         is_ranged |= bool(re.search(_NOT_MELEE, name if is_weapon else clause))
