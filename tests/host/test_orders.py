@@ -53,6 +53,14 @@ def test_orders_given_ahead_wait_for_their_turn_and_count_once(start):
     assert verify(host.view().export())
 
 
+def test_an_action_given_ahead_must_say_what_or_whom(start):
+    host = start(sheets(8, events=False))
+    for order, cause in (("court a maiden", "courting|whom"), ("I'll train", "say what to train")):
+        with pytest.raises(Refused, match=cause):
+            host.order("Edda", order)
+    assert host.view(Viewer("Edda")).orders_ahead == []
+
+
 def test_an_order_for_the_turn_itself_comes_before_one_given_ahead(start):
     host = start(sheets(8, events=False))
     host.order("Edda", "train Eye", ahead=True)

@@ -14,6 +14,10 @@ MARKUP = re.compile(rf"(?i)[\[<]/?(?:{_TAGS}){_ARGUMENT}[\]>]|\*\*|__|`|\|\|")
 _BREAKS = re.compile(rf"(?i)[\[<]/?(?:\*|li|list|ul|ol|br ?/?|hr|p|tr|table){_ARGUMENT}[\]>]")
 _NOT_OWN = re.compile(rf"(?i)[\[<](/?)(?:quote|blockquote|s|strike|del){_ARGUMENT}[\]>]|~~")
 _QUOTED_LINE = re.compile(r"(?m)^[ \t]*>(?:>> (?s:.*)|.*)")  # on Discord, >>> quotes all after it
+_EDIT_STAMP = re.compile(  # as phpBB and SMF add it
+    r"(?im)^\W{0,9}last edit(?:ed by|:) [\w ,.]{1,60}\d:\d\d(?::\d\d)?(?: ?[ap]m)?"
+    r"(?:[,;] edited \d+ times? in total| by \w+)?[ .»]*$"
+)
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+|(?<!\S):[a-z_]{2,30}:(?!\S)")
 
 
@@ -21,7 +25,7 @@ def own_words(text: str) -> str:
     check_order_length(text)
     text = "\n".join(html.unescape(text).splitlines())
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _without_others(text)))
-    own = _ADDRESSES.sub(" ", _BREAKS.sub("\n", own))
+    own = _ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own)))
     if not fold(own) and (_NOT_OWN.search(text) or _QUOTED_LINE.search(text)):
         raise Refused("all of that is quoted or struck out; write the order outside the quote")
     return "\n".join(map(tidy, own.split("\n"))).strip()

@@ -29,7 +29,8 @@ def is_anothers(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
         return False
     if words[-1].said == "you":
         asked = {"i", "me", "my", "please"} & {one.said for one in (*lead, *rest)}
-        return not (asked or words[-1].before in HELPING)
+        allowed = rest[0].kind == "SELL" and lead[-1].before == "you" and lead[-1].said == "can"
+        return not (asked or allowed or words[-1].before in HELPING)
     starts = [x for x in words[-4:-1] if x.said in DETERMINERS]
     subject = bool(starts) and starts[-1].before not in PREPOSITIONS
     subject &= not any(x.kind == OTHER and x.capital and x.before for x in words[-3:-2])  # a title

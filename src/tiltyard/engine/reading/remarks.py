@@ -132,6 +132,8 @@ def without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Tok
     """Without dates, measures such as "2 days" or "Eye 3", and the echo in "three (3)"."""
     kept: list[Token] = []
     for token in tokens:
+        if token.kind == "NUM" and [x.said for x in kept[-2:]] == ["day", ":"]:
+            kept.pop()
         last = kept[-1] if kept else token
         if (last.kind, token.kind) == ("DAY", "NUM"):
             if last.said != "day" and last.before in ("in", "on") and kinds(kept[-3:]) & anchors:
@@ -294,7 +296,7 @@ def may_change(word: Token) -> bool:
 
 
 def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str], list[Token]]]:
-    """The order and each correction to it, with its force: whether it "halts", or undoes "all"."""
+    """The order and each correction to it, with its force: the values of its FIX words."""
     found: list[tuple[set[str], list[Token]]] = []
     fixes: list[Token] = []
     for run in split(tokens, {"FIX"}):

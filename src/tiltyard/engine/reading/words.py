@@ -25,10 +25,13 @@ _PIECE = re.compile(
     r"|(?P<ordinal>[0-9]{1,2}(?:st|nd|rd|th)\b)"
     r"|(?P<number>[0-9]{1,3}(?:,[0-9]{3})\b|[0-9]{1,9})"
     r"|(?P<word>[^\W\d_]+(?:['\u2019][^\W\d_]+)?)"
+    r"|(?P<emoji>[\U0001f300-\U0001faff]+(?= ?\w))"
     r"|(?P<mark>\n\n+|[-=]+>|\.{2,}|[<>]=|(?<=\bw)/o?|[-\n.!?;,:=/|>()\[\]+&<\u00d7"
     r"\u2013\u2014\u2026\u2192\u21d2\u27a1\u2022\u00b7\uff0c\uff1a]|\*(?= ?[0-9]))",
     re.IGNORECASE,
 )
+_GOES_ON = re.compile(r"[\w\-=,&/(>#\u2013\u2014] ?$")  # so that a "1." after it is no label
+_SOME_WORDS = re.compile(r"\w [\w']+ [\w']+ ?$")
 _MARKS = {
     "STOP": ".!",
     "LINE": "\n",
@@ -97,12 +100,15 @@ def _pieces(text: str) -> Iterator[Token]:
         opens_line = text[max(start - 1, 0) : start] in ("", "\n")
         if found.lastgroup == "label":
             number = int(said[:-1])
-            after_label = text[max(start - 2, 0) : start] in (": ", ". ") and number == 1
+            after_label = number == 1 and not _GOES_ON.search(text[max(start - 2, 0) : start])
             if opens_line or after_label or (label and number == label + 1):
                 yield Token("LABEL", label := number, start, end, said)
             else:
                 yield Token("NUM", number, start, end - 1, said[:-1])
                 yield Token(_MARK_KINDS[said[-1]], None, end - 1, end, said[-1])
+        elif found.lastgroup == "emoji":
+            if _SOME_WORDS.search(text[max(start - 40, 0) : start]):  # it ends a remark
+                yield Token("COMMA", None, start, end, ",")
         elif found.lastgroup == "ordinal":
             yield Token("ORD", int(said[:-2]), start, end, said)
         elif found.lastgroup == "number":

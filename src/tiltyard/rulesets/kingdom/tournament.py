@@ -289,7 +289,12 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def parse_order(self, text: str, entrant: Id | None = None) -> DayOrder:
         own, rival, *_ = *(self.sheets[one].name for one in self.sides_of(entrant)), "", ""
-        return parse_order(self.house, text, own, rival, (x.name for x in self.sheets.values()))
+        order = parse_order(self.house, text, own, rival, (x.name for x in self.sheets.values()))
+        if entrant is not None and order.action in (Action("train"), Action("court")):
+            # Given ahead, it would be sealed now and void on the day.
+            knight = self.sheets[entrant]
+            rest.settle_action(self.house, None, knight, order.action, self.free_maidens())
+        return order
 
     def check_order(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)

@@ -27,8 +27,17 @@ class Wanted(NamedTuple):
         tipped = self.tip in (ANY_TIP, ware.tip) or (self.tip == SOME_TIP and bool(ware.tip))
         return named and tipped and self.kind in (None, ware.kind)
 
-    def covers(self, other: "Wanted") -> bool:
-        return self.fits(other.wares()[0])
+    def may_be(self, other: "Wanted") -> bool:
+        """Whether one ware could fit both, as it could "the oak" and "the untipped lance"."""
+        names = not (self.names and other.names) or not {*self.names}.isdisjoint(other.names)
+        tips = self.tip == other.tip or bool({self.tip, other.tip} & {ANY_TIP, SOME_TIP})
+        return names and tips and other.kind in (None, self.kind)
+
+    def names_the_same(self, other: "Wanted") -> bool:
+        """Of two that may be one: whether they are, by a wood or a tip that both give."""
+        if self.kind != "lance" or (not self.names and self.tip == ANY_TIP):
+            return True
+        return bool(self.names and other.names) or self.tip == other.tip != ANY_TIP
 
     def among(self, owned: Sequence[Ware]) -> list[Ware]:
         """Those of a knight's belongings that are meant."""

@@ -12,6 +12,8 @@ _MARKS = {"mark", "if_not"}
 # How firmly a link parts two stances. Below zero, it binds what is on either side.
 _STRENGTH = {"COLON": -1, "DASH": 0.5, "ARROW": 0.5, "OPEN": 0.5, "CLOSE": 1, "OR": 1, "BUT": 2}
 _STRENGTH |= {"SEMI": 3, "LINE": 3, "STOP": 4, "QUERY": 4}
+_ASIDES = {"OPEN", "DASH", "BUT"}
+_GOES_BACK = SENTENCE_ENDS | {"CLOSE", "ELSE", "IFNOT", "OR"}
 _LEADS_ON = {"EXCEPT", "THEREUPON", "ALTERNATE"}
 
 
@@ -106,7 +108,11 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     follows = next_gap and not any(one.sort == "where" for one in left.before)
     if listed and follows and numbers <= {"bouts", "number"}:
         return len(gap)  # "Boar 3rd and 4th Lion 5th"
+    if (aside := _start_of_aside(left, gap, next_gap)) is not None:
+        return aside
     strength = {at: _strength(gap, at) for at in range(len(gap) + 1)}
+    its_own = "where" in _own(next_gap, 0) and not any(x.sort == "where" for x in left.before)
+    strength |= {at: -2 for at in range(1, len(gap)) if _joins_bouts(gap, at, its_own)}
     for at in said:
         kind, rest = gap[at].kind, {one.kind for one in gap[at:]}
         answers = kind == "UNLESS" and not rest & {"ELSE", "IF"} and not _opens_else(next_gap)
@@ -138,6 +144,18 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     raise Unplaced.of(words, "which stance is that for? Put a semicolon between them")
 
 
+def _start_of_aside(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int | None:
+    """In "Lion (if behind, Boar)" and "Lion in 4 - in 5, Boar", all after the mark is Boar's."""
+    at = max((at for at, one in enumerate(gap) if one.kind in _ASIDES), default=len(gap))
+    inside = gap[at + 1 :]
+    if not inside or {one.kind for one in inside} & _GOES_BACK:
+        return None
+    supposes = inside[0].kind == "IF" and "when" not in _own(next_gap, 1)
+    told = any(one.sort == "where" for one in (*left.before, *gap[:at]))
+    told |= gap[at].kind == "OPEN" and "when" in _own(next_gap, 1)
+    return at if supposes or (told and inside[0].sort == "where") else None
+
+
 def _opens_else(gap: Sequence[Phrase]) -> bool:
     return bool(gap) and gap[0].kind in ("ELSE", "IF")
 
@@ -151,6 +169,15 @@ def _own(gap: Sequence[Phrase], firmness: float) -> set[str]:
         elif sorts or _STRENGTH.get(one.kind, 1) > firmness:
             break
     return sorts
+
+
+def _joins_bouts(gap: Sequence[Phrase], at: int, surely: bool) -> bool:
+    """As "and" does in "Boar (4 and 5 become Lion)", where a mark comes before both."""
+    beside = [one.rule in ("bouts", "number") for one in gap[at - 1 : at + 2 : 2]]
+    if gap[at].kind not in ("AND", "COMMA") or beside != [True, True]:
+        return False
+    marks = [one.kind for one in gap[:at] if one.rule == "link" and one.kind != "COMMA"]
+    return surely or marks[-1:] == ["OPEN"] or (bool(marks) and gap[at].kind == "AND")
 
 
 def _strength(gap: Sequence[Phrase], cut: int) -> float:

@@ -117,7 +117,7 @@ def beside_errands(tokens: Sequence[Token]) -> Iterator[Token]:
         return
     orders = _Orders(
         commands[0][0].start,
-        any(kinds(x) & DEEDS and not kinds(x) & {"NOT", "NO"} for x in commands),
+        any(_is_an_action(kinds(x)) for x in commands),
         {one.value: one.start for x in commands for one in x if one.kind in WARES},
         max((one.start for one in tokens if one.said in PRONOUNS), default=0),
         min((one.start for one in tokens if one.kind in GOODS | {"BUY", "SELL"}), default=inf),
@@ -156,6 +156,12 @@ def _is_chat(clause: Sequence[Token], orders: _Orders, signs: bool) -> bool:
     needs = all(x.said == "need" for x in clause if x.kind in ("BUY", "VAGUE", "NUM"))
     apart = early or signs or (orders.acts and end.end <= orders.trades_from)
     return apart and (needs or leads_in or "BUY" not in found)
+
+
+def _is_an_action(found: set[str]) -> bool:
+    """ "Train that" is not, as it needs the chat for its stat."""
+    whole = found & DEEDS - {"TRAIN"} or found >= {"TRAIN", "STAT"}
+    return bool(whole) and not found & {"NOT", "NO"}
 
 
 def _is_of_another(clause: Sequence[Token]) -> bool:

@@ -3,7 +3,15 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split, word_set
+from tiltyard.engine.reading.words import (
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+    word_set,
+)
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import Plan
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
@@ -26,7 +34,11 @@ def check_clauses(tokens: Sequence[Token]) -> None:
     """Refuse a clause that may only speak of its stances."""
     varied = len({one.value for one in tokens if one.kind == "STANCE"}) > 1
     named = any(x.kind == "STANCE" and x.capital and x.before.isalpha() for x in tokens)
+    capitals = named or any(x.kind == "STANCE" and x.capital and x.before == "," for x in tokens)
     _check_is_for_today(tokens)
+    for sentence in split(tokens, SENTENCE_ENDS) if varied else ():
+        if _counts_weapons(sentence, capitals):
+            raise Unplaced.of(sentence, "if that is a stance, say for which bouts")
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
             toasts = (
@@ -72,6 +84,15 @@ def _is_a_false_list(clause: Sequence[Token]) -> bool:
         if last.kind == "STANCE" and told and not joins.issuperset(x.said for x in between):
             return True
     return False
+
+
+def _counts_weapons(sentence: Sequence[Token], capitals: bool) -> bool:
+    """As "I brought two lances" does."""
+    stances = [one for one in sentence if one.kind == "STANCE"]
+    if len(stances) != 1 or not stances[0].said.startswith("lance") or stances[0].capital:
+        return False
+    lead = kinds(sentence[: sentence.index(stances[0])])
+    return kinds(sentence) & WHERE == {"NUM"} <= lead and (capitals or OTHER in kinds(sentence))
 
 
 def _is_a_thing(clause: Sequence[Token]) -> bool:

@@ -91,6 +91,10 @@ def _replaced(named: dict[int, str], told: Sequence[Token]) -> dict[int, str]:
 def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
     if not (old.named or old.default or old.cases):
         return new
+    for rule in new.listed:
+        bare = any(x.rule == "number" and x.tokens[0].said.isdigit() for x in rule.clause.said)
+        if bare and not rule.is_plural:
+            raise rule.clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
     one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
     was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases
     if not new.open or (new.default and not first.rest) or (new.listed and (afresh or was_one)):

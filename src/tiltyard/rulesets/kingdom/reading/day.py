@@ -101,17 +101,17 @@ def _read(
     chat: Set[int],
 ) -> DayOrder:
     """`chat` has the places in the text that are left out."""
-    riding, doing = _parted(riding, doing)
-    plan, errands, spurned = None, Errands(), unwanted(doing)
+    riding, beside = _parted(riding, doing)
+    plan, errands = None, Errands()
     riding = [one for one in riding if one.start not in chat]
-    doing = [one for one in doing if one.start not in chat or riding]
     named = [one for one in riding if one.kind == "STANCE"]
     if named:
         riding = without_remarks(with_headings(riding), {"STANCE"})
     if "STANCE" in kinds(riding):
         lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
         plan = read_plan(with_sides(riding, own, rival), house.bouts, whole=bool(chat) or lost)
-    if doing:
+    spurned = unwanted(beside if plan else doing)
+    if doing := beside if plan else [one for one in doing if one.start not in chat]:
         doing = without_remarks(doing, ANCHORS)
         errands = read_errands(text, doing, "" if plan else "BUY")
     fields = plan.fields(house.bouts) if plan else {}
@@ -156,6 +156,8 @@ def _is_held(around: Sequence[Token], token: Token, weapons: set[int]) -> bool:
     """As in "raises his battered lance"."""
     if token.kind != "STANCE" or token.start not in weapons or around[-1].said == "stance":
         return False
+    if token.before in ("spare", "new", "extra") and not token.capital:
+        return True
     earlier = split(around[: around.index(token) + 1], CLAUSE_ENDS | {"THEN"})[-1][:-1]
     said = {one.said for one in earlier}
     if len(earlier) == 2 and earlier[0].before in (",", "then") and earlier[0].said in ("a", "my"):

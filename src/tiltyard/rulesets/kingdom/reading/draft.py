@@ -32,17 +32,26 @@ class Draft:
             if self.named.get(bout, stance) != stance and not overrides:
                 raise rule.clause.unplaced(f"bout {bout} is given twice; keep one")
             self.named[bout] = stance
+        if rule.clause.stance.rule == "same":
+            model = self._model(rule)
+            self.cases += [
+                x._replace(bouts=frozenset(bouts)) for x in self.cases if model in x.bouts
+            ]
         self.reached = max(bouts, default=self.reached)
         firm = any(x.kind == "REGARDLESS" or x.tokens[0].said == "always" for x in rule.clause.said)
         if firm or (self.cases and (self.default or rule.clause.has("ALL"))):
             self.fixed |= bouts
 
     def stance_of(self, rule: Rule) -> str:
-        phrase = rule.clause.stance
-        bout = min(bouts_in(phrase, self.total)) if phrase.tokens[1:] else self.reached
+        phrase, bout = rule.clause.stance, self._model(rule)
         one_bout = phrase.tokens[1:] and not any(x.sort == "where" for x in rule.clause.after)
         known = bout in self.named and not rule.count and (one_bout or len(rule.bouts) < 2)
         return self.named[bout] if phrase.rule == "same" and known else rule.stance
+
+    def _model(self, rule: Rule) -> int:
+        """The bout that "the same" refers to."""
+        phrase = rule.clause.stance
+        return min(bouts_in(phrase, self.total)) if phrase.tokens[1:] else self.reached
 
     def set_default(self, rule: Rule) -> None:
         if self.default not in ("", rule.stance):
@@ -122,6 +131,8 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         if max(bouts) > total:
             stances = max(bouts) + sum(one.count or one.is_bare for one in later)
             raise Refused(f"that is {stances} stances for {plural(total, 'bout')}; drop the rest")
+        if draft.listed and clause.has("OPENER") and rule.sentence != draft.listed[-1].sentence:
+            raise clause.unplaced("bout 1 has its stance already")
         if draft.default and (rule.is_bare or not (clause.has("OPENER", "EXCEPT") or draft.named)):
             raise clause.unplaced(f"for which bouts? {draft.default} has them all")
         draft.name(rule, bouts)

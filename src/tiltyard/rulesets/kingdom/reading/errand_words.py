@@ -118,6 +118,9 @@ def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> Non
     points_back = any(one[:2] == ("UNNAMED", "changes") for one in clause)
     if points_back or ("UNNAMED" in found and trading and not denied):
         raise Unplaced.of(clause, "name each ware")
+    after_a_lance = "WOOD" in kinds(earlier[-4:]) and earlier[-1].kind != "OPEN"
+    if after_a_lance and [one.said for one in clause] == ["plain"]:
+        raise Unplaced.of(clause, 'write "no tip", or "a Plain horse"')
     if found & ANCHORS or not clause:
         return
     heading = [x.kind for x in earlier[-2:]] in ([x, "COLON"] for x in ("BUY", "SELL", "TRAIN"))
@@ -249,7 +252,7 @@ def _senses(
             (kind == "TIMES" and "NUM" not in (last, after[0]))
             or (kind == "TIMES" and last == "BY")
             or (kind == "TIPWORD" and last != "TIP" and not one.said.startswith("tip"))
-            or (kind == "PLUS" and after[0] == "TIP")
+            or (kind == "PLUS" and after[0] == "TIP" and not _leads_a_lance(words[at + 1 :]))
         ) or (kind == "TIPWORD" and last != "TIP" and after[0] == "TIP"):
             kind = ""
         elif kind == "OR":
@@ -270,6 +273,11 @@ def _senses(
             raise Unplaced.of(clause, "name the lance by its wood")
         kept += [one._replace(kind=kind)] if kind else []
     return kept
+
+
+def _leads_a_lance(words: Sequence[Token]) -> bool:
+    """As the tip does in "steel-tipped Spruce"."""
+    return next((x.kind for x in words if x.kind not in ("TIP", "TIPWORD")), "") in WARES
 
 
 _OPENS = {"", ",", ".", "\n", "and", "so", "time", "today", "now"}

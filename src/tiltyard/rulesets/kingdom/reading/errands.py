@@ -11,6 +11,7 @@ from tiltyard.rulesets.kingdom.knight import MAX_LANCES
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 
 _SPOKEN_OF = word_set(__package__, "errands", "spoken_of")
+_OF_ONE = ("goes", "has to go", "gets sold")
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
@@ -23,6 +24,15 @@ class Entry:
     words: list[Token]
     swapped: bool = False  # whether it goes in exchange for another
     shares: int = 0  # of its lances, how many have been given a tip of their own
+    unbought: bool = False  # whether it is kept only by "don't buy"
+
+    @property
+    def may_be_owned(self) -> bool:
+        return self.verb == "BUY" and not (self.is_single or number_in(self.words))
+
+    @property
+    def is_single(self) -> bool:
+        return self.words[0].before in ("a", "an")
 
 
 @dataclass
@@ -36,6 +46,7 @@ class Errands:
     verb: str = ""
     owed: Token | None = None  # a verb that has had no object yet
     owns: bool = False  # whether the verb only tells what the knight has
+    declines: bool = False  # whether the verb is "don't buy"
     negated: bool = False
     denied: str = ""  # the kind of thing that the negation has been said of
     run: int = 0  # where the entries of this verb and sentence begin
@@ -65,7 +76,8 @@ class Errands:
             self.denied = ""
         elif rule != "link":
             self.denied = self.denied or tokens[0].kind
-        self.link = tokens[0].kind if rule == "link" else ""
+        if rule != "negation":
+            self.link = tokens[0].kind if rule == "link" else ""
 
     def _link(self, tokens: list[Token]) -> None:
         kind = tokens[0].kind
@@ -100,6 +112,7 @@ class Errands:
             if self.negated or not any(one.verb == "SELL" for one in self.entries):
                 raise Unplaced.of(tokens, "name what it replaces")
             kind = "BUY"
+        self.declines = self.negated and kind == "BUY"
         if self.negated:
             kind = "DOFF" if kind == "WEAR" else "KEEP" if kind != "KEEP" else "SELL"
             self.negated = token.kind == "USE" or bool(token.value)  # "don't need" keeps nothing
@@ -107,6 +120,11 @@ class Errands:
         if token.kind == "GOES":  # "a Teak, and the oak can go" sells only the oak
             owned = [x for x in waiting if x.words[0].before not in ("a", "an")]
             waiting = [x for x in owned if not number_in(x.words)] + self.entries[-1:]
+        last_two = self.listed[-2:] if token.kind == "GOES" else []
+        if len(self.listed) > 2 and last_two and last_two[0].may_be_owned:
+            raise Unplaced.of([*last_two[0].words, token], "say of each whether to buy or to sell")
+        if len({*waiting}) > 1 and (self.link == "OPEN" or token.said in _OF_ONE):
+            raise Unplaced.of([*waiting[0].words, token], "say of each whether to buy or to sell")
         if token.value == "owns" and waiting and not self.link:
             raise Unplaced.of([*waiting[0].words, token], "say whether to buy or to sell")
         if waiting and self.link in ("", "COLON", "DASH", "OPEN", "ARROW"):
@@ -188,6 +206,8 @@ class Errands:
         fresh = tokens[0].before in ("new", "fresh") or (new and self.link == "LINE")
         if verb == "SELL" and fresh and self.listed and not number_in(self.listed[0].words):
             raise Unplaced.of(tokens, "say whether to buy or to sell")
+        if verb == "BUY" and self.link and self.listed and tokens[0].before == "my":
+            raise Unplaced.of(tokens, "say whether to buy or to sell")
         swapped = verb == "SWAP"
         unclear = verb == "SELL" or (verb == "BUY" and tokens[0].before in _SPOKEN_OF)
         if verb == "SELL" and self._is_swapped(wanted, tokens):
@@ -209,7 +229,9 @@ class Errands:
             raise Unplaced.of(tokens, 'for an exchange, write "swap"')
         elif tokens[0].before == "the" and any(x.wanted[:2] == wanted[:2] for x in self.listed):
             raise Unplaced.of(tokens, "is it the same one, or another? Name each ware once")
-        self.entries.append(Entry(verb, wanted, tokens, swapped and verb == "SELL"))
+        self.entries.append(
+            Entry(verb, wanted, tokens, swapped and verb == "SELL", 0, self.declines)
+        )
         self.owed = self.owed if self.verb == "SWAP" else None
 
     def _is_swapped(self, wanted: Wanted, tokens: list[Token]) -> bool:

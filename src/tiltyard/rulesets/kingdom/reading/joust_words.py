@@ -99,8 +99,8 @@ def _is_a_statement(clause: Sequence[Token], earlier: Sequence[Token]) -> bool:
     found = kinds(clause)
     follows = bool(earlier) and earlier[-1].kind in ("COMMA", "DASH", "OPEN", "SO")
     ends = clause[-1].kind in SENTENCE_ENDS | {"CLOSE"} or clause[-1].kind not in LINKS
-    told = clause[0].said in ("i", "im", "he", "she") and not found & CONDITIONS
-    opens = clause[-1].kind == "COMMA" and kinds(earlier[-1:]) <= SENTENCE_ENDS
+    told = clause[0].said.partition(" ")[0] in ("i", "im", "he", "she") and not found & CONDITIONS
+    opens = clause[-1].kind in ("COMMA", "LINE") and kinds(earlier[-1:]) <= SENTENCE_ENDS
     return ((follows and ends) or opens) and told and bool(found & TESTS)
 
 
@@ -230,6 +230,8 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
             raise Unplaced.of(clause, _DEPENDS)
         elif kind == "AFTER" and (not after or (last, after) == ("COUNT", "STANCE")):
             kind, one = "REST", one._replace(value="later")
+        elif kind == "AFTER" and one is clause[0] and [x.said for x in clause[1:2]] == ["i"]:
+            kind = "THEN" if after == "STANCE" and one.before == "," and not prose else kind
         if (
             (kind in ("NUM", "ORD") and one.before == "to" and last in ("NUM", "ORD", "BOUT"))
             or (kind == "POINTS" and one.before == "to" and last == "POINTS")

@@ -91,7 +91,9 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     words, strays = ready(words)
     parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
     for one, after in pairwise(parsed):
-        if one.rule == "banned" and after.rule not in ("link", "banned", "stance"):
+        if one.rule == "banned" and (
+            after.rule not in ("link", "banned", "stance") or after.kind == "OPEN"
+        ):
             raise Unplaced.of(one.tokens + after.tokens, "say what to ride, and when")
     banned = [one for one in parsed if one.rule == "banned"]
     replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
@@ -168,6 +170,11 @@ def _check_bare(draft: Draft, rules: Sequence[Rule], strays: Sequence[Token]) ->
     """A stance that is only mentioned, or only paired with another, has no bout."""
     if len(draft.listed) == draft.total and len({x.sentence for x in draft.listed[1:]}) > 1:
         return  # a story, told bout by bout
+    for before, rule in pairwise(rules):
+        near = any(abs(one.start - rule.clause.stance.tokens[0].start) < 30 for one in strays)
+        apart = rule.sentence != before.sentence and "THEN" not in rule.clause.links
+        if rule.is_bare and near and apart and (before.bouts or rule.stance == draft.default):
+            raise rule.clause.unplaced("for which bouts?")
     for rule, after in pairwise(rules):
         if not rule.is_bare or rule.clause.has("OPENER") or "THEN" in after.clause.links:
             continue

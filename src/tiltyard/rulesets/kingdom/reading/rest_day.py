@@ -9,7 +9,7 @@ from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
 from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, word_set
 from tiltyard.rulesets.kingdom.reading.errand_words import ready
-from tiltyard.rulesets.kingdom.reading.errands import Errands, number_in
+from tiltyard.rulesets.kingdom.reading.errands import Entry, Errands, number_in
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 
@@ -97,6 +97,33 @@ def _with_drops(words: Sequence[Token], read: Errands) -> list[Token]:
     return marked
 
 
+def _verb_for(new: Entry, earlier: list[Entry], unclear: Unplaced) -> str:
+    """In "make that Teak", it is the verb of the trade that is changed."""
+    alike = [x for x in earlier if x.wanted.kind == new.wanted.kind]
+    alike = [x for x in alike if x.wanted.names == new.wanted.names] or alike or earlier[-1:]
+    verbs = {one.verb for one in alike}
+    if len(verbs) > 1 and new.wanted.kind == "lance":
+        raise unclear
+    return "BUY" if len(verbs) > 1 else min(verbs, default="")
+
+
+def _taken_back(old: Errands, new: Errands, unclear: Unplaced) -> list[Entry]:
+    """ "Not the Teak" undoes a trade of either kind, and "keep the Teak" only a sale."""
+    sales = [one for one in old.entries if one.verb == "SELL"]
+    denials = [(one, old.entries) for one in new.unwanted]
+    denials += [
+        (x.wanted, old.entries if x.unbought else sales) for x in new.entries if x.verb == "KEEP"
+    ]
+    gone: list[Entry] = []
+    for wanted, trades in denials:
+        alike = [one for one in trades if wanted.may_be(one.wanted)]
+        sure = [one for one in alike if wanted.names_the_same(one.wanted)]
+        if alike and (not sure or len({one.verb for one in sure}) > 1):
+            raise unclear
+        gone += sure
+    return gone
+
+
 def _corrected(
     old: Errands, new: Errands, force: set[str], words: list[Token], unclear: Unplaced
 ) -> Errands:
@@ -117,16 +144,16 @@ def _corrected(
         same = [x for x in old.actions if x.deed == new.actions[0].deed]
         keeps = "ALSO" in new.marks or (same and not any(x.target for x in new.actions))
         old.actions = old.actions * bool(keeps) + new.actions
-    dropped = [*new.unwanted, *(one.wanted for one in new.entries if one.verb == "KEEP")]
-    gone = [x for x in old.entries if any(one.covers(x.wanted) for one in dropped)]
+    gone = _taken_back(old, new, unclear)
     old.entries = [one for one in old.entries if one not in gone]
     earlier = list(old.entries)
     for one in (one for one in new.entries if one.verb != "KEEP"):
-        one.verb = one.verb or (gone or earlier or [one])[-1].verb
+        one.verb = one.verb or _verb_for(one, gone or earlier, unclear)
         rivals = [x for x in earlier if (x.verb or "BUY") == (one.verb or "BUY")]
         alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
         alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
-        adds = "ALSO" in new.marks or gone or any(x.said.startswith("add") for x in words)
+        fills = any(x.wanted.kind == one.wanted.kind for x in gone)
+        adds = "ALSO" in new.marks or fills or any(x.said.startswith("add") for x in words)
         adds = adds or any({x.said, x.before} & _MORE for x in one.words)
         for was in (x.wanted for x in gone if x.wanted.kind == one.wanted.kind):
             untold = was.tip != ANY_TIP == one.wanted.tip
@@ -138,6 +165,10 @@ def _corrected(
             was = alike[0].wanted
             if was == one.wanted and len(rivals) > 1:
                 raise unclear  # it changes nothing, unless it takes back the others
+            if "each" in force and not number_in(one.words):  # as in "make those Spruce"
+                tip = was.tip if one.wanted.tip == ANY_TIP else one.wanted.tip
+                alike[0].wanted = was._replace(names=one.wanted.names or was.names, tip=tip)
+                continue
             if not one.wanted.names and number_in(one.words):  # as in "only 2 lances"
                 one.wanted = one.wanted._replace(names=was.names)
             if (
@@ -146,6 +177,8 @@ def _corrected(
                 and not number_in(one.words)
             ):
                 raise unclear
+            if was.names == one.wanted.names and not number_in(one.words) and not one.is_single:
+                one.wanted = one.wanted._replace(count=was.count)
             if was.names == one.wanted.names and one.wanted.tip == ANY_TIP:
                 one.wanted = one.wanted._replace(tip=was.tip)
             old.entries = [x for x in old.entries if x is not alike[0]]

@@ -8,6 +8,8 @@ from tiltyard.engine.reading.words import SENTENCE_ENDS
 from tiltyard.rulesets.kingdom.reading.attaching import TESTS, Clause, Phrase
 from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
 
+_EQUALS = {"is", "be", "becomes", "to", ":", "="}  # a number before one of these is a bout
+_NAMING = {"in", "on", "at", "bout", "round"}  # and so is one after any of these
 _UNCLEAR = "for which bouts? Name them, or put it in a sentence of its own"
 
 
@@ -35,6 +37,11 @@ class Rule:
     @property
     def is_bare(self) -> bool:
         return not (self.placed or self.tests or self.otherwise or self.clause.has("ALL"))
+
+    @property
+    def is_plural(self) -> bool:
+        named = self.clause.stance.tokens[0]
+        return named.said == f"{named.value}s".lower()
 
     @property
     def is_aside(self) -> bool:
@@ -111,8 +118,9 @@ def _numbers_count(clauses: Sequence[Clause], total: int) -> bool:
     said = [[x for x in one.said if x.sort == "where"] for one in clauses]
     said = [ones for ones in said if ones]
     bare = [x[0].tokens[0] for x in said if len(x) == 1 and x[0].rule in ("number", "count")]
-    numbers = [one.value or 0 for one in bare if one.before not in ("in", "on", "at")]
-    return len(numbers) == len(said) and sum(numbers) == total and len(said) == len(clauses)
+    numbers = [one.value or 0 for one in bare if one.before not in _NAMING]
+    equated = any(one.stance.tokens[0].before in _EQUALS for one in clauses)
+    return len(numbers) == len(said) == len(clauses) and sum(numbers) == total and not equated
 
 
 def _rule(
@@ -122,15 +130,13 @@ def _rule(
     rule.otherwise = clause.has("ELSE", "IFNOT")
     places = _places(clause, total)
     alone = sum(one.rule not in ("opener", "closer", "pattern") for one in places) == 1
-    named = clause.stance.tokens[0]
-    plural = named.said == f"{named.value}s".lower()
     for phrase in places:
         token = phrase.tokens[0]
         number = next((x.value for x in phrase.tokens if x.kind in ("NUM", "COUNT", "SIZE")), None)
-        spelt = not token.said.isdigit() and token.before not in ("in", "on", "at")
+        spelt = not token.said.isdigit() and token.before not in _NAMING
         spelt &= phrase.rule == "number" and not any(x.kind == "COLON" for x in clause.before[-1:])
         spelt &= not number == reached + 1 > total - reached  # "bouts 1-4 Lion, Boar for five"
-        how_many = counting or plural or spelt or (token.before == "for" and then)
+        how_many = counting or rule.is_plural or spelt or (token.before == "for" and then)
         if phrase.rule in ("count", "next_few") or (phrase.rule == "number" and alone and how_many):
             if rule.count or number == 0 or (number or 0) > total:
                 raise clause.unplaced(f"give one count, from 1 to {total}")
