@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from tiltyard.dice import Event
-from tiltyard.engine import Block, Line, Phrase, Wording
+from tiltyard.engine import Block, Line, Phrase, Table, Wording
 from tiltyard.engine.events import Forfeited, MatchBegan, MatchEnded, Overruled
-from tiltyard.engine.story import Role
+from tiltyard.engine.story import Role, Standings
 from tiltyard.engine.wording import WORDING
 from tiltyard.render.herald import narrate
+from tiltyard.render.layout import styled
 
 Words = Callable[[Any], Iterable[Block | Phrase]]
 
@@ -42,6 +43,17 @@ def narrate_with_roles(events: Sequence[Event], wording: Wording, dice: bool) ->
             is_roll = isinstance(block, Line) and block.style == "dice"
             story.append(_as("aside", block) if is_roll else block)
     return story
+
+
+def with_details_marked(story: Iterable[Block]) -> list[Block]:
+    """Of a draw or a turn. In a large field, a short post keeps only headings and highlights."""
+
+    def marked(block: Block) -> Block:
+        if isinstance(block, Table):
+            return Standings(block.title, block.head, block.rows)
+        return _as("account", block) if styled(block, "story", "note") else block
+
+    return list(map(marked, story))
 
 
 def _after(mark: Line, words: Phrase | Words) -> Words:

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from tiltyard.dice import Event, Rolled
 from tiltyard.engine import Block, HouseRules, Line, Table
 from tiltyard.engine.events import Healed
-from tiltyard.engine.story import Reference, Standings
+from tiltyard.engine.story import Reference
 from tiltyard.errors import Refused
 from tiltyard.host.corrections.rule_changes import in_words, rule_in_words
 from tiltyard.host.views.asking import Deadline, HowToSend, how_to_order
@@ -17,7 +17,7 @@ from tiltyard.record import acts
 from tiltyard.record.entry import Entry
 from tiltyard.record.state import Luck
 from tiltyard.render import narrate
-from tiltyard.render.roles import narrate_with_roles
+from tiltyard.render.roles import narrate_with_roles, with_details_marked
 from tiltyard.render.rolls import describe
 from tiltyard.text import listing
 
@@ -110,8 +110,8 @@ def _tell(
     ends_a_turn = entry.kind == "draw" or view.ends_a_turn(entry)
     if ends_a_turn and story and getattr(story[-1], "style", "") == "heading":
         story.pop()  # the next round's, which the next turn has in its own
-    if entry.kind == "turn" and not in_full:
-        story = [Standings(x.title, x.head, x.rows) if isinstance(x, Table) else x for x in story]
+    if entry.kind in ("draw", "turn") and not in_full:
+        story = with_details_marked(story)
     if entry.undone and story:
         story.append(Line("highlight", "All of the above was undone, and does not count."))
     heading = [Line("heading", title + " (undone)" * entry.undone)] if title else []
