@@ -95,4 +95,6 @@ def _hand_on_links(old: Host, new: Host, ids: dict[Id, Id]) -> None:
     theirs, ours = (Rows(one.repository.database, web_tables.accounts) for one in (old, new))
     for tie in theirs.all(tournament=old.id):
         if tie.entrant in ids:
-            ours.add(**tie._asdict() | {"tournament": new.id, "entrant": ids[tie.entrant]})
+            ours.add(
+                **tie._asdict() | {"tournament": new.id, "entrant": ids[tie.entrant], "link": None}
+            )

@@ -33,27 +33,32 @@ class Accounts:
         return next((x for x, one in self.players(view).items() if one.account == account), None)
 
     def sign_up_of(self, account: str, view: View) -> SignUp | None:
+        """Its sheet that the GM has not admitted. An entrant's change lapses at the draw."""
         row = self.rows.first(tournament=self.host.id, account=account)
-        return self.sign_ups.of(row.link, view) if row and row.link else None
+        waiting = self.sign_ups.of(row.link, view) if row and row.link else None
+        return None if waiting and view.turn and waiting.changes is not None else waiting
 
     def sender_of(self, waiting: SignUp) -> str | None:
         row = self.rows.first(tournament=self.host.id, link=waiting.link)
         return row.account if row else None
 
-    def sign_up(self, account: str, text: str) -> SignUp:
-        """Put a sheet before the GM, in place of any that this account sent before."""
+    def sign_up(self, account: str, text: str) -> None:
+        """Put a sheet before the GM, in place of any before. An entered one stands meanwhile."""
+        ours, links = {"tournament": self.host.id, "account": account}, self.sign_ups.links
         with self.host.transaction():
-            view = self.host.view()
-            if name := self.entrant_of(account, view):
-                raise Refused(f"you play {name} already; ask the GM to change the sheet")
-            if earlier := self.sign_up_of(account, view):
-                self.sign_ups.retract(earlier.link)
-            link = self.sign_ups.links.find(self.sign_ups.add(text))
-            assert link
-            self._keep(account, link=link.id)
-            waiting = self.sign_ups.of(link.id, view)
-            assert waiting
-            return waiting
+            row = self.rows.first(**ours)
+            if row and self.entrant_of(account, self.host.view()):
+                link = row.link or self._link_of(links.issue("player", self.host.id))
+                self.rows.change({"link": link}, **ours)
+                self.sign_ups.change(link, text)
+            else:
+                self._forget(account=account)
+                self.rows.add(**ours, reminders=False, link=self._link_of(self.sign_ups.add(text)))
+
+    def _link_of(self, token: str) -> int:
+        link = self.sign_ups.links.find(token)
+        assert link
+        return link.id
 
     def tie(self, account: str, name: str) -> str:
         """Give an entrant to an account. The record says so, as a player reads their orders."""
@@ -66,16 +71,19 @@ class Accounts:
                 return name
             if plays in view.tournament.remaining():
                 raise Refused(f"that member plays {plays} already")
-            if earlier := self.sign_up_of(account, view):
-                self.sign_ups.retract(earlier.link)
-            self.rows.drop(tournament=self.host.id, entrant=view.ids[name])
-            self._keep(account, entrant=view.ids[name])
+            self._forget(account=account)
+            self._forget(entrant=(entrant := view.ids[name]))
+            self.rows.add(
+                tournament=self.host.id, account=account, entrant=entrant, reminders=False
+            )
             self.host.record(f"The GM chose who plays {name} on Discord.")
             return name
 
     def set_reminders(self, account: str, wanted: bool) -> None:
         self.rows.change({"reminders": wanted}, tournament=self.host.id, account=account)
 
-    def _keep(self, account: str, **tie: object) -> None:
-        self.rows.drop(tournament=self.host.id, account=account)
-        self.rows.add(tournament=self.host.id, account=account, reminders=False, **tie)
+    def _forget(self, **equal: object) -> None:
+        """An account, and any sheet of its own that waits."""
+        if (row := self.rows.first(tournament=self.host.id, **equal)) and row.link:
+            self.sign_ups.links.rows.drop(id=row.link)
+        self.rows.drop(tournament=self.host.id, **equal)

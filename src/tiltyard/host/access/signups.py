@@ -149,7 +149,8 @@ class SignUps:
 
     def _entered(self, link: int, view: View) -> Any:
         """The sheet that a link's player has in the field, if any."""
-        row = self.links.rows.first(id=link)
+        accounts = Rows(self.rows.database, web_tables.accounts)
+        row = accounts.first(link=link) or self.links.rows.first(id=link)
         return view.tournament.sheets.get(view.names_by_id.get(row.entrant if row else "", ""))
 
     def _with_old_orders(self, sheet: Any, old: Any) -> Any:
