@@ -6,16 +6,19 @@ import re
 from functools import cache, partial, wraps
 from inspect import signature
 from pathlib import Path
+from unittest.mock import patch
 
 import discord
 import simcord
 from host.hosted import sheets
 from jsonschema import Draft202012Validator
 
-from tiltyard.chat import convert
-from tiltyard.chat.bot import TICK, Bot
+from tiltyard.chat import bot, convert
+from tiltyard.chat.bot import Bot
 from tiltyard.host import new_save, open_save
 
+# simcord waits out any sleep that is shorter than its patience, so a tick here is longer.
+_PATIENCE, TICK = 300, 400
 _MEMBERS = discord.Permissions(
     convert.PERMISSIONS.value, use_application_commands=True, read_message_history=True
 )
@@ -46,6 +49,11 @@ def check_request(method, path, body):
     """Against the OpenAPI description, and the documented limits that it leaves out."""
     if body is None:
         return
+    if path.endswith("/callback") and body["type"] == 8:  # suggestions
+        assert len(body["data"]["choices"]) <= 25
+        for one in body["data"]["choices"]:
+            schema("ApplicationCommandOptionStringChoice").validate(one)
+        return
     if path.endswith("/callback"):
         name = f"{_CALLBACKS[body['type']]}InteractionCallbackRequest"
     else:
@@ -67,7 +75,7 @@ def check_request(method, path, body):
             assert len(text.encode("utf-16-le")) <= 2 * 2000
             mentions = message["allowed_mentions"]
             assert mentions["parse"] == [] and not mentions.get("roles")
-            named = re.findall(r"(?<!is from )<@(\d+)>", text)
+            named = re.findall(r"(?<!is from )(?<!Played by )<@(\d+)>", text)
             assert named == [*map(str, mentions.get("users", ()))]
 
 
@@ -186,7 +194,7 @@ def on_a_server(test):
     """Runs an async test, whose first argument is the `Server`."""
 
     async def run(path, arguments):
-        async with simcord.run(Bot(open_save(path, create=True)), settle_timeout=300) as env:
+        async with simcord.run(Bot(open_save(path, create=True)), settle_timeout=_PATIENCE) as env:
             await test(Server(env, path), **arguments)
             assert not any(one.loading for one in env.backend.interactions.values())
             for one in env.http_requests:
@@ -195,7 +203,8 @@ def on_a_server(test):
 
     @wraps(test)
     def plain(tmp_path, **arguments):
-        asyncio.run(run(tmp_path / "discord.save", arguments))
+        with patch.object(bot, "TICK", TICK):
+            asyncio.run(run(tmp_path / "discord.save", arguments))
 
     server, *others = signature(test).parameters.values()
     plain.__signature__ = signature(test).replace(

@@ -128,7 +128,7 @@ def test_it_invites_resumes_and_posts_through_faults(mock, monkeypatch, tmp_path
         Channel.open(save, host := save.tournament(), "1", "2", "3")
         host.withdraw("Aldo")
     mock.faults, mock.drops, mock.wanted = ["limit", "cut"], 1, 1
-    monkeypatch.setattr(bot, "LONGEST_PAUSE", 0.05)
+    monkeypatch.setattr(bot, "TICK", 0.02)
     monkeypatch.setenv("DISCORD_TOKEN", f' "Bot {TOKEN}"\n')
     with caplog.at_level(logging.INFO, "discord"):
         done = cli("discord", tmp_path / "save", code=1)

@@ -92,9 +92,9 @@ async def test_odds_advice_and_stock_sheets_keep_to_the_settings(server):
     for command in ("odds", "advice"):
         assert "keeps the odds hidden" in text(await server.says(aldo, command))
     await server.says(gm, "gm settings", show_odds=True, hide_stock=True, allow_best=False)
-    for command, options in (("odds", {}), ("advice", {}), ("sheet", {"name": stock})):
+    for command, options in (("odds", {}), ("advice", {}), ("sheet", {"entrant": stock})):
         assert "hidden" in text(await server.says(aldo, command, **options))
-    assert "%" in text(await server.says(gm, "odds", first=stock, second="aldo"))
+    assert "%" in text(await server.says(gm, "odds", entrant=stock, against="aldo"))
     assert "Let the solver choose" not in labels(last(await server.says(aldo, "order")))
     await server.says(gm, "gm settings", hide_stock=False, allow_best=True)
     advice = await server.says(aldo, "advice")
@@ -143,6 +143,20 @@ async def test_accounts_go_on_to_postgres_and_to_a_sequel(server, postgres_url):
     )
     assert "is sealed" in text(await server.says(aldo, "order", words="Mercy: yes"))
     assert server.host.view().ready == ["Aldo"]
+
+
+@on_a_server
+async def test_a_large_fields_draw_and_rest_day_are_short(server):
+    await server.taken_up(size=64, players=0)
+    assert len(server.posts) <= 2 and server.posts[-1].attachments
+    server.host.note("It rains.")
+    for _ in range(2):
+        before = len(server.posts)
+        server.host.advance(force=True)
+        await server.tick()
+        assert len(server.posts) - before <= 2
+    assert any("It rains." in one.content for one in server.posts)
+    assert b"Balance is now" in await server.posts[-1].attachments[0].read()
 
 
 @on_a_server

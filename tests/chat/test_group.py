@@ -58,6 +58,7 @@ async def test_a_pendragon_gm_heals_and_runs_a_sequel_with_the_same_people(serve
     marshal = server.member("marshal", roles=[role := server.guild.create_role("Marshals")])
     await server.says(server.gm, "gm role", role=role)
     await server.says(server.gm, "gm settings", live=True)
+    await server.says(server.gm, "gm deadline", first="2099-03-26 20:00", zone="London", every=2)
     server.env.bot.owners.clear()
     await rules(server, "mend sheet", entrant="Aldo", changes="Wounds=5")
     await rules(server, "gm heal", entrant="Aldo", wounds=2)
@@ -69,6 +70,7 @@ async def test_a_pendragon_gm_heals_and_runs_a_sequel_with_the_same_people(serve
     assert "Past champions" in server.posts[-1].content and "Sign up" in labels(server.posts[-1])
     assert text(await server.says(marshal, "gm draw")) == "The draw is made."
     assert "live: yes\n- early: yes" in text(await server.says(server.gm, "gm settings"))
+    assert server.host.view().deadline.day == 26
     assert server.host.name == "Next year" and "Aldo" in text(await server.says(aldo, "sheet"))
 
 
@@ -105,7 +107,7 @@ async def test_one_member_signs_up_a_team(server):
     await server.gm.click(last(waiting), label="Admit")
     own = text(await server.says(server.players["Maud"], "sheet"))
     assert "Oda" in own and "Wild" in own
-    assert "Wild" not in text(await server.says(server.gm, "sheet", name="Wolves"))
+    assert "Wild" not in text(await server.says(server.gm, "sheet", entrant="Wolves"))
 
 
 @pytest.mark.parametrize("game", rulesets.names())
@@ -127,7 +129,9 @@ async def test_an_abandoned_tournament_frees_its_channel_and_stops_its_clock(ser
     await gm.click(last(await server.says(gm, "gm abandon")), label="Abandon it")
     assert old.view().clock.paused
     assert "not held" in text(await server.presses(aldo, "Give orders"))
-    await server.says(gm, "gm start", name=old.name)
+    assert "paused" in text(await server.says(gm, "gm start", name=old.name))
+    await server.says(gm, "gm deadline", first="2099-04-01 20:00", zone="London", every=2)
+    assert old.view().deadline.day == 1
     assert "is sealed" in text(await server.says(aldo, "order", words="Lion"))
 
 
@@ -138,7 +142,7 @@ async def test_the_gm_is_told_of_posts_that_wait(server, status, code):
     server.env.inject_error("POST", "/channels/*/messages", status=status, code=code, times=2)
     assert "They wait" in text(await server.says(server.gm, "gm remind"))
     assert "They wait" not in text(await server.says(aldo, "sheet"))
-    await server.tick(4)
+    await server.tick(6)
     assert sum("Reminder" in one.content for one in server.posts) == 1
 
 

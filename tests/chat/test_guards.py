@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import jsonschema
 import pytest
-from chat.server import check_request, last, on_a_server, text
+from chat.server import check_request, labels, last, on_a_server, text
 from host.hosted import sheet
 
 from tiltyard.chat import bot
@@ -128,12 +128,31 @@ async def test_faults_lose_no_order_and_no_post(server, caplog):
     backup(server.path, copy := server.path.with_suffix(".copy"))
     restore(server.path, copy)
     await server.restart()
-    await server.tick(8)
+    await server.tick(2 * bot.PAUSE + 1)
     (first,), (second,) = turn_posts(server, 1), turn_posts(server, 2)
     assert first.id < second.id and Channel.all(server.save)[0].unsent() == {}
     tries = [x.json for x in server.env.http_requests if "## Turn 1 " in str(x.json)]
     assert len(tries) == 4 and len({one["nonce"] for one in tries}) == 1
     assert tries[0]["enforce_nonce"] and "Aldo" in text(await server.says(aldo, "sheet"))
+
+
+@on_a_server
+async def test_a_refused_text_is_attached_and_a_lost_channel_holds_up_no_other(server):
+    await server.taken_up()
+    server.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await server.says(server.gm, "gm remind")
+    assert b"still wait on" in await server.posts[-1].attachments[0].read()
+    assert "Give orders" in labels(server.posts[-1])
+
+    first, yard = server.host, server.guild.create_text_channel("yard")
+    await server.gm.slash(yard, "gm start", game="pendragon", name="Summer")
+    server.env.backend.delete_channel(server.channel.id)
+    first.advance(force=True)
+    for count in (1, 2, 3):
+        server.host.add_stock(1)
+        await server.tick()
+        assert sum("seal at entry" in one.content for one in yard.history()) == count + 1
+    assert f"posts of {first.name}." in text(await server.gm.slash(yard, "gm settings"))
 
 
 @on_a_server
@@ -144,7 +163,8 @@ async def test_work_is_deferred_kept_off_the_loop_and_answered_while_its_token_l
     loop, order = asyncio.get_running_loop(), Host.order
 
     def once_deferred(host, *arguments, **named):
-        assert threading.current_thread() is not threading.main_thread()
+        # aiohttp needs asyncio's own threads, to look up Discord's address.
+        assert not threading.current_thread().name.startswith(("Main", "asyncio"))
         pressed = list(server.env.backend.interactions.values())[-1]
 
         async def deferred():

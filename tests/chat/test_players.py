@@ -42,7 +42,6 @@ async def test_a_sheet_is_pasted_mended_attached_sent_back_and_admitted(server):
     (link,) = SignUps(server.host).numbers()
     SignUps(server.host).admit(link)  # as the web's desk does
     assert "Stances: Boar" in text(await server.says(aldo, "standing"))
-    assert "play Sir Aldo already" in text(await server.signs_up("Aldo", sheet("Bram")))
     assert Links(server.save.database).linked(server.host, server.host.view()) == []
     assert not any("Boar" in one.content for one in server.posts)
     assert str(aldo.id) not in json.dumps(server.host.view(GM).export())
@@ -50,6 +49,58 @@ async def test_a_sheet_is_pasted_mended_attached_sent_back_and_admitted(server):
     preview = await server.says(server.gm, "mend withdraw", entrant="Aldo")
     await server.gm.click(last(preview), label="Go ahead")
     assert "waits" in text(await server.signs_up("Aldo", sheet("Bram")))
+
+
+def in_the_box(opened):
+    return opened.modal["components"][0]["component"].get("value")
+
+
+@on_a_server
+async def test_an_admitted_sheet_is_changed_by_the_gms_leave_until_the_draw(server):
+    async def admits():
+        waiting = await server.says(server.gm, "gm admit")
+        seen = text(waiting)
+        await server.gm.click(last(waiting), label="Admit")
+        return seen
+
+    await server.started("kingdom")
+    await server.signs_up("Aldo", sheet("Aldo", more="Stances: Boar"))
+    aldo = server.players["Aldo"]
+    assert "Stances: Boar" in in_the_box(await server.presses(aldo, "Sign up"))
+    await admits()
+    entered = in_the_box(box := await server.says(aldo, "signup"))
+    assert "entered already" in text(await aldo.submit_modal(box, {"text": entered}))
+    renamed = ("aldo.txt", sheet("Sir Aldo", more="When Behind: Lion").encode())
+    await aldo.submit_modal(await server.says(aldo, "signup"), {"text": entered, "file": renamed})
+    assert list(server.host.view().ids) == ["Aldo"] and "changed sheet" in server.posts[-1].content
+    seen = await admits()
+    assert "Name from Aldo to Sir Aldo" in seen and "Lion" not in seen
+    assert "Stances: Boar; When Behind: Lion" in text(await server.says(aldo, "standing"))
+    assert f"<@{aldo.id}>" in text(await server.says(server.gm, "sheet", entrant="Sir Aldo"))
+    assert "<@" not in text(await server.says(aldo, "sheet", entrant="Sir Aldo"))
+
+    await server.signs_up("Aldo", sheet("Too Late"))
+    assert Links(server.save.database).linked(server.host, server.host.view()) == []
+    server.host.add_stock(1)
+    server.host.draw()
+    assert "Too Late" not in text(await server.says(aldo, "sheet"))
+    assert text(await server.says(server.gm, "gm admit")) == "No sheet waits."
+    assert "entries are closed" in text(await server.presses(aldo, "Sign up"))
+    await server.says(server.gm, "gm player", entrant="Sir Aldo", member=server.gm)
+    assert SignUps(server.host).numbers() == []
+
+
+@on_a_server
+async def test_names_and_zones_are_offered_as_they_are_typed(server):
+    async def offered(command, option, typed):
+        choices = await server.gm.autocomplete(server.channel, command, option, typed)
+        return [one["value"] for one in choices]
+
+    assert await offered("gm order", "entrant", "") == []
+    await server.taken_up(size=["Zo\xeb \N{HORSE}", *(f"Knight {n}" for n in range(30))], players=0)
+    assert await offered("mend result", "loser", "zoe") == ["Zo\xeb \N{HORSE}"]
+    assert len(await offered("sheet", "entrant", "kn")) == 25
+    assert await offered("gm deadline", "zone", "new y") == ["America/New_York"]
 
 
 @on_a_server
@@ -69,6 +120,8 @@ async def test_menus_outlast_a_restart_and_a_past_turn_is_refused(server):
     assert "Boar" in sealed(server, "Bram")
     again = last(await aldo.click(form, label="Change it"))
     assert [x["label"] for x in menus(again)[1]["options"] if x["default"]] == ["Bout 2: Eagle"]
+
+    assert in_the_box(await aldo.click(again, label="Write it out")) == sealed(server, "Aldo")
 
     server.host.advance(force=True)
     before = server.host.version()
@@ -102,6 +155,7 @@ async def test_the_whole_market_is_on_offer_and_a_basket_takes_two_of_a_kind(ser
 
     warned = await server.says(player, "order", words="train Eye; sell Teak; sell Teak")
     assert "Not sealed yet" in text(warned) and "sell" not in sealed(server, name)
+    assert "sell Teak" in in_the_box(await player.click(last(warned), label="Change it"))
     await player.click(last(warned), label="Seal it anyway")
     assert "sell" in sealed(server, name)
 
@@ -110,6 +164,7 @@ async def test_the_whole_market_is_on_offer_and_a_basket_takes_two_of_a_kind(ser
 async def test_a_live_match_is_played_in_its_thread(server):
     aldo, bram, cora, dain = await server.taken_up(players=4)
     await server.says(server.gm, "gm settings", live=True)
+    await server.says(server.gm, "gm deadline", first="2099-03-26 20:00", zone="London", every=2)
     for one in (aldo, bram, cora, dain):
         await server.says(one, "order", words="as usual")
     ours, theirs = server.channel.threads
@@ -128,6 +183,7 @@ async def test_a_live_match_is_played_in_its_thread(server):
     assert "lances" in next_call.content and "lances.*" not in story.content
     assert not any("Bout 1." in one.content for one in server.posts)
     assert "Lion" in labels(next_call) and len(server.posts) == posts
+    assert "The turn resolves on <t:" in next_call.content
     assert "has been played" in text(await aldo.click(call, label="Boar"))
 
     server.env.backend.delete_channel(ours.id)
@@ -135,3 +191,8 @@ async def test_a_live_match_is_played_in_its_thread(server):
     await server.tick()
     (moved,) = (one.content for one in server.posts[posts:] if "Bout 3" in one.content)
     assert "Aldo" in moved and "Cora" not in moved
+
+    server.host.withdraw("Cora")
+    await server.tick()
+    assert "forfeits to Dain" in theirs.history()[-1].content
+    assert sum(one.content.count("forfeits to Dain") for one in server.posts) == 1

@@ -11,12 +11,13 @@ F = TypeVar("F", bound=Callable[..., Reply])
 
 
 class Box(NamedTuple):
-    """A window to type in. It can't be deferred, so it needs nothing from the save."""
+    """A window to type in."""
 
     title: str
     label: str
     most: int  # characters
     takes_file: bool = False
+    opens_on: Callable[..., str] = lambda *_: ""  # it gets the button's arguments, and may refuse
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import discord
 from discord import app_commands
-from discord.ext import tasks
 
 from tiltyard import rulesets
 from tiltyard.chat import commands, convert, posts  # noqa: F401 (they add themselves)
@@ -19,14 +19,15 @@ from tiltyard.chat.channel import Channel
 from tiltyard.chat.messages import OPTIONS, said, sentence
 from tiltyard.chat.request import Request
 from tiltyard.chat.sending import NO_ANSWER, send_unsent
+from tiltyard.chat.suggestions import OFFERS, suggestions
 from tiltyard.errors import Refused, Remedy, worded
 from tiltyard.host import Save
 from tiltyard.host.jobs.deadlines import Deadlines, timed
 
 TICK = 2  # seconds between looks at the save, which others may change
-LONGEST_PAUSE = 60  # seconds, while Discord takes no post
+PAUSE = 5  # ticks, after a channel has not taken a post
 LONGEST_WORK = 14 * 60  # seconds; Discord takes a reply for 15 minutes
-SLOW_AT_ONCE = 2
+LONGEST_LOOK = 1  # seconds, for what can't be deferred; Discord waits for 3
 
 REMEDIES = {
     Remedy.ADMIT_AS_WRITTEN: "or the GM can use /gm enter with as_written",
@@ -36,10 +37,11 @@ REMEDIES = {
     Remedy.UNDO_LAST: "/mend last takes back a correction or the draw",
 }
 POSTS_WAIT = (
-    "Discord is not taking the bot's posts. They wait, and none is lost. Check that the bot may "
+    "Discord is not taking the posts of {}. They wait, and none is lost. Check that the bot may "
     "see the channel, send messages and attach files there, or move to another with /gm start."
 )
 
+T = TypeVar("T")
 log = logging.getLogger("tiltyard.chat")
 
 
@@ -61,7 +63,11 @@ class Bot(discord.Client):
         self.tree.error(self._not_understood)
         self._add_commands()
         self._one_at_a_time: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._slow, self._posting = asyncio.Semaphore(SLOW_AT_ONCE), asyncio.Lock()
+        # Not asyncio's own threads: with those all busy, aiohttp can't look Discord's address up.
+        self._workers, self._slow_workers = ThreadPoolExecutor(4), ThreadPoolExecutor(2)
+        self._posting, self._resolving = asyncio.Lock(), asyncio.Lock()
+        self._loops: list[asyncio.Task[None]] = []
+        self._pauses: dict[str, int] = {}  # ticks left, by channel
         self._refused: dict[tuple[int, str], str] = {}  # what was typed, to fill its box again
         self._faults: dict[str, str] = {}
 
@@ -88,7 +94,18 @@ class Bot(discord.Client):
         if command.get_parameter("game"):
             games = [app_commands.Choice(name=x, value=x) for x in rulesets.names()[:OPTIONS]]
             app_commands.choices(game=games)(command)
+        for option in filter(command.get_parameter, OFFERS):
+            command.autocomplete(option)(self._suggester(option))
         return command  # type: ignore[no-any-return]
+
+    def _suggester(self, option: str) -> Callable[..., Awaitable[list[app_commands.Choice[str]]]]:
+        async def suggest(interaction: discord.Interaction, typed: str) -> list[Any]:
+            with suppress(Refused, TimeoutError):
+                found = await self._look(interaction, "", suggestions, option, typed)
+                return [app_commands.Choice(name=convert.label(x), value=x) for x in found]
+            return []
+
+        return suggest
 
     async def setup_hook(self) -> None:
         assert self.application
@@ -97,12 +114,13 @@ class Bot(discord.Client):
         members = [one.id for one in team.members if one.membership_state == joined] if team else []
         self.owners |= {*members} or {self.application.owner.id}
         await self.tree.sync()
-        self.keep_deadlines.start()
-        self.keep_posting.start()
+        self._loops = [asyncio.create_task(_repeat(x)) for x in (self._keep_deadlines, self._post)]
 
     async def close(self) -> None:
-        self.keep_deadlines.cancel()
-        self.keep_posting.cancel()
+        for loop in self._loops:
+            loop.cancel()
+        for pool in (self._workers, self._slow_workers):
+            pool.shutdown(wait=False, cancel_futures=True)
         await super().close()
 
     # Answering
@@ -130,8 +148,24 @@ class Bot(discord.Client):
 
     async def _open(self, interaction: discord.Interaction, action: Action, custom_id: str) -> None:
         assert action.box
-        typed = self._refused.get((interaction.user.id, action.work.__name__), "")
+        _, key, *arguments = custom_id.split(":")
+        typed = ""
+        try:
+            with suppress(TimeoutError):
+                typed = await self._look(interaction, key, action.box.opens_on, *arguments)
+        except Refused as refusal:
+            told = said(*_in_words(refusal))[0].text
+            await interaction.response.send_message(told, ephemeral=True)
+            return
+        typed = self._refused.get((interaction.user.id, action.work.__name__), typed)
         await interaction.response.send_modal(convert.window(action.box, custom_id, typed))
+
+    async def _look(
+        self, interaction: discord.Interaction, key: str, read: Callable[..., T], *arguments: str
+    ) -> T:
+        request = convert.request_of(interaction, self.save, self.owners, key)
+        async with asyncio.timeout(LONGEST_LOOK):
+            return await self.loop.run_in_executor(self._workers, read, request, *arguments)
 
     async def _answer(
         self,
@@ -161,10 +195,14 @@ class Bot(discord.Client):
         except NO_ANSWER as error:
             log.warning("A reply did not reach Discord: %s", _cause(error))
             await working
-        await self.keep_deadlines()
-        if not await self.post() and await asyncio.to_thread(request.has_posts_waiting):
-            with suppress(*NO_ANSWER):
-                await interaction.followup.send(POSTS_WAIT, ephemeral=True)
+        await self._keep_deadlines()
+        self._pauses.clear()
+        await self._post()
+        if self._pauses:
+            for name in await self.loop.run_in_executor(self._workers, request.with_posts_waiting):
+                with suppress(*NO_ANSWER):
+                    told = said(POSTS_WAIT.format(name))[0].text
+                    await interaction.followup.send(told, ephemeral=True)
 
     async def _work(
         self,
@@ -175,17 +213,18 @@ class Bot(discord.Client):
     ) -> tuple[Reply, bool]:
         """The reply, and whether it is a refusal. One member's presses keep their order."""
         box = (interaction.user.id, action.work.__name__)
+        workers = self._slow_workers if action.slow else self._workers
         try:
             async with (
                 asyncio.timeout(LONGEST_WORK),
-                self._slow if action.slow else self._one_at_a_time[request.account],
+                nullcontext() if action.slow else self._one_at_a_time[request.account],
             ):
                 request.file = await convert.attached(interaction)
-                reply = await asyncio.to_thread(work, request)
+                reply = await self.loop.run_in_executor(workers, work, request)
             self._refused.pop(box, None)
             return reply, False
         except Refused as refusal:
-            causes = [sentence(worded(cause, REMEDIES)) for cause in refusal.args]
+            causes = _in_words(refusal)
         except TimeoutError:
             causes = ["That takes longer than Discord will wait."]
         except NO_ANSWER:
@@ -200,35 +239,32 @@ class Bot(discord.Client):
 
     # Unasked
 
-    @tasks.loop(seconds=TICK)
-    async def keep_deadlines(self) -> None:
-        await asyncio.to_thread(self._keep_deadlines)
+    async def _keep_deadlines(self) -> None:
+        async with self._resolving:
+            await asyncio.to_thread(self._resolve_what_is_due)
 
-    def _keep_deadlines(self) -> None:
+    def _resolve_what_is_due(self) -> None:
         with self._logged("The save"):
             for one in timed(self.save.database):
                 with self._logged(f"The deadline of tournament {one}"):
                     Deadlines(self.save.tournament(one)).keep()
 
-    @tasks.loop(seconds=TICK)
-    async def keep_posting(self) -> None:
-        pause = TICK if await self.post() else 2 * (self.keep_posting.seconds or TICK)
-        if (pause := min(pause, LONGEST_PAUSE)) != self.keep_posting.seconds:
-            self.keep_posting.change_interval(seconds=pause)
-
-    async def post(self) -> bool:
-        """Queue the news of each tournament and send it. False if any is left."""
+    async def _post(self) -> None:
+        """Queue the news of each tournament and send it. A channel's fault holds up no other."""
         async with self._posting:
-            left = 1
+            self._pauses = {place: left - 1 for place, left in self._pauses.items() if left > 1}
             with self._logged("The save"):
-                channels = await asyncio.to_thread(Channel.all, self.save)
-                left = len(channels)
-                for channel in channels:
-                    with self._logged(f"The posts of tournament {channel.tournament}"):
+                for channel in await asyncio.to_thread(Channel.all, self.save):
+                    with self._logged(f"The news of tournament {channel.tournament}"):
                         await asyncio.to_thread(posts.queue_news, channel)
-                        await send_unsent(self, channel)
-                        left -= 1
-            return not left
+                    if channel.channel not in self._pauses:
+                        await self._send(channel)
+
+    async def _send(self, channel: Channel) -> None:
+        with self._logged(f"The posts of tournament {channel.tournament}"):
+            await send_unsent(self, channel)
+            return
+        self._pauses[channel.channel] = PAUSE
 
     @contextmanager
     def _logged(self, what: str) -> Iterator[None]:
@@ -240,6 +276,17 @@ class Bot(discord.Client):
             if self._faults.get(what) != (cause := _cause(error)):
                 log.error("%s: %s. The bot will try again.", what, cause)
             self._faults[what] = cause
+
+
+async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
+    """discord.py's own loop would make up every tick that a sleeping computer has missed."""
+    while True:
+        await job()
+        await asyncio.sleep(TICK)
+
+
+def _in_words(refusal: Refused) -> list[str]:
+    return [sentence(worded(cause, REMEDIES)) for cause in refusal.args]
 
 
 def _cause(error: Exception) -> str:

@@ -76,7 +76,7 @@ def window(box: Box, custom_id: str, typed: str) -> ui.Modal:
         style=discord.TextStyle.paragraph,
         max_length=box.most,
         required=not box.takes_file,
-        default=typed or None,
+        default=typed if 0 < DISCORD.size(typed) <= box.most else None,
     )
     modal.add_item(ui.Label(text=box.label, component=text))
     if box.takes_file:

@@ -4,12 +4,21 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from tiltyard.chat.channel import Channel
-from tiltyard.chat.messages import BUTTONS_IN_A_ROW, ROWS, Message, in_rows, said, short_id
+from tiltyard.chat.messages import (
+    BUTTONS_IN_A_ROW,
+    ROWS,
+    Message,
+    add_deadline,
+    in_rows,
+    said,
+    short_id,
+)
 from tiltyard.engine import Block, Line, Pair, Table
-from tiltyard.engine.events import MatchBegan, MatchEnded
+from tiltyard.engine.events import Forfeited, MatchBegan, MatchEnded, Overruled
 from tiltyard.engine.storing import Json
 from tiltyard.host import Entry, View
 from tiltyard.record import acts
+from tiltyard.render import narrate
 from tiltyard.render.roles import narrate_with_roles
 from tiltyard.text import listing
 
@@ -39,8 +48,9 @@ def under_way(view: View) -> dict[str, tuple[tuple[str, str], Pair]]:
 def passages(
     view: View, entry: Entry, threads: Collection[str]
 ) -> Iterator[tuple[tuple[str, str], list[Block]]]:
-    """What happened in a turn to each match that has a thread."""
+    """What happened to each match that has a thread."""
     if not isinstance(act := entry.act, acts.Turn):
+        yield from (one for one in _awards(view, entry) if one[0][0] in threads)
         return
     for match in entry.facts.get("matches", ()):
         if (thread := _thread_of(entry, match))[0] in threads:
@@ -53,6 +63,17 @@ def passages(
             if absent := [entry.name(one) for one in match["sides"] if one in act.absent]:
                 story.insert(0, Line("note", f"Absent, and played by default: {listing(absent)}."))
             yield thread, story
+
+
+def _awards(view: View, entry: Entry) -> Iterator[tuple[tuple[str, str], list[Block]]]:
+    """The matches that a withdrawal or the GM's ruling has ended."""
+    for event in (one for one in entry.events if isinstance(one, Forfeited | Overruled)):
+        for place, fixture in enumerate(view.tournament.fixtures()):
+            if fixture.pair and {*fixture.pair} == {event.winner, event.loser}:
+                yield (
+                    _thread(place, fixture.pair),
+                    [*narrate([event], view.rules.wording_for(view.house))],
+                )
 
 
 def in_its_place(block: Block) -> Block:
@@ -90,7 +111,8 @@ def calls(channel: Channel, view: View, went_back: bool = False) -> Iterator[Mes
     why = "The GM has undone or mended a turn, as the channel says. The match now stands so:"
     for thread, pair in under_way(view).values():
         lead = [Line("highlight", why)] * went_back + [_score(view, pair)]
-        for message in _call(channel, view, pair, lead):
+        add_deadline(messages := list(_call(channel, view, pair, lead)), view)
+        for message in messages:
             message.thread = thread
             yield message
 

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from tiltyard.engine import Block, Line
 from tiltyard.errors import without_lines
+from tiltyard.host import View
 from tiltyard.render.chat import DISCORD, attachable
 from tiltyard.render.terminal import terminal_text
 
@@ -72,6 +73,14 @@ def add_line(messages: list[Message], markup: str) -> None:
     else:
         messages.append(Message(markup, last.rows))
         last.rows = []
+
+
+def add_deadline(messages: list[Message], view: View) -> None:
+    """On each reader's own clock."""
+    if view.deadline:
+        due = int(view.deadline.timestamp())
+        sooner = ", or sooner if all orders are in" * view.resolves_early
+        add_line(messages, f"The turn resolves on <t:{due}:F> (<t:{due}:R>){sooner}.")
 
 
 def in_rows(buttons: Sequence[Button]) -> list[Row]:

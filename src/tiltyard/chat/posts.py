@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tiltyard.chat import live
 from tiltyard.chat.channel import Channel
-from tiltyard.chat.messages import Message, add_line, said
+from tiltyard.chat.messages import Message, add_deadline, add_line, said
 from tiltyard.engine import Block, Line
 from tiltyard.errors import Refused
 from tiltyard.host import GM, Entry, View
@@ -63,15 +63,17 @@ def _news(channel: Channel, view: View, threads: set[str]) -> Iterator[Message]:
     here: list[Message] = []
     for _, some in groupby(entries, lambda one: moves_play(one) and one.number):
         first, *others = some
-        for thread, blocks in live.passages(view, first, threads):
-            yield from (replace(one, thread=thread) for one in _short(blocks, first.turn))
+        for entry in (first, *others):
+            for thread, blocks in live.passages(view, entry, threads):
+                yield from (replace(one, thread=thread) for one in _short(blocks, entry.turn))
         if not live.is_all_in_threads(view, first, threads):
             shorter = live.without_passages(first, threads)
             *earlier, final = (_story(view, one) for one in (shorter, *others))
-            if shorter != first:  # no account stands between a result and its heading
-                final = list(map(live.in_its_place, final))
             # A run of rulings is one post. Each story ends on its seal, and the last will do.
-            here += _short([*(x for story in earlier for x in story[:-1]), *final], first.turn)
+            blocks = [*(x for story in earlier for x in story[:-1]), *final]
+            if shorter != first or not moves_play(first):  # no account comes before the result
+                blocks = list(map(live.in_its_place, blocks))
+            here += _short(blocks, first.turn)
     went_back = any(isinstance(one.act, acts.Undo | acts.Mend) for one in entries)
     if here and not went_back:  # or the post has said whose orders are due
         _tell_of_void_orders(channel, view, here)
@@ -116,7 +118,7 @@ def _short(blocks: Sequence[Block], turn: int) -> list[Message]:
 
 
 def with_buttons(channel: Channel, view: View, messages: list[Message]) -> list[Message]:
-    """Under the last message, with the deadline on each reader's own clock."""
+    """Under the last message, with the deadline."""
     if view.champion:
         messages[-1].rows = [[channel.button("Get the record", "record")]]
         return messages
@@ -124,10 +126,7 @@ def with_buttons(channel: Channel, view: View, messages: list[Message]) -> list[
         sign_up = channel.button("Sign up", "signup", colour="primary")
         messages[-1].rows = [[sign_up, channel.button("Show me a sheet", "example")]]
         return messages
-    if view.deadline:
-        due = int(view.deadline.timestamp())
-        sooner = ", or sooner if all orders are in" * view.resolves_early
-        add_line(messages, f"The turn resolves on <t:{due}:F> (<t:{due}:R>){sooner}.")
+    add_deadline(messages, view)
     buttons = [
         channel.button("Give orders", "give_orders", view.stamp, colour="primary"),
         channel.button("Remind me", "remind_me", "on"),

@@ -17,6 +17,11 @@ from tiltyard.store.web_tables import Rows
 from tiltyard.text import decode
 
 
+def several(typed: str) -> list[str]:
+    """An option is one line, so a | stands between its parts."""
+    return [one.strip() for one in typed.split("|") if one.strip()]
+
+
 @dataclass
 class Request:
     save: Save
@@ -61,9 +66,9 @@ class Request:
         is_gm = channel.gm == self.account or channel.role in self.roles
         return is_gm and channel.server == self.server
 
-    def has_posts_waiting(self) -> bool:
-        """In a tournament that the caller runs."""
-        return any(self.runs(one) and one.unsent() for one in Channel.all(self.save))
+    def with_posts_waiting(self) -> list[str]:
+        """The names of such tournaments that the caller runs."""
+        return [x.host.name for x in Channel.all(self.save) if self.runs(x) and x.unsent()]
 
     def as_gm(self) -> Host:
         if not self.runs(self.channel):
@@ -86,9 +91,9 @@ class Request:
         return decode(self.file[1], self.file[0]) if self.file else self.typed
 
     def house_changes(self, rules: str) -> dict[str, Any]:
-        """Those of an attached file, and then those typed, with a | between several."""
+        """Those of an attached file, and then those typed."""
         changes = read_toml(self.text(), self.file[0]) if self.file else {}
-        for one in filter(str.strip, rules.split("|")):
+        for one in several(rules):
             changes = merge(changes, read_setting(one))
         return changes
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 from typing import Final
 
 import aiohttp
@@ -9,6 +10,7 @@ import discord
 
 from tiltyard.chat import convert
 from tiltyard.chat.channel import Channel, Unsent
+from tiltyard.chat.messages import Message
 
 NO_ANSWER = (discord.HTTPException, aiohttp.ClientError, OSError)
 _THREAD_IS_SHUT = (50083, 160005)  # error codes: archived, locked
@@ -19,13 +21,22 @@ log = logging.getLogger("tiltyard.chat")
 
 async def send_unsent(client: discord.Client, channel: Channel) -> None:
     for number, unsent in (await asyncio.to_thread(channel.unsent)).items():
-        try:
-            await _send(client, channel, unsent)
-        except discord.HTTPException as error:
-            if error.status not in (400, 413) or error.code in _THREAD_IS_SHUT:
-                raise
-            log.error("Discord refused a message, which is dropped: %s", error.text)
+        for message in (unsent.message, _as_a_file(unsent.message)):
+            try:
+                await _send(client, channel, unsent._replace(message=message))
+                break
+            except discord.HTTPException as error:
+                if error.status not in (400, 413) or error.code in _THREAD_IS_SHUT:
+                    raise
+                log.error("Discord refused a message: %s", error.text)
         await asyncio.to_thread(channel.sent, number)
+
+
+def _as_a_file(message: Message) -> Message:
+    """For a text that Discord refuses, as its filters may. The buttons are needed to play on."""
+    file = ("post.txt", message.text.encode(errors="replace"))
+    text = "Discord refused this post's text, so it is attached."
+    return replace(message, text=text, file=message.file or file, pings=[])
 
 
 async def _send(client: discord.Client, channel: Channel, unsent: Unsent) -> None:
@@ -34,16 +45,17 @@ async def _send(client: discord.Client, channel: Channel, unsent: Unsent) -> Non
             **convert.contents(unsent.message), nonce=unsent.nonce, suppress_embeds=True
         )
 
-    if unsent.message.thread:
-        key, title = unsent.message.thread
-        try:
-            return await send_to(await _thread(client, channel, key, title))
-        except discord.HTTPException as error:
-            if error.status not in (400, 403, 404):
-                raise
-        # The thread is barred, locked or deleted, so its match goes on in the channel.
+    if not unsent.message.thread:
+        return await send_to(channel.channel)
+    key, title = unsent.message.thread
+    try:
+        await send_to(await _thread(client, channel, key, title))
+    except discord.HTTPException as error:
+        if error.status not in (400, 403, 404):
+            raise
+        # If the channel takes it, the thread is barred, locked or deleted. The match goes on here.
+        await send_to(channel.channel)
         await asyncio.to_thread(channel.set_thread_ids, {key: channel.channel})
-    return await send_to(channel.channel)
 
 
 async def _thread(client: discord.Client, channel: Channel, key: str, title: str) -> str:

@@ -29,17 +29,17 @@ def standings(request: Request) -> Reply:
     return said(*request.host.view().status())
 
 
-@command(described={"first": "Name two, or none for this turn's matches"}, slow=True)
-def odds(request: Request, first: str = "", second: str = "") -> Reply:
+@command(described={"entrant": "Name two, or none for this turn's matches"}, slow=True)
+def odds(request: Request, entrant: str = "", against: str = "") -> Reply:
     """Exact chances from the public sheets, if the GM allows them."""
     view = request.host.view(GM if request.runs(request.channel) else SPECTATOR)
     now = view.prospects()
     pairs: list[Pair] = list(now.tournament.pairs)
-    if first or second:
+    if entrant or against:
         find = Names("entrant", view.ids).find
-        if not (first and second) or find(first) == find(second):
+        if not (entrant and against) or find(entrant) == find(against):
             raise Refused("name two different entrants, or none")
-        pairs = [(find(first), find(second))]
+        pairs = [(find(entrant), find(against))]
         pairs = [pair for pair in now.under_way if {*pair} == {*pairs[0]}] or pairs
     if not pairs:
         raise Refused("this turn has no match; name two entrants")

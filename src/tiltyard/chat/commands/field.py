@@ -42,8 +42,9 @@ def stock(request: Request, count: int) -> Reply:
 
 
 def _waiting(request: Request) -> list[SignUp]:
-    host = request.as_gm()
-    return SignUps(host).waiting(host.view(GM))
+    """After the draw a latecomer may yet take a bye, but no entrant may change their sheet."""
+    view = (host := request.as_gm()).view(GM)
+    return [one for one in SignUps(host).waiting(view) if not view.turn or one.changes is None]
 
 
 def _id_of(waiting: Sequence[SignUp]) -> str:
@@ -76,13 +77,17 @@ def review(request: Request, done: str = "") -> Reply:
     reply = said(
         done,
         *sign_up_lines(request.host.view(GM), waiting[0]),
-        f"Also waiting: {listing(one.name for one in others)}." if others else "",
+        f"Also waiting: {listing(map(_in_brief, others))}." if others else "",
         *(Line("note", sentence(prefixed(x.name, remark))) for x in others for remark in x.remarks),
         rows=[buttons],
     )
     if account := request.accounts.sender_of(waiting[0]):
         add_line(reply, f"-# The sheet shown is from <@{account}>.")
     return reply
+
+
+def _in_brief(waiting: SignUp) -> str:
+    return waiting.name + f" (a change: {waiting.changes})" * bool(waiting.changes)
 
 
 @press()

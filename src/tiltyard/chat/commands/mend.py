@@ -7,7 +7,7 @@ from discord import Attachment
 from tiltyard.chat.actions import Reply, command, press
 from tiltyard.chat.commands.tournaments import HOUSE_RULES
 from tiltyard.chat.messages import said, sentence
-from tiltyard.chat.request import Request
+from tiltyard.chat.request import Request, several
 from tiltyard.engine import Line
 from tiltyard.errors import Refused
 from tiltyard.host import GM, Host
@@ -61,9 +61,7 @@ def last(request: Request, reason: str = "") -> Reply:
 @command("mend", {"changes": "Such as Eye=3. Put a | between several.", **_WHY})
 def sheet(request: Request, entrant: str, changes: str, reason: str) -> Reply:
     """Correct a sheet as it stands now."""
-    return _previewed(
-        request, Host.correct, entrant, [x.strip() for x in changes.split("|")], reason
-    )
+    return _previewed(request, Host.correct, entrant, several(changes), reason)
 
 
 @command("mend", {"words": "The whole order, as it should have been", **_WHY, **_WHEN})

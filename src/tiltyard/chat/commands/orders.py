@@ -32,10 +32,13 @@ def _in_turn(request: Request, stamp: str) -> tuple[View, str]:
 def receipt_lines(receipt: Receipt, asked: Question | None = None) -> Iterator[Block]:
     when = "a later turn" if receipt.ahead else f"turn {receipt.turn}"
     yield Line("highlight", f"{receipt.name}'s order for {when} is sealed")
-    what = f"{asked.what}: " if asked and receipt.order in asked.options else ""
-    yield Line("story", what + receipt.order)
+    yield Line("story", _as_answer(receipt.order, asked))
     yield from (Line("note", f"The herald {slip}.") for slip in receipt.slips)
     yield from (Line("note", sentence(warning)) for warning in receipt.warnings)
+
+
+def _as_answer(order: str, asked: Question | None) -> str:
+    return f"{asked.what}: {order}" if asked and order in asked.options else order
 
 
 def _seal(request: Request, stamp: str, wish: Wish, anyway: bool = True) -> Reply:
@@ -59,7 +62,7 @@ def _seal_words(request: Request, stamp: str, words: str) -> Reply:
             request.channel.button(
                 "Seal it anyway", "seal_words", stamp, draft, 0, colour="danger"
             ),
-            request.channel.button("Write another", "write", stamp),
+            request.channel.button("Change it", "write", stamp, draft),
         ]
         return said(
             Line("highlight", "Not sealed yet"), *map(sentence, unwise.args), rows=[buttons]
@@ -73,8 +76,14 @@ def order(request: Request, words: str = "") -> Reply:
     return _seal_words(request, stamp, words) if words else give_orders(request, stamp)
 
 
-@press(Box("Your orders", "In your own words", MAX_ORDER))
-def write(request: Request, stamp: str) -> Reply:
+def _words_so_far(request: Request, stamp: str, draft: str = "") -> str:
+    view, name = _in_turn(request, stamp)
+    sealed = view.orders.get(name)
+    return str(request.draft(draft)[0]) if draft else sealed.text if sealed else ""
+
+
+@press(Box("Your orders", "In your own words", MAX_ORDER, opens_on=_words_so_far))
+def write(request: Request, stamp: str, draft: str = "") -> Reply:
     return _seal_words(request, stamp, request.typed)
 
 
@@ -137,9 +146,8 @@ def choose(request: Request, stamp: str, whose: str, option: str) -> Reply:
 def give_orders(request: Request, stamp: str) -> Reply:
     view, name = _in_turn(request, stamp)
     if not view.turn or view.champion or name not in view.called:
-        request.host.dry_run(
-            name, AS_USUAL, by=view.viewer
-        )  # it says why, unless one may order ahead
+        # It says why, unless one may order ahead.
+        request.host.dry_run(name, AS_USUAL, by=view.viewer)
         ahead = [[request.channel.button("Order ahead", "write", stamp)]]
         waiting = (f"Sealed for your next turn: {one}" for one in view.orders_ahead)
         return said(f"{name} owes no order in turn {view.turn}.", *waiting, rows=ahead)
@@ -220,7 +228,8 @@ def _so_far(request: Request, view: View, form: OrderForm) -> Iterator[Block | s
         yield from (Line("highlight", sentence(cause)) for cause in refusal.args)
         return
     if name not in view.orders or view.orders[name].text != tried.receipt.order:
-        yield Line("highlight", f"Not sealed yet: {tried.receipt.order}")
+        picked = _as_answer(tried.receipt.order, view.question(name))
+        yield Line("highlight", f"Not sealed yet: {picked}")
     if tried.figures:
         yield f"After this order: {_amounts(tried.figures)}."
     yield from (Line("note", sentence(warning)) for warning in tried.receipt.warnings)

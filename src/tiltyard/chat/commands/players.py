@@ -7,7 +7,7 @@ from discord import Attachment
 
 from tiltyard.api.sheets import example_sheets
 from tiltyard.chat.actions import Box, Reply, command, press
-from tiltyard.chat.messages import BUTTONS_IN_A_ROW, said, sentence
+from tiltyard.chat.messages import BUTTONS_IN_A_ROW, add_line, said, sentence
 from tiltyard.chat.posts import TEAMS
 from tiltyard.chat.request import Request
 from tiltyard.engine import Block, Line, Table
@@ -17,10 +17,26 @@ from tiltyard.host.access.limits import one_sheet, too_long_to_advise
 from tiltyard.host.access.signups import SignUp
 from tiltyard.host.views.public import public_of
 from tiltyard.names import Names
+from tiltyard.sheets import Form
 from tiltyard.sheets.exports import condensed
 from tiltyard.text import listing
 
-SHEET_BOX = Box("Sign up", "Paste your sheet", 4000, takes_file=True)
+
+def _latest_sheet(request: Request) -> str:
+    """The caller's own, so that they need not type it again to change it."""
+    if (view := request.host.view()).turn:
+        raise Refused("the draw is made, and entries are closed")
+    if waiting := request.accounts.sign_up_of(request.account, view):
+        return request.accounts.sign_ups.to_change(waiting.link)[0].strip()
+    name, form = request.accounts.entrant_of(request.account, view), view.tournament.form
+    return _as_text(form, view.tournament.sheets[name]) if name else ""
+
+
+def _as_text(form: Form[Any], entrant: Any) -> str:
+    return "\n".join(map(form.write, form.as_posted(entrant))).strip()
+
+
+SHEET_BOX = Box("Sign up", "Paste your sheet", 4000, takes_file=True, opens_on=_latest_sheet)
 
 
 def sheet_tables(view: View, entrant: Any) -> Iterator[Table]:
@@ -31,6 +47,9 @@ def sheet_tables(view: View, entrant: Any) -> Iterator[Table]:
 
 
 def sign_up_lines(view: View, waiting: SignUp) -> Iterator[Block]:
+    if waiting.changes is not None:
+        asked = waiting.changes or "other standing orders"
+        yield Line("highlight", f"A change to a sheet that is entered: {asked}.")
     if not waiting.sheet or view.tournament.form.gathered_by:
         yield Line("subheading", waiting.name)
     if waiting.sheet:
@@ -45,56 +64,71 @@ def sign_up_lines(view: View, waiting: SignUp) -> Iterator[Block]:
 @command(described={"file": "Leave it out to paste the sheet"}, box=SHEET_BOX)
 @press(SHEET_BOX)
 def signup(request: Request, file: Attachment | None = None) -> Reply:
-    """Enter the tournament. Your standing orders stay secret."""
-    view = request.host.view()
+    """Enter the tournament, or change your sheet. Your standing orders stay secret."""
+    view, accounts = request.host.view(), request.accounts
+    if request.file and request.typed.split() == _latest_sheet(request).split():
+        request.typed = ""  # the box opened on it
     if not (text := request.text()).strip():
         raise Refused("that file is empty" if request.file else "paste a sheet, or attach one")
     text = one_sheet(condensed(text, form := view.tournament.form))
     with request.host.transaction():
-        earlier = request.accounts.sign_up_of(request.account, view)
+        earlier = accounts.sign_up_of(request.account, view)
         try:
-            waiting = request.accounts.sign_up(request.account, text)
+            accounts.sign_up(request.account, text)
         except Refused as refusal:
             raise Refused(
                 *refusal.args, *[TEAMS] * bool(form.gathered_by and not view.turn)
             ) from None
-        if not earlier or earlier.declined is not None:
+        waiting = accounts.sign_up_of(request.account, view)
+        if waiting and (not earlier or earlier.declined is not None):
+            news = "has signed up" if waiting.changes is None else "has sent a changed sheet"
             review = [[request.channel.button("Review (GM)", "review")]]
-            request.channel.post(said(f"{waiting.name} has signed up.", rows=review))
-    return sheet(request)
+            request.channel.post(said(f"{waiting.name} {news}.", rows=review))
+    return sheet(request) if waiting else said("That is your sheet as it is entered already.")
 
 
 @press()
 def example(request: Request) -> Reply:
     view = request.host.view()
-    form = view.tournament.form
-    sheets = form.as_posted(example_sheets(view.house.rules)[0])
     return said(
         Line("highlight", "A sheet under the standard rules. Copy it, change it, and sign up."),
-        Line("verbatim", "\n".join(map(form.write, sheets)).strip()),
+        Line("verbatim", _as_text(view.tournament.form, example_sheets(view.house.rules)[0])),
     )
 
 
-@command(described={"name": "Another entrant's"})
-def sheet(request: Request, name: str = "") -> Reply:
+@command(described={"entrant": "Leave it out for your own"})
+def sheet(request: Request, entrant: str = "") -> Reply:
     """Show your sheet as it stands, or anyone's."""
-    view = request.host.view(GM if name and request.runs(request.channel) else SPECTATOR)
-    if not name and (waiting := request.accounts.sign_up_of(request.account, view)):
-        stands = "Your sheet waits for the GM. To change it, sign up again."
-        if waiting.declined is not None:
-            stands = sentence(f"The GM has sent your sheet back: {waiting.declined or 'ask why'}")
-        elif view.turn:
-            stands = "The draw was made without your sheet."
-        if waiting.sheet:  # with its standing orders, so that their writer can check them
-            waiting = waiting._replace(sheet=request.accounts.sign_ups.to_change(waiting.link)[1])
-        return said(Line("highlight", stands), *sign_up_lines(view, waiting))
-    if not name:
+    if not entrant:
+        return said(*_own_sheet(request))
+    view = request.host.view(GM if request.runs(request.channel) else SPECTATOR)
+    if (name := Names("entrant", view.ids).find(entrant)) in view.hidden:
+        raise Refused(f"the GM keeps {name}'s sheet hidden until the end")
+    reply = said(*sheet_tables(view, view.tournament.sheets[name]))
+    if view.viewer.gm and (player := request.accounts.players(view).get(name)):
+        add_line(reply, f"-# Played by <@{player.account}>.")
+    return reply
+
+
+def _own_sheet(request: Request) -> Iterator[Block]:
+    """With its standing orders, so that their writer can check them."""
+    view = request.host.view()
+    if not (waiting := request.accounts.sign_up_of(request.account, view)):
         view = request.as_player()
         own = view.tournament.sheets[name := view.player or ""]
-        return said(*sheet_tables(view, own.with_orders(view.standing_orders[name])))
-    if (name := Names("entrant", view.ids).find(name)) in view.hidden:
-        raise Refused(f"the GM keeps {name}'s sheet hidden until the end")
-    return said(*sheet_tables(view, view.tournament.sheets[name]))
+        yield from sheet_tables(view, own.with_orders(view.standing_orders[name]))
+        return
+    stands = "Your sheet waits for the GM. To change it, sign up again."
+    if waiting.declined is not None:
+        stands = sentence(f"The GM has sent your sheet back: {waiting.declined or 'ask why'}")
+    elif view.turn:
+        stands = "The draw was made without your sheet."
+    yield Line("highlight", stands)
+    if waiting.sheet:
+        waiting = waiting._replace(sheet=request.accounts.sign_ups.to_change(waiting.link)[1])
+    yield from sign_up_lines(view, waiting)
+    if waiting.changes is not None:
+        yield Line("note", "Your entered sheet stands, unless the GM admits this one.")
 
 
 @command()
@@ -129,12 +163,16 @@ def advice(request: Request) -> Reply:
 @command(described={"wanted": "False stops them"})
 def reminders(request: Request, wanted: bool = True) -> Reply:
     """Be pinged before each deadline while your orders are not in."""
-    request.as_player()
+    view = request.as_player()
     request.accounts.set_reminders(request.account, wanted)
     if not wanted:
         return said("You will not be pinged.")
     stop = [[request.channel.button("Stop reminding me", "remind_me", "off")]]
-    return said("You will be pinged before each deadline, unless your orders are in.", rows=stop)
+    return said(
+        "You will be pinged before each deadline, unless your orders are in.",
+        "" if view.clock.timetable else "None is set, but the GM's reminders will ping you.",
+        rows=stop,
+    )
 
 
 @press()

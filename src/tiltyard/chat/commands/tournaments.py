@@ -10,6 +10,7 @@ from tiltyard.api.sheets import house_rules
 from tiltyard.chat import posts
 from tiltyard.chat.actions import Reply, command, press
 from tiltyard.chat.channel import Channel
+from tiltyard.chat.commands.turns import clock_in_words
 from tiltyard.chat.messages import said
 from tiltyard.chat.request import Request
 from tiltyard.errors import Refused
@@ -66,6 +67,7 @@ def start(
         f"{host.name} is held in this channel.",
         "" if view.turn else "Admit the sheets that come with /gm admit, and then use /gm draw.",
         f"Say with /gm player who plays {listing(untied)}." if untied else "",
+        clock_in_words(view.clock),
     )
 
 
@@ -95,16 +97,19 @@ def role(request: Request, role: Role | None = None) -> Reply:
     {"name": "The new tournament's", "carry": "What entrants keep, such as training, gear or all"},
 )
 def sequel(request: Request, name: str = "", carry: str = "") -> Reply:
-    """After the final, open the next tournament with the same players and rules."""
+    """After the final, open the next tournament with the same players, rules and clock."""
     old, here = request.as_gm(), request.channel
     kept = [word for word in re.findall(r"\w+", carry) if word.lower() != "and"]
     with old.transaction():
         host = add_sequel(request.save, old, name, kept)
-        Deadlines(host).set_early(old.view().clock.early)
+        old.view().clock.unless_passed(old.now()).store(host.repository)
         channel = Channel.open(request.save, host, here.server, here.channel, here.gm)
         channel.change({"role": here.role})
         posts.queue_opening(channel)
-    return said(f"{host.name} is open. Others may sign up until you use /gm draw.")
+    return said(
+        f"{host.name} is open. Others may sign up until you use /gm draw.",
+        clock_in_words(host.view().clock),
+    )
 
 
 @command("gm")

@@ -9,6 +9,7 @@ from tiltyard.chat.messages import said
 from tiltyard.chat.request import Request
 from tiltyard.engine import Table
 from tiltyard.errors import Refused, Remedy
+from tiltyard.host.clock.clock import Clock
 from tiltyard.host.clock.timetable import Timetable
 from tiltyard.host.corrections.inventions import MAX_NOTE
 from tiltyard.host.jobs.deadlines import Deadlines
@@ -64,7 +65,7 @@ def order(request: Request, entrant: str, words: str) -> Reply:
     "gm",
     {
         "first": "Such as 2027-03-26 20:00",
-        "zone": "Such as London or America/Chicago",
+        "zone": "Type a city, such as London or Chicago",
         "every": "How many units lie between deadlines",
     },
 )
@@ -79,6 +80,7 @@ def deadline(
     host, timetable = request.as_gm(), Timetable.read(zone, first, every, unit)
     with host.transaction():
         Deadlines(host).set(timetable, host.view().clock.early)
+        Deadlines(host).resume()
     return _clock_changed(request)
 
 
@@ -95,14 +97,17 @@ def clock(request: Request, change: Literal["pause", "resume", "extend", "remove
 
 def _clock_changed(request: Request) -> Reply:
     view = request.host.view()
-    clock = view.clock
-    news = "There is no deadline."
-    if clock.paused:
-        news = "The clock is paused."
-    elif table := clock.timetable:
-        news = f"The next deadline is {table.local:%a %d %b %Y at %H:%M %Z}, and then {table}."
+    news = clock_in_words(view.clock) or "There is no deadline."
     request.channel.post(posts.with_buttons(request.channel, view, said(news)))
     return said(news)
+
+
+def clock_in_words(clock: Clock) -> str:
+    if clock.paused:
+        return "The clock is paused: no turn resolves by itself until the GM uses /gm clock."
+    if not (table := clock.timetable):
+        return ""
+    return f"Orders are next due on {table.local:%a %d %b %Y at %H:%M %Z}, and then {table}."
 
 
 @command(
@@ -138,4 +143,4 @@ def settings(
     now = {"live": view.settings.pace == "choice", "early": view.clock.early}
     now |= {name: getattr(view.settings, name) for name in switches}
     rows = tuple((name, "yes" if on else "no") for name, on in now.items())
-    return said(Table("Settings", ("Setting", "In force"), rows))
+    return said(Table("Settings", ("Setting", "In force"), rows), clock_in_words(view.clock))
