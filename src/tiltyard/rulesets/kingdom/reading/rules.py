@@ -82,8 +82,10 @@ def _share_headings(rules: Sequence[Rule]) -> None:
             continue
         listed = [x for x in heading if x != "where"][:2] == ["link", "when"]
         listed &= all("STOP" not in one.clause.links for one in run[1:])
-        for one in run if listed or len({x.lead for y in run for x in y.tests}) == 3 else ():
-            one.sentence = first.sentence
+        if listed or len({x.lead for y in run for x in y.tests}) == 3:
+            last = [x for x in rules[at + len(run) :][:1] if x.otherwise and not x.placed]
+            for one in run + last:
+                one.sentence = first.sentence
 
 
 def _check_last_bouts(rules: Sequence[Rule]) -> None:
