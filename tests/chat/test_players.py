@@ -185,6 +185,7 @@ async def test_a_live_match_is_played_in_its_thread(server):
     assert "Lion" in labels(next_call) and len(server.posts) == posts
     assert "The turn resolves on <t:" in next_call.content
     assert "has been played" in text(await aldo.click(call, label="Boar"))
+    assert "/gm resolve plays" in text(await server.presses(server.gm, "Resolve (GM)"))
 
     server.env.backend.delete_channel(ours.id)
     server.host.advance(force=True)
@@ -192,7 +193,18 @@ async def test_a_live_match_is_played_in_its_thread(server):
     (moved,) = (one.content for one in server.posts[posts:] if "Bout 3" in one.content)
     assert "Aldo" in moved and "Cora" not in moved
 
-    server.host.withdraw("Cora")
+
+@pytest.mark.parametrize("how", ["forfeit", "the GM's ruling"])
+@on_a_server
+async def test_a_thread_is_told_when_the_gm_ends_its_match(server, how):
+    await server.taken_up(players=0, pace="choice")
+    server.host.advance(force=True)
     await server.tick()
-    assert "forfeits to Dain" in theirs.history()[-1].content
-    assert sum(one.content.count("forfeits to Dain") for one in server.posts) == 1
+    if how == "forfeit":
+        server.host.withdraw("Cora")
+    else:
+        server.host.correct_result("Dain", "Cora", "rain")
+    await server.tick()
+    told = [one.history()[-1].content for one in server.channel.threads]
+    assert "choose" in told[0] and f"Dain wins by {how}" in told[1]
+    assert sum(one.content.count("forfeits to Dain") for one in server.posts) == (how == "forfeit")

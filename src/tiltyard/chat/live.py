@@ -14,11 +14,10 @@ from tiltyard.chat.messages import (
     short_id,
 )
 from tiltyard.engine import Block, Line, Pair, Table
-from tiltyard.engine.events import Forfeited, MatchBegan, MatchEnded, Overruled
+from tiltyard.engine.events import Forfeited, MatchBegan, MatchEnded
 from tiltyard.engine.storing import Json
 from tiltyard.host import Entry, View
 from tiltyard.record import acts
-from tiltyard.render import narrate
 from tiltyard.render.roles import narrate_with_roles
 from tiltyard.text import listing
 
@@ -67,13 +66,14 @@ def passages(
 
 def _awards(view: View, entry: Entry) -> Iterator[tuple[tuple[str, str], list[Block]]]:
     """The matches that a withdrawal or the GM's ruling has ended."""
-    for event in (one for one in entry.events if isinstance(one, Forfeited | Overruled)):
+    ended = [(x.winner, x.loser, "forfeit") for x in entry.events if isinstance(x, Forfeited)]
+    if isinstance(act := entry.act, acts.Award):
+        ended.append((entry.name(act.winner), entry.name(act.loser), "the GM's ruling"))
+    for winner, loser, how in ended:
+        news = Line("highlight", f"The match is over: {winner} wins by {how}.")
         for place, fixture in enumerate(view.tournament.fixtures()):
-            if fixture.pair and {*fixture.pair} == {event.winner, event.loser}:
-                yield (
-                    _thread(place, fixture.pair),
-                    [*narrate([event], view.rules.wording_for(view.house))],
-                )
+            if fixture.pair in ((winner, loser), (loser, winner)):
+                yield _thread(place, fixture.pair), [news]
 
 
 def in_its_place(block: Block) -> Block:

@@ -22,6 +22,15 @@ def several(typed: str) -> list[str]:
     return [one.strip() for one in typed.split("|") if one.strip()]
 
 
+def check_turn(view: View, stamp: str, instead: str) -> None:
+    """Refuse a button of another turn."""
+    if stamp != view.stamp:
+        turn = stamp.partition(".")[0]
+        since = "was undone" if int(turn) >= view.turn else "has been played"
+        now = f"{view.champion} is champion" if view.champion else instead
+        raise Stale(f"that was for turn {turn}, which {since} since. Nothing is changed, and {now}")
+
+
 @dataclass
 class Request:
     save: Save

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tiltyard.chat.actions import Box, Reply, command, press
 from tiltyard.chat.messages import Button, said, sentence, short_id
 from tiltyard.chat.order_form import OrderForm
-from tiltyard.chat.request import Request
+from tiltyard.chat.request import Request, check_turn
 from tiltyard.engine import Block, Line, Question
 from tiltyard.engine.orders import MAX_ORDER
 from tiltyard.errors import Refused
@@ -20,12 +20,7 @@ from tiltyard.record.hosted_turn import BEST
 
 def _in_turn(request: Request, stamp: str) -> tuple[View, str]:
     """The player's view and name, unless the button is from another turn."""
-    view = request.as_player()
-    if stamp != view.stamp:
-        turn = stamp.partition(".")[0]
-        since = "was undone" if int(turn) >= view.turn else "has been played"
-        now = f"{view.champion} is champion" if view.champion else "/order opens the present turn"
-        raise Stale(f"that was for turn {turn}, which {since} since. Nothing is changed, and {now}")
+    check_turn(view := request.as_player(), stamp, "/order opens the present turn")
     return view, view.player or ""
 
 

@@ -6,7 +6,7 @@ from tiltyard.chat import posts
 from tiltyard.chat.actions import Box, Reply, command, press
 from tiltyard.chat.commands.orders import receipt_lines
 from tiltyard.chat.messages import said
-from tiltyard.chat.request import Request
+from tiltyard.chat.request import Request, check_turn
 from tiltyard.engine import Table
 from tiltyard.errors import Refused, Remedy
 from tiltyard.host.clock.clock import Clock
@@ -25,8 +25,9 @@ def resolve(request: Request) -> Reply:
 
 @press()
 def resolve_turn(request: Request, stamp: str, if_late: str) -> Reply:
+    check_turn(request.as_gm().view(), stamp, "/gm resolve plays the present turn")
     try:
-        entry = request.as_gm().advance(if_late == "force", stamp, since=request.arrived)
+        entry = request.host.advance(if_late == "force", stamp, since=request.arrived)
     except Refused as refusal:
         if getattr(refusal.args[0], "remedy", None) != Remedy.FORCE:
             raise
