@@ -115,7 +115,7 @@ def _check_changes_nothing(sentence: Sequence[Token], kept: Sequence[Token], fix
     asks = sentence[-1].kind == "QUERY"
     for one in sentence:
         fix |= one.kind == "FIX"
-        changes = one.value == "changes" or one.said in _CHANGES
+        changes = one.value == "changes" or one.said in _CHANGES or (fix and one.said == "instead")
         if one not in used and ((fix and one.kind in _NUMBERS) or (changes and (fix or asks))):
             raise Unplaced.of(sentence, "if that changes the order, write the order in full")
 
@@ -212,6 +212,8 @@ def _check_orders_nothing(
     theirs = any(one.said.partition(" ")[0] in ("he", "she", "they") for one in clause)
     if follows and not theirs and kinds(clause) & anchors and kinds(clause) & {"LAST", "BOUT"}:
         raise unclear
+    if follows and clause[0].kind == "THEN" and kinds(clause) & {"REST", "BOUT"}:
+        raise unclear  # "then what I did in bout 1"
     if not (theirs or reason) and _names_more(clause[start:], anchors):
         raise unclear
     for at, one in enumerate(clause[start + 1 :], start + 1):
@@ -292,7 +294,7 @@ def _is_within_a_rule(earlier: Sequence[Token]) -> bool:
 
 def may_change(word: Token) -> bool:
     matters = word.kind in _NUMBERS | _CONDITIONS | _AMENDING
-    return matters or word.value == "changes" or word.said in _CHANGES
+    return matters or word.value == "changes" or word.said in _CHANGES | {"instead"}
 
 
 def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str], list[Token]]]:

@@ -21,15 +21,19 @@ _TITLES = {"sir": "he", "ser": "he", "lord": "he", "dame": "she", "lady": "she"}
 _PRONOUNS = {"he": "his", "she": "her"}
 
 
-def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
-    """Names and pronouns as the sender, who needs no word, or as the opponent."""
-    riders = set() if any(x.said in ("i", "ill", "im", "me") for x in tokens) else _riders(tokens)
+def with_sides(tokens: Sequence[Token], own: str, rival: str, first: Token) -> list[Token]:
+    """Names and pronouns as the sender, who needs no word, or as the opponent.
+
+    `first` opens the message, and may have been left out as chat.
+    """
+    riders = set() if _speaks(tokens) else _riders(tokens)
     titled = {(_TITLES.get(x.before), x.said) for x in tokens if x.kind == OTHER}
     titled = {one for one in titled if one[0]}
     heroes = {name for pronoun, name in titled if pronoun in riders and len(titled) == 1}
     marked: list[Token] = []
     unclear = {x for rider in riders or _PRONOUNS for x in (rider, _PRONOUNS[rider])}
-    told = bool(riders)  # whether it is told as a story, in which "he" may be either knight
+    # In a story, or under "Dame Ketta:", "she" may be either knight.
+    told = bool(riders) or (first.said in _TITLES and not _speaks(tokens))
     if any(x[0].kind == "STANCE" and "THEY" not in kinds(x[:2]) for x in split(tokens, {"STOP"})):
         riders = set()  # a story's sentences don't open with a bare stance
     for clause in split(tokens, CLAUSE_ENDS):
@@ -54,6 +58,10 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str) -> list[Token]:
                 kind = "IF"
             marked.append(one._replace(kind=kind))
     return marked
+
+
+def _speaks(tokens: Sequence[Token]) -> bool:
+    return any(one.said in ("i", "ill", "im", "me") for one in tokens)
 
 
 def _is_the_foes(one: Token, clause: Sequence[Token]) -> bool:

@@ -12,6 +12,7 @@ _MARKS = {"mark", "if_not"}
 # How firmly a link parts two stances. Below zero, it binds what is on either side.
 _STRENGTH = {"COLON": -1, "DASH": 0.5, "ARROW": 0.5, "OPEN": 0.5, "CLOSE": 1, "OR": 1, "BUT": 2}
 _STRENGTH |= {"SEMI": 3, "LINE": 3, "STOP": 4, "QUERY": 4}
+_NUMBERED = {"bouts", "number"}
 _ASIDES = {"OPEN", "DASH", "BUT"}
 _GOES_BACK = SENTENCE_ENDS | {"CLOSE", "ELSE", "IFNOT", "OR"}
 _LEADS_ON = {"EXCEPT", "THEREUPON", "ALTERNATE"}
@@ -93,6 +94,10 @@ def _check_is_near(clause: Clause) -> None:
         ended |= one.kind in SENTENCE_ENDS
         if ended and one.sort in ("when", "where") and one.kind != "ALL":
             raise Unplaced.of(one.tokens, "it names no stance")
+    places = [x for x in clause.before if x.rule in _NUMBERED or x.kind in SENTENCE_ENDS]
+    for one, end, _ in zip(places, places[1:], places[2:], strict=False):
+        if one.rule in _NUMBERED and end.kind in SENTENCE_ENDS and not clause.has("EXCEPT"):
+            raise Unplaced.of(one.tokens, "it names no stance")
     for one, after in pairwise(x for x in clause.before if x.rule in TESTS or x.kind == "STOP"):
         if one.rule in TESTS and after.kind == "STOP" and not clause.has("EXCEPT", "UNLESS"):
             raise Unplaced.of(one.tokens, "it names no stance")
@@ -106,7 +111,7 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     numbers = {one.rule for one in (gap[0], gap[-1], *next_gap[:1])}
     listed = all(one.kind == "AND" or one.rule in numbers for one in gap)
     follows = next_gap and not any(one.sort == "where" for one in left.before)
-    if listed and follows and numbers <= {"bouts", "number"}:
+    if listed and follows and numbers <= _NUMBERED:
         return len(gap)  # "Boar 3rd and 4th Lion 5th"
     if (aside := _start_of_aside(left, gap, next_gap)) is not None:
         return aside
@@ -115,6 +120,8 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     strength |= {at: -2 for at in range(1, len(gap)) if _joins_bouts(gap, at, its_own)}
     for at in said:
         kind, rest = gap[at].kind, {one.kind for one in gap[at:]}
+        if kind == "ALTERNATE" and not at and gap[1:] and gap[1].rule == "link":
+            continue  # "Boar and Eagle alternating, Boar first"
         answers = kind == "UNLESS" and not rest & {"ELSE", "IF"} and not _opens_else(next_gap)
         if kind in _LEADS_ON - {"THEREUPON"} or answers or (kind == "IF" and "THEREUPON" in rest):
             return min(at, max(range(at + 1), key=lambda cut: (strength[cut] > 2, cut)))
@@ -152,7 +159,8 @@ def _start_of_aside(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phra
         return None
     supposes = inside[0].kind == "IF" and "when" not in _own(next_gap, 1)
     told = any(one.sort == "where" for one in (*left.before, *gap[:at]))
-    told |= gap[at].kind == "OPEN" and "when" in _own(next_gap, 1)
+    opens = gap[at].kind == "OPEN" or inside[0].tokens[0].before == "in"
+    told |= opens and "when" in _own(next_gap, 1)
     return at if supposes or (told and inside[0].sort == "where") else None
 
 
@@ -173,11 +181,9 @@ def _own(gap: Sequence[Phrase], firmness: float) -> set[str]:
 
 def _joins_bouts(gap: Sequence[Phrase], at: int, surely: bool) -> bool:
     """As "and" does in "Boar (4 and 5 become Lion)", where a mark comes before both."""
-    beside = [one.rule in ("bouts", "number") for one in gap[at - 1 : at + 2 : 2]]
-    if gap[at].kind not in ("AND", "COMMA") or beside != [True, True]:
-        return False
-    marks = [one.kind for one in gap[:at] if one.rule == "link" and one.kind != "COMMA"]
-    return surely or marks[-1:] == ["OPEN"] or (bool(marks) and gap[at].kind == "AND")
+    beside = [one.rule in _NUMBERED for one in gap[at - 1 : at + 2 : 2]]
+    joins = gap[at].kind in ("AND", "COMMA") and beside == [True, True]
+    return joins and (surely or any(one.kind in _ASIDES | {"COLON"} for one in gap[:at]))
 
 
 def _strength(gap: Sequence[Phrase], cut: int) -> float:

@@ -101,6 +101,7 @@ def _read(
     chat: Set[int],
 ) -> DayOrder:
     """`chat` has the places in the text that are left out."""
+    opening = riding[:1]
     riding, beside = _parted(riding, doing)
     plan, errands = None, Errands()
     riding = [one for one in riding if one.start not in chat]
@@ -109,7 +110,8 @@ def _read(
         riding = without_remarks(with_headings(riding), {"STANCE"})
     if "STANCE" in kinds(riding):
         lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
-        plan = read_plan(with_sides(riding, own, rival), house.bouts, whole=bool(chat) or lost)
+        sided = with_sides(riding, own, rival, opening[0])
+        plan = read_plan(sided, house.bouts, whole=bool(chat) or lost)
     spurned = unwanted(beside if plan else doing)
     if doing := beside if plan else [one for one in doing if one.start not in chat]:
         doing = without_remarks(doing, ANCHORS)

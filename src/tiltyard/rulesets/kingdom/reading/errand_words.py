@@ -87,6 +87,8 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
         return token._replace(kind="TIP", value=SOME_TIP) if "LANCE" in found else token
     if token.said == "by" and token is clause[0] and found & WARES and OTHER not in found:
         return token._replace(kind="BUY")
+    if token.said == "go" and token is clause[-1] and found & GOODS and not found & VERBS:
+        return token._replace(kind="GOES")
     if token.kind != "OLD":
         return token
     idle = not (found | kinds(earlier)) & (GOODS | VERBS)
@@ -116,6 +118,7 @@ def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> Non
     trading = verb is not None and verb.kind in ("BUY", "SELL", "SWAP")
     denied = found & {"NOT", "NO", "NOTHING"}
     points_back = any(one[:2] == ("UNNAMED", "changes") for one in clause)
+    points_back |= "TIPWORD" in found and any(one.value == "changes" for one in clause)
     if points_back or ("UNNAMED" in found and trading and not denied):
         raise Unplaced.of(clause, "name each ware")
     after_a_lance = "WOOD" in kinds(earlier[-4:]) and earlier[-1].kind != "OPEN"

@@ -12,6 +12,7 @@ from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 
 _SPOKEN_OF = word_set(__package__, "errands", "spoken_of")
 _OF_ONE = ("goes", "has to go", "gets sold")
+_BUT_FOR = ("except", "apart from", "other than")
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
@@ -132,6 +133,8 @@ class Errands:
                 one.verb = kind
             self.run = len(self.entries)
             return
+        if token.said in _BUT_FOR and not any(one.verb == "SELL" for one in self.entries):
+            raise Unplaced.of(tokens, "say what to buy or to sell")
         excepts = kind == "KEEP" and not self.link
         if self.owed and (excepts or not (token.value or self.link in ("", "COLON", "LINE"))):
             self.finish()
@@ -227,7 +230,7 @@ class Errands:
             raise Unplaced.of(tokens, "so many more, or so many in all? Say how many to buy")
         elif not verb and self.link == "ARROW" and self.entries:
             raise Unplaced.of(tokens, 'for an exchange, write "swap"')
-        elif tokens[0].before == "the" and any(x.wanted[:2] == wanted[:2] for x in self.listed):
+        elif any(_may_repeat(one, Entry(verb, wanted, tokens)) for one in self.listed):
             raise Unplaced.of(tokens, "is it the same one, or another? Name each ware once")
         self.entries.append(
             Entry(verb, wanted, tokens, swapped and verb == "SELL", 0, self.declines)
@@ -251,6 +254,8 @@ class Errands:
         return entries[-1]
 
     def _count(self, tokens: list[Token]) -> None:
+        if self.verb == "SELL" and not self.listed and "OTHERS" in kinds(tokens):
+            raise Unplaced.of(tokens, "name each ware")
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
         in_all = sum(one.wanted.count for one in self.listed) == number_in(tokens)
@@ -268,6 +273,8 @@ class Errands:
             one.wanted = one.wanted._replace(count=number_in(tokens))
 
     def _tips(self, tokens: list[Token]) -> None:
+        if self.verb == "KEEP" and not self.listed and any(x.verb == "SELL" for x in self.entries):
+            raise Unplaced.of(tokens, "name the lance by its wood")
         if self.negated or self.verb == "KEEP":
             return
         last = self._last_ware(tokens)
@@ -308,9 +315,9 @@ class Errands:
 
     def _share_tips(self, tokens: list[Token], said_of_all: bool) -> None:
         """ "Teak and Spruce with iron tips" puts one on each."""
-        if self.negated or not self.listed:
+        if self.negated or not self.entries:
             return
-        *others, last = self.listed
+        *others, last = self.listed or [x for x in self.entries if x.verb == self.entries[-1].verb]
         others = [x for x in others if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
         plural = said_of_all or any(one.said in ("tips", "heads") for one in tokens)
         if not others or not plural or last.wanted.tip is None:
@@ -325,6 +332,13 @@ class Errands:
     def finish(self) -> None:
         if self.owed and not self.owed.value:
             raise Unplaced.of([self.owed], "it names nothing that the market has")
+
+
+def _may_repeat(earlier: Entry, new: Entry) -> bool:
+    """As "the Teak" does, or "2 Teak" after "3 Teak"."""
+    counted = number_in(earlier.words) > 1 and number_in(new.words) > 1
+    recounted = counted and earlier.wanted.tip == new.wanted.tip
+    return earlier.wanted[:2] == new.wanted[:2] and (new.words[0].before == "the" or recounted)
 
 
 def _value(tokens: Sequence[Token], kind: str) -> Any:

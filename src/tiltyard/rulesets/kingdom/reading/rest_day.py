@@ -8,6 +8,7 @@ from itertools import pairwise
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
 from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, word_set
+from tiltyard.rulesets.kingdom.day_order import Action
 from tiltyard.rulesets.kingdom.reading.errand_words import ready
 from tiltyard.rulesets.kingdom.reading.errands import Entry, Errands, number_in
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS
@@ -42,6 +43,13 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         ):
             maidens = [one for one in words if one.kind == "MAIDEN"]
             raise Unplaced.of(maidens[:1], 'to court her, write "court" before her name')
+        traded = Counter((one.verb or "BUY", one.wanted.kind) for one in new.entries)
+        if (
+            "INSTEADOF" in new.marks
+            and "NO" in kinds(words)
+            and max(traded.values(), default=0) > 1
+        ):
+            raise unclear
         read = _corrected(read, new, force, words, unclear) if new.earlier else new
         refused = any(x.kind in ("NOT", "NO") and y.kind in DEEDS for x, y in pairwise(words))
         if new.earlier and read.actions and not new.actions and (refused or "BUY" in only):
@@ -140,6 +148,9 @@ def _corrected(
         and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
     ):
         raise unclear
+    bare = new.actions == [Action("train")] and not new.entries
+    if bare or (not new.entries and any(one.said.startswith("add") for one in words)):
+        raise unclear
     if new.actions:
         same = [x for x in old.actions if x.deed == new.actions[0].deed]
         keeps = "ALSO" in new.marks or (same and not any(x.target for x in new.actions))
@@ -149,6 +160,8 @@ def _corrected(
     earlier = list(old.entries)
     for one in (one for one in new.entries if one.verb != "KEEP"):
         one.verb = one.verb or _verb_for(one, gone or earlier, unclear)
+        if any(x.wanted[:3] == one.wanted[:3] and x.verb not in ("", one.verb) for x in earlier):
+            raise unclear  # is it bought, or sold?
         rivals = [x for x in earlier if (x.verb or "BUY") == (one.verb or "BUY")]
         alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
         alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike

@@ -238,7 +238,8 @@ def _with_lists_spread(rules: list[Rule], total: int) -> list[Rule]:
     """A list under one heading, as in "Bouts 1-3: Lion, Boar, Lion", gives a stance to each."""
     for at, rule in enumerate(rules):
         heads = {one.sort for one in rule.clause.before} & {"when", "where"}
-        if not heads or not (rule.tests or len(rule.bouts) > 1):
+        usual = rule.clause.has("ALL") and rule.clause.has("COLON") and not rule.placed
+        if not heads or not (rule.tests or len(rule.bouts) > 1 or usual):
             continue
         run = [rule]
         for one in rules[at + 1 : at + total + 1]:
@@ -251,6 +252,7 @@ def _with_lists_spread(rules: list[Rule], total: int) -> list[Rule]:
                 one.bouts, one.tests = {bout}, rule.tests
         elif (
             len(run) > 1
+            and not usual
             and (rule.tests or "THEN" not in run[1].clause.links)
             and not rule.clause.has("ALTERNATE")
         ):
@@ -283,7 +285,8 @@ def _with_cycles(rules: list[Rule], total: int) -> list[Rule]:
     earlier = sum(x.count or len(x.bouts) or 1 for x in rules[:at] if not x.tests)
     named = {bout for x in rules[at:] if x not in cycle and not x.tests for bout in x.bouts}
     bouts = sorted(scoped[0].bouts) if scoped else range(earlier + 1, total + 1)
-    if len(bouts) < len(cycle) or any(x.closes for x in cycle):
+    echo = marked[0].clause.has("ALTERNATE") and len({x.stance for x in cycle}) < len(cycle)
+    if echo or len(bouts) < len(cycle) or any(x.closes for x in cycle):
         raise marked[0].clause.unplaced("write the stances out, bout by bout")
     spread = [
         replace(cycle[turn % len(cycle)], bouts={bout}, rest=False)
