@@ -57,6 +57,8 @@ def test_a_deadline_in_the_lost_hour_does_not_drift():
     [
         (("Europe/Londn", "2027-03-26 20:00", 2, "days"), "did you mean Europe/London"),
         (("../etc", "2027-03-26 20:00", 2, "days"), "no time zone"),
+        (("EST", "2027-03-26 20:00", 2, "days"), "name a city"),
+        (("UTC", "2027-03-26", 2, "days"), "not a date and time"),
         (("UTC", "26/03/2027", 2, "days"), "not a date"),
         (("UTC", "2027-03-26 20:00", 0, "days"), "from 1 minute"),
     ],

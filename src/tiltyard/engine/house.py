@@ -32,6 +32,7 @@ Sentence = Annotated[
     str, pydantic.AfterValidator(tidy), pydantic.Field(min_length=1, max_length=500)
 ]
 Words = Annotated[tuple[Sentence, ...], pydantic.Field(max_length=50), BeforeValidator(as_list)]
+_WANTED = {"int": "should be a whole number", "bool": "should be true or false"}
 _PROSE = ("lines", "more_lines", "words")  # in which a comma parts nothing
 
 
@@ -165,6 +166,7 @@ class HouseRules(Settings):
                 known = known.get(table) or next(iter(known.values()), {})
             return str(unknown("house rule", name, (".".join([*tables, key]) for key in known)))
         cause = error["msg"].replace("Input should", "should").removeprefix("Value error, ")
+        cause = _WANTED.get(error["type"].partition("_")[0], cause)
         if not name or (name in _PROSE and error["type"] == "value_error"):
             return f"house rules: {cause}"
         if error["type"] == "missing":

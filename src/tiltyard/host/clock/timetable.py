@@ -1,5 +1,6 @@
 """When deadlines fall. They keep to the wall clock of a named zone, also when the clocks change."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -28,9 +29,11 @@ class Timetable:
     def read(cls, zone: str, first: str, every: int, unit: str) -> Self:
         """Such as ("Europe/London", "2027-03-26 20:00", 2, "days")."""
         cities = {name.rpartition("/")[2]: name for name in zones()}
+        if re.fullmatch("(?i)[a-z]{1,2}[sd]t", zone.strip()):  # EST would ignore summer time
+            raise Refused(f"name a city in place of {quote(zone)}, such as New York or London")
         zone = look_up("time zone", zone, zones(), cities)
         try:
-            wall = datetime.fromisoformat(first)
+            wall = datetime.fromisoformat(first) if ":" in first else None
         except ValueError:
             wall = None
         if wall is None or wall.tzinfo or not 2000 <= wall.year < 3000:
