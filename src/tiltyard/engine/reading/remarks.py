@@ -23,7 +23,18 @@ _JUDGING = _OPINIONS | {"is", "are", "feels", "got", "has", "never"}
 _HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er"}
 REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
-_AMENDING = {"NOT", "SAME", "SWAP", "KEEP", "TIPWORD", "REGARDLESS"}
+_AMENDING = {
+    "NOT",
+    "SAME",
+    "SWAP",
+    "KEEP",
+    "TIPWORD",
+    "REGARDLESS",
+    "VAGUE",
+    "AHEAD",
+    "BEHIND",
+    "LEVEL",
+}
 _JOINS = {"but", "so"}
 _POINTERS = {"it", "that", "this", "these", "those", "them", "order"}
 _CHANGES = {"swap", "switch", "change", "make it", "make that"}
@@ -214,6 +225,8 @@ def _check_orders_nothing(
         raise unclear
     if follows and clause[0].kind == "THEN" and kinds(clause) & {"REST", "BOUT"}:
         raise unclear  # "then what I did in bout 1"
+    if clause[0].said in ("for", "in", "bout") and kinds(clause[1:start][:2]) & _NUMBERS:
+        raise unclear  # "for 5, what I did in 2"
     if not (theirs or reason) and _names_more(clause[start:], anchors):
         raise unclear
     for at, one in enumerate(clause[start + 1 :], start + 1):
@@ -268,7 +281,9 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
     marked = [x for at, x in enumerate(tokens) if at < last or x.said != "final answer"]
     tokens = list(marked)
     for at, one in enumerate(tokens[:-1]):
-        if one.kind == "NO" and tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"}:
+        if one.kind == "NO" and (
+            tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"} or tokens[at + 1].said in ("i", "ill")
+        ):
             opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
             if not at or tokens[at - 1].kind in opens or one.before in _HESITATIONS:
                 marked[at] = one._replace(kind="FIX", value="halts")
@@ -303,6 +318,9 @@ def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str],
     fixes: list[Token] = []
     for run in split(tokens, {"FIX"}):
         words = [one for one in run if one.kind != "FIX"]
+        part = any(one.kind == "ORD" or one.said == "last" for one in words[:1])
+        if found and part and fixes and fixes[-1].value == "all":  # "forget that last one"
+            raise Unplaced.of([fixes[-1], words[0]], "write the changed order in full")
         if kinds(words) & anchors:
             found.append(({one.value for one in fixes}, words))
             fixes = []

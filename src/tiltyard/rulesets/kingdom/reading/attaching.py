@@ -94,6 +94,8 @@ def _check_is_near(clause: Clause) -> None:
         ended |= one.kind in SENTENCE_ENDS
         if ended and one.sort in ("when", "where") and one.kind != "ALL":
             raise Unplaced.of(one.tokens, "it names no stance")
+    if [one.kind for one in clause.before[-2:]] == ["AFTER", "OPEN"]:
+        raise clause.unplaced("in that bout, or after it? Give the bouts by number")
     places = [x for x in clause.before if x.rule in _NUMBERED or x.kind in SENTENCE_ENDS]
     for one, end, _ in zip(places, places[1:], places[2:], strict=False):
         if one.rule in _NUMBERED and end.kind in SENTENCE_ENDS and not clause.has("EXCEPT"):
@@ -117,7 +119,9 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
         return aside
     strength = {at: _strength(gap, at) for at in range(len(gap) + 1)}
     its_own = "where" in _own(next_gap, 0) and not any(x.sort == "where" for x in left.before)
-    strength |= {at: -2 for at in range(1, len(gap)) if _joins_bouts(gap, at, its_own)}
+    # After a mark, as in "Boar (4 and 5 become Lion)", bouts in a row are for one stance.
+    marks = (at for at, one in enumerate(gap) if its_own or one.kind in _ASIDES | {"COLON"})
+    strength |= {x: -2 for x in range(next(marks, len(gap)) + 1, len(gap)) if _joins_bouts(gap, x)}
     for at in said:
         kind, rest = gap[at].kind, {one.kind for one in gap[at:]}
         if kind == "ALTERNATE" and not at and gap[1:] and gap[1].rule == "link":
@@ -159,7 +163,7 @@ def _start_of_aside(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phra
         return None
     supposes = inside[0].kind == "IF" and "when" not in _own(next_gap, 1)
     told = any(one.sort == "where" for one in (*left.before, *gap[:at]))
-    opens = gap[at].kind == "OPEN" or inside[0].tokens[0].before == "in"
+    opens = gap[at].kind == "OPEN" or inside[0].tokens[0].before in ("in", "the")
     told |= opens and "when" in _own(next_gap, 1)
     return at if supposes or (told and inside[0].sort == "where") else None
 
@@ -179,11 +183,9 @@ def _own(gap: Sequence[Phrase], firmness: float) -> set[str]:
     return sorts
 
 
-def _joins_bouts(gap: Sequence[Phrase], at: int, surely: bool) -> bool:
-    """As "and" does in "Boar (4 and 5 become Lion)", where a mark comes before both."""
+def _joins_bouts(gap: Sequence[Phrase], at: int) -> bool:
     beside = [one.rule in _NUMBERED for one in gap[at - 1 : at + 2 : 2]]
-    joins = gap[at].kind in ("AND", "COMMA") and beside == [True, True]
-    return joins and (surely or any(one.kind in _ASIDES | {"COLON"} for one in gap[:at]))
+    return gap[at].kind in ("AND", "COMMA") and beside == [True, True]
 
 
 def _strength(gap: Sequence[Phrase], cut: int) -> float:

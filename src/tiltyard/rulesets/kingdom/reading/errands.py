@@ -228,9 +228,12 @@ class Errands:
             raise Unplaced.of(tokens, "say whether to buy or to sell")
         elif tokens[0].kind == "NUM" and tokens[0].before == "to":
             raise Unplaced.of(tokens, "so many more, or so many in all? Say how many to buy")
-        elif not verb and self.link == "ARROW" and self.entries:
+        elif self.link == "ARROW" and (self.listed if verb == "BUY" else self.entries and not verb):
             raise Unplaced.of(tokens, 'for an exchange, write "swap"')
-        elif any(_may_repeat(one, Entry(verb, wanted, tokens)) for one in self.listed):
+        elif any(
+            _may_repeat(one, Entry(verb, wanted, tokens), one in self.listed)
+            for one in self.entries
+        ):
             raise Unplaced.of(tokens, "is it the same one, or another? Name each ware once")
         self.entries.append(
             Entry(verb, wanted, tokens, swapped and verb == "SELL", 0, self.declines)
@@ -334,11 +337,12 @@ class Errands:
             raise Unplaced.of([self.owed], "it names nothing that the market has")
 
 
-def _may_repeat(earlier: Entry, new: Entry) -> bool:
+def _may_repeat(earlier: Entry, new: Entry, listed: bool) -> bool:
     """As "the Teak" does, or "2 Teak" after "3 Teak"."""
     counted = number_in(earlier.words) > 1 and number_in(new.words) > 1
-    recounted = counted and earlier.wanted.tip == new.wanted.tip
-    return earlier.wanted[:2] == new.wanted[:2] and (new.words[0].before == "the" or recounted)
+    recounted = counted and earlier.wanted.tip == new.wanted.tip and earlier.verb != "SELL"
+    named_again = listed and new.words[0].before == "the"
+    return earlier.wanted[:2] == new.wanted[:2] and (named_again or recounted)
 
 
 def _value(tokens: Sequence[Token], kind: str) -> Any:

@@ -7,11 +7,19 @@ from itertools import pairwise
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, word_set
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    OTHER,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+    word_set,
+)
 from tiltyard.rulesets.kingdom.day_order import Action
 from tiltyard.rulesets.kingdom.reading.errand_words import ready
 from tiltyard.rulesets.kingdom.reading.errands import Entry, Errands, number_in
-from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS
+from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 
 _ONLY = {"just", "only"}
@@ -25,6 +33,8 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         unclear = Unplaced.of(words, "what does it replace? Write the changed order in full")
         counts = any(one.kind == "NUM" for one in words)
         only = {y.kind for x, y in pairwise(x for x in words if x.said != "the") if x.said in _ONLY}
+        if (read.entries or read.actions) and _is_loose(words, read):
+            raise unclear
         words = ready(text, _with_drops(words, read))
         new = Errands(earlier=read if read.entries or read.actions else None)
         for rule, phrase in phrases(__package__, "errands", words):
@@ -56,6 +66,7 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
             raise unclear
         if new.earlier and read.entries and not new.entries and only & DEEDS:
             raise unclear
+    _check_denials(tokens, read)
     sells = all(re.search(rf"(?m)^{sign} ?\w", text) for sign in (r"\+", "-"))  # signs, or bullets?
     bought = Counter(one.wanted.kind for one in read.entries if one.verb in ("BUY", ""))
     for one in read.entries:
@@ -75,6 +86,26 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
             raise Unplaced.of(one.words, "say whether to buy or to sell")
         one.verb = one.verb or usual_verb
     return read
+
+
+def _is_loose(correction: Sequence[Token], old: Errands) -> bool:
+    """As "take the Spruce off the list", "just the Teak" and "the other one" are."""
+    for clause in split(correction, CLAUSE_ENDS | {"AND"}):
+        found, said = kinds(clause), [one.said for one in clause]
+        narrows = said[:2] in (["just", "the"], ["only", "the"]) and len(old.entries) > 1
+        scraps = any(x.kind == OTHER and x.said in ("scrap", "scratch") for x in clause)
+        if scraps or "OTHERS" in found or (found & WARES and (OTHER in found or narrows)):
+            return True
+    return False
+
+
+def _check_denials(tokens: Sequence[Token], read: Errands) -> None:
+    """ "No shopping" or "not buy" can't stand beside a purchase."""
+    verbs = {one.verb or "BUY" for one in read.entries}
+    for no, verb, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        sure = verb.kind in verbs and (not verb.value or verb.said == "shopping")
+        if no.kind in ("NO", "NOT") and sure and after.kind in CLAUSE_ENDS:
+            raise Unplaced.of([no, verb], "write the changed order in full")
 
 
 def _with_same_tips(tokens: Sequence[Token]) -> list[Token]:
@@ -138,6 +169,8 @@ def _corrected(
     if "all" in force:
         if old.entries and old.actions and not (new.entries and new.actions):
             raise unclear
+        if {one.verb for one in new.entries} < {one.verb for one in old.entries} and new.entries:
+            raise unclear
         return new
     adds_action = new.actions and not (old.actions or new.entries or new.unwanted)
     if "halts" in force and adds_action and not new.marks & {"ALSO", "COUNT", "TIP"}:
@@ -147,6 +180,8 @@ def _corrected(
         and not (new.entries or new.actions or new.marks & {"COUNT", "TIP"})
         and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
     ):
+        raise unclear
+    if new.marks >= {"COUNT", "TIP"} and not new.entries and "NOTIP" in kinds(words):
         raise unclear
     bare = new.actions == [Action("train")] and not new.entries
     if bare or (not new.entries and any(one.said.startswith("add") for one in words)):
