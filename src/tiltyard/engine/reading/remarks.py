@@ -294,7 +294,7 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
         ):
             marked[at] = one._replace(kind="FILLER")
         elif one.said == "sorry" and (
-            anchors & kinds(tokens[at + 1 : at + 3])
+            anchors & kinds([x for x in tokens[at + 1 : at + 4] if x.kind != "NUM"][:2])
             or [x.kind for x in tokens[at + 1 : at + 5] if x.kind != "COMMA"][:2] == ["NUM", "NOT"]
         ):
             marked[at] = one._replace(kind="FIX")

@@ -28,6 +28,20 @@ _REPLACES = re.compile(
 _BOUTS = {"bouts", "number", "first_few", "last_few"}
 
 
+def without_slips(tokens: Sequence[Token]) -> list[Token]:
+    """In "Boar (sorry, I mean Lion)", the second stance takes the place of the first."""
+    kept: list[Token] = []
+    for run in split(tokens, {"CLOSE"}):
+        *before, inside = split(run, {"OPEN"})
+        words = [one for one in inside if one.kind not in ("FILLER", "COMMA", "FIX")]
+        lead = [one for part in before for one in part]
+        shape = [one.kind for one in (*lead[-2:], *words)]
+        is_slip = "FIX" in kinds(inside) and shape == ["STANCE", "OPEN", "STANCE", "CLOSE"]
+        new = words[0]._replace(before=lead[-2].before) if is_slip else None
+        kept += [*lead[:-2], new] if new else run
+    return kept
+
+
 def with_corrections(tokens: Sequence[Token], total: int) -> list[Token]:
     """After a whole list, "swap 1 and 2" or "the third should be Lion" needs no "edit:"."""
     marked: list[Token] = []

@@ -114,7 +114,7 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         draft.name(rule, set(range(total - max(size, 1) + 1, total + 1)))
     elif not rule.count and (rule.rest or clause.has("ALL") or (rule.otherwise and not goes_on)):
         if (
-            draft.listed
+            {one.stance for one in draft.listed} - {rule.stance}
             and clause.has("ALL")
             and not (rule.rest or "THEN" in clause.links)
             and not (draft.listed[-1].count or draft.listed[-1].clause.has("OPENER"))

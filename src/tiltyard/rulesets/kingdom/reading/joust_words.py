@@ -216,7 +216,7 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
             (kind == "BOUT" and after != "NUM" and last not in PLACES | {"ALL", "SIZE", "MIDDLE"})
             or (kind == "TIMES" and "NUM" not in (last, after))
             or (kind == "OVER" and after != "NUM")
-            or (kind == "TO" and not after)
+            or (kind == "TO" and after in ("", "ALL"))
             or (kind == "ALL" and after == "NUM" and beside[-1] == "REST")
         ):
             kind = ""

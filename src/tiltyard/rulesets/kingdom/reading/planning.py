@@ -19,7 +19,12 @@ from tiltyard.rulesets.kingdom.reading.checks import (
     check_clauses,
     check_is_ridden,
 )
-from tiltyard.rulesets.kingdom.reading.corrections import corrected, edited, with_corrections
+from tiltyard.rulesets.kingdom.reading.corrections import (
+    corrected,
+    edited,
+    with_corrections,
+    without_slips,
+)
 from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.references import with_references
@@ -33,7 +38,7 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
     """`whole` asks for a plan that leaves no room for any words that were left out."""
     if sum(one.kind in ("STANCE", "SAME") for one in tokens) > MOST_STANCES:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
-    check_brackets(tokens)
+    check_brackets(tokens := without_slips(tokens))
     draft = Draft(total)
     banned: list[Phrase] = []
     given: set[int] = set()  # bouts that were singled out for a stance

@@ -23,7 +23,7 @@ _UP_TO = {"to", "up to", "until", "up until", "till", "til"}
 
 def with_references(tokens: Sequence[Token], total: int) -> list[Token]:
     marked: list[Token] = []
-    for sentence in split(_with_glosses(tokens), SENTENCE_ENDS):
+    for sentence in split(_with_glosses(_spelt_out(tokens)), SENTENCE_ENDS):
         _check_can_change_back(sentence, marked[-30:])
         marked += _with_manners(_with_moments(_with_changes(sentence), total))
     marked = [x._replace(kind="FILLER") if x.kind == "STAY" else x for x in marked]
@@ -32,6 +32,20 @@ def with_references(tokens: Sequence[Token], total: int) -> list[Token]:
 
 def _words(key: str) -> frozenset[str]:
     return word_set(__package__, "joust", key)
+
+
+def _spelt_out(tokens: Sequence[Token]) -> list[Token]:
+    """ "Either end" is the first bout and the last. "Mostly" is definite if the others are named."""
+    marked: list[Token] = []
+    numbered = kinds(tokens) >= {"BOUT", "NUM"}
+    for clause in split(tokens, CLAUSE_ENDS):
+        usual = numbered and not kinds(clause) & WHERE
+        for one in clause:
+            if one.kind == "ENDS":
+                marked += [one._replace(kind=x, value=1) for x in ("ORD", "AND", "LAST")]
+            else:
+                marked.append(one._replace(kind="ALL") if one.said == "mostly" and usual else one)
+    return marked
 
 
 def _with_glosses(tokens: Sequence[Token]) -> list[Token]:

@@ -43,6 +43,7 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         if new.earlier and counts and not (new.entries or new.actions or "NUM" in kinds(words)):
             raise unclear
         trains = "TRAIN" in kinds(words) or any(x.deed == "train" for x in read.actions)
+        trains |= "trained" in text.lower()  # "trained Eye last time, so now Build"
         if "STAT" in new.marks and not trains and (new.entries or len(words) > 2):
             stats = [one for one in words if one.kind == "STAT"]
             raise Unplaced.of(stats[:1], 'to train it, write "train" before it')
@@ -93,6 +94,7 @@ def _is_loose(correction: Sequence[Token], old: Errands) -> bool:
     for clause in split(correction, CLAUSE_ENDS | {"AND"}):
         found, said = kinds(clause), [one.said for one in clause]
         narrows = said[:2] in (["just", "the"], ["only", "the"]) and len(old.entries) > 1
+        narrows &= "DROP" not in kinds(correction)
         scraps = any(x.kind == OTHER and x.said in ("scrap", "scratch") for x in clause)
         if scraps or "OTHERS" in found or (found & WARES and (OTHER in found or narrows)):
             return True
@@ -201,6 +203,7 @@ def _corrected(
         alike = [x for x in rivals if x.wanted.kind == one.wanted.kind]
         alike = [x for x in alike if x.wanted.names == one.wanted.names] or alike
         fills = any(x.wanted.kind == one.wanted.kind for x in gone)
+        fills &= all(x.wanted.names != one.wanted.names for x in rivals)
         adds = "ALSO" in new.marks or fills or any(x.said.startswith("add") for x in words)
         adds = adds or any({x.said, x.before} & _MORE for x in one.words)
         for was in (x.wanted for x in gone if x.wanted.kind == one.wanted.kind):
