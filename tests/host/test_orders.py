@@ -166,12 +166,15 @@ SPEARFALL = {
     "Bram goes wild so I parry": None,
     "The crowd goes wild. Parry": None,
     "You dodge, I'll go wild": None,
+    "He dodges. I go wild": None,
     "Aldo parries with a wild grin": None,
     "Thanks for the insight! Parry": None,
     "Wielding his spear, Aldo parries": "Defence: parry",
     "Thanks Oda! Wild stance please": "Stance: Wild",
 }
 PENDRAGON = {
+    "Bram shows no mercy. I pull my blows": None,
+    "Aldo shows no mercy": "Mercy: no",
     "I show mercy, but don't pull my blows": "Mercy: yes; Pull Blows: no",
     "Spare him. Strike with full force.": "Mercy: yes; Pull Blows: no",
     "No mercy!": "Mercy: no",

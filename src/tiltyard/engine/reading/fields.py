@@ -178,6 +178,7 @@ def _ready(
 ) -> list[Token]:
     """The tokens that matter, with people's names picked out."""
     kept: list[Token] = []
+    speaks = any(one.said in ("i", "ill", "im") for one in tokens)
     for sentence in split(tokens, SENTENCE_ENDS):
         if not kinds(sentence) & _ANCHORS:
             if kinds(sentence) & {"ELSE", "UNLESS"} or _is_a_lone_label(sentence):
@@ -192,6 +193,8 @@ def _ready(
             reason = clause[-1].said == "so" and (others or clause[0].said in ("he", "she", "they"))
             if kinds(words) & _ANCHORS and (reason or judges(clause, {"FIELD", "OPTION"})):
                 raise Unplaced.of(clause, REMARK_OR_ORDER)
+            if speaks and _is_told_of_another(clause) and "PERSON" not in kinds(words):
+                raise Unplaced.of(clause, WHO)
             _check_frame(clause)
             if not kinds(words) & _ANCHORS and others:
                 if len(others) == 1 and len(clause) <= 2 and clause[-1].kind != "COLON":
@@ -203,6 +206,13 @@ def _ready(
                     raise unknown(words[at - 2].value.lower(), text[one.start : one.end], options)
             kept += _answers([x for x in words if x.kind not in ("FILLER", OTHER, "WHEN", "TIMES")])
     return kept
+
+
+def _is_told_of_another(clause: Sequence[Token]) -> bool:
+    """As "Bram shows no mercy" is, in a message whose sender is "I"."""
+    subject = clause[0].said in ("he", "she") or (clause[0].kind == OTHER and clause[0].capital)
+    acts = any(one.said.partition(" ")[0].endswith("s") for one in clause[1:2])
+    return subject and acts and bool(kinds(clause) & {"FIELD", "OPTION"})
 
 
 def _check_frame(clause: Sequence[Token]) -> None:

@@ -35,7 +35,7 @@ def _words(key: str) -> frozenset[str]:
 
 
 def _spelt_out(tokens: Sequence[Token]) -> list[Token]:
-    """ "Either end" is the first bout and the last. "Mostly" is definite if the others are named."""
+    """ "Either end" is the first bout and the last. "Mostly" will do if the rest are named."""
     marked: list[Token] = []
     numbered = kinds(tokens) >= {"BOUT", "NUM"}
     for clause in split(tokens, CLAUSE_ENDS):
