@@ -82,9 +82,12 @@ def only_asks(sentence: Sequence[Token]) -> bool:
 
 
 def _without_courtesies(tokens: Sequence[Token]) -> list[Token]:
-    """Without "if that's allowed"."""
+    """Without "if that's allowed", or the "if not" that follows "am I too late?"."""
     kept: list[Token] = []
-    for clause in split(tokens, CLAUSE_ENDS):
+    for last, clause in pairwise([[], *split(tokens, CLAUSE_ENDS)]):
+        late = kinds(last[-1:]) == {"QUERY"} and any(one.said == "late" for one in last)
+        if late and [one.said for one in clause[:2]] == ["if", "not"]:
+            clause = clause[2:]
         at = next((at for at, one in enumerate(clause) if one.kind == "IF"), len(clause))
         if kinds(clause[at:]) - CLAUSE_ENDS - {"FILLER", "SAME", "UNNAMED"} == {"IF", "ALLOWED"}:
             clause = clause[:at] + [x for x in clause[at:] if x.kind in CLAUSE_ENDS]

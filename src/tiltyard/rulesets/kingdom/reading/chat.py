@@ -123,9 +123,10 @@ def beside_errands(tokens: Sequence[Token]) -> Iterator[Token]:
         min((one.start for one in tokens if one.kind in GOODS | {"BUY", "SELL"}), default=inf),
     )
     sign_offs = word_set(__package__, "errands", "sign_offs")
-    for last, clause in pairwise([[], *clauses]):
+    for earlier, last, clause in zip([[], [], *clauses], [[], *clauses], clauses, strict=False):
+        signs = any(one.said in sign_offs for one in [*earlier, *last][-3:])
         headed = kinds(last[-2:]) & (VERBS | DEEDS) and last[-1].kind not in SENTENCE_ENDS
-        if not headed and _is_chat(clause, orders, any(x.said in sign_offs for x in last[-2:])):
+        if not headed and _is_chat(clause, orders, signs):
             keeps_end = clause[-1].kind in CLAUSE_ENDS - {"COLON", "QUERY", "SO"}
             yield from clause[:-1] if keeps_end else clause
 

@@ -13,6 +13,7 @@ from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 _SPOKEN_OF = word_set(__package__, "errands", "spoken_of")
 _OF_ONE = ("goes", "has to go", "gets sold")
 _BUT_FOR = ("except", "apart from", "other than")
+_HEADINGS = ("purchases", "sales")  # which need no colon
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
@@ -82,6 +83,8 @@ class Errands:
 
     def _link(self, tokens: list[Token]) -> None:
         kind = tokens[0].kind
+        if self.owed and tokens[0].said.isspace() and self.owed.said in _HEADINGS:
+            kind = "COLON"
         self.in_brackets = kind == "OPEN" or (self.in_brackets and kind != "CLOSE")
         self.negated &= kind == "NOR"
         if self.owed and kind == "COLON" and self.verb != "SWAP":

@@ -1,6 +1,7 @@
 """Trades that are written without their verbs: "Courier in, War out", or "Hide -> Chainmail"."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tiltyard.engine.reading.words import CLAUSE_ENDS, SENTENCE_ENDS, Token, Unplaced, kinds, split
 from tiltyard.rulesets.kingdom.reading.vocabulary import GOODS, VERBS, WARES
@@ -10,6 +11,8 @@ _VERBS = {"in": "BUY", "out": "SELL"}
 
 def with_exchanges(tokens: Sequence[Token]) -> list[Token]:
     marked: list[Token] = []
+    joins = {x for x, after in pairwise(tokens) if x.kind == "PLUS" and after.kind in VERBS}
+    tokens = [one._replace(kind="AND") if one in joins else one for one in tokens]
     for sentence in split(tokens, SENTENCE_ENDS):
         words = _with_verbs_first(_with_ins_and_outs(_with_arrow(sentence)))
         marked += _without_echo(words)

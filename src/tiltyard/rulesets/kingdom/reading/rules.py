@@ -307,9 +307,12 @@ def _inherit(rules: list[Rule], at: int) -> None:
         return
     if last.count and last.tests and opens == "where" and rule.tests and not rule.placed:
         raise rule.clause.unplaced(_UNCLEAR)
+    goes_on = last.is_bare and last.clause.links >= {"STOP", "THEN"}
+    if goes_on and rule.tests and not rule.placed and rules[at - 2].bouts - {1}:
+        last.rest = True  # "Eagle in 1 and 2. Then Boar, but Lion if behind"
     if rule.placed or not (rule.tests or rule.otherwise) or not (last.bouts or last.rest):
         return
-    if last.tests or last.otherwise or rule.is_aside:
+    if last.tests or last.otherwise or rule.is_aside or goes_on:
         rule.bouts, rule.rest = set(last.bouts), last.rest
     elif rule.tests and "THEN" not in rule.clause.links and opens == "where":
         others = [x for x in rules[max(at - 12, 0) : at - 1] if x.sentence == rule.sentence]
