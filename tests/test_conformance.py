@@ -115,6 +115,15 @@ def test_chances_sum_to_one(name, terms):
         assert sum(ours for ours, _ in odds.endings.values()) == pytest.approx(odds.win, abs=1e-9)
 
 
+@every_variant
+def test_a_game_called_symmetric_favours_neither_side(name, terms):
+    if not rulesets.get(name).symmetric:
+        pytest.skip("it does not claim to be")
+    first, second = tiltyard.example_sheets(name, **terms)[:2]
+    both = tiltyard.odds(first, second).win + tiltyard.odds(second, first).win
+    assert both == pytest.approx(1, abs=1e-8)
+
+
 @every_rule_set
 def test_grouped_readings_equal_face_by_face_enumeration(name):
     compared = 0

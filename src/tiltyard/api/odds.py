@@ -159,16 +159,28 @@ def field_odds(
     for row, solved in enumerate(spread(partial(_row, sheets, house), range(len(sheets) - 1))):
         for column, (chance, ways) in enumerate(solved, row + 1):
             win[row][column], win[column][row] = chance, 1 - chance
-            for how, both in ways.items():
-                endings[how] = endings.get(how, 0.0) + sum(both) / comb(len(sheets), 2)
+            for how, share in ways.items():
+                endings[how] = endings.get(how, 0.0) + share / comb(len(sheets), 2)
     likeliest = dict(sorted(endings.items(), key=lambda ending: -ending[1]))
     return FieldOdds([sheet.name for sheet in sheets], win, likeliest)
 
 
-def _row(sheets: Sequence[Sheet], house: Any, row: int) -> list[tuple[float, Any]]:
-    """One entrant's chance and endings against each who comes later."""
+def _row(sheets: Sequence[Sheet], house: Any, row: int) -> list[tuple[float, dict[str, float]]]:
+    """One entrant's meetings with each who comes later."""
     if len(sheets) > _FEW:
         always_compile()
-    contest = rulesets.get(house.rules).contest
-    pairs = (Odds(contest(sheets[row], other, house)) for other in sheets[row + 1 :])
-    return [(pair.win, pair.endings) for pair in pairs]
+    return [_meeting(sheets[row], other, house) for other in sheets[row + 1 :]]
+
+
+def _meeting(one: Sheet, other: Sheet, house: Any) -> tuple[float, dict[str, float]]:
+    """The first one's chance, and that of each ending, when a lot says who is named first."""
+    rules = rulesets.get(house.rules)
+    first = Odds(rules.contest(one, other, house))
+    if rules.symmetric:
+        return first.win, {how: sum(both) for how, both in first.endings.items()}
+    second = Odds(rules.contest(other, one, house))
+    ways = {
+        how: sum(sum(odds.endings.get(how, ())) for odds in (first, second)) / 2
+        for how in first.endings | second.endings
+    }
+    return (first.win + 1 - second.win) / 2, ways

@@ -30,6 +30,7 @@ class RuleSet(Generic[S, H]):
     hooks: Hooks = field(default_factory=Hooks)
     # House rules that each give another kind of contest, for the conformance suite to try.
     variants: Sequence[Mapping[str, Any]] = ({},)
+    symmetric: bool = False  # whether being named first is no help, so that a pair is solved once
 
     def __post_init__(self) -> None:
         self.house_rules.wording = self.wording

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tiltyard import rulesets
 from tiltyard.api.odds import percent
 from tiltyard.api.play import MAX_TIMES, check_times, some_seed
 from tiltyard.api.sheets import rules_of
@@ -272,13 +273,16 @@ class _PairSolver:
 
 def _solve_pairs(start: Start, pairs: list[Pair], workers: Workers) -> dict[Pair, float]:
     """The first side's chance, for each pair in either order."""
-    pairs = [(b, a) if (b, a) in start.under_way else (a, b) for a, b in pairs]
+    if rulesets.get(start.house.rules).symmetric:
+        pairs = [(b, a) if (b, a) in start.under_way else (a, b) for a, b in pairs]
+    else:
+        pairs = [*pairs, *((b, a) for a, b in pairs)]
     tasks = [pairs[at : at + 32] for at in range(0, len(pairs), 32)]
     solved = (
         win for some in workers.map("Solving pairs", _PairSolver(start), tasks) for win in some
     )
     wins = dict(zip(pairs, solved, strict=True))
-    return wins | {(b, a): 1 - win for (a, b), win in wins.items()}
+    return {(b, a): 1 - win for (a, b), win in wins.items()} | wins
 
 
 def _grid(now: AnyTournament, wins: Mapping[Pair, float]) -> Floats:

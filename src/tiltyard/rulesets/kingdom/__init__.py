@@ -30,6 +30,7 @@ RULES = RuleSet(
         best_for_title=f"{__name__}.builds.best:best_builds",
         study=f"{__name__}.builds.study:findings",
     ),
+    symmetric=True,
     variants=(
         {},
         {"bouts": 3, "lance_strain": "bare stat", "without_a_lance": "none left"},

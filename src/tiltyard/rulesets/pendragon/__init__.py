@@ -28,6 +28,7 @@ RULES = RuleSet(
         skill_check=f"{__name__}.checks:free_check",
         pasted_rolls=f"{__name__}.pasted_rolls:MushRolls",
     ),
+    symmetric=True,
     variants=(
         {},
         {"three_blows": True, "lances": 1, "field": "round robin"},

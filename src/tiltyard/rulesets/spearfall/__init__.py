@@ -23,6 +23,7 @@ RULES = RuleSet(
         pair_advice=f"{__name__}.advice:advise",
         study=f"{__name__}.study:findings",
     ),
+    symmetric=True,
     variants=(
         {},
         {"points_to_win": 2, "criticals_can_be_defended": True, "critical_from": 18},
