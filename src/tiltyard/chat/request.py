@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from tiltyard.chat.channel import Channel
-from tiltyard.engine.house import merge, read_setting, read_toml
+from tiltyard.engine.house import read_settings, read_toml
 from tiltyard.errors import Refused
 from tiltyard.host import Host, Save, Stale, View, Viewer
 from tiltyard.host.access.accounts import Accounts
@@ -102,9 +102,7 @@ class Request:
     def house_changes(self, rules: str) -> dict[str, Any]:
         """Those of an attached file, and then those typed."""
         changes = read_toml(self.text(), self.file[0]) if self.file else {}
-        for one in several(rules):
-            changes = merge(changes, read_setting(one))
-        return changes
+        return read_settings(several(rules), changes)
 
     # Drafts: what a private message's buttons act on. They last for the turn.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import reduce, wraps
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -47,13 +47,11 @@ class Reading:
 
     def house(self, rules: str) -> "HouseRules":
         from tiltyard.api.sheets import house_rules
-        from tiltyard.engine.house import merge, read_setting
+        from tiltyard.engine.house import read_settings
 
-        house, own = (
-            house_rules(rules, self.house_rules),
-            {"event": self.event, "field": self.field},
-        )
-        return house.changed(reduce(merge, map(read_setting, self.settings), own))
+        house = house_rules(rules, self.house_rules)
+        own = {"event": self.event, "field": self.field}
+        return house.changed(read_settings(self.settings, own))
 
     def check_text(self, text: str) -> "Validation":
         from tiltyard import rulesets

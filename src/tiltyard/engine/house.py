@@ -5,7 +5,7 @@ import textwrap
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 import pydantic
@@ -185,7 +185,12 @@ def read_toml(text: str, name: str) -> dict[str, Any]:
         ) from None
 
 
-def read_setting(text: str) -> dict[str, Any]:
+def read_settings(texts: Iterable[str], earlier: Mapping[str, Any] = {}) -> dict[str, Any]:
+    """Changes that are typed one by one, each on top of those before."""
+    return reduce(merge, map(_read_setting, texts), dict(earlier))
+
+
+def _read_setting(text: str) -> dict[str, Any]:
     """One `name=value`, where a table's keys are dotted and words need no quotes."""
     name, equals, words = text.partition("=")
     if not equals:

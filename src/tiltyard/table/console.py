@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, get_args
 from tiltyard.api.sheets import rules_of
 from tiltyard.dice import Modifiers, Roller, notation, seeded
 from tiltyard.engine import Block, Line, Table
-from tiltyard.engine.house import merge, read_setting
+from tiltyard.engine.house import read_settings
 from tiltyard.errors import Refused
 from tiltyard.names import Names
 from tiltyard.render import narrate
@@ -133,8 +133,8 @@ class Console:
         if len(names) != 2:
             raise Refused(f"name two sides, as in: {word} A vs B")
         terms: dict[str, Any] = {} if word.lower() == "match" else {"event": word}
-        for setting in re.split(r",? (?=\S+=)", settings[0]) if settings else ():
-            terms = merge(terms, read_setting(setting))
+        if settings:
+            terms = read_settings(re.split(r",? (?=\S+=)", settings[0]), terms)
         first, second = (self.sheets[self.find(name.strip('"'))] for name in names)
         return self.begin(first, second, terms)
 

@@ -17,7 +17,6 @@ from tiltyard.host.access.limits import one_sheet, too_long_to_advise
 from tiltyard.host.access.signups import SignUp
 from tiltyard.host.views.public import public_of
 from tiltyard.names import Names
-from tiltyard.sheets import Form
 from tiltyard.sheets.exports import condensed
 from tiltyard.text import listing
 
@@ -29,11 +28,7 @@ def _latest_sheet(request: Request) -> str:
     if waiting := request.accounts.sign_up_of(request.account, view):
         return request.accounts.sign_ups.to_change(waiting.link)[0].strip()
     name, form = request.accounts.entrant_of(request.account, view), view.tournament.form
-    return _as_text(form, view.tournament.sheets[name]) if name else ""
-
-
-def _as_text(form: Form[Any], entrant: Any) -> str:
-    return "\n".join(map(form.write, form.as_posted(entrant))).strip()
+    return form.write(view.tournament.sheets[name]) if name else ""
 
 
 SHEET_BOX = Box("Sign up", "Paste your sheet", 4000, takes_file=True, opens_on=_latest_sheet)
@@ -92,7 +87,7 @@ def example(request: Request) -> Reply:
     view = request.host.view()
     return said(
         Line("highlight", "A sheet under the standard rules. Copy it, change it, and sign up."),
-        Line("verbatim", _as_text(view.tournament.form, example_sheets(view.house.rules)[0])),
+        Line("verbatim", view.tournament.form.write(example_sheets(view.house.rules)[0])),
     )
 
 

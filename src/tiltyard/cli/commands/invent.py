@@ -1,7 +1,6 @@
 """Commands for what a GM makes up in mid-game. The public record shows each."""
 
-from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -24,12 +23,12 @@ def amend(settings: tuple[str, ...], house_rules: str | None, reason: str) -> Ac
 
     What was played keeps the rules that it was played under.
     """
-    from tiltyard.engine.house import merge, read_setting
+    from tiltyard.engine.house import read_settings
     from tiltyard.host.corrections.inventions import changes_in
 
     if not settings and not house_rules:
         raise click.UsageError("give --set or --house-rules")
-    changes: dict[str, Any] = reduce(merge, map(read_setting, settings), {})
+    changes = read_settings(settings)
 
     def act(host: "Host") -> "Entry":
         return host.amend(

@@ -22,7 +22,7 @@ from tiltyard.engine.reading.parts import (
 )
 from tiltyard.engine.reading.remarks import REMARK_OR_ORDER, judges, versions, without_remarks
 from tiltyard.engine.reading.words import (
-    CLAUSE_ENDS,
+    LINKS,
     OTHER,
     SENTENCE_ENDS,
     Meaning,
@@ -39,7 +39,7 @@ from tiltyard.sheets import Field, Form
 from tiltyard.text import listing, unknown
 
 _ANCHORS = {"FIELD", "OPTION", "PERSON"}
-_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW", "PLUS", "LABEL"}
+_LINKS = LINKS | {"PLUS", "LABEL"}
 _NEGATIONS = {"NOT", "NO", "NOBODY", "INSTEAD"}
 _ANSWERS = {"YES", "NO", "NOT", "NOBODY"}
 _COURTESIES = {"thanks", "cheers", "luck", "sorry"}

@@ -19,6 +19,7 @@ OTHER = "OTHER"  # a word that the vocabulary lacks
 SLIP = "SLIP"  # one that may be a slip, or a word in its own right
 SENTENCE_ENDS = frozenset({"STOP", "LINE", "SEMI", "QUERY"})
 CLAUSE_ENDS = SENTENCE_ENDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE", "BUT", "SO"}
+LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 
 _PIECE = re.compile(
     r"(?P<label>(?<![^\s(#])[0-9]{1,2}[.)](?=[ ]*[^\W\d]|[ ]+[0-9+]))"
@@ -51,7 +52,6 @@ _MARKS = {
 _MARK_KINDS = {mark: kind for kind, marks in _MARKS.items() for mark in marks}
 _ENDINGS = {"ll": ["will"], "t": ["not"], "d": ["would"], "s": [], "m": [], "re": [], "ve": []}
 _LOOSE_VERBS = ("maybe", "take")  # the values of verbs that are not always an order's, as "get"
-_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _ARTICLES = ("a", "an", "the")
 _TITLES = ("sir", "ser", "dame")
 _STEMS = {"can": "can", "won": "will", "ain": "is"}
@@ -209,8 +209,8 @@ class Vocabulary:
 
     def _framed(self, tokens: Sequence[Token], unsure: Mapping[int, str]) -> Iterator[Token]:
         """Many words are one letter from the game's: "bruised", "paying", "shame"."""
-        clauses = split(tokens, _LINKS)
-        alone = sum(one.kind not in _LINKS | {"FILLER"} for one in tokens) == 1
+        clauses = split(tokens, LINKS)
+        alone = sum(one.kind not in LINKS | {"FILLER"} for one in tokens) == 1
         for at, clause in enumerate(clauses):
             runs = clauses[max(at - 2, 0) : at + 2]
             beside = [x for run in runs if OTHER not in kinds(run) for x in run]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from tiltyard.engine.reading.words import (
+    LINKS,
     OTHER,
     SENTENCE_ENDS,
     Token,
@@ -15,7 +16,7 @@ from tiltyard.engine.reading.words import (
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import Plan
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
-from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LINKS, TESTS, WHERE
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, TESTS, WHERE
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
 _MOST_UNKNOWN = 2  # words between a stance and what is said of it

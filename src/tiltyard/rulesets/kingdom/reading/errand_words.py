@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tiltyard.engine.reading.parts import WHO
 from tiltyard.engine.reading.words import (
-    CLAUSE_ENDS,
+    LINKS,
     OTHER,
     SENTENCE_ENDS,
     Token,
@@ -25,7 +25,6 @@ from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, 
 from tiltyard.rulesets.kingdom.wanted import SOME_TIP
 from tiltyard.text import listing
 
-_LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 _IDLE = {OTHER, "FILLER", "UNTIL", "LATER", "LABEL", "MONEY", "VISIT", "LADY", "TRAIT", "CROWD"}
 _IDLE |= {"CHURCH", "NOTSTAT", "UNNAMED"}
 _OWN_DEEDS = VERBS | DEEDS - {"COURT"} | {"VISIT"}
@@ -34,17 +33,17 @@ _OWN_DEEDS = VERBS | DEEDS - {"COURT"} | {"VISIT"}
 def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
     tokens = without_prices(tokens)
-    deeds = {one for clause in split(tokens, _LINKS) for one in sure_deeds(clause)}
+    deeds = {one for clause in split(tokens, LINKS) for one in sure_deeds(clause)}
     for sentence in split(tokens, SENTENCE_ENDS):
         matters = bool(kinds(sentence) & ANCHORS)
         matters |= kinds(sentence) >= {"IF", "MONEY"} and bool(kinds(kept[-12:]) & GOODS)
         if matters and (unsure := kinds(sentence) & {"IF", "UNLESS", "ELSE"}):
             at = next(at for at, one in enumerate(sentence) if one.kind in unsure)
             raise Unplaced.of(sentence[at:], "a rest day's order can't have conditions")
-        for clause, following in pairwise([*split(sentence, _LINKS), []]):
+        for clause, following in pairwise([*split(sentence, LINKS), []]):
             if kinds(clause) & ANCHORS and _is_of_another(clause, following):
                 raise Unplaced.of(clause, WHO)
-            end = [one for one in clause[-1:] if one.kind in _LINKS]
+            end = [one for one in clause[-1:] if one.kind in LINKS]
             words = clause[: len(clause) - len(end)]
             if [one.said for one in clause] == ["lances", ":"] and "PLUS" not in kinds(following):
                 words = [words[0]._replace(kind="USE")]

@@ -239,7 +239,7 @@ class Errands:
         ):
             raise Unplaced.of(tokens, "is it the same one, or another? Name each ware once")
         self.entries.append(
-            Entry(verb, wanted, tokens, swapped and verb == "SELL", 0, self.declines)
+            Entry(verb, wanted, tokens, swapped and verb == "SELL", unbought=self.declines)
         )
         self.owed = self.owed if self.verb == "SWAP" else None
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.words import (
-    CLAUSE_ENDS,
+    LINKS,
     OTHER,
     SENTENCE_ENDS,
     Token,
@@ -18,7 +18,6 @@ CONDITIONS = {"IF", "UNLESS", "UNTIL"}
 LEADS = {"AHEAD", "BEHIND", "UP", "DOWN"}
 FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCORED"}
 TESTS = {"AHEAD", "BEHIND", "LEVEL"} | FACTS
-LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
 PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
 _FIRM_PLACES = {"LABEL", "ELSE", "REST", "NUM", "OPENER"}  # even far from any stance

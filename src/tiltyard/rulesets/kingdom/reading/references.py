@@ -5,6 +5,7 @@ from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.words import (
     CLAUSE_ENDS,
+    LINKS,
     OTHER,
     SENTENCE_ENDS,
     Token,
@@ -13,7 +14,7 @@ from tiltyard.engine.reading.words import (
     split,
     word_set,
 )
-from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, LINKS, TESTS, WHERE
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, LEADS, TESTS, WHERE
 
 _SCORES = LEADS | {"LEVEL"}
 _BOUTS = {"NUM", "ORD", "LAST"}
