@@ -266,6 +266,17 @@ def test_an_unwise_order_is_asked_about(start):
     assert look(host).answered == []
 
 
+def test_a_corrected_word_is_shown_before_it_is_sealed(start):
+    host = start(sheets(4, events=False))
+    host.advance(force=True)
+    asked = look(seated(host)).asked[0]
+    with pytest.raises(Unwise, match='"Ballance" as Balance'):
+        Night(host).answer(asked.stamp, "train Ballance", anyway=False)
+    assert look(host).answered == []
+    Night(host).answer(asked.stamp, "train Balance", anyway=False)
+    assert len(look(host).answered) == 1
+
+
 def a_round_of_jousts(host, first="14"):
     """In each, the first side unhorses the second."""
     for lance in (first, "14"):

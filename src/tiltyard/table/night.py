@@ -11,7 +11,7 @@ from tiltyard.dice import Roll
 from tiltyard.errors import Refused
 from tiltyard.host import Host, Stale
 from tiltyard.host.ordering import Unwise
-from tiltyard.host.orders.open_turn import OpenTurn, Wish
+from tiltyard.host.orders.open_turn import OpenTurn, Reading, Wish
 from tiltyard.host.orders.sealed import OnFile
 from tiltyard.record import acts, undoing
 from tiltyard.record.hosted_turn import says_best
@@ -89,7 +89,7 @@ class Night:
     def answer(self, stamp: str, wish: Wish, by: Players = None, anyway: bool = True) -> None:
         """An empty wish keeps to the standing orders, has the program roll, or goes on.
 
-        An order with warnings is refused as `Unwise`, unless it is given `anyway`.
+        An order with warnings or slips is refused as `Unwise`, unless it is given `anyway`.
         """
 
         def act(state: State) -> acts.Act:
@@ -159,10 +159,11 @@ def _with_orders(act: acts.Act, on_file: OnFile) -> acts.Act:
 
 def _order(state: State, name: str, wish: Wish, anyway: bool) -> acts.Answer:
     turn, entrant = OpenTurn(state), state.find(name)
-    given = turn.read(entrant, wish) if wish else None
-    if not anyway and (warnings := turn.warnings(entrant, given)):
-        raise Unwise(*warnings)
-    return acts.Answer(entrant=entrant, given=given)
+    read = turn.reading(entrant, wish) if wish else Reading(None)
+    # No receipt follows at the table, so a corrected word is shown before it is sealed.
+    if not anyway and (doubts := [*read.slips, *turn.warnings(entrant, read.given)]):
+        raise Unwise(*doubts)
+    return acts.Answer(entrant=entrant, given=read.given)
 
 
 def _left_to_the_solver(state: State, name: str) -> bool:
