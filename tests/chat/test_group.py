@@ -5,6 +5,7 @@ import pytest
 from chat.server import labels, last, on_a_server, text
 from host.hosted import sheet
 
+import tiltyard
 from tiltyard import rulesets
 from tiltyard.chat.channel import Channel
 from tiltyard.host import verify
@@ -91,6 +92,15 @@ async def test_a_sign_up_is_told_what_it_misses_and_what_is_wrong_with_its_file(
     assert "not entered for the duel, which needs Sword" in told and "archery" not in told
     for data, cause in ((b"", "That file is empty"), (b"\x89PNG\0\0\1", "bram.png is not a text")):
         assert cause in text(await server.says(server.gm, "signup", file=("bram.png", data)))
+
+
+@pytest.mark.parametrize("other", ["kingdom", "spearfall"])
+@on_a_server
+async def test_another_games_sheet_is_named_as_such(server, other):
+    await server.says(server.gm, "gm start", game="pendragon")
+    posted = tiltyard.write_sheets(tiltyard.example_sheets(other)[:1])
+    told = text(await server.signs_up("Bram", posted))
+    assert f"is a {other.title()} sheet, and the game is Pendragon" in told
 
 
 @on_a_server

@@ -13,11 +13,10 @@ from tiltyard.chat.request import Request
 from tiltyard.engine import Block, Line, Table
 from tiltyard.errors import Refused
 from tiltyard.host import GM, SPECTATOR, View
-from tiltyard.host.access.limits import one_sheet, too_long_to_advise
-from tiltyard.host.access.signups import SignUp
+from tiltyard.host.access.limits import too_long_to_advise
+from tiltyard.host.access.signups import SignUp, posted_sheet
 from tiltyard.host.views.public import public_of
 from tiltyard.names import Names
-from tiltyard.sheets.exports import condensed
 from tiltyard.text import listing
 
 
@@ -65,7 +64,7 @@ def signup(request: Request, file: Attachment | None = None) -> Reply:
         request.typed = ""  # the box opened on it
     if not (text := request.text()).strip():
         raise Refused("that file is empty" if request.file else "paste a sheet, or attach one")
-    text = one_sheet(condensed(text, form := view.tournament.form))
+    text, form = posted_sheet(text, view), view.tournament.form
     with request.host.transaction():
         earlier = accounts.sign_up_of(request.account, view)
         try:

@@ -9,6 +9,7 @@ from sqlalchemy import Row
 from tiltyard.api.sheets import validate_text
 from tiltyard.engine.storing import dump_sheet
 from tiltyard.errors import Refused
+from tiltyard.host.access.limits import one_sheet
 from tiltyard.host.access.links import Links
 from tiltyard.host.host import Host
 from tiltyard.host.views.changes import in_words
@@ -18,7 +19,7 @@ from tiltyard.record import acts
 from tiltyard.record.field import claims as claims_of
 from tiltyard.sheets import SheetReport
 from tiltyard.sheets.changes import sheet_changes
-from tiltyard.sheets.exports import is_export
+from tiltyard.sheets.exports import condensed, is_export
 from tiltyard.store import web_tables
 from tiltyard.store.web_tables import Rows
 from tiltyard.text import tidy
@@ -35,6 +36,23 @@ class SignUp(NamedTuple):
     declined: str | None
     notes: list[str]  # how its numbers were reached
     changes: str | None = None  # if its player is entered already, how it differs
+
+
+def posted_sheet(text: str, view: View) -> str:
+    """What a player pasted or attached, as it is kept. Another game's sheet is refused."""
+    text = one_sheet(condensed(text, view.tournament.form))
+    if (game := _whole_sheet_of(text)) and game != view.rules.name:
+        raise Refused(f"that is a {game.title()} sheet, and the game is {view.rules.name.title()}")
+    return text
+
+
+def _whole_sheet_of(text: str) -> str | None:
+    """The game that reads a sheet without a remark. Games share too many fields to go by less."""
+    try:
+        sheet, *_ = (checked := validate_text(text)).sheets()
+    except Refused:
+        return None
+    return None if checked.warnings else str(sheet.house.rules)
 
 
 class SignUps:

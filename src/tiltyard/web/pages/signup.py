@@ -3,11 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from tiltyard.api.sheets import validate_text
-from tiltyard.errors import Refused
-from tiltyard.host.access.limits import one_sheet
-from tiltyard.host.access.signups import SignUps
-from tiltyard.sheets.exports import condensed
+from tiltyard.host.access.signups import SignUps, posted_sheet
 from tiltyard.web.forms.reading import or_back_to, pasted_or_uploaded
 from tiltyard.web.forms.sheet import boxes_for, built_sheet, needs_of
 from tiltyard.web.pages.tools import left_under
@@ -31,19 +27,7 @@ def form(t: int, pasted: str = "") -> str:
 def pasted_text(t: int) -> str:
     site().limits.sign_ups.spend()
     view = host_of(t).view()
-    text = one_sheet(condensed(pasted_or_uploaded("sheet"), view.tournament.form))
-    if (game := _whole_sheet_of(text)) and game != view.rules.name:
-        raise Refused(f"that is a {game.title()} sheet, and the game is {view.rules.name.title()}")
-    return text
-
-
-def _whole_sheet_of(text: str) -> str | None:
-    """The game that reads a sheet without a remark. Games share too many fields to go by less."""
-    try:
-        sheet, *_ = (checked := validate_text(text)).sheets()
-    except Refused:
-        return None
-    return None if checked.warnings else str(sheet.house.rules)
+    return posted_sheet(pasted_or_uploaded("sheet"), view)
 
 
 def built_text(t: int) -> str:
