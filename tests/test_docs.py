@@ -72,7 +72,9 @@ def test_the_slow_examples_run_too(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_option_and_link_on_a_page_exists(page):
     for name, *words in (words for _, text in blocks(page) for words in commands(text)):
-        options = {o for one in main.commands[name].params for o in one.opts + one.secondary_opts}
+        options = {
+            o for one in main.get_command(None, name).params for o in one.opts + one.secondary_opts
+        }
         assert {word for word in words if re.fullmatch("--[a-z-]+", word)} <= options
     for link in re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page].read_text("utf-8")):
         assert (PAGES[page].parent / link).exists()
@@ -88,7 +90,7 @@ def test_every_command_is_in_the_help_and_the_manual():
     first, _, rest = cli("--help").stdout.partition("Start with:")[2].partition("by task:")
     assert re.findall(r"(?m)^  ([a-z]+)  ", first) == ["demo", "validate", "odds", "new", "serve"]
     listed = re.findall(r"[a-z-]+", re.sub(r"(?m)^  [A-Z].*?  ", "", rest))
-    assert sorted(listed) == sorted(main.commands)
+    assert sorted(listed) == main.list_commands(None)
     assert [name for name in listed if not re.search(f"(tiltyard |`){name}[ `\n]", MANUAL)] == []
 
 

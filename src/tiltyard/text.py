@@ -1,12 +1,12 @@
 """Text as people type it: files, loose spelling, numbers and lists."""
 
 import difflib
-import logging
 import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from math import inf
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,8 +16,6 @@ T = TypeVar("T")
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2_000_000
-
-logging.getLogger("bs4.dammit").disabled = True  # `decode` has its own message
 
 # Control codes, line separators and the marks that reverse the direction of writing.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -36,17 +34,16 @@ def read_file(path: FilePath) -> str:
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file's bytes; `name` is what messages call the file."""
-    from bs4.dammit import UnicodeDammit
+    from charset_normalizer import from_bytes
 
     if len(data) > MAX_FILE_BYTES:
         raise Refused(f"{name} is too large: the limit is {MAX_FILE_BYTES:,} bytes")
-    if not data:
-        return ""
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = read.unicode_markup
-    if text is None or read.contains_replacement_characters or "\0" in text:
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=inf)
+    # Nearly any bytes are valid Windows-1252, so it comes last.
+    text = min(readings, key=lambda one: one.encoding == "cp1252", default=None)
+    if text is None or "\0" in str(text):
         raise Refused(f"{name} is not a text file; save it as plain text or CSV, in UTF-8")
-    return text
+    return str(text)
 
 
 def printable(text: str) -> str:

@@ -2,15 +2,9 @@
 
 import atexit
 import gc
-import importlib
 import os
-import pkgutil
 
-from tiltyard.cli import commands
 from tiltyard.cli.group import main
-
-for module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{module.name}")
 
 __all__ = ["main", "run"]
 

@@ -1,9 +1,12 @@
 """The `tiltyard` command itself, which turns a refusal into a message and exit code 1."""
 
+import importlib
 import io
 import logging
+import pkgutil
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 import click
@@ -44,6 +47,21 @@ _SECTIONS = {
 
 
 class _Group(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        self._load(until=cmd_name)
+        return super().get_command(ctx, cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._load()
+        return super().list_commands(ctx)
+
+    def _load(self, until: str = "") -> None:
+        """Import the modules that add commands, beginning with the one of that name."""
+        modules = [one.name for one in pkgutil.iter_modules([Path(__file__).with_name("commands")])]
+        for module in sorted(modules, key=lambda name: name != until):
+            if until not in self.commands:
+                importlib.import_module(f"{__package__}.commands.{module}")
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Start with"):
             formatter.write_dl(list(_FIRST.items()))

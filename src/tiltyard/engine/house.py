@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 import pydantic
 from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic.fields import FieldInfo
 
 from tiltyard.engine.lines import Script
 from tiltyard.engine.story import Wording
@@ -41,15 +42,22 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, validate_default=True)
 
-    @pydantic.field_validator("*", mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
-    def _as_typed(cls, value: Any, info: pydantic.ValidationInfo) -> Any:
-        kind = cls.model_fields[info.field_name or ""].annotation
-        if kind is int and isinstance(value, bool):
-            raise ValueError("should be a number")
-        if get_origin(kind) is Literal and isinstance(value, str):
-            return next((one for one in get_args(kind) if fold(str(one)) == fold(value)), value)
-        return value
+    def _as_typed(cls, values: Any) -> Any:
+        if not isinstance(values, Mapping):
+            return values
+        fields = cls.model_fields
+        return {key: _as_meant(value, fields.get(key)) for key, value in values.items()}
+
+
+def _as_meant(value: Any, field: FieldInfo | None) -> Any:
+    kind = field and field.annotation
+    if kind is int and isinstance(value, bool):
+        return json.dumps(value)  # refused as a word, where it would pass as 0 or 1
+    if get_origin(kind) is Literal and isinstance(value, str):
+        return next((one for one in get_args(kind) if fold(str(one)) == fold(value)), value)
+    return value
 
 
 class HouseRules(Settings):

@@ -11,7 +11,8 @@ from tiltyard.errors import Refused
 from tiltyard.text import look_up
 
 Bonus = Annotated[int, Field(ge=-100, le=100)]
-Name = Annotated[str, Field(pattern=r"^\w[\w '-]{0,39}$")]  # so that it can stand in an order
+# So that it can stand in an order.
+Name = Annotated[str, Field(pattern=r"^\w[\w '-]*$", max_length=40)]
 
 # What an event may bar or follow, and what it may price, each as a sentence names it.
 DEEDS = {
