@@ -159,3 +159,68 @@ def test_open5e_may_give_perception_outside_the_skills():
     monster["actions"] = [{"name": "Club", "desc": "Melee Weapon Attack: +3 to hit"}]
     (sheet,) = tiltyard.validate_text(json.dumps(monster), "spearfall").sheets()
     assert sheet.skills["Perception"] == 5
+
+
+def effect(key, value, how="add", **more):
+    change = {"key": key, "type": how, "value": value}
+    return {"name": "Gift", "system": {"changes": [change]}} | more
+
+
+def test_an_effect_may_add_a_way_to_work_out_ac():
+    data = actor("system", [], [effect("system.attributes.ac.calcs", "unarmoredBarb")])
+    assert (read(data).sheet.ac, read(data).warnings) == (16, [])
+    data["system"]["attributes"]["ac"] = {}
+    assert read(data).sheet.ac == 16
+
+
+def test_remarkable_athlete_gives_advantage_by_the_2024_rules_and_half_proficiency_before():
+    data = modern(effect("flags.dnd5e.remarkableAthlete", True, "override"))
+    assert read(data).sheet.skills["Acrobatics"] == 6
+    data["items"][0]["system"]["source"] = {"rules": "2024"}
+    assert read(data).sheet.skills["Acrobatics"] == 4
+    assert "Advantage: Initiative, Athletics" in tiltyard.write_sheets([read(data).sheet])
+
+
+def test_the_lowest_critical_threshold_counts():
+    key = "flags.dnd5e.weaponCriticalThreshold"
+    data = modern(effect(key, 18, "downgrade"), effect(key, 19, "downgrade"))
+    assert "Critical From: 18" in tiltyard.write_sheets([read(data).sheet])
+
+
+def test_ones_own_aura_counts_once_and_an_allys_is_named():
+    key = "system.bonuses.abilities.save"
+    data = modern(effect(key, "2", name="Ward (In Aura)", origin="Actor.a.Item.own"))
+    data["items"].append({"_id": "own", "effects": [effect(key, "@abilities.con.mod")]})
+    assert (read(data).sheet.con_save, read(data).warnings) == (7, [])
+    data["effects"] += (effect(key, "4", origin="Actor.b.Item.theirs"),)
+    assert read(data).sheet.con_save == 7
+    assert read(data).warnings == ['Ren: the passing effect "Gift" was not counted']
+
+
+@pytest.mark.parametrize(
+    "one",
+    [
+        effect("system.abilities.con.value", "min(@abilities.con.value + 2, 20)", "override"),
+        effect("system.attributes.ac.bonus", "5", flags={"dae": {"specialDuration": ["turnEnd"]}}),
+    ],
+)
+def test_an_effect_that_cannot_count_is_named(one):
+    report = read(modern(one))
+    assert numbers(report) == (18, 8, 4, 5, 9)
+    assert '"Gift" was not counted' in report.warnings[0]
+
+
+def test_fists_count_only_for_want_of_a_better_weapon():
+    assert "Attack +6: unarmed, Strength +3, proficiency +3" in read(actor("system", [])).notes
+    data = modern()
+    data["items"][-1]["system"]["equipped"] = False
+    fist = {"equipped": True, "type": {"value": "natural"}, "actionType": "mwak"}
+    data["items"].append({"type": "weapon", "name": "Fist", "system": fist})
+    assert read(data).sheet.attack == 8
+
+
+def test_a_monsters_variant_is_an_entrant_of_its_own():
+    monsters = [{"name": name} | MONSTERS["Open5e v1"] for name in ("Raider", "Raider (Sick)")]
+    monsters[1]["actions"] = [{"name": "Tusk", "desc": "Weapon Attack: +2 to hit, reach 5 ft."}]
+    sheets = tiltyard.validate_text(json.dumps(monsters), "spearfall").sheets()
+    assert [(one.name, one.attack) for one in sheets] == [("Raider", 5), ("Raider, Sick", 2)]

@@ -39,7 +39,9 @@ def is_actor(data: dict[str, Any]) -> bool:
 
 def read_actor(data: dict[str, Any], skills: Iterable[str]) -> Imported:
     actor, skills = Actor(data), [name for name in skills if name in SKILLS]
-    attack, critical_from = max(_attacks(actor), key=lambda one: _sum(one[0]), default=(None, 20))
+    fists = [("unarmed, Strength", actor.modifier("str")), ("proficiency", actor.proficiency)]
+    unarmed = (None if actor.is_npc else fists, 20)
+    attack, critical_from = max(_attacks(actor), key=lambda one: _sum(one[0]), default=unarmed)
     sums = {
         "AC": _armour_class(actor),
         "Attack": attack,
@@ -74,12 +76,15 @@ def _features(actor: Actor, skills: list[str], critical_from: int) -> Iterator[t
         modes[name] = actor.roll_modes(path, f"abilities.{ability}.check")
     if actor.get("flags.dnd5e.initiativeAdv"):
         modes["Initiative"].add(1)
+    if actor.is_2024 and actor.get("flags.dnd5e.remarkableAthlete"):
+        for name in modes.keys() & {"Initiative", "Athletics"}:
+            modes[name].add(1)
     for field, mode in ((ADVANTAGE, 1), (DISADVANTAGE, -1)):
         if rolls := [name for name, found in modes.items() if mode in found]:
             yield field, ", ".join(rolls)
     if actor.get("flags.dnd5e.halflingLucky"):
         yield REROLL, "all"
-    lowest = min(critical_from, int(actor.get("flags.dnd5e.weaponCriticalThreshold") or 20))
+    lowest = min(critical_from, int(actor.get("flags.dnd5e.weaponCriticalThreshold", 20) or 20))
     if lowest < 18:
         actor.warn("a critical range below 18")
     if lowest < 20:
@@ -144,12 +149,12 @@ def _armour_class(actor: Actor) -> list[Part] | None:
 
 def _ways(actor: Actor, is_armoured: bool, has_shield: bool) -> Iterator[str]:
     """Each formula for AC, or "default" or "natural". Since dnd5e 6 the best of several counts."""
-    way, ways = actor.get("attributes.ac.calc"), actor.get("attributes.ac.calcs")
+    way = actor.get("attributes.ac.calc")
     if way == "custom":
         yield from filter(None, [actor.get("attributes.ac.formula")])
-    elif way or ways is None:
-        yield _UNARMOURED.get(way, way or "default")
-    for name in ways or ():
+    elif way:
+        yield _UNARMOURED.get(way, way)
+    for name in actor.get("attributes.ac.calcs", () if way else ("armored", "unarmored")):
         if name == ("armored" if is_armoured else "unarmored"):
             yield "default"
         elif name in _UNARMOURED:
@@ -168,7 +173,8 @@ def _attacks(actor: Actor) -> Iterator[tuple[list[Part], int]]:
     """Each melee attack with a weapon in hand, or any if none is, and its lowest critical."""
     weapons = [item for item in actor.items if item.get("type") == "weapon" and _melee(item)]
     in_hand = [item for item in weapons if system(item).get("equipped")]
-    for item in in_hand if in_hand and not actor.is_npc else weapons:
+    is_armed = not actor.is_npc and any(_kind(item) != "natural" for item in in_hand)
+    for item in in_hand if is_armed else weapons:
         for attack in _melee(item):
             name = str(item["name"])[:60]
             own = actor.parts(f"{name}'s bonus", attack.get("bonus"), f"{name}'s")
@@ -232,7 +238,7 @@ def _is_proficient(actor: Actor, weapon: dict[str, Any]) -> bool:
 def _check(actor: Actor, ability: str, times: float) -> list[Part]:
     training = ("proficiency", math.floor(actor.proficiency * times))
     is_athletic = ability in ("str", "dex", "con") and actor.get("flags.dnd5e.remarkableAthlete")
-    if times < 1 and is_athletic:
+    if times < 1 and is_athletic and not actor.is_2024:
         training = ("Remarkable Athlete", math.ceil(actor.proficiency / 2))
     elif times < 1 and actor.get("flags.dnd5e.jackOfAllTrades"):
         training = ("Jack of All Trades", actor.proficiency // 2)
@@ -243,13 +249,10 @@ def _check(actor: Actor, ability: str, times: float) -> list[Part]:
 
 def _initiative(actor: Actor) -> list[Part]:
     parts = _check(actor, actor.get("attributes.init.ability", "dex"), 0)
-    # The export doesn't hold the world's rules, but a class says which it is from.
-    classes = [system(item) for item in actor.items if item.get("type") == "class"]
-    is_2024 = any(at(one, "source.rules") == "2024" for one in classes)
-    if is_2024:
+    if actor.is_2024:
         del parts[1]
     if actor.get("flags.dnd5e.initiativeAlert"):
-        parts.append(("Alert", actor.proficiency if is_2024 else 5))
+        parts.append(("Alert", actor.proficiency if actor.is_2024 else 5))
     paths = (f"attributes.init.{key}" for key in ("bonus", "value", "roll.bonus"))
     return [*parts, *actor.bonuses(*paths)]
 

@@ -12,7 +12,7 @@ _MODES = {"add": _ADD, "downgrade": _DOWNGRADE, "upgrade": _UPGRADE, "override":
 # What an effect may change and be counted.
 _COUNTED = re.compile(
     r"abilities\.\w+\.(value|proficient|bonuses\.(check|save))|skills\.\w+\.(value|bonuses\.check)"
-    r"|attributes\.(ac\.(bonus|calc|flat|formula|min|override)|init\.(bonus|ability))"
+    r"|attributes\.(ac\.(bonus|calcs?|flat|formula|min|override)|init\.(bonus|ability))"
     r"|bonuses\.(abilities\.\w+|mwak\.attack)"
     r"|(attributes\.init|skills\.\w+|abilities\.\w+\.(check|save))\.roll\.(mode|bonus)"
     r"|rolls\.(ability\.\w+|attack|attack\.mwak)\.bonus"
@@ -23,6 +23,8 @@ _OF_NO_USE = re.compile(
     r"traits\.|attributes\.(hp|movement|senses|encumbrance)|spell|damage|passive|[mr]sak|rwak|^ATL"
     r"|concentration|halflingNimbleness|powerfulBuild"
 )
+_IS_A_NUMBER = re.compile(r"(value|proficient|flat|override|mode|Threshold)$")
+_NUMBER = r" *[+-]?[0-9.]+ *"
 
 DIE = re.compile(r"([+-]|^)\s*([1-4]?d(?:4|6|8|10|12))\s*(?=[+-]|$)")
 
@@ -61,6 +63,8 @@ class Actor:
         for effect in self._effects():
             self._take(effect)
         classes = [system(item) for item in self.items if item.get("type") == "class"]
+        # The export doesn't hold the world's rules, but a class says which it is from.
+        self.is_2024 = any(at(one, "source.rules") == "2024" for one in classes)
         level = sum(int(one.get("levels", 1)) for one in classes)
         rating = float(self.get("details.cr", 0)) if self.is_npc else 0
         self.proficiency = proficiency(
@@ -84,24 +88,28 @@ class Actor:
         return item | {"system": data}
 
     def _effects(self) -> Iterator[dict[str, Any]]:
-        """Before dnd5e 3 an item's effect was copied to the actor, so it may be stored twice."""
+        """An item's effect may be on the actor too: as an aura, or from before dnd5e 3."""
         items = {item.get("_id"): item for item in self.items}
         copied = set()
         for effect in self.data.get("effects") or ():
-            source = str(effect.get("origin")).rpartition(".")[2]
-            copied.add((source, _name(effect)))
-            if source not in items or is_in_use(items[source]):
+            origin = effect.get("origin")
+            source = str(origin).rpartition(".")[2]
+            copied.add((source, _paths(effect)))
+            if source not in items and re.fullmatch(r"Actor\.\w+\.Item\.\w+", str(origin)):
+                yield effect | {"duration": {"turns": 1}}  # it is another's, such as an ally's aura
+            elif source not in items or is_in_use(items[source]):
                 yield effect
         for item in filter(is_in_use, self.items):
             for effect in item.get("effects") or ():
-                if effect.get("transfer", True) and (item.get("_id"), _name(effect)) not in copied:
+                if effect.get("transfer", True) and (item.get("_id"), _paths(effect)) not in copied:
                     yield effect
 
     def _take(self, effect: dict[str, Any]) -> None:
         if effect.get("disabled") or effect.get("type") == "enchantment":
             return
         for path, mode, value in _changes(effect):
-            if _COUNTED.fullmatch(path) and mode:
+            is_unclear = _IS_A_NUMBER.search(path) and not re.fullmatch(_NUMBER, str(value))
+            if _COUNTED.fullmatch(path) and mode and not is_unclear:
                 self._changes.setdefault(path, []).append((_name(effect), mode, value))
             elif not _OF_NO_USE.search(path):
                 kind = "passing" if _is_passing(effect) else "active"
@@ -113,7 +121,9 @@ class Actor:
     def get(self, path: str, default: Any = None) -> Any:
         value = at(self.data if path.startswith("flags") else system(self.data), path, default)
         for _, mode, change in sorted(self._changes.get(path, ()), key=lambda one: one[1]):
-            if mode == _OVERRIDE or path.startswith("flags"):
+            if path.endswith("calcs"):
+                value = [*value, change] if mode == _ADD else [change]
+            elif mode == _OVERRIDE or not _IS_A_NUMBER.search(path):
                 value = False if change in ("false", "0") else change
             elif mode == _ADD:
                 value = float(value or 0) + float(change)
@@ -174,7 +184,12 @@ class Actor:
 
 
 def _is_passing(effect: dict[str, Any]) -> bool:
-    return any(at(effect, f"duration.{unit}") for unit in ("seconds", "rounds", "turns", "value"))
+    paths = (f"duration.{unit}" for unit in ("seconds", "rounds", "turns", "value"))
+    return any(at(effect, path) for path in (*paths, "flags.dae.specialDuration"))
+
+
+def _paths(effect: dict[str, Any]) -> frozenset[str]:
+    return frozenset(path for path, _, _ in _changes(effect))
 
 
 def _changes(effect: dict[str, Any]) -> Iterator[tuple[str, int, Any]]:

@@ -1,5 +1,6 @@
 """Creatures from the JSON of 5e-database, and of Open5e's two versions."""
 
+import re
 from typing import Any
 
 from tiltyard.rulesets.spearfall.fifth_edition import ABILITIES, MELEE, SKILLS
@@ -20,7 +21,7 @@ def read_monster(data: dict[str, Any]) -> Imported:
     totals = {"AC": armour, "Initiative": data.get("initiative_bonus")} | _bonuses(data)
     stated = {name: value for name, value in totals.items() if value is not None}
     values = {name: scores[name.lower()] for name in ABILITIES} | stated
-    values["Name"] = data["name"] or ""
+    values["Name"] = re.sub(r" \((.*)\)$", r", \1", data["name"] or "")  # a variant is no username
     attacks = [
         (MELEE, f"{bonus} {action['name']}")
         for action in data.get("actions") or ()
@@ -44,7 +45,8 @@ def _bonuses(data: dict[str, Any]) -> dict[str, int | None]:
 
 def _melee_bonus(action: dict[str, Any]) -> str | None:
     if words := action.get("desc"):
-        if bonus := melee_attack(words[:2000].replace("*", "").replace("_", "")):
+        words = re.sub("^(?=Weapon Attack.{1,20}reach)", "Melee ", re.sub("[*_]", "", words[:2000]))
+        if bonus := melee_attack(words):
             return bonus
         if "attack" in words[:40].lower():
             return None  # a ranged one, or a spell
