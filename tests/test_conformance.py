@@ -23,6 +23,7 @@ from tiltyard.engine.match import StepDue
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import dump_game, dump_order, load_game, load_order, load_position
 from tiltyard.render import FORMATS, narrate, render
+from tiltyard.solver.counting import totals
 from tiltyard.solver.explorer import Explorer
 
 GOLDEN = Path(__file__).parent / "golden"
@@ -96,14 +97,8 @@ def grouped(contest, position, choices):
     found = defaultdict(float)
     dice = Explorer(tuple(counter.limit is not None for counter in contest.counters))
     for chance, result, counted in dice.paths(contest.step, position.state, choices, dice):
-        for amounts in product(*(count.amounts for count in counted)):
-            counts, fits = list(position.counts), True
-            for count, (amount, _) in zip(counted, amounts, strict=True):
-                counts[count.side] += amount
-                fits &= count.out == (counts[count.side] >= contest.counters[count.side].limit)
-            if fits:
-                share = prod(part for _, part in amounts)
-                found[outcome(result, counts, contest.counters)] += chance * share
+        for share, counts in totals(counted, position.counts, contest.counters):
+            found[outcome(result, counts, contest.counters)] += chance * share
     return found
 
 

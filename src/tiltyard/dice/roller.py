@@ -65,6 +65,13 @@ class Dice(ABC):
         """
         return rule(self, *args, **kw)
 
+    def shared(self, rule: Callable[..., R], *args: Hashable) -> R:
+        """Run a part that odds keep for other contests too.
+
+        They hand it each roll without names, so its result may depend only on dice and totals.
+        """
+        return rule(self, *args)
+
     def total(self, roll: Roll) -> int:
         return self.roll(roll, _total)
 

@@ -109,7 +109,7 @@ class Contest(ABC, Generic[S, H, State]):
         """
         return state
 
-    def on_orders(self) -> Self:
+    def on_orders(self) -> "Contest[S, H, State]":
         """This contest for odds. It may play on through what standing orders answer, unasked."""
         return self
 

@@ -4,6 +4,7 @@ Work is cut into tasks whose results depend on nothing but their arguments, and 
 depend on who does them. So any number of workers gives the same answer.
 """
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -150,6 +151,7 @@ def _enlist(collecting: tuple[int, int, int]) -> None:
     """A worker leaves Ctrl-C to its parent, collects garbage as it does, and doesn't outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*collecting)
+    atexit.register(os._exit, 0)  # it has no files to close, and its parent waits while it tidies
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

@@ -14,7 +14,7 @@ from tiltyard.engine import Position
 from tiltyard.engine.match import AnyContest
 from tiltyard.errors import Refused
 from tiltyard.solver.compiling import compiled
-from tiltyard.solver.counting import room_left, spread
+from tiltyard.solver.counting import room_left, spreads
 from tiltyard.solver.graph import Options, explorer_for, open_options
 from tiltyard.solver.iteration import carry, settle
 from tiltyard.solver.lookahead import following, win_after
@@ -45,8 +45,7 @@ class BestPlay:
             ],
             np.int64,
         ).reshape(-1, 2)
-        spreads = [spread(counts, room) for _, counts in pieces.exits]
-        self.spreads = np.array(spreads).reshape(-1, 2, max(room))
+        self.spreads = spreads([counts for _, counts in pieces.exits], room)
         self.values = np.zeros((*room, pieces.size))
         self._solve()
         self._place_of = lru_cache(maxsize=8192)(pieces.place_of)

@@ -13,7 +13,7 @@ import numpy as np
 from tiltyard.dice import Counter
 from tiltyard.errors import Refused, Remedy
 from tiltyard.solver.compiling import compiled
-from tiltyard.solver.counting import Counts, chance_of_nothing, room_left, spread
+from tiltyard.solver.counting import Counts, chance_of_nothing, room_left, spreads
 from tiltyard.solver.graph import Ending, Graph
 from tiltyard.solver.matrix import Floats, Ints
 from tiltyard.solver.solution import ENDLESS, Endings, Solution
@@ -47,8 +47,8 @@ class ChainSolution(Solution):
         cells, goes_on = room[0] * room[1], exits[:, 0] >= 0
         if cells * len(exits) > MAX_POSITIONS:
             raise _out_of_reach(graph, room)
-        spreads = np.array([spread(counted, room) for counted in ways.tallies])
-        adds = _added(spreads[exits[goes_on, 1]], room)
+        added = spreads(list(ways.tallies), room)
+        adds = _added(added[exits[goes_on, 1]], room)
         if cells * (adds.chances.size + len(entries) * len(exits) / 10) > MAX_WORK:
             raise _out_of_reach(graph, room)
         moves, leaving, stuck = _eliminate(_array(ways.stays), np.array(ways.leaks))
@@ -57,7 +57,7 @@ class ChainSolution(Solution):
         mass = _sweep(room, flows[:, :-1][:, goes_on], exits[goes_on, 0], adds)
 
         # An exit that ends play does so where its counts fit the room that is left.
-        fits = spreads.cumsum(axis=2)
+        fits = added.cumsum(axis=2)
         first, second = (fits[:, side, room[side] - 1 :: -1] for side in (0, 1))
         fitting = np.einsum("tje,tj->te", np.einsum("ti,ije->tje", first, mass), second)
         taken = (fitting[exits[:, 1]] * flows[:, :-1].T).sum(axis=1)
@@ -91,7 +91,6 @@ class _Ways:
         self.leaks: list[float] = []  # each state's chance of taking any exit
         self.exits: dict[tuple[int | Ending, int], int] = {}  # by where to, and the tally
         self.tallies: dict[Counts, StepCounts] = {(): StepCounts(0, 1.0, False)}
-        seen: dict[int, StepCounts] = {}  # by identity: hashing every edge's amounts is slow
         for place, edges in enumerate(graph):
             leak = 0.0
             for chance, to, counts in edges:
@@ -99,8 +98,7 @@ class _Ways:
                 if goes_on and not counts:
                     self.stays += place, to, chance  # type: ignore[arg-type]
                     continue
-                tally = seen.get(id(counts)) or seen.setdefault(id(counts), self._tally(counts))
-                number, nothing, out = tally
+                number, nothing, out = self.tallies.get(counts) or self._tally(counts)
                 if goes_on and out:
                     raise ValueError("a step whose counter reached its limit must give a verdict")
                 if goes_on and nothing:
@@ -145,12 +143,13 @@ def _sweep(room: Sequence[int], flows: Floats, leads_to: Ints, adds: Added) -> F
     mass = np.zeros((2 * room[0] * width, entries))
     leaving = np.zeros((len(mass), len(leads_to)))
     start, behind = room[0] * width + room[1], adds.first * width + adds.second
-    arrives = np.eye(entries)[leads_to]
+    arrives, step = np.eye(entries)[leads_to], width - 1  # from a cell to the next of its sum
+    sources = np.arange(room[0])[:, None] * step + start - behind
     mass[start, 0], leaving[start] = 1.0, flows[0]
     for both in range(1, room[0] + room[1] - 1):
-        first = np.arange(max(both - room[1] + 1, 0), min(both + 1, room[0]))
-        cells = start + both + first * (width - 1)
-        before = leaving.take(cells[:, None] - behind, axis=0)
+        low, high = max(both - room[1] + 1, 0), min(both + 1, room[0])  # of the first count
+        cells = slice(start + both + low * step, start + both + high * step, step)
+        before = leaving[both:].take(sources[low:high], axis=0)
         mass[cells] = arrived = np.einsum("cax,ax->cx", before, adds.chances) @ arrives
         leaving[cells] = arrived @ flows
     return mass.reshape(-1, width, entries)[room[0] :, room[1] :].copy()

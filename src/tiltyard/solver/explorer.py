@@ -1,23 +1,16 @@
 """The dice object for odds: it runs a rule over every reading of every roll."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from functools import cache, lru_cache, partial
+from collections.abc import Callable, Hashable, Iterator
+from functools import cache, lru_cache, partial, reduce
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from tiltyard.dice import Dice, Pool, Reading, Roll, total
 from tiltyard.dice.roller import Amount, Teller
+from tiltyard.solver.counting import Count, Counts, counts_for, joined, mixed
 
 Spread = tuple[tuple[int, float], ...]  # values with their chances
-
-
-class Count(NamedTuple):
-    side: int
-    amounts: Spread
-    out: bool  # on this path it reached the limit
-
-
-Path = tuple[float, Any, tuple[Count, ...]]  # its chance, what the rule returned, what it counted
+Path = tuple[float, Any, Counts]  # its chance, what the rule returned, what it counted
 Branch = tuple[Any, float, Spread]  # a reading, its chance, and the totals that give it
 
 
@@ -64,38 +57,37 @@ def _contrast(first: Pool, second: Pool, lead: int) -> list[Branch]:
 def _merge(paths: list[Path]) -> list[Branch]:
     """Join the paths that differ only in the amount first counted, by mixing those amounts."""
     plain: dict[Any, float] = {}
-    groups: dict[Any, list[Path]] = {}
-    for path in paths:
-        chance, result, counts = path
+    groups: dict[Any, dict[Count, float]] = {}
+    for chance, result, counts in paths:
         if counts:
-            groups.setdefault((result, counts[0].side, counts[0].out, counts[1:]), []).append(path)
+            first = counts[0]
+            weights = groups.setdefault((result, first.side, first.out, counts[1:]), {})
+            weights[first] = weights.get(first, 0.0) + chance
         else:
             plain[result] = plain.get(result, 0.0) + chance
-    branches: list[Branch] = [((result, ()), chance, ()) for result, chance in plain.items()]
-    for group in groups.values():
-        _, result, counts = group[0]
-        if group[1:]:
-            amounts = _shares(
-                (amount, chance * share)
-                for chance, _, counted in group
-                for amount, share in counted[0].amounts
-            )
-            counts = (counts[0]._replace(amounts=amounts), *counts[1:])
-        branches.append(((result, counts), sum([path[0] for path in group]), ()))
-    return branches
+    return [((result, ()), chance, ()) for result, chance in plain.items()] + [
+        ((result, (mixed(weights), *others)), sum(weights.values()), ())
+        for (result, _, _, others), weights in groups.items()
+    ]
 
 
 @lru_cache(maxsize=8192, typed=True)
-def _amounts(amount: Callable[[int], int], totals: Spread) -> Spread:
-    return _shares((amount(rolled), chance) for rolled, chance in totals)
+def _counting(side: int, amount: Amount, totals: Spread) -> list[Branch]:
+    """Both branches keep the whole chance: the solver shares it by where the counter is."""
+    amounts = [amount if isinstance(amount, int) else amount(rolled) for rolled, _ in totals]
+    counts = counts_for(side, amounts, [chance for _, chance in totals])
+    return [(count, 1.0, ()) for count in counts]
 
 
-def _shares(weighted: Iterable[tuple[int, float]]) -> Spread:
-    merged: dict[int, float] = {}
-    for value, chance in weighted:
-        merged[value] = merged.get(value, 0.0) + chance
-    whole = sum(merged.values())  # so that a lone amount has a chance of exactly 1
-    return tuple([(value, chance / whole) for value, chance in merged.items()])
+@lru_cache(maxsize=32768)
+def _shared(limited: tuple[bool, bool], rule: Callable[..., Any], *args: Any) -> list[Branch]:
+    inner = Explorer(limited)
+    return _merge(inner.paths(rule, inner, *args))
+
+
+@lru_cache(maxsize=8192)
+def _unnamed(roll: Roll) -> Roll:
+    return Roll("", "", roll.pool, (("", total(roll.modifiers)),), (("", total(roll.against)),))
 
 
 class Explorer(Dice):
@@ -115,7 +107,7 @@ class Explorer(Dice):
         paths: list[Path] = []
         while True:
             self.replay = iter(trail)  # once it is spent, each call is a new fork
-            self.counts: tuple[Count, ...] = ()
+            self.counts: Counts = ()
             result, chance = rule(*args), 1.0
             for branch in trail:
                 chance *= branch[1]
@@ -156,7 +148,16 @@ class Explorer(Dice):
             branch = self._fork(branches)
         result, counts = branch[0]
         if counts:
-            self.counts += counts
+            self.counts = reduce(joined, counts, self.counts) if self.counts else counts
+        return result
+
+    def shared(self, rule: Callable[..., Any], *args: Any, **kw: Any) -> Any:
+        if not (branch := next(self.replay, None)):
+            unnamed = [_unnamed(one) if type(one) is Roll else one for one in args]
+            branch = self._fork(_shared(self.limited, rule, *unnamed))
+        result, counts = branch[0]
+        if counts:
+            self.counts = reduce(joined, counts, self.counts) if self.counts else counts
         return result
 
     def count(self, side: int, amount: Amount, tell: Teller | None = None) -> bool:
@@ -165,14 +166,10 @@ class Explorer(Dice):
         if any(count.out and count.side == side for count in self.counts):
             return True
         if not (branch := next(self.replay, None)):
-            # Both branches keep the whole chance: the solver shares it by where the counter is.
-            amounts = (
-                ((amount, 1.0),) if isinstance(amount, int) else _amounts(amount, self.last[2])
-            )
-            outs = (False, True) if any(value for value, _ in amounts) else (False,)
-            branch = self._fork([(Count(side, amounts, out), 1.0, ()) for out in outs])
+            totals = ((0, 1.0),) if isinstance(amount, int) else self.last[2]
+            branch = self._fork(_counting(side, amount, totals))
         count: Count = branch[0]
-        self.counts += (count,)
+        self.counts = joined(self.counts, count)
         return count.out
 
     def tell(self, event: object) -> None:

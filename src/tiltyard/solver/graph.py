@@ -5,12 +5,13 @@ from typing import Any
 from tiltyard.engine import Verdict
 from tiltyard.engine.match import AnyContest
 from tiltyard.errors import Refused
-from tiltyard.solver.explorer import Count, Explorer
+from tiltyard.solver.counting import Counts
+from tiltyard.solver.explorer import Explorer
 
 MAX_STATES = 200_000
 
 Ending = tuple[int, str]  # the winner, and how
-Edge = tuple[float, int | Ending, tuple[Count, ...]]  # to a state by its place, or to an ending
+Edge = tuple[float, int | Ending, Counts]  # to a state by its place, or to an ending
 Options = tuple[str | None, ...]
 Graph = list[list[Edge]]  # each state's edges; the start is at 0
 

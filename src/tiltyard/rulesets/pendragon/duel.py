@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Literal, NamedTuple
 
-from tiltyard.dice import Dice, Modifiers, Pool, Roll
+from tiltyard.dice import Dice, Modifiers, Roll
 from tiltyard.engine import Choices, Contest, Position, Question, Verdict
 from tiltyard.rulesets.pendragon import events
 from tiltyard.rulesets.pendragon.checks import (
@@ -20,7 +20,7 @@ from tiltyard.rulesets.pendragon.checks import (
 from tiltyard.rulesets.pendragon.house import House
 from tiltyard.rulesets.pendragon.knight import DEFAULT_ORDERS, MERCY, PULL_BLOWS, Knight
 from tiltyard.rulesets.pendragon.positions import read_position
-from tiltyard.rulesets.pendragon.wounds import Blow, Body
+from tiltyard.rulesets.pendragon.wounds import Blow, body_of, damage_roll
 from tiltyard.text import plural
 
 SIDES = (0, 1)
@@ -57,7 +57,7 @@ class Duel(Contest[Knight, House, Fight]):
 
     def __init__(self, first: Knight, second: Knight, house: House) -> None:
         super().__init__(first, second, house)
-        self.bodies = (Body(0, first, house), Body(1, second, house))
+        self.bodies = (body_of(0, first, house), body_of(1, second, house))
         self.counters = (self.bodies[0].counter, self.bodies[1].counter)
         self.swords = (first.has_sword(house), second.has_sword(house))
         self.to_knockdown = house.first_knockdown or house.event != "duel"
@@ -176,7 +176,7 @@ class Duel(Contest[Knight, House, Fight]):
         checks = (
             unopposed(dice, armed[0], rolls[0])
             if any(unarmed)
-            else dice.part(oppose, rolls[0], rolls[1])
+            else dice.shared(oppose, rolls[0], rolls[1])
         )
         if checks.winner is None:
             how = "opening" if any(unarmed) else "bind" if checks.tied else "swing"
@@ -210,13 +210,16 @@ class Duel(Contest[Knight, House, Fight]):
     ) -> Blow:
         """The winner's blow, of this many dice or more on a critical."""
         critical = checks.grades[side] is CRITICAL
+        dice.tell(lambda: self._struck(side, mounted, critical))
+        number *= self.house.critical_multiplier if critical else 1
+        damage = damage_roll(self.names[side], number, self.house.damage_die)
+        shielded = checks.grades[1 - side] in PASSING
+        return dice.shared(self.bodies[1 - side].take, damage, shielded, mounted, divisors)
+
+    def _struck(self, side: int, mounted: bool, critical: bool) -> events.Struck:
         how = ("lance" if mounted else "weapon") + " critical" * critical
         weapon = "lance" if mounted else self.sheets[side].weapon.lower()
-        dice.tell(lambda: events.Struck(how, self.names[side], self.names[1 - side], weapon))
-        number *= self.house.critical_multiplier if critical else 1
-        damage = Roll(self.names[side], "damage", Pool(number, self.house.damage_die))
-        shielded = checks.grades[1 - side] in PASSING
-        return dice.part(self.bodies[1 - side].take, damage, shielded, mounted, divisors)
+        return events.Struck(how, self.names[side], self.names[1 - side], weapon)
 
     def score(self, state: Fight, side: int, count: int) -> str:
         full = self.sheets[side].hit_points

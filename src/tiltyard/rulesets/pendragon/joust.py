@@ -1,7 +1,8 @@
 """The joust, which goes on as a duel once enough lances are broken."""
 
+import copy
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tiltyard.dice import Dice, Roll
 from tiltyard.engine import Choices, Position, Verdict
@@ -26,10 +27,16 @@ def _lance_roll(knight: Knight) -> Roll:
 
 class Joust(Duel):
     title = "Joust"
+    minds_last_lances = True  # those that break in the last pass: the score shows them, odds don't
 
     def __init__(self, first: Knight, second: Knight, house: House) -> None:
         super().__init__(first, second, house)
         self.lance_rolls = (_lance_roll(first), _lance_roll(second))
+
+    def on_orders(self) -> Self:
+        joust = copy.copy(self)
+        joust.minds_last_lances = False
+        return joust
 
     def start(self) -> Fight:
         return Fight("mounted")
@@ -56,7 +63,7 @@ class Joust(Duel):
 
     def _ride(self, dice: Dice) -> Pass:
         dice.tell(lambda: events.Charged(*self.names))
-        checks = dice.part(oppose, *self.lance_rolls)
+        checks = dice.shared(oppose, *self.lance_rolls)
         winner, ending = checks.winner, ""
         broke = [grade is FUMBLE for grade in checks.grades]
         for side in SIDES:
@@ -67,6 +74,8 @@ class Joust(Duel):
         else:
             blow = self.strike(dice, checks, winner, self.house.lance_dice, mounted=True)
             ending = "unhorsing" if blow.felled else "unconsciousness" if blow.unconscious else ""
+            if ending and not self.minds_last_lances:
+                return Pass(winner, ending, (False, False))
             if blow.odd:
                 broke[winner] = True
                 dice.tell(events.LanceBroke("odd", self.names[winner]))

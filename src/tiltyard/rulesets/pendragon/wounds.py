@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 from typing import NamedTuple
 
@@ -49,6 +49,11 @@ class Blow(NamedTuple):
     felled: bool  # unhorsed or knocked down
     unconscious: bool
     odd: bool
+
+
+@lru_cache(maxsize=1024)
+def damage_roll(who: str, number: int, sides: int) -> Roll:
+    return Roll(who, "damage", Pool(number, sides))
 
 
 def _nothing(die: int, bonus: int) -> None:
@@ -112,3 +117,13 @@ class Body:
             con=con,
             least=knight.hit_points - limit + 1,
         )
+
+
+def body_of(side: int, knight: Knight, house: House) -> Body:
+    """The same body for the same numbers, so that odds work out its wounds once for all foes."""
+    return _body(side, knight, house, tuple(knight.numbers.items()))
+
+
+@lru_cache(maxsize=1024)
+def _body(side: int, knight: Knight, house: House, numbers: Modifiers) -> Body:
+    return Body(side, knight, house)

@@ -12,6 +12,7 @@ from tiltyard.rulesets.spearfall.features import (
     DODGE,
     INITIATIVE,
     PARRY,
+    Extras,
     chance,
     roll_d20,
 )
@@ -199,6 +200,13 @@ class Corner:
         stopped = roll_d20(dice, roll, self.on_defence[defence], stopping(blow.total)) == SUCCESS
         dice.tell(lambda: events.Defended(defence if stopped else f"{defence} fails", self.name))
         return Blow(_STOPPED[defence] if stopped else blow.word)
+
+    def meet(
+        self, dice: Dice, attack: Roll, extras: Extras, read: Reading[Blow], footing: Footing
+    ) -> Blow:
+        """How an attack ends, if a hit is defended by standing orders."""
+        blow = roll_d20(dice, attack, extras, read)
+        return blow if blow.total is None else dice.shared(self.defend, None, footing, blow)
 
     def _numbers(self, footing: Footing, inspired: bool) -> Numbers:
         """Read off the rolls themselves, as they are made against the fighter's own double."""

@@ -1,12 +1,10 @@
 """The fight, phase by phase."""
 
-import copy
 import re
 from collections.abc import Hashable, Mapping
 from functools import cache, partial
-from typing import Self
 
-from tiltyard.dice import D20, Counter, Dice, Reading, Roll
+from tiltyard.dice import D20, Counter, Dice, Roll
 from tiltyard.engine import Choices, Contest, Position, Question, Verdict
 from tiltyard.errors import Refused
 from tiltyard.rulesets.spearfall import events
@@ -21,7 +19,7 @@ from tiltyard.rulesets.spearfall.fighter import (
 from tiltyard.rulesets.spearfall.house import House
 from tiltyard.rulesets.spearfall.likeness import hubs, likeness
 from tiltyard.rulesets.spearfall.questions import ordered, question
-from tiltyard.rulesets.spearfall.readings import CRITICAL_HIT, DODGED, MISS, PARRIED
+from tiltyard.rulesets.spearfall.readings import CRITICAL_HIT, DODGED, HIT, MISS, PARRIED
 from tiltyard.rulesets.spearfall.state import (
     CHEERING,
     FAVOURS,
@@ -54,18 +52,14 @@ class Fight(Contest[Fighter, House, Ring]):
         self.counters = (Counter(0, house.points_to_win),) * 2
         self.tie_breaks = [Roll(one.entrant, "initiative tie-break", D20) for one in self.corners]
         self.first_phase: Phase = "crowd" if first.team or second.team else "approach"
-        self.asks = True
 
-    def on_orders(self) -> Self:
-        """A position for each attack total would make the odds several times slower."""
+    def on_orders(self) -> "Fight":
         if any(self.free) or self.sheets[0].plays_best or self.sheets[1].plays_best:
             return self
-        fight = copy.copy(self)
-        fight.asks = False
-        return fight
+        return _OnOrders(*self.sheets, self.house)
 
     def ask(self, state: Ring, side: int) -> Question | None:
-        return question(self.corners[side], state, side) if self.asks else None
+        return question(self.corners[side], state, side)
 
     def standing(self, state: Ring, side: int) -> str | None:
         return None if self.sheets[side].plays_best else ordered(self.corners[side], state, side)
@@ -102,20 +96,20 @@ class Fight(Contest[Fighter, House, Ring]):
         favours = [footing.favour for footing in state.footings]
         for side, corner in enumerate(self.corners):
             if (teammate := choices[side] or ordered(corner, state, side)) != NOBODY:
-                favours[side] = dice.part(corner.rally, teammate, favours[side])
+                favours[side] = dice.shared(corner.rally, teammate, favours[side])
         return _afresh("coaching", *favours)
 
     def _coaching(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         coaching = [Coaching(), Coaching()]
         for side, corner in enumerate(self.corners):
             if (lesson := choices[side] or ordered(corner, state, side)) != NOBODY:
-                coaching[side] = dice.part(corner.coach, *lesson.split(": "))
+                coaching[side] = dice.shared(corner.coach, *lesson.split(": "))
         return Ring("approach", state.footings, coaching=(coaching[0], coaching[1]))
 
     def _approach(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         corners, footings, coaching = self.corners, state.footings, state.coaching
-        first, inspired = dice.part(corners[0].approach, choices[0], coaching[0], footings[0])
-        second, also = dice.part(corners[1].approach, choices[1], coaching[1], footings[1])
+        first, inspired = dice.shared(corners[0].approach, choices[0], coaching[0], footings[0])
+        second, also = dice.shared(corners[1].approach, choices[1], coaching[1], footings[1])
         return Ring("stance", (first, second), (inspired, also))
 
     def _stance(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
@@ -130,14 +124,16 @@ class Fight(Contest[Fighter, House, Ring]):
         return events.StanceTaken(stance, fighter, str(self.house.stances[stance]))
 
     def _initiative(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
+        return self._seize(state, self._quicker(state, dice), dice)
+
+    def _quicker(self, state: Ring, dice: Dice) -> int | None:
         (first, second), inspired = state.footings, state.inspired
         ours, theirs = self.corners
         rolls = (
             ours.initiative_roll(first, inspired[0], second),
             theirs.initiative_roll(second, inspired[1], first),
         )
-        winner = higher(dice, rolls, (ours.on_initiative, theirs.on_initiative))
-        return self._seize(state, winner, dice)
+        return higher(dice, rolls, (ours.on_initiative, theirs.on_initiative))
 
     def _tie(self, state: Ring, choices: Choices, dice: Dice) -> Ring:
         return self._seize(state, dice.higher(*self.tie_breaks), dice)
@@ -152,27 +148,16 @@ class Fight(Contest[Fighter, House, Ring]):
     # The exchange of blows
 
     def _attack(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
-        side, corners = state.striker, self.corners
-        theirs = state.footings[1 - side]
-        roll, read = self.attack_of(corners[side], state.footings[side], corners[1 - side], theirs)
-        blow = dice.part(self._swing, side, roll, read, theirs)
-        if blow.total is not None:
-            return state._replace(phase="defence", blow=blow)
-        if blow.word != MISS:
-            return self._land(state, blow, dice)
-        if self.asks:
-            return state._replace(phase="counter")
-        return self._counter(state, choices, dice)
-
-    def _swing(
-        self, dice: Dice, side: int, roll: Roll, read: Reading[Blow], theirs: Footing
-    ) -> Blow:
+        side, footings = state.striker, state.footings
         striker, target = self.corners[side], self.corners[1 - side]
+        roll, read = self.attack_of(striker, footings[side], target, footings[1 - side])
         blow = roll_d20(dice, roll, striker.on_attack, read)
         dice.tell(lambda: events.Swung(blow.word, striker.name, target.name))
-        if blow.total is None or self.asks:
-            return blow
-        return dice.part(target.defend, None, theirs, blow)
+        if blow.total is not None:
+            return state._replace(phase="defence", blow=blow)
+        if blow.word == MISS:
+            return state._replace(phase="counter")
+        return self._land(state, blow, dice)
 
     def _defence(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
         side = 1 - state.striker
@@ -194,7 +179,12 @@ class Fight(Contest[Fighter, House, Ring]):
         favours = (state.footings[0].favour, state.footings[1].favour)
         if blow.word == DODGED:
             return _afresh("approach", *favours)
-        return dice.part(self._score, state.striker, favours, blow.word == CRITICAL_HIT)
+        return self._hit(dice, state.striker, favours, blow.word == CRITICAL_HIT)
+
+    def _hit(
+        self, dice: Dice, side: int, favours: tuple[int, int], critical: bool
+    ) -> Ring | Verdict:
+        return dice.part(self._score, side, favours, critical)
 
     def _score(
         self, dice: Dice, side: int, favours: tuple[int, int], critical: bool
@@ -207,7 +197,7 @@ class Fight(Contest[Fighter, House, Ring]):
         after = _afresh(self.first_phase, *((theirs, raised) if side else (raised, theirs)))
         if won:
             return Verdict(side, "points", after)
-        if critical and not dice.part(struck.stays_up, theirs):
+        if critical and not dice.shared(struck.stays_up, theirs):
             return Verdict(side, "knockout", after)
         return after
 
@@ -229,6 +219,44 @@ class Fight(Contest[Fighter, House, Ring]):
         crowd = (levels[look_up("favour", word, levels)] for word in favours)
         first, second = (whole_number(one, 0, self.house.points_to_win - 1) for one in points)
         return Position(_afresh(self.first_phase, *crowd), (first, second))
+
+
+class _OnOrders(Fight):
+    """The same fight in fewer positions, for odds: nobody is asked, and nothing is told."""
+
+    def ask(self, state: Ring, side: int) -> None:
+        return None
+
+    def step(self, state: Ring, choices: Choices, dice: Dice) -> Ring | Verdict:
+        phase, footings, inspired, side, blow, _ = state
+        match phase:
+            case "attack":
+                striker, target = self.corners[side], self.corners[1 - side]
+                roll, read = self.attack_of(striker, footings[side], target, footings[1 - side])
+                blow = dice.shared(target.meet, roll, striker.on_attack, read, footings[1 - side])
+                if blow.word == MISS:
+                    return self._counter(state, choices, dice)
+                return self._land(state, blow, dice)
+            case "initiative":
+                if (quicker := self._quicker(state, dice)) is None:
+                    quicker = int(dice.heads("", ""))  # bare d20s until they differ are a coin
+                return Ring("attack", footings, inspired, quicker)
+            case "approach":
+                return self._stance(self._approach(state, choices, dice), choices, dice)
+            case "score":
+                favours = footings[0].favour, footings[1].favour
+                return self._score(dice, side, favours, blow.word == CRITICAL_HIT)
+        return super().step(state, choices, dice)
+
+    def _hit(self, dice: Dice, side: int, favours: tuple[int, int], critical: bool) -> Ring:
+        return _scoring(side, favours, critical)
+
+
+@cache
+def _scoring(side: int, favours: tuple[int, int], critical: bool) -> Ring:
+    """One position for a hit, whatever stances it was struck from."""
+    blow = Blow(CRITICAL_HIT if critical else HIT)
+    return _afresh("score", *favours)._replace(striker=side, blow=blow)
 
 
 _PHASES = {

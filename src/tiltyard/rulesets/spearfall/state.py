@@ -6,7 +6,16 @@ BOOING, NEUTRAL, CHEERING = -1, 0, 1
 FAVOURS = {BOOING: "booing", NEUTRAL: "neutral", CHEERING: "cheering"}
 
 Phase = Literal[
-    "crowd", "coaching", "approach", "stance", "initiative", "tie", "attack", "defence", "counter"
+    "crowd",
+    "coaching",
+    "approach",
+    "stance",
+    "initiative",
+    "tie",
+    "attack",
+    "defence",
+    "counter",
+    "score",
 ]
 
 
