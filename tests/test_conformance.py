@@ -6,7 +6,7 @@ import pkgutil
 import random
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 from math import prod, sqrt
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from tiltyard.engine.match import StepDue
 from tiltyard.engine.modifiers import WaitingModifier
 from tiltyard.engine.storing import dump_game, dump_order, load_game, load_order, load_position
 from tiltyard.render import FORMATS, narrate, render
+from tiltyard.solver import solve
 from tiltyard.solver.counting import totals
 from tiltyard.solver.explorer import Explorer
 
@@ -117,6 +118,19 @@ def test_a_game_called_symmetric_favours_neither_side(name, terms):
     first, second = tiltyard.example_sheets(name, **terms)[:2]
     both = tiltyard.odds(first, second).win + tiltyard.odds(second, first).win
     assert both == pytest.approx(1, abs=1e-8)
+
+
+@every_variant
+def test_sharing_parts_and_playing_on_orders_change_no_odds(name, terms, monkeypatch):
+    def endings():
+        pairs = permutations(range(3), 2)
+        return [solve(contest_of(name, terms, *pair)).endings() for pair in pairs]
+
+    quick = endings()
+    monkeypatch.setattr(Explorer, "shared", Explorer.part)
+    monkeypatch.setattr(type(contest_of(name, terms)), "on_orders", lambda contest: contest)
+    for ours, plain in zip(quick, endings(), strict=True):
+        assert ours == pytest.approx(plain, abs=1e-12)
 
 
 @every_rule_set

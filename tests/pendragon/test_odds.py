@@ -80,3 +80,11 @@ def test_odds_from_a_position():
     for at, cause in ({"broken": "3-0"}, "0 to 2"), ({"broken": "1"}, "both"), ({"x": 1}, "called"):
         with pytest.raises(Refused, match=cause):
             win(at)
+
+
+def test_a_sheet_whose_numbers_are_changed_in_place_gets_new_odds():
+    first, second = tiltyard.example_sheets("pendragon")[:2]
+    first = first.changed(numbers=dict(first.numbers))
+    before = tiltyard.odds(first, second).win
+    first.numbers["SIZ"] += 5
+    assert tiltyard.odds(first, second).win > before

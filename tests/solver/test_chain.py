@@ -176,3 +176,19 @@ def test_the_higher_of_two_rolls_equals_comparing_their_totals(lead):
     rolls = Roll("", "", Pool(2, 6, "highest"), (("", lead),)), Roll("", "", Pool(2, 4), (("", 1),))
     plain = Explorer().outcomes(Roller.higher, *rolls)
     assert Explorer().outcomes(Explorer.higher, *rolls) == pytest.approx(plain)
+
+
+def test_a_shared_part_is_worked_out_once_for_rolls_that_differ_only_in_names():
+    runs = []
+
+    def passes(dice, roll):
+        runs.append(roll)
+        return dice.beats(roll)
+
+    def chance(who, *modifiers):
+        roll = Roll(who, "leap", Pool(1, 6), modifiers, (("ditch", 5),))
+        return Explorer().outcomes(lambda dice: dice.shared(passes, roll))[True]
+
+    assert chance("Alys", ("Eye", 2)) == chance("Bors", ("Eye", 1), ("luck", 1)) == 0.5
+    assert len(set(runs)) == 1
+    assert chance("Alys", ("Eye", 3)) == pytest.approx(4 / 6)

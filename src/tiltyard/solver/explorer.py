@@ -146,16 +146,15 @@ class Explorer(Dice):
                 inner = Explorer(self.limited, self.parts)
                 branches = self.parts[key] = _merge(inner.paths(partial(rule, inner, *args, **kw)))
             branch = self._fork(branches)
-        result, counts = branch[0]
-        if counts:
-            self.counts = reduce(joined, counts, self.counts) if self.counts else counts
-        return result
+        return self._take(*branch[0])
 
-    def shared(self, rule: Callable[..., Any], *args: Any, **kw: Any) -> Any:
+    def shared(self, rule: Callable[..., Any], *args: Any) -> Any:
         if not (branch := next(self.replay, None)):
             unnamed = [_unnamed(one) if type(one) is Roll else one for one in args]
             branch = self._fork(_shared(self.limited, rule, *unnamed))
-        result, counts = branch[0]
+        return self._take(*branch[0])
+
+    def _take(self, result: Any, counts: Counts) -> Any:
         if counts:
             self.counts = reduce(joined, counts, self.counts) if self.counts else counts
         return result

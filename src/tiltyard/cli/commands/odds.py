@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tiltyard.api.odds import FieldOdds
 
 _SHADES = ("bold red", "red", "default", "green", "bold green")
+_LARGE_FIELD = 40  # worth starting other processes for at once
 
 
 @main.command()
@@ -56,6 +57,8 @@ def odds(
         result.shows_orders = show_orders
     else:
         with started(workers, scheduler) as pool:
+            if len(sheets) >= _LARGE_FIELD:
+                pool.enlist()
             result = field_odds(sheets, spread=partial(pool.map, "Solving pairs"))
     if format == "json":
         show_json(result.to_json())
