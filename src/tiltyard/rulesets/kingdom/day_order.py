@@ -43,6 +43,7 @@ class DayOrder(Order):
     sales: Unstored = field(default=(), compare=False, kw_only=True)
     kept: Unstored = field(default=(), compare=False, kw_only=True)
     unwanted: Unstored = field(default=(), compare=False, kw_only=True)
+    handled: Unstored = field(default=(), compare=False, kw_only=True)
     firsts: Unstored = field(default=(), compare=False, kw_only=True)
 
     def __str__(self) -> str:
@@ -77,6 +78,8 @@ class DayOrder(Order):
                 x.fits(ware) for x in self.kept
             ):
                 raise Refused(f'that may hint at a sale; write "sell {ware}" or "keep {ware}"')
+            if any(x.fits(ware) for x in self.handled):
+                raise Refused(f'that may mean the {ware} already owned; for another, write "buy"')
         if self.firsts:
             owned += [ware for verb, ware in trades if verb == "buy"]
             lances = tuple(ware.lance for one in self.firsts for ware in _taken(one, owned))

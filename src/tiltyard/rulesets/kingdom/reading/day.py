@@ -35,7 +35,13 @@ from tiltyard.rulesets.kingdom.reading.errand_checks import check_errands
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
 from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
-from tiltyard.rulesets.kingdom.reading.mentions import unwanted, with_pronouns, without_props
+from tiltyard.rulesets.kingdom.reading.mentions import (
+    handled,
+    unwanted,
+    with_pronouns,
+    without_props,
+)
+from tiltyard.rulesets.kingdom.reading.people import check_no_names
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, WARES
@@ -53,9 +59,12 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
             check_is_own(riding, doing, own, rival)
         check_is_current(riding, doing, own)
         check_no_circumstance(riding)
+        check_no_names(text, riding, {"STANCE"})
+        check_no_names(text, doing, ANCHORS)
         order = _read_past_chat(partial(_read, house, text, own, rival), riding, doing)
         if not order.is_for_a_match:
             check_hints(doing, order)
+            order = replace(order, handled=tuple(handled(doing)))
         if not (order.plan or order.action) and declines_action(doing):
             order = replace(order, action=NO_ACTION)
         check_errands(riding, doing, order)

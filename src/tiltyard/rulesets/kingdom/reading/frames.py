@@ -93,6 +93,8 @@ def _is_traded(clause: Sequence[Token], at: int, earlier: Sequence[Token]) -> bo
         return False  # "he sends for a courier", "take a giant step"
     if not _leads_to(ware, between, verb):
         return False
+    if verb and verb.said in _words("moving") and OTHER in kinds(tail):
+        return PREPOSITIONS.isdisjoint(x.said for x in tail[:1]) or tail[0].said == "for"
     if verb:
         return not (verb.kind == "BUY" and verb.value and ware.before in ("my", "his", "her"))
     if kinds(tail) & (VERBS | {"GOES"}):  # as in "the oak can go"

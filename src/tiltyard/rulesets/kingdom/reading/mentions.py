@@ -70,6 +70,20 @@ def unwanted(tokens: Sequence[Token]) -> list[Wanted]:
     return found
 
 
+def handled(tokens: Sequence[Token]) -> list[Wanted]:
+    """What "picks up the Teak" names. It is bought only if the knight has none to pick up."""
+    found: list[Wanted] = []
+    for clause in split(tokens, CLAUSE_ENDS | {"AND"}):
+        for at, one in enumerate(clause):
+            if (
+                one.kind == "BUY"
+                and one.value
+                and [x.said for x in clause[at + 1 :][:1]] == ["the"]
+            ):
+                found += [x for x in _wanted(clause[at:]) if x.names]
+    return found
+
+
 def _trades(words: Sequence[Token]) -> bool:
     return any(one.kind in VERBS - {"USE"} and not one.value for one in words)
 
