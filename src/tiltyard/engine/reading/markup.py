@@ -21,6 +21,7 @@ _EDIT_STAMP = re.compile(  # as phpBB and SMF add it
 _STARRED = re.compile(r"\A([^*]+\n)\*(?=\w[^*]*\Z)")  # in a chat, a lone star opens a correction
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+|(?<!\S):[a-z_]{2,30}:(?!\S)")
+_SMILEY = re.compile(r"\A(\D*) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
 
 
 def own_words(text: str) -> str:
@@ -28,7 +29,7 @@ def own_words(text: str) -> str:
     text = "\n".join(html.unescape(text).splitlines())
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _without_others(text)))
     own = _ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own)))
-    own = _LETTERED.sub("", _STARRED.sub(r"\1Edit: ", own))
+    own = _LETTERED.sub("", _STARRED.sub(r"\1Edit: ", _SMILEY.sub(r"\1", own)))
     if not fold(own) and (_NOT_OWN.search(text) or _QUOTED_LINE.search(text)):
         raise Refused("all of that is quoted or struck out; write the order outside the quote")
     return "\n".join(map(tidy, own.split("\n"))).strip()

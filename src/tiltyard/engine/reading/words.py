@@ -287,8 +287,8 @@ def _one_slip(typed: str, word: str) -> bool:
 
 
 def _is_surely_a_slip(typed: str, word: str) -> bool:
-    """Hardly any real word is another with two letters swapped, or is near a long one."""
-    return sorted(typed) == sorted(word) or len(word.removesuffix("ing")) > 7
+    """Hardly any word is another with two letters swapped or its g dropped, or nears a long one."""
+    return sorted(typed) == sorted(word) or typed + "g" == word or len(word.removesuffix("ing")) > 7
 
 
 def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:

@@ -100,8 +100,9 @@ def _check_is_near(clause: Clause) -> None:
     for one, end, _ in zip(places, places[1:], places[2:], strict=False):
         if one.rule in _NUMBERED and end.kind in SENTENCE_ENDS and not clause.has("EXCEPT"):
             raise Unplaced.of(one.tokens, "it names no stance")
-    for one, after in pairwise(x for x in clause.before if x.rule in TESTS or x.kind == "STOP"):
-        if one.rule in TESTS and after.kind == "STOP" and not clause.has("EXCEPT", "UNLESS"):
+    apart = TESTS | {"last_few"}  # as in "The final! Lion, Boar"
+    for one, after in pairwise(x for x in clause.before if x.rule in apart or x.kind == "STOP"):
+        if one.rule in apart and after.kind == "STOP" and not clause.has("EXCEPT", "UNLESS"):
             raise Unplaced.of(one.tokens, "it names no stance")
 
 

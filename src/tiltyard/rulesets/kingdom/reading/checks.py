@@ -40,6 +40,9 @@ def check_clauses(tokens: Sequence[Token]) -> None:
     for sentence in split(tokens, SENTENCE_ENDS) if varied else ():
         if _counts_weapons(sentence, capitals):
             raise Unplaced.of(sentence, "if that is a stance, say for which bouts")
+    for (*_, first), (*between, last) in pairwise(split(tokens, {"STANCE"})):
+        if last.kind == "STANCE" and [x.said for x in between] in (["so"], [",", "so"]):
+            raise Unplaced.of([first, last], "name only the stances to ride")
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
             toasts = (

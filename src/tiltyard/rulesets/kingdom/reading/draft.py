@@ -131,7 +131,8 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         if max(bouts) > total:
             stances = max(bouts) + sum(one.count or one.is_bare for one in later)
             raise Refused(f"that is {stances} stances for {plural(total, 'bout')}; drop the rest")
-        if draft.listed and clause.has("OPENER") and rule.sentence != draft.listed[-1].sentence:
+        follows = "THEN" in clause.links and rule.sentence == rules[at - 1].sentence
+        if draft.listed and clause.has("OPENER") and not follows:
             raise clause.unplaced("bout 1 has its stance already")
         if draft.default and (rule.is_bare or not (clause.has("OPENER", "EXCEPT") or draft.named)):
             raise clause.unplaced(f"for which bouts? {draft.default} has them all")

@@ -71,17 +71,10 @@ def unwanted(tokens: Sequence[Token]) -> list[Wanted]:
 
 
 def handled(tokens: Sequence[Token]) -> list[Wanted]:
-    """What "picks up the Teak" names. It is bought only if the knight has none to pick up."""
-    found: list[Wanted] = []
-    for clause in split(tokens, CLAUSE_ENDS | {"AND"}):
-        for at, one in enumerate(clause):
-            if (
-                one.kind == "BUY"
-                and one.value
-                and [x.said for x in clause[at + 1 :][:1]] == ["the"]
-            ):
-                found += [x for x in _wanted(clause[at:]) if x.names]
-    return found
+    """What "picks up the Teak" or a bare "Hide" names. It is no purchase for one who owns it."""
+    firm = (at for at, one in enumerate(tokens) if one.kind == "BUY" and not one.value)
+    loose = tokens[: next(firm, len(tokens))]
+    return _wanted([x for x in loose if x.kind == "ITEM" or (x.kind, x.before) == ("WOOD", "the")])
 
 
 def _trades(words: Sequence[Token]) -> bool:

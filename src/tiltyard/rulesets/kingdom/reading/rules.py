@@ -154,6 +154,10 @@ def _rule(
         if len(rule.bouts) > 1 or max(rule.bouts) + rule.count - 1 > total:
             raise clause.unplaced("its count and its bouts differ")
         rule.bouts = set(range(min(rule.bouts), min(rule.bouts) + rule.count))
+    if clause.has("OPENER") and len(rule.bouts) == 1 < min(rule.bouts) < total:
+        raise clause.unplaced("in that bout, or from then on? Give the bouts by number")
+    if "BUT" in clause.links and clause.has("OPENER") and not (rule.bouts or rule.tests):
+        rule.bouts = set(range(1, (rule.count or 1) + 1))  # "Lion, but start with Boar"
     rule.count = 0 if rule.bouts else rule.count
     rule.rest &= not (rule.bouts or rule.count)
     rule.closes = clause.has("CLOSER") and not (rule.bouts or rule.rest)
