@@ -189,6 +189,35 @@ def test_a_number_in_doubt_is_refused(rules, text, cause):
     assert cause in error
 
 
+STYLES = ["== {} ==", "### {}", "[b]{}[/b]", "{}", "{}:", "+---[ {} ]---+", "[spoiler={}]"]
+# A sheet, and a number that it lacks.
+SHEETS = {
+    "pendragon": (f"{KAY}Horsemanship 9\nSword 9\n", "Bow 10"),
+    "kingdom": (f"Name: Ann\nEye 3, Build 3{KIT}\n", "Muscle 1"),
+    "spearfall": (FIGHTER, "Insight +4"),
+}
+
+
+@pytest.mark.parametrize("rules", SHEETS)
+@pytest.mark.parametrize("style", STYLES)
+def test_a_heading_tells_whose_numbers_stand_under_it(rules, style):
+    sheet, number = SHEETS[rules]
+
+    def under(heading):
+        return tiltyard.validate_text(f"{sheet}\n{style.format(heading)}\n{number}", rules)
+
+    without, counted = (tiltyard.validate_text(one, rules) for one in (sheet, sheet + number))
+    for heading in ("Brother Odo", "Odo (chaplain)", "Her father", "Rival - Bors", "Old sheet"):
+        (report,) = under(heading).reports
+        assert [report.sheet] == without.sheets()
+        assert any("passed over under" in one for one in report.warnings + report.notes)
+    for heading in ("Combat", "Arms and Harness", "What she is good at"):
+        assert (under(heading).sheets(), under(heading).warnings) == (counted.sheets(), [])
+    for heading in ("Odo", "Odo's Skills"):
+        (error,) = under(heading).errors
+        assert f'the numbers under "{heading}" may be another\'s' in error
+
+
 def test_a_passive_score_is_no_bonus():
     text = "AC 16, Attack +5, Init +2, Con Save +3\nPerception (passive): 15\nInsight +4 passive 14"
     (sheet,) = tiltyard.validate_text(text, "spearfall").sheets()

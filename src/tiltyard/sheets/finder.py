@@ -9,6 +9,7 @@ from tiltyard.sheets.draft import Unplaced
 from tiltyard.sheets.fields import MAX_LINE, NAME, Field
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
+from tiltyard.sheets.headings import Whose, closes, section_at
 from tiltyard.sheets.hearsay import REMARKS, Hearsay, bracketed, without_hearsay
 from tiltyard.sheets.lines import plain_value, split_line
 from tiltyard.sheets.loose import EDIT
@@ -52,7 +53,10 @@ class Finder:
 
     def take_all(self, lines: list[Line]) -> None:
         lines = list(unfolded(lines, self.form))
+        resume = 0
         for at, line in enumerate(lines):
+            if at < resume:
+                continue
             if len(line.typed) > MAX_LINE:
                 self.take_prose(line.number, self.form.find(line.typed[:80].split(":")[0]))
                 continue
@@ -62,6 +66,8 @@ class Finder:
             if edit:
                 self.edits.append(line._replace(text=line.text[edit.end() :]))
                 self.take_prose(line.number, None)
+                continue
+            if (resume := at + self.take_section(lines, at)) > at:
                 continue
             text, heard = without_hearsay(line, self.form, self.blocks[-1], self.is_remark(line))
             self.heard += heard
@@ -73,6 +79,34 @@ class Finder:
             if own.text or ":" in own.typed:
                 self.take(own, next((one.text for one in lines[at + 1 : at + 3] if one.text), ""))
             self.heard += [] if self.ends_in_item() else inner
+
+    def take_section(self, lines: list[Line], at: int) -> int:
+        """How many lines to pass over, from a heading over numbers that may be another's."""
+        if self.aside and closes(lines[at], self.aside, self.form):
+            self.release()
+        block, aside = self.blocks[-1], self.aside
+        section = block.entries and section_at(lines, at, self.form, block.headings)
+        if not section or (self.listing and section.length == 1):
+            return 0
+        top, named = block.entries[0].line, block.first(NAME.name)
+        titles = [one for one in self.titles[-20:] if top - 12 < one.line <= top]
+        name = named.value if named else max(titles).name if titles else ""
+        listed = (one for one in self.loose[-20:] if one.line >= top - 3)
+        had = {one.field.name: one for one in (*listed, *block.entries[:200])}
+        whose = section.whose(name, had, self.form)
+        is_held = aside and aside.is_heading and aside.may_have(section.entries)  # a horse's name
+        if whose is Whose.OWN or (is_held and whose is not Whose.OTHERS):
+            return 0
+        section.report(whose, block, bool(is_held or self.form.aside_in(section.heading)))
+        if whose is Whose.LIKELY_OWN:
+            return 0
+        if not is_held:
+            self.release()
+        title = title_of(lines[at], "", self.form)
+        if title and title.strength == CERTAIN:
+            self.titles.append(title)  # it may yet name the next sheet
+        self.open_line = None
+        return section.length
 
     def is_remark(self, line: Line) -> bool:
         """Whether it is in the paragraph under such as "Notes"."""

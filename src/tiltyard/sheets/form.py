@@ -63,7 +63,7 @@ class Imported(NamedTuple):
 _FURNITURE = (
     "age|born|gender|sex|pronouns|height|weight|player(name)?|(forum|discord)?user(name)?|discord"
     "|posts?|messages|likes|joined|reputation|timestamp|email(address)?|date|time|notes?|comments?"
-    "|backstory|description|bio(graphy)?|personality|history|quotefrom|lastedit(ed)?"
+    "|backstory|description|bio(graphy)?|personality|history|quotefrom|lastedit(ed)?|image"
 )
 
 
@@ -83,6 +83,9 @@ class Form(ABC, Generic[S]):
     asides: Mapping[str, tuple[str, ...]] = {}
     # Patterns in a post, each with plainer words for it. They add no line and drop none.
     rewordings: Mapping[str, str | Callable[[re.Match[str]], str]] = {}
+    arms: tuple[
+        str, ...
+    ] = ()  # fields that a contestant has and a spouse lacks, if none is required
     minor: Collection[str] = ()  # folded numbers that no contest uses, read only on their own line
     their_own = "(?!)"  # a pattern for "aside: line", where the line can't be the entrant's
     runs_on = "(?!)"  # a pattern for two lines that are one phrase

@@ -9,23 +9,18 @@ from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import SheetLines
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import numbers_in
-from tiltyard.sheets.words import NAME_WORDS
+from tiltyard.sheets.words import NAME_WORDS, PERSON
 
 _WHOLE_SHEET = 4  # so many numbers together are a sheet, and no remark
-_PERSON = (
-    r"(?:(?:grand|step|half-?)?(?:father|mother|brother|sister|son|daughter)|uncle|aunt|cousin"
-    r"|nephew|niece|twin|heir|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege"
-    r"|lady|dog|hawk|falcon)"
-)
 _NAME = rf"(?-i:{NAME_WORDS})"
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
 _REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter [\w ]+|signature|sig)|p\.?s\.?"
 _OTHERS = (
-    rf"\b(?:his|her|my|their|whose|[\w-]{{1,30}}'s) (?:\w+ )?{_PERSON}"
+    rf"\b(?:his|her|my|their|whose|[\w-]{{1,30}}'s) (?:\w+ )?{PERSON}"
     rf"(?:(?:,| {_NAME}|, {_NAME},)? {_HAS}|'s(?= [\w ]{{1,30}} {_HAS}))",
     rf"\bby {_NAME}, (?=who ){_HAS}",
-    rf"^(?:(?:elder|older|younger) )?{_PERSON}(?::| - {_NAME}(?:,| -))",
+    rf"^(?:(?:elder|older|younger) )?{PERSON}(?::| - {_NAME}(?:,| -))",
     r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) year):",
     r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
     r"\b(?:hopes?|hoping|wants?|plans?|aims?|intends?) to (?:reach|raise|get|train|have)\b",
@@ -77,7 +72,8 @@ def without_hearsay(
         is_in_brackets = text.count("(", 0, found.start()) > text.count(")", 0, found.start())
         may_begin = len(block.entries) < 3 or any(map(block.has, given))
         is_sheet = len(given) > 2 and may_begin if who else len(given) >= _WHOLE_SHEET
-        if given and (found["other"] or not (is_sheet or is_in_brackets or form.aside_in(clause))):
+        is_others = found["other"] and not form.aside_in(found["other"])
+        if given and (is_others or not (is_sheet or is_in_brackets or form.aside_in(clause))):
             heard.append(Hearsay(line.number, clause, who, not (who or found["other"])))
     for one in heard:
         text = text.replace(one.clause, one.who and f"{one.who} is here")  # it may be a title
@@ -98,7 +94,7 @@ def bracketed(line: Line, form: Form[Any], is_own: bool) -> Iterator[Hearsay]:
             is_beside = _given(before[-80:], form) and not (form.has_signs and before[-1].isalpha())
             is_placed = who or is_beside or form.known(label) or form.is_heading(before)
             is_list = found[1][-1].isdigit() and not any(one.in_prose for one in pairs)
-            is_other = re.search(rf"(?i)^(?!name).*\b{_PERSON}\b", before)
+            is_other = re.search(rf"(?i)^(?!name).*\b{PERSON}\b", before)
             is_clear = is_own and is_placed and is_list and not is_other
             yield Hearsay(line.number, found[1], who, not is_clear, in_brackets=True)
 

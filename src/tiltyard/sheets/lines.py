@@ -8,7 +8,7 @@ from tiltyard.sheets.words import TAG, unmarked
 
 _EMOJI = "\u2190-\u2bff\ufe0f\U0001f000-\U0001faff"
 _LEADING = re.compile(
-    rf"(?:{TAG}|[\s>#*_`\u2022\u00b7{_EMOJI}+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
+    rf"(?:{TAG}|[\s>|#*_`\u2022\u00b7{_EMOJI}+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
 )
 _WRAPPED = re.compile(
     r"\[(b|i|u|color|size)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE

@@ -12,7 +12,8 @@ from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.hearsay import Hearsay
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import scan
-from tiltyard.text import fold, quote
+from tiltyard.sheets.words import name_parts
+from tiltyard.text import quote
 
 EDIT = re.compile(
     r"(?i)\(?(?:edit(?:ed)?|eta|update|correction|actually|oops)\b[ 0-9]{0,2}[:,-]? "
@@ -23,7 +24,6 @@ EDIT = re.compile(
     r"|(?:chang|swap|switch|mov)\w* (?:a point|one point|my (?!sheet|post|entry|knight|char))))"
 )
 _MORE = r"(?i)\b(?:also|as well|too|another|extra|more)\b"
-_STYLES = ("Sir", "Ser", "Syr", "Dame", "Lady", "Lord", "The", "Young", "Old", "Our")
 
 
 def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
@@ -61,7 +61,7 @@ def own_hearsay(block: SheetLines, heard: Hearsay, form: Form[Any]) -> list[Fiel
     said = [one._replace(trust=Trust.PROSE) for one in found]
     if heard.in_brackets and all(block.has(one.field.name) for one in said):
         return []
-    names, who = name_words(block), _words(heard.who.removesuffix("'s"))
+    names, who = name_words(block), name_parts(heard.who.removesuffix("'s"))
     is_named = who and (not names or any(word.startswith(who[0]) for word in names))
     if not heard.is_unclear and (is_named or (heard.in_brackets and not who)):
         return said
@@ -73,11 +73,7 @@ def own_hearsay(block: SheetLines, heard: Hearsay, form: Form[Any]) -> list[Fiel
 
 
 def name_words(block: SheetLines) -> list[str]:
-    return _words(name.value) if (name := block.first(NAME.name)) else []
-
-
-def _words(name: str) -> list[str]:
-    return [fold(word) for word in name.split() if word not in _STYLES]
+    return name_parts(name.value) if (name := block.first(NAME.name)) else []
 
 
 def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:

@@ -20,6 +20,7 @@ _STRUCK = re.compile(
 _WRAPPED = re.compile(r"(?m)([0-9][,;] [A-Za-z' ()]{2,40})\n(?= ?[+-]?[0-9]{1,3}(?:[,;]|\.? ?$))")
 _NEXT_CELL = re.compile(r"(?i)[\[<]/t[dh][\]>]\s*[\[<]t[dh]\b[^\[\]<>]{0,200}[\]>]")
 _HTML_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h[1-6]|dd)>|\[/(?:tr|li)\]|\[br\]|%r")
+_INNER_BREAK = re.compile(r"(?i)<br ?/?>(?=.*\w)")
 _NEXT_ITEM = re.compile(r"(?i)(?=\[\*\]|\[li\])")
 _BBCODE = (
     r"[bius*]|colou?r|size|font|center|left|right|quote|spoiler|code|list|li|indent|hr|table|t[rdh]"
@@ -52,6 +53,8 @@ _SUM = re.compile(r"[-*\u2022 ]*[0-9]{1,2} ?[x\u00d7]? [^=:]+ = [0-9]{2,5}[ a-z]
 _ALL_A_REMARK = re.compile(
     r"\({1,2}((?=(?i:ooc)|(?:(?:[A-Za-z]+:? [0-9]+|[0-9] [A-Za-z]+)[,;] ){2}\w)[^()]*)\){1,2}$"
 )
+# A heading in a MUSH's rule: "+---[ Skills ]---+".
+_FRAMED = re.compile(r"[\Wo_]{1,80}[{<\[(] ([^{}<>\[\]]{1,60}) [}>\])][\Wo_]+")
 _STRESSED = re.compile(r"(?i)[\s>]*(?:#|=|\*\*|'''|\[(?:b|size|center|u|h\d)|<(?:b|h\d|strong))")
 
 
@@ -75,7 +78,7 @@ def lines_of(text: str, reworded: Callable[[str], str]) -> Iterator[Line]:
     is_html = len(_HTML_BREAK.findall(text)) > 2
     number, after_gap = 1, False
     for whole in _wiki_rows(text.split("\n")):
-        for part in _HTML_BREAK.split(whole) if is_html else (whole,):
+        for part in _HTML_BREAK.split(whole) if is_html else (_INNER_BREAK.sub("; ", whole),):
             for raw in _NEXT_ITEM.split(part) if part.count("[") > 2 else (part,):
                 if typed := tidy(raw):
                     if len(typed) <= MAX_LINE and (caption := _CAPTION.search(typed)):
@@ -112,6 +115,10 @@ def _line(number: int, raw: str, typed: str, after_gap: bool) -> Line:
         return Line(number, typed, "")
     if _SUM.fullmatch(typed):  # its sign is no colon
         raw, typed = raw.replace("=", "-"), typed.replace("=", "-")
+    if framed := re.search(r"([^\w ])\1\1", typed) and _FRAMED.fullmatch(typed):
+        raw = typed = f"== {framed[1].lstrip('+')} =="
+    if textile := re.match(r"h([1-6])\.(?= )", typed):
+        raw = typed = "#" * int(textile[1]) + typed[3:]
     body = raw.lstrip(" \t\u00a0>")
     bullet = _BULLET.match(body)
     indent = len(raw[: len(raw) - len(body)].expandtabs(4)) + (len(bullet[0]) if bullet else 0)
@@ -133,7 +140,7 @@ def plain(raw: str) -> str:
     text = _NUMBERED.sub(r"\1 - ", text)
     text = _LEADER.sub(" ", text).replace("::", ":")
     text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
-    text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":")
+    text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":").replace(" | =", " =")
     text = re.sub(r"^(?:[ |#=<>~:]|[-+](?![0-9]))+", "", text).rstrip(" |#=<>~")
     if whole := re.fullmatch(r"\[([^\[\]]*)\]", text) or _ALL_A_REMARK.match(text):
         text = whole[1].strip()

@@ -16,7 +16,7 @@ from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
 from tiltyard.sheets.standing import warn_if_unread
 from tiltyard.sheets.titles import CERTAIN, INTRODUCED, LIKELY, Title
-from tiltyard.text import fold, quote
+from tiltyard.text import fold
 
 _REACH = 12  # how many lines may part a title or a list from the rest of its sheet
 
@@ -146,7 +146,6 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             name = block.first(NAME.name)
             lines = range(start, min(reached + _REACH // 2, end))
             block.said = {at: finder.said[at] for at in lines if at in finder.said}
-            _drop_others(block, _between(finder.titles, first + 1, last))
             if name and name.trust == Trust.LABELLED:  # a sentence above it is not of this sheet
                 top = min(first, name.line)
                 near = [one for one in near if one.line > top or not one.is_told]
@@ -169,19 +168,6 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
     for line in finder.like_orders:
         if place := bisect_right(starts, line.number):
             warn_if_unread(blocks[place - 1], line, form)
-
-
-def _drop_others(block: SheetLines, titles: list[Title]) -> None:
-    """The line below such as "Lady Elaine", late in another's sheet, is hers."""
-    for title in titles:
-        is_other = title.strength == CERTAIN and not set(name_words(block)) & {
-            *map(fold, title.name.split())
-        }
-        hers = [one for one in block.entries[5:] if one.line == title.line + 1]
-        if is_other and hers and block.has(NAME.name):
-            block.keep([one for one in block.entries if one not in hers])
-            cause = f"this line was passed over, as it stands under {quote(title.name)}"
-            block.warnings.append((title.line + 1, cause))
 
 
 def _named_below(block: SheetLines, titles: list[Title]) -> Title | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from tiltyard.sheets.fields import MAX_NAME
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.markup import Line
-from tiltyard.sheets.words import NAME_WORDS, WORD
+from tiltyard.sheets.words import NAME_WORDS, TOPIC, WORD
 from tiltyard.text import fold
 
 PLAIN, LIKELY, INTRODUCED, CERTAIN = range(4)
@@ -52,7 +52,8 @@ def title_of(line: Line, following: str, form: Form[Any]) -> Title | None:
         elif is_marked:
             return Title(CERTAIN, line.number, name)
         elif not line.is_item and (has_more != "," or line.is_stressed):
-            return Title(LIKELY if line.is_stressed else PLAIN, line.number, name)
+            is_topic = re.fullmatch(r"(?i)(?:the|and|of|man|\W)*", TOPIC.sub("", name))
+            return Title(LIKELY if line.is_stressed and not is_topic else PLAIN, line.number, name)
     if (found := _INTRODUCTION.search(text)) and _is_name(found[1], form):
         return Title(INTRODUCED, line.number, found[1])
     if ":" not in text[:30] and (name := form.name_in(text)) and _is_name(name, form):

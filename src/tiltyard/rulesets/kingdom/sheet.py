@@ -110,7 +110,7 @@ class KnightForm(Form[Knight]):
     def _hails_from(self, text: str) -> str | None:
         places = re.findall(
             r"\b(?i:of|from|go with|(?:switch|chang)\w+ to) (?:[a-z]+ ){0,2}([A-Z][\w-]+)", text
-        )
+        ) + re.findall(r"\bfrom ([a-z-]+)", text)
         return next(filter(None, (self.homelands.get(fold(one)) for one in places)), None)
 
     def marks_title(self, text: str, following: str) -> bool:

@@ -50,6 +50,7 @@ class KnightForm(Form[Knight]):
     asides = words.ASIDES
     rewordings = words.REWORDINGS
     minor = words.MINOR
+    arms = ("Lance", "Horsemanship")
     their_own = words.THEIR_OWN
     gear_headings, gear_fields = words.GEAR, ("Armour", "Shield", "Weapon")
     gear_columns = ("weaponskill", "weaponvalue", "weaponscore")
@@ -88,7 +89,7 @@ class KnightForm(Form[Knight]):
             return None
         amount = without_brackets(value)
         if re.fullmatch(r"\W*[0-9]+\W*", amount) or (bare in _SPELLINGS and amount[:1].isdigit()):
-            return number(_proper(name), *SKILL_RANGE)
+            return number(_proper(re.sub(r" ?\([0-9]+\)", "", name)), *SKILL_RANGE)
         return None
 
     def known(self, label: str) -> Field | None:
