@@ -131,6 +131,8 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
     """Refuse bouts that were named for a stance, if the reading goes beyond them."""
     for rule in rules:
         places = [bouts_in(one, total) for one in rule.clause.said if one.sort == "where"]
+        if rule.clause.has("MIDDLE") and rule.bouts & {1, total} and len(rule.bouts) < total:
+            raise rule.clause.unplaced("for which bouts? Give their numbers")
         for at, wide in enumerate(places):
             others = set().union(*places[:at], *places[at + 1 :])
             if others and others < wide <= rule.bouts:
@@ -139,6 +141,30 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         headed = rule.tests and (rule.bouts or rule.rest) and rule.clause.opens_with == "where"
         if headed and after.tests and not after.placed and "SEMI" in after.clause.links:
             raise after.clause.unplaced("for those bouts, or for all? Name them")
+        if _may_last(after, rules, total):
+            raise after.clause.unplaced("in that bout, or from then on? Give the bouts by number")
+        if _counts_both(rule, after):
+            raise after.clause.unplaced("is the count for one stance, or both? Write them out")
+        implied = rule.tests and rule.clause.after and not rule.clause.has(*CONDITIONS)
+        if rule is rules[0] and implied and after.is_bare and rule.sentence == after.sentence:
+            raise rule.clause.unplaced('if that is a condition, write "if"')
+
+
+def _may_last(rule: Rule, rules: Sequence[Rule], total: int) -> bool:
+    """As a switch in bout 3 may, if nothing is named for bout 4. So may what is switched back from."""
+    if len(rule.bouts) != 1 or rule.tests or rule.clause.stance.tokens[0].before != "to":
+        return False
+    (bout,), named = rule.bouts, {0, 1, total + 1}.union(*(one.bouts for one in rules))
+    beside = bout - 1 if rule.stance == rules[0].stance else bout + 1
+    said_for = any(one.tokens[0].before == "for" for one in rule.clause.said)
+    return rules[0].is_bare and beside not in named and not said_for
+
+
+def _counts_both(rule: Rule, after: Rule) -> bool:
+    """As "Lion and Boar twice" and "Lion, Boar, twice" may."""
+    follows = [one.kind for one in after.clause.after[:2]]
+    paired = after.clause.links == {"AND"} and follows[:1] == ["COUNT"]
+    return rule.is_bare and (paired or follows == ["COMMA", "COUNT"])
 
 
 def check_is_ridden(plan: Plan, named: Mapping[int, str]) -> None:

@@ -65,7 +65,7 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
         if not order.is_for_a_match:
             check_hints(doing, order)
             bought = [ware for verb, ware in order.trades if verb == "buy"]
-            doubtful = (one for one in handled(doing) if any(map(one.fits, bought)))
+            doubtful = (one for one in handled(text, doing) if any(map(one.fits, bought)))
             order = replace(order, handled=tuple(doubtful))
         if not (order.plan or order.action) and declines_action(doing):
             order = replace(order, action=NO_ACTION)

@@ -217,8 +217,8 @@ def _senses(
 ) -> list[Token]:
     found, sentence = kinds(clause), kinds(whole)
     words = [one for one in clause if one.kind not in _IDLE]
-    if [x.kind for x in words] == ["NUM", "ALL"]:
-        words.reverse()  # "two of each"
+    if [x.kind for x in words if x.kind != "TIMES"] == ["NUM", "ALL"]:
+        words = [x for x in reversed(words) if x.kind != "TIMES"]  # "two of each"
     prose = OTHER in found
     if not found & (ANCHORS | VERBS):
         if prose and "NUM" in found and sentence & ANCHORS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced, kinds, word_set
@@ -14,6 +15,7 @@ _SPOKEN_OF = word_set(__package__, "errands", "spoken_of")
 _OF_ONE = ("goes", "has to go", "gets sold")
 _BUT_FOR = ("except", "apart from", "other than")
 _HEADINGS = ("purchases", "sales")  # which need no colon
+_ANOTHER = ("another", "one more")
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
@@ -52,6 +54,7 @@ class Errands:
     negated: bool = False
     denied: str = ""  # the kind of thing that the negation has been said of
     run: int = 0  # where the entries of this verb and sentence begin
+    stopped: int = 0  # where those since the last full stop begin
     link: str = ""
     in_brackets: bool = False
     earlier: "Errands | None" = None  # what this corrects
@@ -91,7 +94,7 @@ class Errands:
             self.owed = self.owed._replace(value="heading")  # which may be left blank
         if kind in ("STOP", "QUERY") and self.link != "COLON":
             self.finish()
-            self.verb = ""
+            self.verb, self.stopped = "", len(self.entries)
         if kind in SENTENCE_ENDS and self.listed:
             self.run = len(self.entries) if kind == "STOP" else self.run
 
@@ -223,6 +226,13 @@ class Errands:
             gains = tokens[0].before in ("to", "into") or bool(self.listed)
             if gains and self.link in ("AND", "COMMA") and self.entries[-1].verb == "SELL":
                 gains = False
+            if (
+                gains
+                and self.listed
+                and self.listed[-1].wanted.count != 1
+                and _is_uncounted(tokens)
+            ):
+                raise Unplaced.of(tokens, "say how many")
             verb = "BUY" if gains else "SELL"
             self.verb = "BUY" if gains else "SWAP"
         elif verb == "SELL" and self.listed and self.link == "ARROW":
@@ -233,15 +243,26 @@ class Errands:
             raise Unplaced.of(tokens, "so many more, or so many in all? Say how many to buy")
         elif self.link == "ARROW" and (self.listed if verb == "BUY" else self.entries and not verb):
             raise Unplaced.of(tokens, 'for an exchange, write "swap"')
-        elif any(
-            _may_repeat(one, Entry(verb, wanted, tokens), one in self.listed)
-            for one in self.entries
-        ):
+        elif self._may_repeat(Entry(verb, wanted, tokens)):
             raise Unplaced.of(tokens, "is it the same one, or another? Name each ware once")
         self.entries.append(
             Entry(verb, wanted, tokens, swapped and verb == "SELL", unbought=self.declines)
         )
         self.owed = self.owed if self.verb == "SWAP" else None
+
+    def _may_repeat(self, new: Entry) -> bool:
+        """As "the Teak" does, or "2 Teak" after "3 Teak", or a summary after a story."""
+        more = new.words[0].said in _ANOTHER or new.words[0].before in ("second", "more", "extra")
+        for at, one in enumerate(self.entries):
+            counted = number_in(one.words) > 1 and number_in(new.words) > 1
+            recounted = counted and one.wanted.tip == new.wanted.tip and one.verb != "SELL"
+            named_again = at >= self.run and new.words[0].before == "the"
+            apart = at < self.stopped or self.in_brackets or self.link == "COLON"
+            restated = apart and not more and {one.verb, new.verb} <= {"BUY", ""}
+            restated &= one.wanted.may_be(new.wanted) and bool(new.wanted.names)
+            if one.wanted[:2] == new.wanted[:2] and (named_again or recounted or restated):
+                return True
+        return False
 
     def _is_swapped(self, wanted: Wanted, tokens: list[Token]) -> bool:
         """Whether a sale only repeats an exchange: "swap Hide for Chainmail (sell the Hide)"."""
@@ -270,7 +291,7 @@ class Errands:
         last = self._last_ware(tokens)
         counted = number_in(last.words) not in (0, number_in(tokens))
         counted |= (last.verb, self.verb) == ("SELL", "BUY")
-        counted |= self.link in ("AND", "PLUS") or tokens[0].said in ("another", "one more")
+        counted |= self.link in ("AND", "PLUS") or tokens[0].said in _ANOTHER
         if self.verb in _DEEDS or self.owed or (self.entries and counted):
             raise Unplaced.of(tokens, "how many of what?")
         self.marks.add("COUNT")
@@ -298,6 +319,10 @@ class Errands:
         if number == last.wanted.count == 1 and not last.shares and len(bare) > 1 and self.link:
             raise Unplaced.of(tokens, "on which lance? Give each its own tip")
         more = self.link in ("AND", "PLUS") and (number or tokens[0].before in ("a", "an"))
+        counts_tips = any(x.end + 1 == y.start for x, y in pairwise(tokens[:2]))  # "one iron tip"
+        another = tokens[0].said in _ANOTHER or (more and not counts_tips)
+        if another and number and last.wanted.count == 1 and not last.shares:
+            raise Unplaced.of(tokens, "if that is another lance, name its wood")
         if more and last.wanted.count > max(number, 1) and not last.shares:
             raise Unplaced.of(tokens, "on how many lances? Give each its own tip")
         if number and (last.shares or number < last.wanted.count):
@@ -340,12 +365,8 @@ class Errands:
             raise Unplaced.of([self.owed], "it names nothing that the market has")
 
 
-def _may_repeat(earlier: Entry, new: Entry, listed: bool) -> bool:
-    """As "the Teak" does, or "2 Teak" after "3 Teak"."""
-    counted = number_in(earlier.words) > 1 and number_in(new.words) > 1
-    recounted = counted and earlier.wanted.tip == new.wanted.tip and earlier.verb != "SELL"
-    named_again = listed and new.words[0].before == "the"
-    return earlier.wanted[:2] == new.wanted[:2] and (named_again or recounted)
+def _is_uncounted(tokens: Sequence[Token]) -> bool:
+    return "WOOD" in kinds(tokens) and not number_in(tokens) and tokens[0].before not in ("a", "an")
 
 
 def _value(tokens: Sequence[Token], kind: str) -> Any:

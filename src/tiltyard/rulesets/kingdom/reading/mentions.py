@@ -1,5 +1,6 @@
 """Wares that a message speaks of without a trade: "my oak is useless", and then "sell it"."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ _NAMES = WARES | {"KIND", "LANCE"}
 _NEGATIONS = {"NOT", "NO", "INSTEAD"}
 PRONOUNS = {"it", "them", "him", "one"}
 _DEFINITE = {"my", "the", "this", "that", "his", "her", "these"}
+_MEANT_AS_OWN = re.compile(r"(?i)(?:\bthe |(?<!\S)-(?:[0-9]x? ?)?)\Z")
 
 
 def with_pronouns(tokens: Sequence[Token]) -> list[Token]:
@@ -70,11 +72,12 @@ def unwanted(tokens: Sequence[Token]) -> list[Wanted]:
     return found
 
 
-def handled(tokens: Sequence[Token]) -> list[Wanted]:
-    """What "picks up the Teak" or a bare "Hide" names. It is no purchase for one who owns it."""
+def handled(text: str, tokens: Sequence[Token]) -> list[Wanted]:
+    """What "picks up the Teak", "-1 Teak" or "Hide" names: no purchase for one who owns it."""
     firm = (at for at, one in enumerate(tokens) if one.kind == "BUY" and not one.value)
     loose = tokens[: next(firm, len(tokens))]
-    return _wanted([x for x in loose if x.kind == "ITEM" or (x.kind, x.before) == ("WOOD", "the")])
+    woods = (x for x in loose if x.kind == "WOOD" and _MEANT_AS_OWN.search(text[: x.start][-9:]))
+    return _wanted([*woods, *(one for one in loose if one.kind == "ITEM")])
 
 
 def _trades(words: Sequence[Token]) -> bool:

@@ -108,7 +108,8 @@ def _may_be_a_count(rule: Rule, total: int) -> bool:
 def _is_a_switch(first: Rule, second: Rule, total: int) -> bool:
     """In "open with Lion, and switch to Boar for the last two", Lion lasts until then."""
     start = min(second.bouts, default=0)
-    at = len(second.bouts) == 1 and any(x.tokens[0].before == "at" for x in second.clause.after)
+    points = {"at"} if "BUT" in second.clause.links else {"at", "in", "on"}
+    at = len(second.bouts) == 1 and any(x.tokens[0].before in points for x in second.clause.after)
     to_the_end = at or (first.clause.has("OPENER") and second.bouts == {*range(start, total + 1)})
     switches = second.clause.stance.tokens[0].before == "to"
     switches |= any(one.rule == "onward" for one in second.clause.said)
