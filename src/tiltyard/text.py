@@ -15,7 +15,7 @@ from tiltyard.errors import Refused
 T = TypeVar("T")
 FilePath = str | os.PathLike[str]
 
-MAX_FILE_BYTES = 2_000_000
+MAX_FILE_BYTES = 5_000_000  # a Foundry export of one character can reach 2 MB
 
 # Control codes, line separators and the marks that reverse the direction of writing.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

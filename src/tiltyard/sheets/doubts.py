@@ -14,7 +14,10 @@ _UNCLEAR = re.compile(
     r"(?<!\w)(?<![Nn]o )[A-Z][a-z]+(?: and | ?[/&] ?)[A-Z][a-z]+:? [1-9]"
     r"|^\w+ (?:I{1,3}|\*{1,3})(?:$|,)|\b(?:last|final|spare|remaining) points?\b"
 )
-_NOTHING_IN = re.compile(r"(?i)\b(?:nothing|none|no points) (?:in|on|for) [^0-9.;]*(?:[.;]|$)")
+_NOTHING_IN = re.compile(
+    r"(?i)\b(?:(?:nothing|none|no points) (?:in|on|for) [^0-9.;]*|no [a-z]+(?: n?or [a-z]+)?)"
+    r"(?:[.;]|$)"
+)
 _THE_REST = re.compile(
     r"(?i)\b(?:the rest|everything else|all others?|others)(?: at| are|:)? [1-9]\b"
 )

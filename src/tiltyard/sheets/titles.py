@@ -24,6 +24,7 @@ _TITLE = re.compile(
 )
 _AROUND_TITLE = re.compile(
     r"(?i)^\+?(?:character sheet|sheet|entry|sign-?up|stats)(?: for|:| -) "
+    rf"|^(?:my )?(?:knight|character|fighter|entrant|rider|jouster)(?::| -) (?=(?-i:{NAME_WORDS})$)"
     r"|(?:'s)?(?: character)? sheet$"
 )
 _FURNITURE = re.compile(

@@ -151,7 +151,7 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
 
 
 def _may_last(rule: Rule, rules: Sequence[Rule], total: int) -> bool:
-    """As a switch in bout 3 may, if nothing is named for bout 4. So may what is switched back from."""
+    """As a switch in bout 3 may, if bout 4 is not named. So may what is switched back from."""
     if len(rule.bouts) != 1 or rule.tests or rule.clause.stance.tokens[0].before != "to":
         return False
     (bout,), named = rule.bouts, {0, 1, total + 1}.union(*(one.bouts for one in rules))
