@@ -20,7 +20,7 @@ _CONDITIONS = {"IF", "UNLESS", "UNTIL"}
 _OWN_VOICE = {"i", "ill", "im", "me", "my", "it", "going"}
 _OPINIONS = {"looks", "look", "seems", "seem", "sounds", "sound", "would"}
 _JUDGING = _OPINIONS | {"is", "are", "feels", "got", "has", "never"}
-_HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er"}
+HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er", "err", "erm", "ugh", "argh", "gah", "doh"}
 REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
 _AMENDING = {
@@ -288,7 +288,7 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
             tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"} or tokens[at + 1].said in ("i", "ill")
         ):
             opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
-            if not at or tokens[at - 1].kind in opens or one.before in _HESITATIONS:
+            if not at or tokens[at - 1].kind in opens or one.before in HESITATIONS:
                 marked[at] = one._replace(kind="FIX", value="halts")
         elif (
             one.kind == "FIX"

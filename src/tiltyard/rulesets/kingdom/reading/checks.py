@@ -1,8 +1,10 @@
 """Checks that a plan, as it was read, does all that its words say and nothing more."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from tiltyard.engine.reading.remarks import HESITATIONS
 from tiltyard.engine.reading.words import (
     LINKS,
     OTHER,
@@ -16,6 +18,7 @@ from tiltyard.engine.reading.words import (
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import Plan
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
+from tiltyard.rulesets.kingdom.reading.draft import Draft
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, TESTS, WHERE
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
@@ -165,6 +168,17 @@ def _counts_both(rule: Rule, after: Rule) -> bool:
     follows = [one.kind for one in after.clause.after[:2]]
     paired = after.clause.links == {"AND"} and follows[:1] == ["COUNT"]
     return rule.is_bare and (paired or follows == ["COMMA", "COUNT"])
+
+
+def check_is_one_list(draft: Draft, tokens: Sequence[Token]) -> None:
+    """A short list that breaks off and goes on may be two tries, as in "Lion. Ugh. Boar"."""
+    sizes = Counter(rule.sentence for rule in draft.listed)
+    for rule, after in pairwise(draft.listed if draft.open and not draft.default else ()):
+        start, end = (one.clause.stance.tokens[0].start for one in (rule, after))
+        hesitates = any(start < one.start < end and one.said in HESITATIONS for one in tokens)
+        again = rule.sentence != after.sentence and sizes[after.sentence] > 1 < sizes[rule.sentence]
+        if (hesitates or again) and "THEN" not in after.clause.links:
+            raise after.clause.unplaced("does it go on, or start again? Write one list")
 
 
 def check_is_ridden(plan: Plan, named: Mapping[int, str]) -> None:

@@ -41,7 +41,7 @@ from tiltyard.rulesets.kingdom.reading.mentions import (
     with_pronouns,
     without_props,
 )
-from tiltyard.rulesets.kingdom.reading.people import check_no_names
+from tiltyard.rulesets.kingdom.reading.people import check_no_names, without_best_wishes
 from tiltyard.rulesets.kingdom.reading.planning import read_plan
 from tiltyard.rulesets.kingdom.reading.rest_day import read_errands
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, WARES
@@ -52,6 +52,7 @@ from tiltyard.text import closest, listing, quote
 def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]) -> DayOrder:
     """`field` has the names of the other knights."""
     riding = vocabulary.for_jousts(house).with_people({own, rival, *field} - {""}).tokens(text)
+    riding = without_best_wishes(riding)
     doing = with_pronouns(without_props(vocabulary.for_errands(house).tokens(text)))
     try:
         doing = with_exchanges(doing)

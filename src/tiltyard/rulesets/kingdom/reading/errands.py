@@ -132,7 +132,7 @@ class Errands:
             raise Unplaced.of([*last_two[0].words, token], "say of each whether to buy or to sell")
         if len({*waiting}) > 1 and (self.link == "OPEN" or token.said in _OF_ONE):
             raise Unplaced.of([*waiting[0].words, token], "say of each whether to buy or to sell")
-        if token.value == "owns" and waiting and not self.link:
+        if token.value in ("owns", "maybe") and waiting and not self.link:
             raise Unplaced.of([*waiting[0].words, token], "say whether to buy or to sell")
         if waiting and self.link in ("", "COLON", "DASH", "OPEN", "ARROW"):
             for one in waiting:
@@ -311,6 +311,9 @@ class Errands:
             raise Unplaced.of(tokens, "on which lances? Give each its own tip")
         tip, number = _value(tokens, "TIP"), number_in(tokens, or_both=False)
         number = number or sum(one.said == "one without" for one in tokens)
+        several = tokens[-1].said == "tips" and last.wanted.count == 1
+        if last.verb == "SELL" and (several or not self.listed):
+            raise Unplaced.of(tokens, "on which lances? Give each its own tip")
         if last.wanted.kind != "lance" or (self.owed and self.owed.kind == "BUY"):
             raise Unplaced.of(tokens, "a tip is sold only with its lance")
         if "OTHERS" in kinds(tokens) and last.shares:

@@ -3,7 +3,17 @@
 import re
 from collections.abc import Sequence, Set
 
-from tiltyard.engine.reading.words import CLAUSE_ENDS, Token, Unplaced, kinds, split, word_set
+from tiltyard.engine.reading.words import (
+    CLAUSE_ENDS,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+    word_set,
+)
+from tiltyard.rulesets.kingdom.plan import BEST
+from tiltyard.rulesets.kingdom.reading.joust_words import WHERE
 from tiltyard.rulesets.kingdom.reading.vocabulary import VERBS
 
 _NAMES = {"STANCE", "ITEM", "TIP"}  # the kinds that may pass for one
@@ -22,6 +32,15 @@ def check_no_names(text: str, tokens: Sequence[Token], anchors: Set[str]) -> Non
     words = [one for one in tokens if one.kind not in CLAUSE_ENDS]
     if last.kind in _NAMES and last is words[-1] and _signs(text, first, words[-2], last):
         raise Unplaced.of([last], _WHY)
+
+
+def without_best_wishes(tokens: list[Token]) -> list[Token]:
+    """After a plan, "Best, Aldo" is a sign-off, and no call for best play."""
+    stances = [at for at, one in enumerate(tokens) if one.kind == "STANCE"]
+    if len(stances) < 2 or tokens[at := stances[-1]].value != BEST:
+        return tokens
+    signs = tokens[at - 1].kind in SENTENCE_ENDS and kinds(tokens[at + 1 : at + 2]) == {"COMMA"}
+    return tokens[:at] if signs and not kinds(tokens[at:]) & WHERE else tokens
 
 
 def _is_greeted(one: Token, later: Sequence[Token], anchors: Set[str]) -> bool:

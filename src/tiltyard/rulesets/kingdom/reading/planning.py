@@ -17,6 +17,7 @@ from tiltyard.rulesets.kingdom.reading.checks import (
     check_bouts,
     check_brackets,
     check_clauses,
+    check_is_one_list,
     check_is_ridden,
 )
 from tiltyard.rulesets.kingdom.reading.corrections import (
@@ -107,7 +108,8 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
         raise Unplaced.of(asides or words or tokens, "say what to ride")
     check_bouts(rules, total)
     read = _Version(rules, drafted(rules, total), banned, replaced)
-    if not read.draft.open and read.draft.default not in ("", *read.draft.named.values()):
+    idle = rules[-1].is_bare or read.draft.default not in read.draft.named.values()
+    if not read.draft.open and read.draft.default and idle:
         raise Refused(f"no bout is left for {read.draft.default}; give each bout one stance")
     if asides and not read.is_whole:
         raise Unplaced.of(asides, "is that part of the plan? Give a stance for every bout")
@@ -116,6 +118,7 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     if told and len(rules) == 1 and any(x.kind == "REST" for x in rules[0].clause.said):
         raise rules[0].clause.unplaced("the rest after what? Give a stance for every bout")
     _check_list(read.draft, strays)
+    check_is_one_list(read.draft, tokens)
     _check_bare(read.draft, rules, strays)
     return read
 

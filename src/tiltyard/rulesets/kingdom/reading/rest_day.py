@@ -169,7 +169,9 @@ def _corrected(
     old: Errands, new: Errands, force: set[str], words: list[Token], unclear: Unplaced
 ) -> Errands:
     if "all" in force:
-        if old.entries and old.actions and not (new.entries and new.actions):
+        if "ALSO" in new.marks or (
+            old.entries and old.actions and not (new.entries and new.actions)
+        ):
             raise unclear
         if {one.verb for one in new.entries} < {one.verb for one in old.entries} and new.entries:
             raise unclear

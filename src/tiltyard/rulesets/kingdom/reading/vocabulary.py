@@ -59,7 +59,7 @@ def _is_gear(meaning: Meaning) -> bool:
 @lru_cache(maxsize=16)
 def for_errands(house: House) -> Vocabulary:
     named: dict[str, Meaning] = {name: ("TIP", name) for name in house.tips}
-    named |= {stat: ("STAT", stat) for stat in JOUSTING_STATS}
+    named |= {x: ("STAT", stat) for stat in JOUSTING_STATS for x in (stat, f"{stat} trained")}
     maidens = {name: ("MAIDEN", name) for name in house.maiden_names}
     bearers = Counter(word for name in house.named_maidens for word in {*name.lower().split()})
     for name in house.named_maidens:
