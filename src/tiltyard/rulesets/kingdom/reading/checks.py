@@ -136,6 +136,15 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         places = [bouts_in(one, total) for one in rule.clause.said if one.sort == "where"]
         if rule.clause.has("MIDDLE") and rule.bouts & {1, total} and len(rule.bouts) < total:
             raise rule.clause.unplaced("for which bouts? Give their numbers")
+        if (
+            rule.is_bare
+            and rule.clause.stance.rule == "stance"
+            and rule.is_plural
+            and rule is not rules[-1]
+        ):
+            raise rule.clause.unplaced("how many?")
+        if _is_cut_short(rule):
+            raise rule.clause.unplaced("say what to ride in that case")
         for at, wide in enumerate(places):
             others = set().union(*places[:at], *places[at + 1 :])
             if others and others < wide <= rule.bouts:
@@ -151,6 +160,14 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         implied = rule.tests and rule.clause.after and not rule.clause.has(*CONDITIONS)
         if rule is rules[0] and implied and after.is_bare and rule.sentence == after.sentence:
             raise rule.clause.unplaced('if that is a condition, write "if"')
+
+
+def _is_cut_short(rule: Rule) -> bool:
+    """As "Boar, and if I'm behind" is."""
+    after = [one for one in rule.clause.after if one.kind not in SENTENCE_ENDS]
+    new = any(x.kind == "IF" and x.tokens[0].before in ("and", "but") for x in after[:3])
+    first = new and not any(one.rule in ("score", "fact") for one in rule.clause.before)
+    return bool(rule.tests and after) and (first or after[-1].kind == "THEN")
 
 
 def _may_last(rule: Rule, rules: Sequence[Rule], total: int) -> bool:

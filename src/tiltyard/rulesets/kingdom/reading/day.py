@@ -34,7 +34,7 @@ from tiltyard.rulesets.kingdom.reading.doubts import (
 from tiltyard.rulesets.kingdom.reading.errand_checks import check_errands
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
-from tiltyard.rulesets.kingdom.reading.joust_words import with_headings
+from tiltyard.rulesets.kingdom.reading.joust_words import with_evens, with_headings
 from tiltyard.rulesets.kingdom.reading.mentions import (
     handled,
     unwanted,
@@ -119,7 +119,7 @@ def _read(
     riding = [one for one in riding if one.start not in chat]
     named = [one for one in riding if one.kind == "STANCE"]
     if named:
-        riding = without_remarks(with_headings(riding), {"STANCE"})
+        riding = without_remarks(with_headings(with_evens(riding)), {"STANCE"})
     if "STANCE" in kinds(riding):
         lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
         sided = with_sides(riding, own, rival, opening[0])

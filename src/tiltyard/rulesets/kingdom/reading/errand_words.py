@@ -240,8 +240,14 @@ def _senses(
         last = kept[-1].kind if kept else ""
         after = [x.kind for x in words[at + 1 : at + 3]] + ["", ""]
         kind = one.kind
-        if one.said == "plain" and after[0] != "KIND" and sentence & {"WOOD"}:
-            lone = after[0] != "WOOD" and last not in ("WOOD", "LANCE", "NUM", "ALL", "OTHERS")
+        if one.said == "plain" and after[0] != "KIND" and sentence & {"WOOD", "WHICH"}:
+            lone = after[0] not in ("WOOD", "WHICH") and last not in (
+                "WOOD",
+                "LANCE",
+                "NUM",
+                "ALL",
+                "OTHERS",
+            )
             kind = kind if lone and (kept or not earlier or earlier[-1].kind != "OPEN") else "NOTIP"
         elif kind == "WHICH":
             kind = "WOOD"  # it is settled by what the knight owns

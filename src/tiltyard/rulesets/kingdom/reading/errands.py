@@ -324,8 +324,17 @@ class Errands:
         more = self.link in ("AND", "PLUS") and (number or tokens[0].before in ("a", "an"))
         counts_tips = any(x.end + 1 == y.start for x, y in pairwise(tokens[:2]))  # "one iron tip"
         another = tokens[0].said in _ANOTHER or (more and not counts_tips)
-        if another and number and last.wanted.count == 1 and not last.shares:
-            raise Unplaced.of(tokens, "if that is another lance, name its wood")
+        if (
+            another
+            and number
+            and last.wanted.count == 1
+            and last in self.listed
+            and not last.shares
+        ):
+            self.entries.append(
+                Entry(last.verb, last.wanted._replace(tip=tip, count=number), tokens)
+            )
+            return
         if more and last.wanted.count > max(number, 1) and not last.shares:
             raise Unplaced.of(tokens, "on how many lances? Give each its own tip")
         if number and (last.shares or number < last.wanted.count):

@@ -20,6 +20,7 @@ FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCOR
 TESTS = {"AHEAD", "BEHIND", "LEVEL"} | FACTS
 PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
 WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
+WHERE |= {"ODD", "EVEN"}
 _FIRM_PLACES = {"LABEL", "ELSE", "REST", "NUM", "OPENER"}  # even far from any stance
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
@@ -66,6 +67,16 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             begun |= "STANCE" in kinds(words)
             leads_in &= "STANCE" not in kinds(words)
     return _joined(_with_bans(kept)), strays
+
+
+def with_evens(tokens: Sequence[Token]) -> list[Token]:
+    """Beside "odd", "even" is said of bouts and not of the score, unless it has an "if"."""
+    marked: list[Token] = []
+    has_odds = "ODD" in kinds(tokens)
+    for clause in split(tokens, LINKS):
+        of_bouts = has_odds and not kinds(clause) & CONDITIONS
+        marked += [x._replace(kind="EVEN") if of_bouts and x.said == "even" else x for x in clause]
+    return marked
 
 
 def with_headings(tokens: Sequence[Token]) -> list[Token]:
