@@ -72,6 +72,7 @@ class Corner:
         self.effects = cache(self._effects)
         self.initiative_roll = cache(self._initiative_roll)
         self.defence_roll = cache(self._defence_roll)
+        self.ordered_defence = cache(self._ordered_defence)
         self.numbers = cache(self._numbers)
 
     # Before blows are struck
@@ -183,7 +184,7 @@ class Corner:
         roll = self.defence_roll(defence, footing)
         return chance(roll.pool, total(roll.modifiers), self.on_defence[defence], stopping(attack))
 
-    def ordered_defence(self, footing: Footing, attack: int) -> str:
+    def _ordered_defence(self, footing: Footing, attack: int) -> str:
         if self.orders[DEFENCE] != "best":
             return self.orders[DEFENCE]
         return max(("parry", "dodge"), key=lambda one: self.chance_to_stop(one, footing, attack))
