@@ -315,6 +315,12 @@ def may_change(word: Token) -> bool:
     return matters or word.value == "changes" or word.said in _CHANGES | {"instead"}
 
 
+def _is_unread(correction: Sequence[Token], anchors: Set[str]) -> bool:
+    """Whether its first sentence names nothing, and says more than such as "formatting"."""
+    first = [x for run in split(correction, SENTENCE_ENDS)[:1] for x in run]
+    return not kinds(first) & anchors and sum(one.kind == OTHER for one in first) > 1
+
+
 def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str], list[Token]]]:
     """The order and each correction to it, with its force: the values of its FIX words."""
     found: list[tuple[set[str], list[Token]]] = []
@@ -324,6 +330,8 @@ def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str],
         part = any(one.kind == "ORD" or one.said == "last" for one in words[:1])
         if found and part and fixes and fixes[-1].value == "all":  # "forget that last one"
             raise Unplaced.of([fixes[-1], words[0]], "write the changed order in full")
+        if found and _is_unread(words, anchors) and not any(one.value for one in fixes):
+            raise Unplaced.of(words, "write the changed order in full")
         if kinds(words) & anchors:
             found.append(({one.value for one in fixes}, words))
             fixes = []

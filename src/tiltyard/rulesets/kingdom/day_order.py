@@ -66,10 +66,12 @@ class DayOrder(Order):
         owned += [Ware("steed", sheet.steed)] if sheet.steed else []
         owned += [Ware("artifact", name) for name in sheet.artifacts]
         trades, lances = list(self.trades), self.lances
-        at = 0
+        bought, at = [ware for verb, ware in trades if verb == "buy"], 0
         for wanted in self.sales:
             at = next(n for n in range(at, len(trades)) if trades[n].verb == "sell")
             kept = [one for one in self.kept if one.names or not wanted.kind]
+            if not any(map(wanted.fits, owned)) and any(wanted.fits(x) for x in bought):
+                raise Refused(f"that buys {wanted.wares()[0]} and sells it; name only what to keep")
             sold = _taken(wanted, owned, () if wanted.names and wanted.count else kept)
             trades[at : at + len(wanted.wares())] = [Trade("sell", ware) for ware in sold]
             at += len(sold)
@@ -81,7 +83,7 @@ class DayOrder(Order):
             if any(x.fits(ware) for x in self.handled):
                 raise Refused(f'that may mean the {ware} already owned; for another, write "buy"')
         if self.firsts:
-            owned += [ware for verb, ware in trades if verb == "buy"]
+            owned += bought
             lances = tuple(ware.lance for one in self.firsts for ware in _taken(one, owned))
         return type(self)(
             self.plan, self.action, tuple(trades), lances, self.wear, slips=self.slips

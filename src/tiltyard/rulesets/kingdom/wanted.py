@@ -44,7 +44,7 @@ class Wanted(NamedTuple):
         fitting = [ware for ware in owned if self.fits(ware)]
         if not fitting or self.count > len(fitting):
             if len(self.names) == 1 and self.tip != SOME_TIP:
-                return self.wares()  # the market says what is wrong, unless it is bought first
+                return self.wares()  # the market says what is wrong
             raise Refused(f"that fits too little of what is owned: {listing(map(str, owned))}")
         if self.count in (0, len(fitting)):
             return fitting

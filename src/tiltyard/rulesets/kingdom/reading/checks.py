@@ -40,6 +40,7 @@ def check_clauses(tokens: Sequence[Token]) -> None:
     named = any(x.kind == "STANCE" and x.capital and x.before.isalpha() for x in tokens)
     capitals = named or any(x.kind == "STANCE" and x.capital and x.before == "," for x in tokens)
     _check_is_for_today(tokens)
+    _check_narrows_nothing(tokens)
     for sentence in split(tokens, SENTENCE_ENDS) if varied else ():
         if _counts_weapons(sentence, capitals):
             raise Unplaced.of(sentence, "if that is a stance, say for which bouts")
@@ -77,6 +78,17 @@ def _check_is_for_today(tokens: Sequence[Token]) -> None:
             raise Unplaced.of([one, after], "name only this joust's stances")
         past |= (one.said, after.said) == ("last", "round")
         today |= one.kind == "STANCE" and after.said in ("today", "this joust")
+
+
+def _check_narrows_nothing(tokens: Sequence[Token]) -> None:
+    """After "Eagle if ahead", "only use Eagle in bout 5" may be for that case, or for any."""
+    tested: set[str] = set()
+    for clause in split(tokens, LINKS):
+        stances = {one.value for one in clause if one.kind == "STANCE"}
+        if kinds(clause) & TESTS:
+            tested |= stances
+        elif stances & tested and any(one.said == "only" for one in clause):
+            raise Unplaced.of(clause, "write the changed order in full")
 
 
 def _is_a_false_list(clause: Sequence[Token]) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import dropwhile, pairwise
+from math import inf
 
 from tiltyard.engine.reading.remarks import check_is_final, without_idle_numbers, without_remarks
 from tiltyard.engine.reading.words import (
@@ -95,12 +96,19 @@ def _read_past_chat(
         tokens, anchors = (plan, {"STANCE"}) if plan else (errands, ANCHORS)
         check_is_final(tokens, anchors)
         chat = (beside_a_plan if plan else beside_errands)(without_idle_numbers(tokens, anchors))
+        end = _first_fix(tokens, anchors)
         with suppress(Refused, Unplaced):
-            if left_out := {at for one in chat for at in range(one.start, one.end)}:
+            if left_out := {at for x in chat if x.start < end for at in range(x.start, x.end)}:
                 order = read(riding, doing, left_out)
                 if order.plan if plan else not order.is_for_a_match:
                     return order
         raise
+
+
+def _first_fix(tokens: Sequence[Token], anchors: Set[str]) -> float:
+    """Where the first correction begins. From there on, nothing can be taken for chat."""
+    ordered = dropwhile(lambda one: one.kind not in anchors, tokens)
+    return next((one.start for one in ordered if one.kind == "FIX"), inf)
 
 
 def _read(
@@ -177,7 +185,9 @@ def _is_held(around: Sequence[Token], token: Token, weapons: set[int]) -> bool:
     if len(earlier) == 2 and earlier[0].before in (",", "then") and earlier[0].said in ("a", "my"):
         return False  # one of a list: "Lion, then a sneaky Lance"
     described = "OTHER" in kinds(earlier[-2:] if token.before == "a" else earlier[-1:])
-    return bool(said & ({"his", "her", "my", "a"} if described else {"have", "has", "got"}))
+    if described:
+        return bool(said & {"his", "her", "my", "a"})
+    return bool(said & {"have", "has", "got"}) and not token.capital
 
 
 def _errand_spans(doing: Sequence[Token], stances: set[int]) -> list[list[Token]]:

@@ -134,7 +134,11 @@ def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> Non
     tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
     counted = "NUM" in found and kinds(earlier[-12:]) & {"WOOD"}
     undone = clause[-1].kind == "NOT" or (clause[0].said == "forget" and found & VERBS)
-    if undone or clause[0].said in ("double", "triple") or (OTHER in found and (tipped or counted)):
+    if (
+        undone
+        or clause[0].said in ("double", "triple", "halve")
+        or (OTHER in found and (tipped or counted))
+    ):
         raise Unplaced.of(clause, "if that changes the order, write the order in full")
 
 
@@ -272,7 +276,8 @@ def _senses(
         elif kind == "WOOD" and last == "TIPWORD" and one.before in ("my", "his", "her", "the"):
             raise Unplaced.of(clause, "a tip is sold only with its lance")
         elif kind in ("USE", "WEAR", "DOFF", "KEEP", "SWAP") and not found & GOODS:
-            kind = kind if found <= {kind, "FILLER"} or (kind == "KEEP" and not prose) else ""
+            keeps_some = kind == "KEEP" and (not prose or after[0] == "NUM")
+            kind = kind if found <= {kind, "FILLER"} or keeps_some else ""
         elif (kind == "BUY" and one.value and (found & DEEDS or prose) and not found & GOODS) or (
             kind == "BUY" and one.value == "take" and (after[0] in VERBS or not found & GOODS)
         ):

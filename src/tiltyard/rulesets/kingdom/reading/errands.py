@@ -254,7 +254,7 @@ class Errands:
         """As "the Teak" does, or "2 Teak" after "3 Teak", or a summary after a story."""
         more = new.words[0].said in _ANOTHER or new.words[0].before in ("second", "more", "extra")
         for at, one in enumerate(self.entries):
-            counted = number_in(one.words) > 1 and number_in(new.words) > 1
+            counted = number_in(one.words) and number_in(new.words) and not more
             recounted = counted and one.wanted.tip == new.wanted.tip and one.verb != "SELL"
             named_again = at >= self.run and new.words[0].before == "the"
             apart = at < self.stopped or self.in_brackets or self.link == "COLON"
@@ -283,6 +283,10 @@ class Errands:
     def _count(self, tokens: list[Token]) -> None:
         if self.verb == "SELL" and not self.listed and "OTHERS" in kinds(tokens):
             raise Unplaced.of(tokens, "name each ware")
+        traded = self.entries or (self.earlier.entries if self.earlier else [])
+        sold = sum(one.verb == "SELL" for one in traded)
+        if self.verb == "KEEP" and not self.listed and sold > 1 and number_in(tokens):
+            raise Unplaced.of(tokens, "name what to keep")
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
         in_all = sum(one.wanted.count for one in self.listed) == number_in(tokens)

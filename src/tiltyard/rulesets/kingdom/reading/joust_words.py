@@ -193,7 +193,11 @@ def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
 
 def _senses(clause: Sequence[Token]) -> list[Token]:
     """A clause's words that matter."""
-    words = [one for one in clause if one.kind not in ("FILLER", OTHER)]
+    turns = {
+        y for x, y in pairwise(clause) if (x.before, x.said, y.kind) == ("to", "the", "STANCE")
+    }
+    words = [x._replace(before="to") if x in turns else x for x in clause]
+    words = [one for one in words if one.kind not in ("FILLER", OTHER)]
     found, conditional = kinds(words), bool(kinds(words) & CONDITIONS)
     prose = OTHER in kinds(clause) and not conditional
     counts = [one.said for one in clause[:2]] in (["once"], ["once", "as"], ["once", "with"])

@@ -40,7 +40,8 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         for rule, phrase in phrases(__package__, "errands", words):
             new.take(rule, phrase)
         new.finish()
-        if new.earlier and counts and not (new.entries or new.actions or "NUM" in kinds(words)):
+        placed = "NUM" in kinds(words) and new.marks & {"COUNT", "TIP"}
+        if new.earlier and counts and not (new.entries or new.actions or new.unwanted or placed):
             raise unclear
         trains = "TRAIN" in kinds(words) or any(x.deed == "train" for x in read.actions)
         trains |= "trained" in text.lower()  # "trained Eye last time, so now Build"
