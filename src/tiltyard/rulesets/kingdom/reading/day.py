@@ -126,10 +126,13 @@ def _read(
     plan, errands = None, Errands()
     riding = [one for one in riding if one.start not in chat]
     named = [one for one in riding if one.kind == "STANCE"]
+    sentences = split(riding, SENTENCE_ENDS | {"SO", "BUT", "BECAUSE"})
     if named:
         riding = without_remarks(with_headings(with_evens(riding)), {"STANCE"})
     if "STANCE" in kinds(riding):
         lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
+        kept = [{x in riding for x in one if x.kind == "STANCE"} for one in sentences]
+        lost |= {True, False} in kept  # or beside one that is ridden
         sided = with_sides(riding, own, rival, opening[0])
         plan = read_plan(sided, house.bouts, whole=bool(chat) or lost)
     spurned = unwanted(beside if plan else doing)

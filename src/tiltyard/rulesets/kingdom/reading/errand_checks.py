@@ -17,6 +17,12 @@ from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, 
 
 _LINKS = CLAUSE_ENDS | {"AND"}
 _DENIALS = {"NOT", "NO", "NOTHING"}
+_NO_DEED = GOODS | {
+    "REMARK",
+    "INSTEAD",
+    "NUM",
+    "COLON",
+}  # as in "Teak gives Balance", "Balance: 50"
 
 
 def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrder) -> None:
@@ -85,6 +91,9 @@ def _picks_out(clause: Sequence[Token]) -> bool:
 def _may_be_the_action(clause: Sequence[Token], order: DayOrder) -> bool:
     """As "I want the +1 Balance" may, or words on the crowd beside "no training"."""
     found = kinds(clause)
+    if not order.action:  # then any word for one must be denied, or of another day
+        named = found & (DEEDS - {"TRAIN"} | {"STAT"})
+        return bool(named) and not found & (_DENIALS | _NO_DEED)
     if order.action == NO_ACTION:
         return bool(found & {"CROWD", "CHURCH", "MAIDEN", "STAT"}) and not found & _DENIALS
     gain = any(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import OTHER, Token, Unplaced, kinds, split, word_set
+from tiltyard.engine.reading.words import LINKS, OTHER, Token, Unplaced, kinds, split, word_set
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
 from tiltyard.rulesets.kingdom.reading.asides import without_asides
@@ -94,7 +94,7 @@ class _Version(NamedTuple):
 def _read(tokens: Sequence[Token], total: int) -> _Version:
     words, asides = without_asides(with_references(tokens, total))
     check_clauses(words)
-    words, strays = ready(words)
+    words, strays = ready(said := words)
     parsed = [Phrase(*one) for one in phrases(__package__, "joust", words)]
     for one, after in pairwise(parsed):
         if one.rule == "banned" and (
@@ -117,7 +117,7 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     told = OTHER in kinds(split(tokens, {"STANCE"})[0])
     if told and len(rules) == 1 and any(x.kind == "REST" for x in rules[0].clause.said):
         raise rules[0].clause.unplaced("the rest after what? Give a stance for every bout")
-    _check_list(read.draft, strays)
+    _check_list(read, strays, said)
     check_is_one_list(read.draft, tokens)
     _check_bare(read.draft, rules, strays)
     return read
@@ -161,17 +161,24 @@ def _without_keeps(parsed: Sequence[Phrase]) -> list[Phrase]:
     return kept
 
 
-def _check_list(draft: Draft, strays: Sequence[Token]) -> None:
-    """In a list that stops short, an unknown word may have been meant for a stance."""
-    if not strays or not draft.listed or not draft.open:
+def _check_list(read: _Version, strays: Sequence[Token], words: Sequence[Token]) -> None:
+    """In a list that stops short, an unknown word may have been a stance, a count or a bout."""
+    listed = read.draft.listed
+    if not listed or not read.draft.open:
         return
-    first, last = (draft.listed[at].clause.stance.tokens[0] for at in (0, -1))
-    linked = all("THEN" in one.clause.links for one in draft.listed[1:])
-    for stray in strays:
-        beside = first.start - stray.end < 8 and stray.start - last.end < 8
-        lone = sum(abs(one.start - stray.start) < 25 for one in strays) == 1
-        if (beside and lone) or not linked:
-            raise Unplaced.of([stray], "it is no stance")
+    first, last = (listed[at].clause.stance.tokens[0] for at in (0, -1))
+    linked = all("THEN" in one.clause.links for one in listed[1:])
+    filled = any(x.rest or x.otherwise or x.clause.has("ALL") for x in read.rules)
+    for clause in split(words, LINKS):
+        alone = len(kinds(clause) - LINKS) == len(clause[:-1] or clause) == 1
+        varied = "STANCE" in kinds(clause) and len(read.rules) > 1 and not filled
+        for one in (one for one in clause if one.kind == OTHER):
+            beside = first.start - one.end < 8 and one.start - last.end < 8
+            lone = alone or sum(abs(x.start - one.start) < 25 for x in strays) == 1
+            if (one in strays and (not linked or (beside and lone))) or (
+                varied and not one.capital
+            ):
+                raise Unplaced.of([one], "it is no stance")
 
 
 def _check_bare(draft: Draft, rules: Sequence[Rule], strays: Sequence[Token]) -> None:
