@@ -3,6 +3,7 @@
 The peers' models are written apart from the rule sets, so equal answers check both.
 """
 
+import gc
 import time
 from functools import partial
 
@@ -64,6 +65,7 @@ def win(first, second, **terms):
 
 
 def timed(solve, pairs):
+    gc.collect()  # or one side would pay for the garbage of all that ran before
     began = time.process_time()
     answers = [solve(*pair) for pair in pairs]
     return answers, (time.process_time() - began) / len(pairs)

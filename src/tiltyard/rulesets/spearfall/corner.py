@@ -198,16 +198,23 @@ class Corner:
             return Blow(blow.word)
         who, what, pool, bonus, *_ = self.defence_roll(defence, footing)
         roll = Roll(who, what, pool, bonus, (("attack", blow.total),))
-        stopped = roll_d20(dice, roll, self.on_defence[defence], stopping(blow.total)) == SUCCESS
-        dice.tell(lambda: events.Defended(defence if stopped else f"{defence} fails", self.name))
-        return Blow(_STOPPED[defence] if stopped else blow.word)
+        after = self._after(dice, defence, roll, blow.word, blow.total)
+        how = f"{defence} fails" if after.word == blow.word else defence
+        dice.tell(lambda: events.Defended(how, self.name))
+        return after
+
+    def _after(self, dice: Dice, defence: str, roll: Roll, hit: str, attack: int) -> Blow:
+        stopped = roll_d20(dice, roll, self.on_defence[defence], stopping(attack)) == SUCCESS
+        return Blow(_STOPPED[defence] if stopped else hit)
 
     def meet(
         self, dice: Dice, attack: Roll, extras: Extras, read: Reading[Blow], footing: Footing
     ) -> Blow:
-        """How an attack ends, if a hit is defended by standing orders."""
-        blow = roll_d20(dice, attack, extras, read)
-        return blow if blow.total is None else dice.shared(self.defend, None, footing, blow)
+        """For odds: how an attack ends, if a hit is defended by standing orders."""
+        word, rolled = roll_d20(dice, attack, extras, read)
+        if rolled is None or (defence := self.ordered_defence(footing, rolled)) == "none":
+            return Blow(word)
+        return self._after(dice, defence, self.defence_roll(defence, footing), word, rolled)
 
     def _numbers(self, footing: Footing, inspired: bool) -> Numbers:
         """Read off the rolls themselves, as they are made against the fighter's own double."""
