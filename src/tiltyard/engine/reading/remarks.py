@@ -20,7 +20,21 @@ _CONDITIONS = {"IF", "UNLESS", "UNTIL"}
 _OWN_VOICE = {"i", "ill", "im", "me", "my", "it", "going"}
 _OPINIONS = {"looks", "look", "seems", "seem", "sounds", "sound", "would"}
 _JUDGING = _OPINIONS | {"is", "are", "feels", "got", "has", "never"}
-HESITATIONS = {"hmm", "hm", "um", "uh", "ah", "er", "err", "erm", "ugh", "argh", "gah", "doh"}
+HESITATIONS = {
+    "hmm",
+    "hm",
+    "um",
+    "umm",
+    "uh",
+    "ah",
+    "er",
+    "err",
+    "erm",
+    "ugh",
+    "argh",
+    "gah",
+    "doh",
+}
 REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
 _AMENDING = {
@@ -299,9 +313,17 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
         elif one.said == "sorry" and (
             anchors & kinds([x for x in tokens[at + 1 : at + 4] if x.kind != "NUM"][:2])
             or [x.kind for x in tokens[at + 1 : at + 5] if x.kind != "COMMA"][:2] == ["NUM", "NOT"]
+            or _amends_a_place(tokens[at + 1 : at + 9], anchors)
         ):
             marked[at] = one._replace(kind="FIX")
     return marked
+
+
+def _amends_a_place(later: Sequence[Token], anchors: Set[str]) -> bool:
+    """As ", the 3rd is Boar" and "last two should be Boar" do."""
+    *words, named = split(later, anchors)[0]
+    plain = kinds(words) <= _NUMBERS | {"COMMA", "FILLER", "BOUT"} and kinds(words) & _NUMBERS
+    return bool(plain and named.kind in anchors and named.before in ("is", "be"))
 
 
 def _is_within_a_rule(earlier: Sequence[Token]) -> bool:

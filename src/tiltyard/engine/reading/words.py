@@ -260,6 +260,8 @@ class Vocabulary:
         word = piece.said
         if piece.kind or not 2 < len(word) < 40 or self._knows(word):
             return piece
+        if self._knows(short := re.sub(r"(.)\1{2,}", r"\1", word)):  # as in "lionnnn"
+            return piece._replace(said=short)
         near = {one for key in _less_a_letter(word) for one in self.near.get(key, ())}
         near = {one for one in near if _one_slip(word, one)}
         return piece._replace(said=min(near), meant=word) if len(near) == 1 else piece

@@ -35,7 +35,7 @@ from tiltyard.rulesets.kingdom.reading.doubts import (
 from tiltyard.rulesets.kingdom.reading.errand_checks import check_errands
 from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.exchanges import with_exchanges
-from tiltyard.rulesets.kingdom.reading.joust_words import with_evens, with_headings
+from tiltyard.rulesets.kingdom.reading.joust_words import with_evens, with_headings, with_inclusives
 from tiltyard.rulesets.kingdom.reading.mentions import (
     handled,
     unwanted,
@@ -128,7 +128,7 @@ def _read(
     named = [one for one in riding if one.kind == "STANCE"]
     sentences = split(riding, SENTENCE_ENDS | {"SO", "BUT", "BECAUSE"})
     if named:
-        riding = without_remarks(with_headings(with_evens(riding)), {"STANCE"})
+        riding = without_remarks(with_headings(with_evens(with_inclusives(riding))), {"STANCE"})
     if "STANCE" in kinds(riding):
         lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
         kept = [{x in riding for x in one if x.kind == "STANCE"} for one in sentences]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import LEVEL, SCORES, Case
@@ -20,6 +21,7 @@ class Draft:
     listed: list[Rule] = field(default_factory=list)  # those that count by their place in a list
     repeats: bool = False  # whether the last stance goes on to the end
     reached: int = 0
+    onward: float = inf  # where a stance began that lasts until a later bout is named
 
     @property
     def open(self) -> set[int]:
@@ -28,10 +30,14 @@ class Draft:
     def name(self, rule: Rule, bouts: set[int]) -> None:
         stance = self.stance_of(rule)
         overrides = rule.clause.has("EXCEPT") or "BUT" in rule.clause.links
+        switches = rule.clause.stance.tokens[0].before == "to" and self.total not in bouts
+        overrides |= min(bouts, default=0) > self.onward and not switches
         for bout in sorted(bouts):
             if self.named.get(bout, stance) != stance and not overrides:
                 raise rule.clause.unplaced(f"bout {bout} is given twice; keep one")
             self.named[bout] = stance
+        lasts = any(x.rule == "onward" and "end" not in x.tokens[-1].said for x in rule.clause.said)
+        self.onward = min(bouts) if lasts and bouts else inf
         if rule.clause.stance.rule == "same":
             model = self._model(rule)
             self.cases += [
@@ -103,7 +109,7 @@ def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
             draft.repeats = len(rule.bouts) == 1 and not clause.has("ORD")
     elif rule.closes and not any(one.is_bare for one in later):
         size = rule.count or (total - draft.reached if draft.reached and not draft.default else 1)
-        fills = any(one.clause.has("REST", "MIDDLE") for one in later)
+        fills = any(x.clause.has("REST", "MIDDLE") or total - 1 in x.bouts for x in rules[at + 1 :])
         size = 1 if fills and not rule.count else size
         if not rule.count and size > 1 and len(draft.named) == 1 and draft.listed:
             raise clause.unplaced("from which bout? Give its number")

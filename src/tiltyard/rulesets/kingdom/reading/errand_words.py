@@ -185,12 +185,15 @@ def _with_exchanges(clause: Sequence[Token]) -> list[Token]:
     """In "swap the Teak for a Spruce", a small word parts what goes from what comes."""
     words = list(clause)
     for at, one in enumerate(clause if kinds(clause) & {"SWAP", "SELL"} else ()):
-        if one.said in ("for", "to", "with", "into") and kinds(clause[:at]) & {"SWAP", "SELL"}:
+        verbs = {"SWAP"} if one.said == "with" else {"SWAP", "SELL"}
+        if one.said in _JOINS and kinds(clause[:at]) & verbs:
             coming = next((x.kind for x in clause[at:] if x.kind in GOODS), "NOTIP")
             tip = coming == "TIP" and one.said == "with" and "LANCE" not in kinds(clause[:at])
+            following = split(clause[at + 1 :], WARES)[0] if clause[at + 1 :] else []
+            tip &= not _JOINS.isdisjoint(x.said for x in following)  # or "with an iron Spruce"
             tip |= coming == "TIP" and not kinds(clause[at:]) & WARES
-            verbs = kinds(clause[at:]) & VERBS
-            if kinds(clause[:at]) & GOODS and coming != "NOTIP" and not tip and not verbs:
+            goes_on = kinds(clause[at:]) & VERBS
+            if kinds(clause[:at]) & GOODS and coming != "NOTIP" and not tip and not goes_on:
                 words[at] = one._replace(kind="ARROW")
                 break
     return words
@@ -293,5 +296,6 @@ def _leads_a_lance(words: Sequence[Token]) -> bool:
     return next((x.kind for x in words if x.kind not in ("TIP", "TIPWORD")), "") in WARES
 
 
+_JOINS = {"for", "to", "with", "into"}
 _OPENS = {"", ",", ".", "\n", "and", "so", "time", "today", "now"}
 _REASONS = {"for", "the", "extra", "more", "better", "that", "some"}

@@ -14,9 +14,19 @@ def with_exchanges(tokens: Sequence[Token]) -> list[Token]:
     joins = {x for x, after in pairwise(tokens) if x.kind == "PLUS" and after.kind in VERBS}
     tokens = [one._replace(kind="AND") if one in joins else one for one in tokens]
     for sentence in split(tokens, SENTENCE_ENDS):
-        words = _with_verbs_first(_with_ins_and_outs(_with_arrow(sentence)))
+        words = _with_verbs_first(_with_ins_and_outs(_with_arrow(_without_sell_it(sentence))))
         marked += _without_echo(words)
     return marked
+
+
+def _without_sell_it(sentence: list[Token]) -> list[Token]:
+    """In "replace the oak (sell it) with a Teak", the brackets say nothing new."""
+    for at in range(len(sentence)):
+        echoes = [one.said for one in sentence[at : at + 4]] == ["(", "sell", "it", ")"]
+        verbs = [one.kind for one in sentence[:at] if one.kind in VERBS][-1:]
+        if echoes and verbs in (["SWAP"], ["SELL"]):
+            return sentence[:at] + sentence[at + 4 :]
+    return sentence
 
 
 def _with_arrow(sentence: list[Token]) -> list[Token]:

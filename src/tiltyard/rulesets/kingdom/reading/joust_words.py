@@ -24,6 +24,7 @@ WHERE |= {"ODD", "EVEN"}
 _FIRM_PLACES = {"LABEL", "ELSE", "REST", "NUM", "OPENER"}  # even far from any stance
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
+_PLACE_WORDS = {"BOUT", "NUM", "ORD", "OPEN"}
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
 _ANSWERS = word_set(__package__, "joust", "answers")
 _OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
@@ -67,6 +68,16 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
             begun |= "STANCE" in kinds(words)
             leads_in &= "STANCE" not in kinds(words)
     return _joined(_with_bans(kept)), strays
+
+
+def with_inclusives(tokens: Sequence[Token]) -> list[Token]:
+    """ "Until bout 3 (inclusive)" leaves no doubt about bout 3."""
+    marked = list(tokens)
+    for at, one in enumerate(tokens):
+        after = [x.said for x in tokens[at + 1 : at + 6] if x.kind not in _PLACE_WORDS]
+        if one.kind == "UNTIL" and after[:1] == ["inclusive"]:
+            marked[at] = one._replace(kind="TO")
+    return marked
 
 
 def with_evens(tokens: Sequence[Token]) -> list[Token]:

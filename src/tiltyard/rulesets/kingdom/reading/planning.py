@@ -169,9 +169,12 @@ def _check_list(read: _Version, strays: Sequence[Token], words: Sequence[Token])
     first, last = (listed[at].clause.stance.tokens[0] for at in (0, -1))
     linked = all("THEN" in one.clause.links for one in listed[1:])
     filled = any(x.rest or x.otherwise or x.clause.has("ALL") for x in read.rules)
+    bare = [x for x in read.rules if x.is_bare and not x.clause.has("OPENER")]
+    ends = read.rules[-1] if "THEN" in read.rules[-1].clause.links else None
+    uncounted = {one.clause.stance.tokens[0].start for one in bare if one is not ends}
     for clause in split(words, LINKS):
         alone = len(kinds(clause) - LINKS) == len(clause[:-1] or clause) == 1
-        varied = "STANCE" in kinds(clause) and len(read.rules) > 1 and not filled
+        varied = any(x.start in uncounted for x in clause) and len(read.rules) > 1 and not filled
         for one in (one for one in clause if one.kind == OTHER):
             beside = first.start - one.end < 8 and one.start - last.end < 8
             lone = alone or sum(abs(x.start - one.start) < 25 for x in strays) == 1
