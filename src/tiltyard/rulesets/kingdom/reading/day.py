@@ -156,6 +156,7 @@ def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[
     stances = [x for x in stances if x.value != BEST or (x.before in ":," and x not in prose)]
     firm = [x for x in doing if x.kind in ("WOOD", "WHICH", "STAT", "TIP", "NOTIP")]
     firm += [x for x in doing if x.kind in DEEDS | {"BUY", "SELL"} and not x.value]
+    firm += [x for x in doing if x.kind == "ITEM" and kinds(doing) & {"SWAP", "GOES"}]
     if not stances and (firm or "STANCE" not in kinds(riding)):
         return [], doing
     spans = _errand_spans(doing, {one.start for one in stances})

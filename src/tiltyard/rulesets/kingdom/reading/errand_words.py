@@ -232,6 +232,8 @@ def _senses(
             raise Unplaced.of(clause)
         if not prose and "NUM" in found and any(x.said.endswith("more") for x in clause):
             raise Unplaced.of(clause, "more of what?")
+        if "GOES" in found and not prose and kinds(earlier[-1:]) == {"CLOSE"}:
+            raise Unplaced.of(clause, 'to sell it, write "sell" before it')
         keeps = {"NOTHING", "NO", "NUM", "TIMES", "ALL", "OTHERS", "ALSO", "INSTEADOF", "TIPWORD"}
         keeps |= {"NOT", "INSTEAD"} if "NUM" in found else set()
         return [] if prose else [one for one in words if one.kind in keeps]

@@ -268,7 +268,7 @@ class Errands:
         """Whether a sale only repeats an exchange: "swap Hide for Chainmail (sell the Hide)"."""
         the_same = wanted.kind != "lance" or (tokens[0].before == "the" and wanted.count == 1)
         for one in self.entries:
-            alike = wanted.names == one.wanted.names or not (wanted.names and one.wanted.names)
+            alike = wanted.may_be(one.wanted) and wanted.names_the_same(one.wanted)
             if the_same and alike and one.swapped and one.wanted.kind == wanted.kind:
                 one.wanted = one.wanted._replace(names=one.wanted.names or wanted.names)
                 return True

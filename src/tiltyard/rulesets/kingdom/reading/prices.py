@@ -35,7 +35,7 @@ def without_prices(tokens: Sequence[Token]) -> list[Token]:
                 kept[-1:] = [] if last == "PLUS" else kept[-1:]
                 kept += [] if bracket else [one._replace(kind="TRAIN", value="maybe")]
                 continue
-            if (priced and not counts) or level or (claim and not (rises and not bracket)):
+            if ((priced or level) and not counts) or (claim and not (rises and not bracket)):
                 kept[-1:] = [] if signed or (last == "TIMES" and priced) else kept[-1:]
                 if one.value >= _LEAST_PRICE:  # a "balance" of so many is in ducats
                     kept[-2:] = [x for x in kept[-2:] if x.said != "balance"]
