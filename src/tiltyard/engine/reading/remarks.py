@@ -167,6 +167,8 @@ def without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Tok
             if last.said != "day" and last.before in ("in", "on") and kinds(kept[-3:]) & anchors:
                 raise Unplaced.of([last, token], "an order is for one turn only")
             kept[-1] = last._replace(kind="FILLER")
+        elif (last.kind, token.said) == ("ORD", "day") and not kinds(kept) & anchors:
+            kept[-1] = last._replace(kind="FILLER")
         elif (last.kind, token.kind) == ("RATING", "NUM") or (
             last.kind == "NUM" and token.kind in ("UNIT", "RATING") and last.before != "for"
         ):

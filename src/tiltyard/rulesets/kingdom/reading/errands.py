@@ -287,6 +287,8 @@ class Errands:
         sold = sum(one.verb == "SELL" for one in traded)
         if self.verb == "KEEP" and not self.listed and sold > 1 and number_in(tokens):
             raise Unplaced.of(tokens, "name what to keep")
+        if tokens[0].before == "no" and number_in(tokens):  # a denial, or "no, 2"?
+            raise Unplaced.of(tokens, "say how many")
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
         in_all = sum(one.wanted.count for one in self.listed) == number_in(tokens)

@@ -225,9 +225,10 @@ def _corrected(
                 continue
             if not one.wanted.names and number_in(one.words):  # as in "only 2 lances"
                 one.wanted = one.wanted._replace(names=was.names)
+            retipped = one.wanted.tip != ANY_TIP and "TIP" not in new.marks
             if (
                 was.names != one.wanted.names
-                and (was.count > 1 or was.tip != ANY_TIP)
+                and (was.count > 1 or (was.tip != ANY_TIP and not retipped))
                 and not number_in(one.words)
             ):
                 raise unclear
