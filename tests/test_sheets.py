@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import tiltyard
 from tiltyard import Refused
+from tiltyard.text import MAX_FILE_BYTES
 
 POST = DATA / "kingdom_post.txt"
 TEXT = POST.read_text("utf-8")
@@ -340,7 +341,7 @@ def test_limits_of_size(tmp_path):
     with pytest.raises(Refused, match="too many lines"):
         tiltyard.validate_text("x\n" * 50_001)
     assert "too many lances" in check(SHEET.replace("Teak", "a," * 900)).errors[0]
-    (tmp_path / "big").write_text("x" * 2_000_001)
+    (tmp_path / "big").write_text("x" * (MAX_FILE_BYTES + 1))
     with pytest.raises(Refused, match="too large"):
         tiltyard.validate(tmp_path / "big")
     assert "the limit is 80" in check(SHEET.replace("Aldo", "A" * 81)).errors[0]

@@ -20,21 +20,7 @@ _CONDITIONS = {"IF", "UNLESS", "UNTIL"}
 _OWN_VOICE = {"i", "ill", "im", "me", "my", "it", "going"}
 _OPINIONS = {"looks", "look", "seems", "seem", "sounds", "sound", "would"}
 _JUDGING = _OPINIONS | {"is", "are", "feels", "got", "has", "never"}
-HESITATIONS = {
-    "hmm",
-    "hm",
-    "um",
-    "umm",
-    "uh",
-    "ah",
-    "er",
-    "err",
-    "erm",
-    "ugh",
-    "argh",
-    "gah",
-    "doh",
-}
+HESITATIONS = word_set(__package__, "words", "hesitations")
 REMARK_OR_ORDER = "is it a remark or the order? Give it its own sentence"
 _NUMBERS = {"NUM", "ORD", "LAST", "COUNT"}
 _AMENDING = {
@@ -167,7 +153,9 @@ def without_idle_numbers(tokens: Sequence[Token], anchors: Set[str]) -> list[Tok
             if last.said != "day" and last.before in ("in", "on") and kinds(kept[-3:]) & anchors:
                 raise Unplaced.of([last, token], "an order is for one turn only")
             kept[-1] = last._replace(kind="FILLER")
-        elif (last.kind, token.said) == ("ORD", "day") and not kinds(kept) & anchors:
+        elif (last.kind, token.said) == ("ORD", "day"):
+            if kinds(kept[-4:]) & anchors:
+                raise Unplaced.of([last, token], "an order is for one turn only")
             kept[-1] = last._replace(kind="FILLER")
         elif (last.kind, token.kind) == ("RATING", "NUM") or (
             last.kind == "NUM" and token.kind in ("UNIT", "RATING") and last.before != "for"

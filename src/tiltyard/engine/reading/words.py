@@ -290,7 +290,8 @@ def _one_slip(typed: str, word: str) -> bool:
 
 def _is_surely_a_slip(typed: str, word: str) -> bool:
     """Hardly any word is another with two letters swapped or its g dropped, or nears a long one."""
-    return sorted(typed) == sorted(word) or typed + "g" == word or len(word.removesuffix("ing")) > 7
+    stem = word.removesuffix("ing")
+    return sorted(typed) == sorted(word) or typed == stem + "in" or len(stem) > 7
 
 
 def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:

@@ -148,12 +148,8 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         places = [bouts_in(one, total) for one in rule.clause.said if one.sort == "where"]
         if rule.clause.has("MIDDLE") and rule.bouts & {1, total} and len(rule.bouts) < total:
             raise rule.clause.unplaced("for which bouts? Give their numbers")
-        if (
-            rule.is_bare
-            and rule.clause.stance.rule == "stance"
-            and rule.is_plural
-            and rule is not rules[-1]
-        ):
+        uncounted = rule.is_bare and rule.clause.stance.rule == "stance" and rule.is_plural
+        if uncounted and rule is not rules[-1]:
             raise rule.clause.unplaced("how many?")
         if _is_cut_short(rule):
             raise rule.clause.unplaced("say what to ride in that case")

@@ -111,10 +111,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
             raise rule.clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
     one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
     was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases
-    unfinished = old.named and old.open and not old.default
-    if (
-        unfinished and new.default and min(new.named, default=1) > 1 and not afresh
-    ):  # "1 Lion, 2 Boar, no, Eagle, 3 Lion"
+    unfinished = old.named and old.open and not old.default  # "1 Lion, 2 Boar, no, Eagle, 3 Lion"
+    if unfinished and new.default and min(new.named, default=1) > 1 and not afresh:
         raise first.clause.unplaced("what does it replace? Write the changed order in full")
     if not new.open or (new.default and not first.rest) or (new.listed and (afresh or was_one)):
         if old.cases and not new.cases and not afresh and not first.clause.has("ALL", "REGARDLESS"):

@@ -17,12 +17,8 @@ from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, 
 
 _LINKS = CLAUSE_ENDS | {"AND"}
 _DENIALS = {"NOT", "NO", "NOTHING"}
-_NO_DEED = GOODS | {
-    "REMARK",
-    "INSTEAD",
-    "NUM",
-    "COLON",
-}  # as in "Teak gives Balance", "Balance: 50"
+# Beside one of these, a stat is no training: "Teak gives Balance", "Balance: 50".
+_NO_DEED = GOODS | {"REMARK", "INSTEAD", "NUM", "COLON"}
 
 
 def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrder) -> None:

@@ -134,11 +134,8 @@ def _check_passed_over(clause: Sequence[Token], earlier: Sequence[Token]) -> Non
     tipped = any(x.kind == "TIPWORD" and x.said.startswith("tip") for x in clause)
     counted = "NUM" in found and kinds(earlier[-12:]) & {"WOOD"}
     undone = clause[-1].kind == "NOT" or (clause[0].said == "forget" and found & VERBS)
-    if (
-        undone
-        or clause[0].said in ("double", "triple", "halve")
-        or (OTHER in found and (tipped or counted))
-    ):
+    scaled = clause[0].said in ("double", "triple", "halve")
+    if undone or scaled or (OTHER in found and (tipped or counted)):
         raise Unplaced.of(clause, "if that changes the order, write the order in full")
 
 
@@ -250,13 +247,8 @@ def _senses(
         after = [x.kind for x in words[at + 1 : at + 3]] + ["", ""]
         kind = one.kind
         if one.said == "plain" and after[0] != "KIND" and sentence & {"WOOD", "WHICH"}:
-            lone = after[0] not in ("WOOD", "WHICH") and last not in (
-                "WOOD",
-                "LANCE",
-                "NUM",
-                "ALL",
-                "OTHERS",
-            )
+            lone = after[0] not in ("WOOD", "WHICH")
+            lone &= last not in ("WOOD", "LANCE", "NUM", "ALL", "OTHERS")
             kind = kind if lone and (kept or not earlier or earlier[-1].kind != "OPEN") else "NOTIP"
         elif kind == "WHICH":
             kind = "WOOD"  # it is settled by what the knight owns

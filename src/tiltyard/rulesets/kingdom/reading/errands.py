@@ -226,12 +226,8 @@ class Errands:
             gains = tokens[0].before in ("to", "into") or bool(self.listed)
             if gains and self.link in ("AND", "COMMA") and self.entries[-1].verb == "SELL":
                 gains = False
-            if (
-                gains
-                and self.listed
-                and self.listed[-1].wanted.count != 1
-                and _is_uncounted(tokens)
-            ):
+            for_several = gains and self.listed and self.listed[-1].wanted.count != 1
+            if for_several and _is_uncounted(tokens):
                 raise Unplaced.of(tokens, "say how many")
             verb = "BUY" if gains else "SELL"
             self.verb = "BUY" if gains else "SWAP"
@@ -330,16 +326,10 @@ class Errands:
         more = self.link in ("AND", "PLUS") and (number or tokens[0].before in ("a", "an"))
         counts_tips = any(x.end + 1 == y.start for x, y in pairwise(tokens[:2]))  # "one iron tip"
         another = tokens[0].said in _ANOTHER or (more and not counts_tips)
-        if (
-            another
-            and number
-            and last.wanted.count == 1
-            and last in self.listed
-            and not last.shares
-        ):
-            self.entries.append(
-                Entry(last.verb, last.wanted._replace(tip=tip, count=number), tokens)
-            )
+        after_one = last.wanted.count == 1 and last in self.listed and not last.shares
+        if another and number and after_one:
+            wanted = last.wanted._replace(tip=tip, count=number)
+            self.entries.append(Entry(last.verb, wanted, tokens))
             return
         if more and last.wanted.count > max(number, 1) and not last.shares:
             raise Unplaced.of(tokens, "on how many lances? Give each its own tip")

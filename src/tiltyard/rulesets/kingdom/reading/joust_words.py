@@ -19,8 +19,8 @@ LEADS = {"AHEAD", "BEHIND", "UP", "DOWN"}
 FACTS = {"LASTLANCE", "THEIRLAST", "BROKEN", "THEIRBROKEN", "SCORED", "THEIRSCORED"}
 TESTS = {"AHEAD", "BEHIND", "LEVEL"} | FACTS
 PLACES = {"NUM", "ORD", "LABEL", "REST", "ELSE", "OPENER", "CLOSER", "LAST", "NEXT", "EXCEPT"}
-WHERE = CONDITIONS | TESTS | PLACES | {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER"}
-WHERE |= {"ODD", "EVEN"}
+_SPANS = {"BOUT", "ALL", "COUNT", "THEN", "ONWARD", "MIDDLE", "AFTER", "ODD", "EVEN"}
+WHERE = CONDITIONS | TESTS | PLACES | _SPANS
 _FIRM_PLACES = {"LABEL", "ELSE", "REST", "NUM", "OPENER"}  # even far from any stance
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
@@ -204,10 +204,8 @@ def _check_flourish(clause: Sequence[Token], beside_a_stance: bool) -> None:
 
 def _senses(clause: Sequence[Token]) -> list[Token]:
     """A clause's words that matter."""
-    turns = {
-        y for x, y in pairwise(clause) if (x.before, x.said, y.kind) == ("to", "the", "STANCE")
-    }
-    words = [x._replace(before="to") if x in turns else x for x in clause]
+    turns = {after for x, after in pairwise(clause) if (x.before, x.said) == ("to", "the")}
+    words = [x._replace(before="to") if x in turns and x.kind == "STANCE" else x for x in clause]
     words = [one for one in words if one.kind not in ("FILLER", OTHER)]
     found, conditional = kinds(words), bool(kinds(words) & CONDITIONS)
     prose = OTHER in kinds(clause) and not conditional

@@ -178,9 +178,8 @@ def _check_list(read: _Version, strays: Sequence[Token], words: Sequence[Token])
         for one in (one for one in clause if one.kind == OTHER):
             beside = first.start - one.end < 8 and one.start - last.end < 8
             lone = alone or sum(abs(x.start - one.start) < 25 for x in strays) == 1
-            if (one in strays and (not linked or (beside and lone))) or (
-                varied and not one.capital
-            ):
+            in_the_list = one in strays and (not linked or (beside and lone))
+            if in_the_list or (varied and not one.capital):
                 raise Unplaced.of([one], "it is no stance")
 
 
