@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tiltyard.engine.reading.grammar import phrases
 from tiltyard.engine.reading.remarks import versions
-from tiltyard.engine.reading.words import LINKS, OTHER, Token, Unplaced, kinds, split, word_set
+from tiltyard.engine.reading.words import LINKS, OTHER, Token, Unplaced, kinds, split
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, LEVEL, SCORES, Case, Plan
 from tiltyard.rulesets.kingdom.reading.asides import without_asides
@@ -30,6 +30,7 @@ from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.references import with_references
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
+from tiltyard.rulesets.kingdom.reading.scope import check_scope
 from tiltyard.text import listing
 
 MOST_STANCES = 60  # named in one order
@@ -42,6 +43,7 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
     check_brackets(tokens := without_slips(tokens))
     draft = Draft(total)
     banned: list[Phrase] = []
+    before: list[Rule] = []
     given: set[int] = set()  # bouts that were singled out for a stance
     for force, words in versions(with_corrections(tokens, total), {"STANCE", "SWAP"}):
         if changed := edited(draft, words):
@@ -58,6 +60,8 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
         gone = {draft.named.get(bout) for bout in new.named if new.open and not new.listed}
         banned = [one for one in banned if {one.tokens[1].value} != gone]  # "3 is Lion, not Boar"
         draft = corrected(draft, new, rules[0], "all" in force)
+        check_scope(before, rules, draft, replaced, tokens)
+        before = rules
     plan = _finished(draft)
     check_is_ridden(plan, {n: x for n, x in draft.named.items() if n in given})
     for phrase in banned:
@@ -113,7 +117,6 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
         raise Refused(f"no bout is left for {read.draft.default}; give each bout one stance")
     if asides and not read.is_whole:
         raise Unplaced.of(asides, "is that part of the plan? Give a stance for every bout")
-    _check_is_general(read, tokens)
     told = OTHER in kinds(split(tokens, {"STANCE"})[0])
     if told and len(rules) == 1 and any(x.kind == "REST" for x in rules[0].clause.said):
         raise rules[0].clause.unplaced("the rest after what? Give a stance for every bout")
@@ -121,20 +124,6 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     check_is_one_list(read.draft, tokens)
     _check_bare(read.draft, rules, strays)
     return read
-
-
-def _check_is_general(read: _Version, tokens: Sequence[Token]) -> None:
-    """With "by then" or "instead of Boar", a condition is not for every bout of a varied plan."""
-    stances = {*read.draft.named.values(), read.draft.default} - {""}
-    points = any(
-        after.said in word_set(__package__, "joust", "by_then")
-        or (one.kind, after.said) == ("STANCE", "there")
-        for one, after in pairwise(tokens)
-    )
-    points |= not stances.isdisjoint(read.replaced)
-    if points and len(stances) > 1 and any(not case.bouts for case in read.draft.cases):
-        rule = next(one for one in reversed(read.rules) if one.tests)
-        raise rule.clause.unplaced("for which bouts? Name them")
 
 
 def _whole_after_chat(tokens: Sequence[Token], total: int) -> _Version | None:
