@@ -19,6 +19,7 @@ _EDIT_STAMP = re.compile(  # as phpBB and SMF add it
     r"(?:[,;] edited \d+ times? in total| by \w+)?[ .»]*$"
 )
 _STARRED = re.compile(r"\A([^*]+\n)\*(?=\w[^*]*\Z)")  # in a chat, a lone star opens a correction
+_FOOTNOTE = re.compile(r"(?m)^[^*\n\u2020]*\w ?(\*|\u2020)[^*\n]*\n(?s:.*)^\(?\1 ?\w[^*\n]*$")
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+|(?<!\S):[a-z_]{2,30}:(?!\S)")
 _SMILEY = re.compile(r"\A(\D*) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
@@ -29,6 +30,8 @@ def own_words(text: str) -> str:
     text = "\n".join(html.unescape(text).splitlines())
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _without_others(text)))
     own = _ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own)))
+    if _FOOTNOTE.search(own):
+        raise Refused("a footnote may be for only part of the order; write it where it applies")
     own = _LETTERED.sub("", _STARRED.sub(r"\1Edit: ", _SMILEY.sub(r"\1", own)))
     if not fold(own) and (_NOT_OWN.search(text) or _QUOTED_LINE.search(text)):
         raise Refused("all of that is quoted or struck out; write the order outside the quote")

@@ -252,7 +252,8 @@ def _names_more(remark: Sequence[Token], anchors: Set[str]) -> bool:
     between = {x.kind for x in remark[1:at] if x.before not in ("to", "about", "of", "should")}
     goes_on = between & {OTHER, "GOES", "MONEY", "BUY", "KEEP"} and "REMARK" not in between
     ordered = new or kinds(remark) & {"BUY", "SELL", "TRAIN", "BOUT", "LAST"}
-    return bool((new and goes_on) or (wishes and ordered))
+    trades = goes_on and between & {"BUY", "SELL"}
+    return bool((new and goes_on) or trades or (wishes and ordered))
 
 
 def _is_a_wish(clause: Sequence[Token], following: Sequence[Token], anchors: Set[str]) -> bool:

@@ -21,10 +21,12 @@ _TITLES = {"sir": "he", "ser": "he", "lord": "he", "dame": "she", "lady": "she"}
 _PRONOUNS = {"he": "his", "she": "her"}
 
 
-def with_sides(tokens: Sequence[Token], own: str, rival: str, first: Token) -> list[Token]:
+def with_sides(
+    tokens: Sequence[Token], own: str, rival: str, message: Sequence[Token]
+) -> list[Token]:
     """Names and pronouns as the sender, who needs no word, or as the opponent.
 
-    `first` opens the message, and may have been left out as chat.
+    The whole `message` also has what was left out as chat.
     """
     riders = set() if _speaks(tokens) else _riders(tokens)
     titled = {(_TITLES.get(x.before), x.said) for x in tokens if x.kind == OTHER}
@@ -32,8 +34,12 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str, first: Token) -> l
     heroes = {name for pronoun, name in titled if pronoun in riders and len(titled) == 1}
     marked: list[Token] = []
     unclear = {x for rider in riders or _PRONOUNS for x in (rider, _PRONOUNS[rider])}
+    is_story = message[0].said in _TITLES or any(
+        one.value == own if one.kind == "PERSON" else one.before in _TITLES and one.capital
+        for one in split(message, {"STANCE"})[0]
+    )
     # In a story, or under "Dame Ketta:", "she" may be either knight.
-    told = bool(riders) or (first.said in _TITLES and not _speaks(tokens))
+    told = bool(riders) or (is_story and not _speaks(tokens))
     if any(x[0].kind == "STANCE" and "THEY" not in kinds(x[:2]) for x in split(tokens, {"STOP"})):
         riders = set()  # a story's sentences don't open with a bare stance
     for clause in split(tokens, CLAUSE_ENDS):
@@ -44,6 +50,7 @@ def with_sides(tokens: Sequence[Token], own: str, rival: str, first: Token) -> l
             rides = acts and "STANCE" in kinds(clause)
             hero = named == own or (one.kind == OTHER and one.capital) or one.before in _TITLES
             told |= rides and (hero or one.said == "knight")
+            told |= one.said in _PRONOUNS and after.kind == OTHER and not (tests or _speaks(tokens))
             if one.said in riders or (tests and (named == own or one.said in heroes)):
                 kind = "FILLER"
             elif kind == "PERSON":

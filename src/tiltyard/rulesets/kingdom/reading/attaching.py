@@ -43,6 +43,9 @@ class Clause:
     links: set[str] = field(default_factory=set)  # between it and the one before
     before: list[Phrase] = field(default_factory=list)
     after: list[Phrase] = field(default_factory=list)
+    points_to: set[int] = field(default_factory=set)  # so many bouts that were just named
+    replaces: str = ""  # the stance after "instead of"
+    is_general: bool = False  # whether it has such a word as "whenever"
 
     @property
     def said(self) -> list[Phrase]:
@@ -53,12 +56,16 @@ class Clause:
         """The sort of the first thing that is said before the stance."""
         return next((one.sort for one in self.before if one.sort != "link"), "")
 
+    @property
+    def words(self) -> list[Token]:
+        phrases = (*self.before, self.stance, *self.after)
+        return [word for one in phrases if one.rule != "link" for word in one.tokens]
+
     def has(self, *kinds: str) -> bool:
         return any(one.kind in kinds for one in self.said)
 
     def unplaced(self, why: str) -> Unplaced:
-        words = [x for x in (*self.before, self.stance, *self.after) if x.rule != "link"]
-        return Unplaced(words[0].tokens[0].start, words[-1].tokens[-1].end, why)
+        return Unplaced.of(self.words, why)
 
 
 def attach(phrases: Sequence[Phrase]) -> list[Clause]:
@@ -68,6 +75,11 @@ def attach(phrases: Sequence[Phrase]) -> list[Clause]:
         if phrase.rule in ("stance", "same"):
             clauses.append(Clause(phrase, not clauses))
             gaps.append([])
+        elif phrase.rule == "replaced":
+            if clauses:
+                clauses[-1].replaces = (
+                    phrase.tokens[1].value if not any(x.rule == "link" for x in gaps[-1]) else ""
+                )
         else:
             gaps[-1].append(phrase)
     if clauses:
@@ -122,7 +134,8 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     its_own = "where" in _own(next_gap, 0) and not any(x.sort == "where" for x in left.before)
     # After a mark, as in "Boar (4 and 5 become Lion)", bouts in a row are for one stance.
     marks = (at for at, one in enumerate(gap) if its_own or one.kind in _ASIDES | {"COLON"})
-    strength |= {x: -2 for x in range(next(marks, len(gap)) + 1, len(gap)) if _joins_bouts(gap, x)}
+    start = 0 if gap[-1].kind in _ASIDES and "when" in _own(next_gap, 1) else next(marks, len(gap))
+    strength |= {at: -2 for at in range(start + 1, len(gap)) if _joins_bouts(gap, at)}
     for at in said:
         kind, rest = gap[at].kind, {one.kind for one in gap[at:]}
         if kind == "ALTERNATE" and not at and gap[1:] and gap[1].rule == "link":

@@ -16,7 +16,7 @@ from tiltyard.engine.reading.words import (
     word_set,
 )
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom.plan import Plan
+from tiltyard.rulesets.kingdom.plan import FAR, Plan
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.draft import Draft
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, TESTS, WHERE
@@ -137,9 +137,14 @@ def _lacks_an_if(clause: Sequence[Token]) -> bool:
     """As "I keep losing with Eagle" does."""
     if not kinds(clause) & TESTS or kinds(clause) & (CONDITIONS | {"BOUT"}):
         return False
-    after = (one for run in split(clause, TESTS)[1:] for one in run)
+    before, *runs = split(clause, TESTS)
+    after = (one for run in runs for one in run)
     by_means = any(one.kind == "STANCE" and one.before in _MEANS for one in after)
-    return by_means or any(one.said in word_set(__package__, "joust", "persons") for one in clause)
+    told = [word for one in before for word in one.said.split()]
+    return by_means or (
+        not word_set(__package__, "joust", "persons").isdisjoint(told)
+        and not kinds(before[:1]) & TESTS
+    )
 
 
 def check_bouts(rules: Sequence[Rule], total: int) -> None:
@@ -151,6 +156,8 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         uncounted = rule.is_bare and rule.clause.stance.rule == "stance" and rule.is_plural
         if uncounted and rule is not rules[-1]:
             raise rule.clause.unplaced("how many?")
+        if rule.clause.points_to and rule.clause.has("NEXT"):
+            raise rule.clause.unplaced("for which bouts? Give their numbers")
         if _is_cut_short(rule):
             raise rule.clause.unplaced("say what to ride in that case")
         for at, wide in enumerate(places):
@@ -161,6 +168,8 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         headed = rule.tests and (rule.bouts or rule.rest) and rule.clause.opens_with == "where"
         if headed and after.tests and not after.placed and "SEMI" in after.clause.links:
             raise after.clause.unplaced("for those bouts, or for all? Name them")
+        if rule.is_bare and "THEN" in after.clause.links and 1 in after.bouts and not after.tests:
+            raise after.clause.unplaced("bout 1 has its stance already")
         if _may_last(after, rules, total):
             raise after.clause.unplaced("in that bout, or from then on? Give the bouts by number")
         if _counts_both(rule, after):
@@ -175,7 +184,8 @@ def _is_cut_short(rule: Rule) -> bool:
     after = [one for one in rule.clause.after if one.kind not in SENTENCE_ENDS]
     new = any(x.kind == "IF" and x.tokens[0].before in ("and", "but") for x in after[:3])
     first = new and not any(one.rule in ("score", "fact") for one in rule.clause.before)
-    return bool(rule.tests and after) and (first or after[-1].kind == "THEN")
+    dangles = after[-1:] and after[-1].kind == "THEN" and not rule.bouts
+    return bool(rule.tests and after and (first or dangles))
 
 
 def _may_last(rule: Rule, rules: Sequence[Rule], total: int) -> bool:
@@ -208,9 +218,26 @@ def check_is_one_list(draft: Draft, tokens: Sequence[Token]) -> None:
 
 def check_is_ridden(plan: Plan, named: Mapping[int, str]) -> None:
     """A stance that was given for a bout must be ridden there at some score."""
-    scored = plan._replace(cases=tuple(case for case in plan.cases if not case.facts))
-    edges = {0, *(x + step for case in plan.cases for x in case.lead for step in (-1, 0, 1))}
     for bout, stance in named.items():
-        if all(scored.stance(bout, x) != stance for x in (edges if bout > 1 else {0})):
+        among_others = bout == 1 and any(x.bouts > {1} and x.fits(1, 0) for x in plan.cases)
+        if stance not in _ridden(plan, bout) and not (among_others and named.get(2) == stance):
             why = "the conditions leave no room for it; say which bouts they are for"
             raise Refused(f"{stance} is given for bout {bout}, but {why}")
+
+
+def check_all_ridden(plan: Plan, rules: Sequence[Rule], total: int) -> None:
+    """A stance that is named and never ridden has been given the wrong place."""
+    ridden = (
+        {x for bout in range(1, total + 1) for x in _ridden(plan, bout)} if plan.by_bout else ()
+    )
+    for rule in rules if ridden else ():
+        rare = any(test.facts for test in rule.tests)
+        if rule.clause.stance.rule == "stance" and not rare and rule.stance not in ridden:
+            raise rule.clause.unplaced("the rest of the plan leaves no bout for it")
+
+
+def _ridden(plan: Plan, bout: int) -> set[str]:
+    """A bout's stances, at every score."""
+    scored = plan._replace(cases=tuple(case for case in plan.cases if not case.facts))
+    edges = {x + step for case in plan.cases for x in case.lead for step in (-1, 0, 1)}
+    return {scored.stance(bout, x) for x in (0, *edges) if abs(x) < (FAR if bout > 1 else 1)}

@@ -109,6 +109,14 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
         bare = any(x.rule == "number" and x.tokens[0].said.isdigit() for x in rule.clause.said)
         if bare and not rule.is_plural:
             raise rule.clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
+    only_if = {case.stance for case in old.cases} - {*old.named.values(), old.default}
+    if (
+        new.open
+        and not new.cases
+        and only_if & {*new.named.values()}
+        and not first.clause.has("REGARDLESS")
+    ):
+        raise first.clause.unplaced("does its condition still hold? Write the order in full")
     one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
     was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases
     unfinished = old.named and old.open and not old.default  # "1 Lion, 2 Boar, no, Eagle, 3 Lion"
@@ -125,5 +133,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
     old.named |= new.named
     old.fixed |= new.fixed
     changed = {case[1:] for case in new.cases}
-    old.cases = new.cases + [case for case in old.cases if case[1:] not in changed]
+    kept = [case for case in old.cases if case[1:] not in changed]
+    if {case.stance for case in kept} & {case.stance for case in new.cases}:
+        raise first.clause.unplaced("as well, or instead? Write the changed order in full")
+    old.cases = new.cases + kept
     return old

@@ -121,9 +121,9 @@ def _read(
     chat: Set[int],
 ) -> DayOrder:
     """`chat` has the places in the text that are left out."""
-    opening = riding[:1]
+    message = riding
     riding, beside = _parted(riding, doing)
-    plan, errands = None, Errands()
+    plan, errands, said = None, Errands(), riding
     riding = [one for one in riding if one.start not in chat]
     named = [one for one in riding if one.kind == "STANCE"]
     sentences = split(riding, SENTENCE_ENDS | {"SO", "BUT", "BECAUSE"})
@@ -133,8 +133,8 @@ def _read(
         lost = any(x.before == ":" and x not in riding for x in named[1:])  # under a remark
         kept = [{x in riding for x in one if x.kind == "STANCE"} for one in sentences]
         lost |= {True, False} in kept  # or beside one that is ridden
-        sided = with_sides(riding, own, rival, opening[0])
-        plan = read_plan(sided, house.bouts, whole=bool(chat) or lost)
+        sided = with_sides(riding, own, rival, message)
+        plan = read_plan(sided, said, house.bouts, whole=bool(chat) or lost)
     spurned = unwanted(beside if plan else doing)
     if doing := beside if plan else [one for one in doing if one.start not in chat]:
         doing = without_remarks(doing, ANCHORS)

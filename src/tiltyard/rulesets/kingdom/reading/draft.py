@@ -10,6 +10,8 @@ from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 from tiltyard.text import plural
 
+_ONE_OR_ALL = "for one bout, or for all? Name the bout, or use a new sentence"
+
 
 @dataclass
 class Draft:
@@ -178,6 +180,9 @@ def _choice_end(rules: Sequence[Rule], start: int) -> int:
     for rule in rules[end:]:
         same = (rule.bouts, rule.rest) == (first.bouts, first.rest) or not rule.placed
         same &= rule.sentence == first.sentence or not (first.placed or rule.placed)
+        closed = rule.sentence != first.sentence or "CLOSE" in rule.clause.links
+        if first.clause.links & {"OPEN", "OR"} and closed and rule.tests:
+            break
         if rule.otherwise and not rule.tests:
             return end + (same or (not first.placed and _ends_its_sentence(rules, end)))
         if not (rule.tests and same) or (first.placed and not rule.placed):
@@ -198,11 +203,37 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
     leads = {test.lead: one for one in choice for test in one.tests if not test.facts}
     whole = usual or (leads[LEVEL] if leads.keys() >= {*SCORES.values()} else None)
     then = "THEN" in first.clause.links
-    more = end < len(rules) and rules[end].sentence == first.sentence
-    more = more and (rules[end].is_bare or bool(rules[end].count or rules[end].closes))
+    more = end < len(rules) and (rules[end].sentence == first.sentence or _is_an_item(draft, first))
+    chooses = more and usual and rules[end].tests and "COMMA" in rules[end].clause.links
+    more = more and bool(
+        rules[end].is_bare
+        or rules[end].count
+        or rules[end].closes
+        or (chooses and not rules[end].placed)
+    )
     in_list = bool(draft.listed) and draft.listed[-1] is rules[at - 1]
     in_list = in_list and rules[at - 1].sentence == first.sentence
+    runs_on = choice[-1].sentence != first.sentence and first.clause.links <= {"COMMA"}
+    doubled = usual and "OR" in first.clause.links  # the list's stance is the usual one already
+    if (
+        in_list
+        and not first.placed
+        and len(draft.listed) > 1
+        and (doubled or (runs_on and not usual))
+    ):
+        raise first.clause.unplaced(_ONE_OR_ALL)
     bouts = set(first.bouts or (usual.bouts if usual else ()))
+    if goes := first.clause.replaces:
+        ridden = dict.fromkeys(draft.open, draft.default) | draft.named
+        held = {bout for bout, stance in ridden.items() if stance == goes}
+        if (
+            all(ridden.values())
+            and not bouts
+            and not usual
+            and len(choice) == 1
+            and len(held) < draft.total
+        ):
+            bouts = held
     if usual and usual.closes:
         bouts = set(range(draft.total - (usual.count or 1) + 1, draft.total + 1))
     elif count := first.count or (usual.count if usual and draft.reached else 0):
@@ -240,6 +271,12 @@ def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[
     return []
 
 
+def _is_an_item(draft: Draft, rule: Rule) -> bool:
+    """Whether it stands in a list that has a line, or a sentence, for each bout."""
+    lines = {one.sentence for one in (*draft.listed, rule)}
+    return len(lines) >= len(draft.listed) > 0 and bool(draft.open) and not rule.placed
+
+
 def _beside_a_list(draft: Draft, rule: Rule, more: bool) -> set[int]:
     """The bouts of a condition that stands in a list of stances; none, if it is for them all."""
     last, links = draft.listed[-1], rule.clause.links
@@ -250,7 +287,7 @@ def _beside_a_list(draft: Draft, rule: Rule, more: bool) -> set[int]:
         return set(range(draft.reached - size + 1, (draft.total if ends else draft.reached) + 1))
     one_short = draft.reached == draft.total - 1 and links <= {"COMMA"} and not last.count
     if more or (one_short and not rule.is_aside) or ("OPEN" in links and len(draft.listed) > 1):
-        raise rule.clause.unplaced("for one bout, or for all? Name the bout, or use a new sentence")
+        raise rule.clause.unplaced(_ONE_OR_ALL)
     return set()
 
 

@@ -45,6 +45,8 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
                 raise Unplaced.of(clause, WHO)
             end = [one for one in clause[-1:] if one.kind in LINKS]
             words = clause[: len(clause) - len(end)]
+            if _is_a_label(clause, following):
+                continue
             if [one.said for one in clause] == ["lances", ":"] and "PLUS" not in kinds(following):
                 words = [words[0]._replace(kind="USE")]
             words = [_named(one, words, kept) for one in without_purpose(_for_today(words))]
@@ -56,6 +58,13 @@ def ready(text: str, tokens: Sequence[Token]) -> list[Token]:
             words = _with_maiden(text, with_deeds(_with_exchanges(words), deeds))
             kept += _senses(words, kept, sentence) + end
     return kept
+
+
+def _is_a_label(clause: Sequence[Token], following: Sequence[Token]) -> bool:
+    """As the first words of "Armor: sell Hide" and "Horse: no change" are."""
+    found = kinds(following) - LINKS - {"FILLER"}
+    labels = [one.kind for one in clause] in (["KIND", "COLON"], ["LANCE", "COLON"])
+    return labels and bool(found == {"NOTHING"} or (found & {"BUY", "SELL"} and found & WARES))
 
 
 def _is_of_another(clause: Sequence[Token], following: Sequence[Token]) -> bool:

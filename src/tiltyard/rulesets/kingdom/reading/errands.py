@@ -285,6 +285,8 @@ class Errands:
             raise Unplaced.of(tokens, "name what to keep")
         if tokens[0].before == "no" and number_in(tokens):  # a denial, or "no, 2"?
             raise Unplaced.of(tokens, "say how many")
+        if "TIP" in self.marks and "ALL" in kinds(tokens) and tokens[0].before in ("for", "on"):
+            self._share_tips(tokens, said_of_all=True)
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
         in_all = sum(one.wanted.count for one in self.listed) == number_in(tokens)
@@ -314,7 +316,7 @@ class Errands:
         tip, number = _value(tokens, "TIP"), number_in(tokens, or_both=False)
         number = number or sum(one.said == "one without" for one in tokens)
         several = tokens[-1].said == "tips" and last.wanted.count == 1
-        if last.verb == "SELL" and (several or not self.listed):
+        if "ORD" in self.marks or (last.verb == "SELL" and (several or not self.listed)):
             raise Unplaced.of(tokens, "on which lances? Give each its own tip")
         if last.wanted.kind != "lance" or (self.owed and self.owed.kind == "BUY"):
             raise Unplaced.of(tokens, "a tip is sold only with its lance")

@@ -187,7 +187,8 @@ def without_purpose(clause: list[Token]) -> list[Token]:
     first = next((at for at, one in enumerate(clause) if one.kind in GOODS), None)
     if first is None or not any(x.kind == "NUM" or x.said in ("a", "an") for x in clause[:first]):
         return clause
-    words = [x for x in clause if not (x.kind == "ORD" and x.before == "a" and x in clause[:first])]
+    again = {one for one in clause[:first] if one.kind == "ORD" and one.before == "a"}
+    words = [one for one in clause if one not in again or clause[first].kind in ("TIP", "NOTIP")]
     end = max(at for at, one in enumerate(words) if one.kind in GOODS | {"TIPWORD"}) + 1
     tail = words[end:]
     idle = all(x.kind in (OTHER, "FILLER") or x.said == "one" or x.value == "owns" for x in tail)

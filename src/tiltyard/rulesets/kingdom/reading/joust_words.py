@@ -25,6 +25,7 @@ _FIRM_PLACES = {"LABEL", "ELSE", "REST", "NUM", "OPENER"}  # even far from any s
 _MARGINS = {"ATLEAST", "ATMOST", "OVER", "UNDER", "EXACTLY", "ORMORE", "ORLESS", "PLUS"}
 _BOUT_NAMES = {("BOUT", "NUM"), ("ORD", "BOUT"), ("LAST", "BOUT"), ("LAST", "NUM")}
 _PLACE_WORDS = {"BOUT", "NUM", "ORD", "OPEN"}
+_BY = ("by", "of", "a", "just", "only", "even")  # may stand between a lead and its size
 _DEPENDS = "a plan can depend on the bout, the points and the lances"
 _ANSWERS = word_set(__package__, "joust", "answers")
 _OBJECTS = {"him", "her", "them", "things"}  # an unknown word before one of these is a verb
@@ -217,7 +218,9 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
         beside = [x.kind for x in words[max(at - 2, 0) : at + 3]]
         kind = one.kind
         if kind == "NUM":
-            kind = _number(one, last, after, words[at + 1 : at + 3], bool(LEADS & {*beside}))
+            apart = last in LEADS and one.before not in (*_BY, *kept[-1].said.split()[-1:])
+            near = bool(LEADS & {*beside}) and not apart
+            kind = _number(one, last, after, words[at + 1 : at + 3], near)
         elif (
             kind in ("BEHIND", "DOWN")
             and after in ("LASTLANCE", "THEIRLAST")
@@ -263,7 +266,7 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
             kept.append(one._replace(kind="TO"))
         if kind in TESTS and one.said.split()[0] in ("he", "she", "they", "opponent"):
             kept += [one._replace(kind="THEY")] * (not kind.startswith("THEIR"))
-        elif kind in TESTS and one.said.startswith("not "):
+        elif kind in TESTS and one.value == "not":
             kept.append(one._replace(kind="NOT"))
         kept += [one._replace(kind=kind)] if kind else []
         if kind == "SAME" and not one.value:
@@ -276,7 +279,7 @@ def _number(one: Token, last: str, after: str, ahead: Sequence[Token], near_a_le
         return "SIZE"
     if last in ("BOUT", "TIMES", "LAST", "NEXT", "ORD") or not near_a_lead:
         return "NUM"
-    placed = one.before in ("in", "on", "for", "at", "into", "after", "from")
+    placed = one.before in ("in", "on", "for", "at", "into", "after", "from", "the")
     before_a_lead = after in LEADS or (after in _MARGINS and bool(kinds(ahead) & LEADS))
     follows = last in LEADS | _MARGINS | {"POINTS"}
     return "POINTS" if not placed and (follows or (before_a_lead and last in _SUBJECTS)) else "NUM"

@@ -14,12 +14,14 @@ from tiltyard.rulesets.kingdom.reading.asides import without_asides
 from tiltyard.rulesets.kingdom.reading.attaching import Phrase, attach
 from tiltyard.rulesets.kingdom.reading.chat import end_of_chat
 from tiltyard.rulesets.kingdom.reading.checks import (
+    check_all_ridden,
     check_bouts,
     check_brackets,
     check_clauses,
     check_is_one_list,
     check_is_ridden,
 )
+from tiltyard.rulesets.kingdom.reading.conditional import check_all_used, check_rules
 from tiltyard.rulesets.kingdom.reading.corrections import (
     corrected,
     edited,
@@ -30,24 +32,25 @@ from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.references import with_references
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
-from tiltyard.rulesets.kingdom.reading.scope import check_scope
+from tiltyard.rulesets.kingdom.reading.scope import check_scope, mark_pointers
 from tiltyard.text import listing
 
 MOST_STANCES = 60  # named in one order
 
 
-def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
-    """`whole` asks for a plan that leaves no room for any words that were left out."""
+def read_plan(tokens: Sequence[Token], message: Sequence[Token], total: int, whole: bool) -> Plan:
+    """`whole` asks for a plan that leaves no room for the `message`'s words that were left out."""
     if sum(one.kind in ("STANCE", "SAME") for one in tokens) > MOST_STANCES:
         raise Refused(f"that names over {MOST_STANCES} stances; a joust has {total} bouts")
     check_brackets(tokens := without_slips(tokens))
     draft = Draft(total)
     banned: list[Phrase] = []
-    before: list[Rule] = []
+    last: list[Rule] = []
+    every: list[Rule] = []
     given: set[int] = set()  # bouts that were singled out for a stance
     for force, words in versions(with_corrections(tokens, total), {"STANCE", "SWAP"}):
         if changed := edited(draft, words):
-            draft = changed
+            draft, last = changed, []
             continue
         rules, new, banned, replaced = read = _whole_after_chat(words, total) or _read(words, total)
         if whole and not (read.is_whole or draft.named or draft.default):
@@ -55,14 +58,21 @@ def read_plan(tokens: Sequence[Token], total: int, whole: bool = False) -> Plan:
         if replaced and len(rules) == 1 and rules[0].is_bare and len(draft.named) > 1:
             draft.named |= {n: rules[0].stance for n, x in draft.named.items() if x in replaced}
             continue
+        if banned and draft.cases and rules[0].is_bare and len(new.named) < total:
+            raise rules[0].clause.unplaced("what does it replace? Write the changed order in full")
         given |= {bout for one in rules if not one.tests for bout in one.bouts}
         given |= {1} if rules[0].clause.has("OPENER") and not rules[0].tests else set()
         gone = {draft.named.get(bout) for bout in new.named if new.open and not new.listed}
         banned = [one for one in banned if {one.tokens[1].value} != gone]  # "3 is Lion, not Boar"
         draft = corrected(draft, new, rules[0], "all" in force)
-        check_scope(before, rules, draft, replaced, tokens)
-        before = rules
+        check_scope(last, rules, draft, replaced, tokens)
+        last = rules
+        every += rules
     plan = _finished(draft)
+    if plan.cases:
+        check_rules(every, total)
+        check_all_used(every, message)
+        check_all_ridden(plan, last, total)
     check_is_ridden(plan, {n: x for n, x in draft.named.items() if n in given})
     for phrase in banned:
         if phrase.tokens[1].value in (*plan.by_bout, *(case.stance for case in plan.cases)):
@@ -107,8 +117,9 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
             raise Unplaced.of(one.tokens + after.tokens, "say what to ride, and when")
     banned = [one for one in parsed if one.rule == "banned"]
     replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
-    parsed = [one for one in parsed if one.rule not in ("banned", "replaced")]
-    if not (rules := rules_of(attach(_without_keeps(parsed)), total)):
+    parsed = [one for one in parsed if one.rule != "banned"]
+    mark_pointers(clauses := attach(_without_keeps(parsed)), tokens, total)
+    if not (rules := rules_of(clauses, total)):
         raise Unplaced.of(asides or words or tokens, "say what to ride")
     check_bouts(rules, total)
     read = _Version(rules, drafted(rules, total), banned, replaced)

@@ -26,7 +26,8 @@ def with_references(tokens: Sequence[Token], total: int) -> list[Token]:
     marked: list[Token] = []
     for sentence in split(_with_glosses(_spelt_out(tokens)), SENTENCE_ENDS):
         _check_can_change_back(sentence, marked[-30:])
-        marked += _with_manners(_with_moments(_with_changes(sentence), total))
+        sentence = _with_replacements(_with_changes(sentence))
+        marked += _with_manners(_with_moments(sentence, total))
     marked = [x._replace(kind="FILLER") if x.kind == "STAY" else x for x in marked]
     return _with_repeats(marked)
 
@@ -38,7 +39,7 @@ def _words(key: str) -> frozenset[str]:
 def _spelt_out(tokens: Sequence[Token]) -> list[Token]:
     """ "Either end" is the first bout and the last. "Mostly" will do if the rest are named."""
     marked: list[Token] = []
-    numbered = kinds(tokens) >= {"BOUT", "NUM"}
+    numbered = kinds(tokens) >= {"BOUT", "NUM"} or bool(kinds(tokens) & TESTS)
     for clause in split(tokens, CLAUSE_ENDS):
         usual = numbered and not kinds(clause) & WHERE
         for one in clause:
@@ -57,6 +58,7 @@ def _with_glosses(tokens: Sequence[Token]) -> list[Token]:
         if (one.value == "when" or one.kind == "MIDDLE" or one.said == "late")
         and (bracket.kind, number.kind) in (("OPEN", "NUM"), ("OPEN", "BOUT"))
     }
+    loose |= {x for x in tokens if x.kind == "NUM" and x.before in ("those", "these")}
     kept = [one for one in tokens if one not in loose]
     for at, (one, after) in enumerate(pairwise(kept[:])):
         if (one.before, one.kind) == ("the", "NUM") and after.said in (
@@ -104,10 +106,27 @@ def _with_changes(sentence: list[Token]) -> list[Token]:
     return sentence
 
 
+def _with_replacements(sentence: list[Token]) -> list[Token]:
+    """Under a condition, "swap the Lions for Boar" is "Boar instead of Lion"."""
+    places = [at for at, one in enumerate(sentence) if one.kind == "STANCE"]
+    for first, second in pairwise(places if kinds(sentence) & TESTS else ()):
+        old, new = sentence[first], sentence[second]
+        lead = [*takewhile(lambda x: x.said in _words("before_replaced"), sentence[:first][::-1])]
+        between = " ".join(one.said for one in sentence[first + 1 : second])
+        commands = bool(lead) and lead[-1].said in _words("replacing")
+        start = first - len(lead)
+        if kinds(sentence[:start][-1:]) & _BOUTS:
+            continue  # "the second Lion"
+        if between in _words("replaced_by") or (commands and between in ("for", "with", "to")):
+            instead = sentence[first + 1]._replace(kind="INSTEAD")
+            return [*sentence[:start], new, instead, old, *sentence[second + 1 :]]
+    return sentence
+
+
 def _with_moments(sentence: Sequence[Token], total: int) -> list[Token]:
     """ "If I'm behind before the fifth" tests the score as that bout begins."""
     said = " ".join(one.said for one in sentence)
-    points = any(f" {one} " in f" {said} " for one in _words("that_bout"))
+    points = any(f" {one} " in f" {said} " for one in {"there", "make it", *_words("that_bout")})
     marked: list[Token] = []
     for clause in split(sentence, CLAUSE_ENDS):
         for at, one in enumerate(clause):
@@ -115,7 +134,9 @@ def _with_moments(sentence: Sequence[Token], total: int) -> list[Token]:
             tested = kinds(earlier) & (TESTS | LEADS) and "STANCE" not in kinds(earlier[-2:])
             place = next((x.kind for x in later if x.kind != "FILLER"), "")
             placed = place in ("BOUT", "ORD", "LAST")
-            if tested and (one.kind == "BEFORE" or (one.said == "by" and placed)):
+            if one.said == "where" and kinds(split(clause[at:], {"STANCE"})[0]) & TESTS:
+                one = one._replace(kind="IF")
+            elif tested and (one.kind == "BEFORE" or (one.said == "by" and placed)):
                 if not (points or any(x.kind == "LAST" or x.value == total for x in later)):
                     raise Unplaced.of(clause, 'in which bouts? Write "in", or "from"')
                 one = one._replace(kind="FILLER")
@@ -162,11 +183,8 @@ def _with_repeats(tokens: list[Token]) -> list[Token]:
         return tokens
     mark, following = words[size], words[size + 1 : size + 4]
     at, shape = tokens.index(mark), [x.kind for x in following]
-    if (
-        mark.kind == "ALTERNATE"
-        and size == 1
-        and [x.said for x in tokens[at + 1 :][:1]] == ["that"]
-    ):
+    with_that = any(one.said in ("that", "with") for one in tokens[at + 1 : at + 2])
+    if mark.kind == "ALTERNATE" and size == 1 and with_that and shape[1:2] != ["STANCE"]:
         return [mark, words[0], *tokens[at + 2 :]]
     if mark.kind == "REPEAT" and shape[:2] == ["ORD", "NUM"] and following[0].value == 1:
         end = tokens.index(following[1 + (shape[2:] == ["BOUT"])]) + 1

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from tiltyard.engine.reading.words import SENTENCE_ENDS
 from tiltyard.rulesets.kingdom.reading.attaching import TESTS, Clause, Phrase
 from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
+from tiltyard.rulesets.kingdom.reading.joust_words import LEADS
 
 _EQUALS = {"is", "be", "becomes", "to", ":", "="}  # a number before one of these is a bout
 _NAMING = {"in", "on", "at", "bout", "round"}  # and so is one after any of these
@@ -51,6 +52,8 @@ class Rule:
 
 def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
     counting = _numbers_count(clauses, total)
+    numbers = [x.tokens[0].value for one in clauses for x in one.before if x.rule == "number"]
+    labelled = numbers == [*range(1, total + 1)]
     rules: list[Rule] = []
     sentence = 0
     for at, clause in enumerate(clauses):
@@ -58,12 +61,16 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
         sentence += bool(clause.links & SENTENCE_ENDS) and not goes_on
         then = at + 1 < len(clauses) and "THEN" in clauses[at + 1].links
         reached = max(rules[-1].bouts if rules else (), default=0)
-        rules.append(_rule(clause, sentence, total, counting, then, reached))
+        rules.append(_rule(clause, sentence, total, counting, then, reached, labelled))
     if len(rules) > 1 and rules[1].rest and _may_be_a_count(rules[0], total):
         raise rules[0].clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
     if len(rules) == 2 and _is_a_switch(rules[0], rules[1], total):
         rules[0].bouts = set(range(1, min(rules[1].bouts)))
         rules[1].bouts = set(range(min(rules[1].bouts), total + 1))
+    _number_lines(rules, total)
+    _spread_back(rules)
+    _place_counts(rules, total)
+    _follow_pointers(rules)
     _share_headings(rules)
     _check_last_bouts(rules)
     rules = _with_lists_spread(_with_untils(rules, total), total)
@@ -73,16 +80,72 @@ def rules_of(clauses: Sequence[Clause], total: int) -> list[Rule]:
     return rules
 
 
+def _number_lines(rules: Sequence[Rule], total: int) -> None:
+    """With a line for each bout, a condition is for the bout of its line."""
+    lines = [[*line] for _, line in groupby(rules, lambda one: one.sentence)]
+    usual = [[one for one in line if not one.tests] for line in lines]
+    unplaced = not any(one.placed or one.clause.has("ALL", "UNTIL") for one in rules)
+    if unplaced and len(rules) > total and [*map(len, usual)] == [1] * total:
+        for bout, line in enumerate(lines, 1):
+            for rule in line:
+                rule.bouts = rule.bouts if rule.clause.is_general else {bout}
+
+
+def _spread_back(rules: Sequence[Rule]) -> None:
+    """Bouts after a list, as in "Lion, Boar for the first two", are for all of it."""
+    for at, rule in enumerate(rules):
+        bouts = sorted(rule.bouts) if rule.clause.opens_with != "where" and not rule.tests else []
+        run = [*takewhile(lambda x: x.is_bare and x.sentence == rule.sentence, rules[:at][::-1])]
+        others = [x for x in rules if x is not rule and x not in run and (x.placed or not x.tests)]
+        if run and others and len(run) + 1 == len(bouts) and not rule.clause.has("EXCEPT"):
+            if rule.clause.links - {"COMMA", "AND", "THEN"} or len(run) == at == 1 < bouts[0]:
+                continue
+            for one, bout in zip([*run[::-1], rule], bouts, strict=True):
+                one.bouts = {bout}
+
+
+def _place_counts(rules: Sequence[Rule], total: int) -> None:
+    """A count that a condition goes with needs its bouts now, for the condition to take them."""
+    reached = 0
+    usual = [one for one in rules if not one.tests]
+    for rule, after in pairwise(rules):
+        if rule.tests:
+            reached = max(reached, *rule.bouts, 0) + rule.count
+        elif rule.bouts or not rule.otherwise:
+            start, reached = reached + 1, max(rule.bouts, default=reached + (rule.count or 1))
+            alone = [one for one in usual if one.sentence == rule.sentence] == [rule]
+            goes_with = after.clause.points_to or (alone and after.sentence == rule.sentence)
+            if not (rule.bouts or rule.count or rule.is_bare) or rule.closes or reached > total:
+                return
+            if rule.count and after.tests and not after.placed and goes_with and len(usual) > 1:
+                rule.bouts, rule.count = set(range(start, reached + 1)), 0
+
+
+def _follow_pointers(rules: Sequence[Rule]) -> None:
+    """ "In those" and "if I am" go on with the bouts of the rule before."""
+    for last, rule in pairwise(rules):
+        sizes = rule.clause.points_to
+        points = len(last.bouts) in sizes or (last.rest and len(sizes) > 1)
+        contrasts = any(
+            x.kind in LEADS and x.said in ("am", "are", "is") for x in rule.clause.words
+        )
+        if rule.tests and not rule.placed and (points or contrasts):
+            rule.bouts, rule.rest = set(last.bouts), last.rest
+
+
 def _share_headings(rules: Sequence[Rule]) -> None:
     """Bouts that head a case for each score hold for them all, over the ends of lines too."""
     for at, first in enumerate(rules):
         run = [first, *takewhile(lambda x: x.tests and not x.placed, rules[at + 1 : at + 3])]
         heading = [x.sort for x in first.clause.before if x.sort != "link" or x.kind == "COLON"]
-        if not (first.tests and first.bouts and heading[:1] == ["where"]):
+        if not (first.tests and (first.bouts or first.rest)):
             continue
         listed = [x for x in heading if x != "where"][:2] == ["link", "when"]
+        listed &= bool(first.bouts) and heading[:1] == ["where"]
         listed &= all("STOP" not in one.clause.links for one in run[1:])
-        if listed or len({x.lead for y in run for x in y.tests}) == 3:
+        leads = [x.lead for y in run for x in y.tests]
+        alone = not any(one.tests for one in rules[:at][-1:])
+        if listed or (len({*leads}) == len(leads) == 3 and (alone or heading[:1] == ["where"])):
             last = [x for x in rules[at + len(run) :][:1] if x.otherwise and not x.placed]
             for one in run + last:
                 one.sentence = first.sentence
@@ -127,7 +190,13 @@ def _numbers_count(clauses: Sequence[Clause], total: int) -> bool:
 
 
 def _rule(
-    clause: Clause, sentence: int, total: int, counting: bool, then: bool, reached: int
+    clause: Clause,
+    sentence: int,
+    total: int,
+    counting: bool,
+    then: bool,
+    reached: int,
+    labelled: bool,
 ) -> Rule:
     rule = Rule(clause, sentence, tests=condition(clause.said))
     rule.otherwise = clause.has("ELSE", "IFNOT")
@@ -138,6 +207,7 @@ def _rule(
         number = next((x.value for x in phrase.tokens if x.kind in ("NUM", "COUNT", "SIZE")), None)
         spelt = not token.said.isdigit() and token.before not in _NAMING
         spelt &= phrase.rule == "number" and not any(x.kind == "COLON" for x in clause.before[-1:])
+        spelt &= not labelled
         spelt &= not number == reached + 1 > total - reached  # "bouts 1-4 Lion, Boar for five"
         how_many = counting or rule.is_plural or spelt or (token.before == "for" and then)
         if phrase.rule in ("count", "next_few") or (phrase.rule == "number" and alone and how_many):
@@ -169,7 +239,9 @@ def _rule(
     named_bouts = named_bouts and all(x.tokens[-1].said != "final" for x in places)  # or a round
     if clause.has("IF", "UNLESS") and not (rule.tests or named_bouts):
         raise clause.unplaced("a plan can depend on the bout, the points and the lances")
-    if any(one.kind == "UNLESS" for one in (clause.said if clause.first else clause.after)):
+    opening = {one.kind for one in clause.before if clause.first}
+    excepts = "UNLESS" in opening or ("EXCEPT" in opening and not rule.placed)
+    if rule.tests and (excepts or any(one.kind == "UNLESS" for one in clause.after)):
         rule.tests = negated(rule.tests)
     if any(one.kind == "EXCEPT" for one in clause.after):
         raise clause.unplaced("say what to ride in that case")
@@ -183,7 +255,8 @@ def _places(clause: Clause, total: int) -> list[Phrase]:
     looks: list[Phrase] = []
     for side in (clause.before, clause.after):
         for at in (at for at, one in enumerate(side) if one.rule in TESTS):
-            looks += takewhile(lambda x: x.sort == "where", _unjoined(side[at + 1 :]))
+            run = [*takewhile(lambda x: x.sort == "where", _unjoined(side[at + 1 :]))]
+            looks += run[:1] if run and run[0].kind == "AFTER" else run
     rides = [one for one in places if one not in looks]
     when, where = ({n for one in part for n in bouts_in(one, total)} for part in (looks, rides))
     if not (when and where):
@@ -196,7 +269,7 @@ def _places(clause: Clause, total: int) -> list[Phrase]:
 def _unjoined(said: Sequence[Phrase]) -> Iterator[Phrase]:
     """Without the links in "2, 3 or 4"."""
     for one, after in pairwise([*said, *said[-1:]]):
-        listed = after.sort == "where" and after.tokens[0].before in (",", "and", "or", "&")
+        listed = after.sort == "where" and after.tokens[0].before in (",", "and", "or", "&", "the")
         if not (one.rule == "link" and listed):
             yield one
 
@@ -317,10 +390,15 @@ def _inherit(rules: list[Rule], at: int) -> None:
         last.rest = True  # "Eagle in 1 and 2. Then Boar, but Lion if behind"
     if rule.placed or not (rule.tests or rule.otherwise) or not (last.bouts or last.rest):
         return
+    earlier = rules[max(at - 12, 0) : at - 1]
+    others = [one for one in earlier if one.sentence == rule.sentence]
+    # As the second sentence is in "Lion for 1-3. Boar for 4-5, but Eagle if ahead".
+    is_one_part = not (others or rule.clause.is_general) and any(
+        x.placed or x.is_bare for x in earlier
+    )
     if last.tests or last.otherwise or rule.is_aside or goes_on:
         rule.bouts, rule.rest = set(last.bouts), last.rest
-    elif rule.tests and "THEN" not in rule.clause.links and opens == "where":
-        others = [x for x in rules[max(at - 12, 0) : at - 1] if x.sentence == rule.sentence]
+    elif rule.tests and "THEN" not in rule.clause.links and (opens == "where" or is_one_part):
         more = at + 1 < len(rules) and rules[at + 1].sentence == rule.sentence
         if not others or (more and rules[at + 1].bouts) or last.rest:
             rule.bouts, rule.rest = set(last.bouts), last.rest

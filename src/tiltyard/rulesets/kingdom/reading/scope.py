@@ -1,10 +1,32 @@
-"""A condition that names no bouts is for them all, unless its words may tie it to some."""
+"""A condition that names no bouts is for them all, unless its words tie it to some."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from tiltyard.engine.reading.words import Token, word_set
+from tiltyard.engine.reading.words import LINKS, Token, word_set
+from tiltyard.rulesets.kingdom.reading.attaching import Clause
 from tiltyard.rulesets.kingdom.reading.draft import Draft
 from tiltyard.rulesets.kingdom.reading.rules import Rule
+
+
+def mark_pointers(clauses: Sequence[Clause], tokens: Sequence[Token], total: int) -> None:
+    """Note how many bouts each clause points back to, as "in those" and "for that one" do."""
+    ends = [_end(clause, tokens) for clause in clauses]
+    for clause, (start, end) in zip(clauses[1:], pairwise(ends), strict=True):
+        words = [one for one in tokens if start <= one.start < end]
+        sizes = [one.value for one in words if one.before in ("those", "these")]
+        there = any(x.kind != "IF" and y.said == "there" for x, y in pairwise(words))
+        if _says("those_bouts", words):
+            exact = [one for one in sizes if isinstance(one, int)]
+            clause.points_to = {*exact} or {*range(2, total + 1)}
+        elif there or _says("that_bout", words):
+            clause.points_to = {*range(1, total + 1)} if there else {1}
+        clause.is_general = _says("any_bout", words)
+
+
+def _end(clause: Clause, tokens: Sequence[Token]) -> int:
+    last = clause.words[-1].end
+    return next((x.start for x in tokens if x.kind in LINKS and x.start >= last), tokens[-1].end)
 
 
 def check_scope(
@@ -16,26 +38,28 @@ def check_scope(
 ) -> None:
     """`rules` may correct others. `replaced` has the stances that follow an "instead of"."""
     stances = {*draft.named.values(), draft.default} - {""}
-    rule = next((one for one in rules if one.tests and not one.bouts), None)
-    if not rule or len(stances) < 2 or all(case.bouts for case in draft.cases):
+    if all(case.bouts for case in draft.cases):
         return
-    own = [one for one in rules[: rules.index(rule)] if not one.tests]
-    earlier = own or corrected
-    start = earlier[-1].clause.stance.tokens[0].end if earlier else 0
-    words = [one for one in tokens if one.start >= start]
-    tied = _says("pointers", words) or not stances.isdisjoint(replaced)
-    if earlier and earlier[-1].placed:
-        tied |= _says("that_bout", words) or _shares_a_sentence(own, rule)
-    if tied and not _says("any_bout", words):
-        raise rule.clause.unplaced("for some bouts, or for all? Name them")
+    varied = len(stances) > 1 or any(case.bouts for case in draft.cases)
+    for before, rule in pairwise([(corrected or [None])[-1], *rules] if varied else ()):
+        if not before or not rule.tests or rule.placed or rule.clause.is_general:
+            continue
+        start, end = before.clause.words[-1].end, _end(rule.clause, tokens)
+        words = [one for one in tokens if start <= one.start < end]
+        tied = _says("those_bouts", words) or _says("by_then", words)
+        tied |= not stances.isdisjoint(replaced)
+        tied |= before.placed and (bool(rule.clause.points_to) or _says("that_bout", words))
+        tied |= bool(before.tests) and before.placed and "SEMI" in rule.clause.links
+        apart = [x for x in rules[: rules.index(rule)] if x.sentence < rule.sentence]
+        tied |= (
+            before.sentence == rule.sentence
+            and any(x.placed or x.is_bare for x in apart)
+            and not before.tests
+        )
+        if tied and any(x.stance == rule.stance and not x.bouts for x in draft.cases):
+            raise rule.clause.unplaced("for some bouts, or for all? Name them")
 
 
 def _says(key: str, words: Sequence[Token]) -> bool:
     said = " ".join(one.said for one in words)
     return any(f" {one} " in f" {said} " for one in word_set(__package__, "joust", key))
-
-
-def _shares_a_sentence(earlier: list[Rule], rule: Rule) -> bool:
-    """With only part of the plan, as in "Lion for 1-3. Boar for 4-5, but Eagle if ahead"."""
-    apart = [one for one in earlier if one.sentence != rule.sentence]
-    return apart != earlier and any(one.placed or one.is_bare for one in apart)
