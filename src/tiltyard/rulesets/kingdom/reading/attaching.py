@@ -76,10 +76,8 @@ def attach(phrases: Sequence[Phrase]) -> list[Clause]:
             clauses.append(Clause(phrase, not clauses))
             gaps.append([])
         elif phrase.rule == "replaced":
-            if clauses:
-                clauses[-1].replaces = (
-                    phrase.tokens[1].value if not any(x.rule == "link" for x in gaps[-1]) else ""
-                )
+            if clauses and not any(one.rule == "link" for one in gaps[-1]):
+                clauses[-1].replaces = phrase.tokens[1].value
         else:
             gaps[-1].append(phrase)
     if clauses:

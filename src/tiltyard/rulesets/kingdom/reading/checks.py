@@ -140,11 +140,8 @@ def _lacks_an_if(clause: Sequence[Token]) -> bool:
     before, *runs = split(clause, TESTS)
     after = (one for run in runs for one in run)
     by_means = any(one.kind == "STANCE" and one.before in _MEANS for one in after)
-    told = [word for one in before for word in one.said.split()]
-    return by_means or (
-        not word_set(__package__, "joust", "persons").isdisjoint(told)
-        and not kinds(before[:1]) & TESTS
-    )
+    opening = [word for one in before for word in one.said.split()] if before[1:] else []
+    return by_means or not word_set(__package__, "joust", "persons").isdisjoint(opening)
 
 
 def check_bouts(rules: Sequence[Rule], total: int) -> None:
@@ -227,10 +224,10 @@ def check_is_ridden(plan: Plan, named: Mapping[int, str]) -> None:
 
 def check_all_ridden(plan: Plan, rules: Sequence[Rule], total: int) -> None:
     """A stance that is named and never ridden has been given the wrong place."""
-    ridden = (
-        {x for bout in range(1, total + 1) for x in _ridden(plan, bout)} if plan.by_bout else ()
-    )
-    for rule in rules if ridden else ():
+    if not plan.by_bout:
+        return
+    ridden = {stance for bout in range(1, total + 1) for stance in _ridden(plan, bout)}
+    for rule in rules:
         rare = any(test.facts for test in rule.tests)
         if rule.clause.stance.rule == "stance" and not rare and rule.stance not in ridden:
             raise rule.clause.unplaced("the rest of the plan leaves no bout for it")

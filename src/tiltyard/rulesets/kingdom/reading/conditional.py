@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tiltyard.engine.reading.words import LINKS, OTHER, SENTENCE_ENDS, Token, Unplaced, kinds, split
-from tiltyard.rulesets.kingdom.reading.attaching import Clause, Phrase
+from tiltyard.rulesets.kingdom.reading.attaching import Clause
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS
 from tiltyard.rulesets.kingdom.reading.rules import Rule
@@ -17,15 +17,7 @@ _HEADS = {"COLON", "ARROW", "DASH", "COMMA"}
 def check_rules(rules: Sequence[Rule], total: int) -> None:
     for rule in rules:
         _check_places(rule.clause, total)
-        _check_facts(rule.clause)
-        sides = [
-            [x for x in side if x.rule == "score"]
-            for side in (rule.clause.before, rule.clause.after)
-        ]
-        if all(sides) and not rule.clause.has("OR", "UNLESS"):
-            raise rule.clause.unplaced("give its condition once")
-        if rule.clause.stance.rule == "same" and rule.tests:
-            raise rule.clause.unplaced("the same as what? Name the stance")
+        _check_tests(rule)
     for before, rule in pairwise(rules):
         if (before.tests or before.otherwise) and not (rule.tests or rule.otherwise):
             _check_has_no_condition(rule, before)
@@ -51,11 +43,7 @@ def _check_places(clause: Clause, total: int) -> None:
         if sized and one.sort == "where" and (one.tokens[1:] or sized[0].said.isalpha()):
             raise Unplaced.of(one.tokens, _BY_NUMBER)
         if one.sort == "where" and one is not clause.stance and one.rule != "onward":
-            runs[-1] |= (
-                bouts_in(one, total)
-                if one.rule != "number" or one.tokens[0].value <= total
-                else set()
-            )
+            runs[-1] |= bouts_in(one, total)
         elif one.kind not in ("AND", "COMMA", "OR"):
             runs.append(set())
     if len({frozenset(run) for run in runs if run}) > 1:
@@ -65,17 +53,21 @@ def _check_places(clause: Clause, total: int) -> None:
             raise clause.unplaced("in those bouts, or in any? Give each its own sentence")
 
 
-def _check_facts(clause: Clause) -> None:
-    """With no "if", "last lance" may be the stance for the last bout."""
-    for side in (clause.before, clause.after):
+def _check_tests(rule: Rule) -> None:
+    """Words may only look like a test: "even those", or "last Lance" for the last bout's stance."""
+    clause = rule.clause
+    sides = clause.before, clause.after
+    if all(any(x.rule == "score" for x in side) for side in sides) and not clause.has(
+        "OR", "UNLESS"
+    ):
+        raise clause.unplaced("give its condition once")
+    if clause.stance.rule == "same" and rule.tests:
+        raise clause.unplaced("the same as what? Name the stance")
+    for side in sides:
         for at, one in enumerate(side):
-            heads = side is clause.before and _HEADS & {x.kind for x in side[at + 1 : at + 2]}
-            if one.rule == "fact" and not (heads or _supposes(side[:at])):
+            heads = side is clause.before and any(x.kind in _HEADS for x in side[at + 1 : at + 2])
+            if one.rule == "fact" and not (heads or any(x.kind in CONDITIONS for x in side[:at])):
                 raise Unplaced.of(one.tokens, 'if that is a condition, write "if"')
-
-
-def _supposes(said: Sequence[Phrase]) -> bool:
-    return any(one.kind in CONDITIONS for one in said)
 
 
 def check_all_used(rules: Sequence[Rule], tokens: Sequence[Token]) -> None:
@@ -93,17 +85,13 @@ def check_all_used(rules: Sequence[Rule], tokens: Sequence[Token]) -> None:
 
 
 def _names_bouts(clause: Sequence[Token], tested: bool) -> bool:
-    """The number of "one caveat" or "those two" names none."""
+    """ "One caveat" and "those two" name none. "Lion first" has its place in a plan by turns."""
     idle = {x for x, after in pairwise(clause) if (x.said, after.kind) == ("one", OTHER)}
-    idle |= (
-        {*clause}
-        if "OPENER" in kinds(clause) or (kinds(clause) >= {"STANCE", "ORD"} and len(clause) < 4)
-        else set()
-    )
-    idle |= {x for x in clause if x.before in ("those", "these") or x.said == "b"}
-    return bool(
-        kinds({*clause} - idle) & {"NUM", "ORD", "SAME", *(("BOUT", "STANCE") if tested else ())}
-    )
+    idle |= {one for one in clause if one.before in ("those", "these") or one.said == "b"}
+    found = kinds({*clause} - idle)
+    opens = "OPENER" in found or (found >= {"STANCE", "ORD"} and len(clause) < 4)
+    named = found & {"NUM", "ORD", "SAME"} or (tested and found & {"BOUT", "STANCE"})
+    return bool(named) and not opens
 
 
 def _check_is_plain(clause: Sequence[Token]) -> None:
@@ -111,9 +99,6 @@ def _check_is_plain(clause: Sequence[Token]) -> None:
     for one, after in pairwise(clause):
         if one.kind == OTHER and after.kind in ("STANCE", "BOUT") and one.end + 1 == after.start:
             raise Unplaced.of(clause, "if that is part of the plan, say it in plainer words")
-        if (
-            one.said == "of"
-            and after.said in ("those", "these", "them")
-            and kinds(clause) & _COUNTED
-        ):
+        picks = one.said == "of" and after.said in ("those", "these", "them")
+        if picks and kinds(clause) & _COUNTED:
             raise Unplaced.of(clause, _BY_NUMBER)

@@ -110,12 +110,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
         if bare and not rule.is_plural:
             raise rule.clause.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
     only_if = {case.stance for case in old.cases} - {*old.named.values(), old.default}
-    if (
-        new.open
-        and not new.cases
-        and only_if & {*new.named.values()}
-        and not first.clause.has("REGARDLESS")
-    ):
+    unconditional = new.open and not new.cases and not first.clause.has("REGARDLESS")
+    if unconditional and only_if & {*new.named.values()}:
         raise first.clause.unplaced("does its condition still hold? Write the order in full")
     one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
     was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases

@@ -1,16 +1,14 @@
-"""Laying a plan's rules out over the bouts."""
+"""A plan as far as it has been read, and laying out the rules that have no condition."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
 
 from tiltyard.errors import Refused
-from tiltyard.rulesets.kingdom.plan import LEVEL, SCORES, Case
+from tiltyard.rulesets.kingdom.plan import Case
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 from tiltyard.text import plural
-
-_ONE_OR_ALL = "for one bout, or for all? Name the bout, or use a new sentence"
 
 
 @dataclass
@@ -67,27 +65,7 @@ class Draft:
         self.default = rule.stance
 
 
-def drafted(rules: Sequence[Rule], total: int) -> Draft:
-    draft = Draft(total)
-    waiting: list[tuple[Rule, int]] = []  # conditions that hold from some bout on, where it is open
-    at = 0
-    while at < len(rules):
-        rule, end = rules[at], at + 1
-        if rule.tests:
-            end = _choice_end(rules, at)
-            waiting += _add_choice(draft, rules, at, end)
-        else:
-            _add_plain(draft, rules, at)
-        at = end
-    for rule, start in waiting:
-        bouts = {bout for bout in draft.open if bout >= start}
-        if not bouts:
-            raise rule.clause.unplaced("every bout has its stance already")
-        draft.cases += _cases(draft, rule, bouts)
-    return draft
-
-
-def _add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
+def add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
     rule, clause, total = rules[at], rules[at].clause, draft.total
     later = [one for one in rules[at + 1 :] if not one.tests]
     if "OR" in clause.links and not rule.otherwise:
@@ -172,125 +150,3 @@ def _is_the_usual(draft: Draft, rules: Sequence[Rule], at: int) -> bool:
     ):
         return False
     return (not draft.named and (bool(others) or len(rules) > 1)) or draft.reached == draft.total
-
-
-def _choice_end(rules: Sequence[Rule], start: int) -> int:
-    """Where a run of conditions for the same bouts ends, with any "otherwise"."""
-    first, end = rules[start], start + 1
-    for rule in rules[end:]:
-        same = (rule.bouts, rule.rest) == (first.bouts, first.rest) or not rule.placed
-        same &= rule.sentence == first.sentence or not (first.placed or rule.placed)
-        closed = rule.sentence != first.sentence or "CLOSE" in rule.clause.links
-        if first.clause.links & {"OPEN", "OR"} and closed and rule.tests:
-            break
-        if rule.otherwise and not rule.tests:
-            return end + (same or (not first.placed and _ends_its_sentence(rules, end)))
-        if not (rule.tests and same) or (first.placed and not rule.placed):
-            break
-        end += 1
-    return end
-
-
-def _ends_its_sentence(rules: Sequence[Rule], at: int) -> bool:
-    last = at + 1 == len(rules) or rules[at + 1].sentence != rules[at].sentence
-    return last and not any(one.sort == "where" for one in rules[at].clause.before)
-
-
-def _add_choice(draft: Draft, rules: Sequence[Rule], at: int, end: int) -> list[tuple[Rule, int]]:
-    """Conditions, and what to ride if none is met. Gives those whose bouts are not yet known."""
-    choice, first = list(rules[at:end]), rules[at]
-    usual = choice.pop() if not choice[-1].tests else None
-    leads = {test.lead: one for one in choice for test in one.tests if not test.facts}
-    whole = usual or (leads[LEVEL] if leads.keys() >= {*SCORES.values()} else None)
-    then = "THEN" in first.clause.links
-    more = end < len(rules) and (rules[end].sentence == first.sentence or _is_an_item(draft, first))
-    chooses = more and usual and rules[end].tests and "COMMA" in rules[end].clause.links
-    more = more and bool(
-        rules[end].is_bare
-        or rules[end].count
-        or rules[end].closes
-        or (chooses and not rules[end].placed)
-    )
-    in_list = bool(draft.listed) and draft.listed[-1] is rules[at - 1]
-    in_list = in_list and rules[at - 1].sentence == first.sentence
-    runs_on = choice[-1].sentence != first.sentence and first.clause.links <= {"COMMA"}
-    doubled = usual and "OR" in first.clause.links  # the list's stance is the usual one already
-    if (
-        in_list
-        and not first.placed
-        and len(draft.listed) > 1
-        and (doubled or (runs_on and not usual))
-    ):
-        raise first.clause.unplaced(_ONE_OR_ALL)
-    bouts = set(first.bouts or (usual.bouts if usual else ()))
-    if goes := first.clause.replaces:
-        ridden = dict.fromkeys(draft.open, draft.default) | draft.named
-        held = {bout for bout, stance in ridden.items() if stance == goes}
-        if (
-            all(ridden.values())
-            and not bouts
-            and not usual
-            and len(choice) == 1
-            and len(held) < draft.total
-        ):
-            bouts = held
-    if usual and usual.closes:
-        bouts = set(range(draft.total - (usual.count or 1) + 1, draft.total + 1))
-    elif count := first.count or (usual.count if usual and draft.reached else 0):
-        if draft.default and not draft.reached:
-            raise first.clause.unplaced("a condition can't count bouts; name them")
-        bouts = set(range(draft.reached + 1, draft.reached + count + 1))
-    elif not bouts and whole and more and draft.reached:
-        bouts = {draft.reached + 1}
-    elif not bouts and in_list and not whole and not first.rest:
-        bouts = _beside_a_list(draft, first, more)
-    if bouts and max(bouts) > draft.total:
-        raise first.clause.unplaced(f"the bouts run from 1 to {draft.total}")
-    if bouts:
-        draft.cases += [case for rule in choice for case in _cases(draft, rule, bouts)]
-        if whole:
-            fixed, whole.bouts = set(draft.fixed), bouts
-            draft.named |= dict.fromkeys(bouts, draft.stance_of(whole))
-            draft.reached, draft.repeats, draft.fixed = max(bouts), False, fixed
-            if usual and len(rules) == end - at and first.clause.opens_with != "where":
-                draft.default = usual.stance  # "Boar in bout 5 if behind, otherwise Lion"
-        return []
-    if usual and not draft.reached and (more or usual.count):
-        draft.cases += [case for rule in choice for case in _cases(draft, rule, set())]
-        usual.otherwise = False
-        _add_plain(draft, rules, end - 1)
-        return []
-    if whole and (usual or (draft.open and not draft.default)):
-        if draft.default and not draft.named and rules[0].is_bare:
-            draft.named, draft.default = {1: draft.default}, ""
-        draft.set_default(whole)
-        return [(rule, 1) for rule in choice]
-    if first.rest or (then and draft.reached):
-        return [(rule, draft.reached + 1 if then else 1) for rule in choice]
-    draft.cases += [case for rule in choice for case in _cases(draft, rule, set())]
-    return []
-
-
-def _is_an_item(draft: Draft, rule: Rule) -> bool:
-    """Whether it stands in a list that has a line, or a sentence, for each bout."""
-    lines = {one.sentence for one in (*draft.listed, rule)}
-    return len(lines) >= len(draft.listed) > 0 and bool(draft.open) and not rule.placed
-
-
-def _beside_a_list(draft: Draft, rule: Rule, more: bool) -> set[int]:
-    """The bouts of a condition that stands in a list of stances; none, if it is for them all."""
-    last, links = draft.listed[-1], rule.clause.links
-    size = last.count or 1
-    unless = rule.clause.has("UNLESS") and "THEN" in last.clause.links and draft.reached > 2
-    if rule.is_aside and (more or unless or "OR" in links) and draft.reached > size - more:
-        ends = not more and not last.count
-        return set(range(draft.reached - size + 1, (draft.total if ends else draft.reached) + 1))
-    one_short = draft.reached == draft.total - 1 and links <= {"COMMA"} and not last.count
-    if more or (one_short and not rule.is_aside) or ("OPEN" in links and len(draft.listed) > 1):
-        raise rule.clause.unplaced(_ONE_OR_ALL)
-    return set()
-
-
-def _cases(draft: Draft, rule: Rule, bouts: set[int]) -> list[Case]:
-    where = frozenset(bouts if len(bouts) < draft.total else ())
-    return [Case(draft.stance_of(rule), lead, facts, where) for lead, facts in rule.tests]

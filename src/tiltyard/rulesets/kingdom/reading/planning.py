@@ -21,6 +21,7 @@ from tiltyard.rulesets.kingdom.reading.checks import (
     check_is_one_list,
     check_is_ridden,
 )
+from tiltyard.rulesets.kingdom.reading.choices import drafted
 from tiltyard.rulesets.kingdom.reading.conditional import check_all_used, check_rules
 from tiltyard.rulesets.kingdom.reading.corrections import (
     corrected,
@@ -28,11 +29,12 @@ from tiltyard.rulesets.kingdom.reading.corrections import (
     with_corrections,
     without_slips,
 )
-from tiltyard.rulesets.kingdom.reading.draft import Draft, drafted
+from tiltyard.rulesets.kingdom.reading.draft import Draft
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
 from tiltyard.rulesets.kingdom.reading.references import with_references
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
 from tiltyard.rulesets.kingdom.reading.scope import check_scope, mark_pointers
+from tiltyard.rulesets.kingdom.reading.sharing import shared
 from tiltyard.text import listing
 
 MOST_STANCES = 60  # named in one order
@@ -119,7 +121,7 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
     parsed = [one for one in parsed if one.rule != "banned"]
     mark_pointers(clauses := attach(_without_keeps(parsed)), tokens, total)
-    if not (rules := rules_of(clauses, total)):
+    if not (rules := shared(rules_of(clauses, total), total)):
         raise Unplaced.of(asides or words or tokens, "say what to ride")
     check_bouts(rules, total)
     read = _Version(rules, drafted(rules, total), banned, replaced)

@@ -41,22 +41,22 @@ def check_scope(
     if all(case.bouts for case in draft.cases):
         return
     varied = len(stances) > 1 or any(case.bouts for case in draft.cases)
-    for before, rule in pairwise([(corrected or [None])[-1], *rules] if varied else ()):
-        if not before or not rule.tests or rule.placed or rule.clause.is_general:
+    for before, rule in pairwise([*corrected[-1:], *rules] if varied else ()):
+        is_for_all = rule.tests and any(
+            x.stance == rule.stance and not x.bouts for x in draft.cases
+        )
+        if not is_for_all or rule.placed or rule.clause.is_general:
             continue
         start, end = before.clause.words[-1].end, _end(rule.clause, tokens)
         words = [one for one in tokens if start <= one.start < end]
         tied = _says("those_bouts", words) or _says("by_then", words)
         tied |= not stances.isdisjoint(replaced)
-        tied |= before.placed and (bool(rule.clause.points_to) or _says("that_bout", words))
-        tied |= bool(before.tests) and before.placed and "SEMI" in rule.clause.links
-        apart = [x for x in rules[: rules.index(rule)] if x.sentence < rule.sentence]
-        tied |= (
-            before.sentence == rule.sentence
-            and any(x.placed or x.is_bare for x in apart)
-            and not before.tests
-        )
-        if tied and any(x.stance == rule.stance and not x.bouts for x in draft.cases):
+        if before.placed:
+            tied |= bool(rule.clause.points_to) or _says("that_bout", words)
+            tied |= bool(before.tests) and "SEMI" in rule.clause.links
+        if before.sentence == rule.sentence and not before.tests:  # which is one part of the plan
+            tied |= any(x.sentence < rule.sentence and (x.placed or x.is_bare) for x in rules)
+        if tied:
             raise rule.clause.unplaced("for some bouts, or for all? Name them")
 
 
