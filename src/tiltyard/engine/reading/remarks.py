@@ -331,7 +331,8 @@ def may_change(word: Token) -> bool:
 def _is_unread(correction: Sequence[Token], anchors: Set[str]) -> bool:
     """Whether its first sentence names nothing, and says more than such as "formatting"."""
     first = [x for run in split(correction, SENTENCE_ENDS)[:1] for x in run]
-    return not kinds(first) & anchors and sum(one.kind == OTHER for one in first) > 1
+    says_more = kinds(first) & _NUMBERS or sum(one.kind == OTHER for one in first) > 1
+    return bool(says_more) and not kinds(first) & anchors
 
 
 def versions(tokens: Sequence[Token], anchors: Set[str]) -> list[tuple[set[str], list[Token]]]:

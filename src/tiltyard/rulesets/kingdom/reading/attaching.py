@@ -145,7 +145,8 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
         # A stance is not told its bouts, or its condition, both before and after.
         has = {one.sort for one in left.before if one.rule not in ("opener", "link", *_MARKS)}
         has -= {"where"} if left.has("ALL", "REST") else set()
-        limit = next((at for at in said if gap[at].sort in has), len(gap))
+        ends = gap[0].rule in ("opener", "closer") and gap[0].tokens[0].before != ","
+        limit = next((at for at in said[ends:] if gap[at].sort in has), len(gap))
         strength = {at: firm for at, firm in strength.items() if at <= limit}
     most = max(strength.values())
     cuts = {sum(at < cut for at in said): cut for cut in strength if strength[cut] == most}

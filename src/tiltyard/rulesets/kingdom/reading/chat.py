@@ -143,7 +143,8 @@ def _is_chat(clause: Sequence[Token], orders: _Orders, signs: bool) -> bool:
         return False
     if _is_of_another(clause):
         return True
-    if OTHER not in found or clause[0].kind == "NUM":
+    counts = clause[0].kind == "NUM" or ("NUM" in found and end.kind == "OPEN")
+    if OTHER not in found or counts:
         return False
     if named := [one.value for one in clause if one.kind in WARES]:
         settled = all(orders.wares.get(one, 0) > end.start for one in named)

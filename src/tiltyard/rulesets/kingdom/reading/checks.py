@@ -49,6 +49,8 @@ def check_clauses(tokens: Sequence[Token]) -> None:
             raise Unplaced.of([first, last], "name only the stances to ride")
     for clause in split(tokens, LINKS):
         if "STANCE" not in kinds(clause):
+            if any((x.kind, y.said) == ("NUM", "more") for x, y in pairwise(clause)) and varied:
+                raise Unplaced.of(clause, "name the stance")
             toasts = (
                 clause[0].kind in ("FILLER", "TIMES") and kinds(clause) & TESTS
             )  # "here's to winning"
@@ -155,6 +157,10 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
             raise rule.clause.unplaced("how many?")
         if rule.clause.points_to and rule.clause.has("NEXT"):
             raise rule.clause.unplaced("for which bouts? Give their numbers")
+        if rule.count and any(x.tokens[0].said == "each" for x in rule.clause.before):
+            raise rule.clause.unplaced("is the count for one stance, or each? Write them out")
+        if rule.closes and rule is rules[0] and any(one.is_bare for one in rules):
+            raise rule.clause.unplaced("give the stances in the order of their bouts")
         if _is_cut_short(rule):
             raise rule.clause.unplaced("say what to ride in that case")
         for at, wide in enumerate(places):

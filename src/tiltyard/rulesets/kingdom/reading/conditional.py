@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from tiltyard.engine.reading.words import LINKS, OTHER, SENTENCE_ENDS, Token, Unplaced, kinds, split
+from tiltyard.engine.reading.words import SENTENCE_ENDS, Unplaced
+from tiltyard.rulesets.kingdom.plan import SCORES
 from tiltyard.rulesets.kingdom.reading.attaching import Clause
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
 _BY_NUMBER = "give those bouts by number"
-_COUNTED = {"NUM", "ORD", "LAST"}
 _HEADS = {"COLON", "ARROW", "DASH", "COMMA"}
 
 
@@ -61,6 +61,8 @@ def _check_tests(rule: Rule) -> None:
         "OR", "UNLESS"
     ):
         raise clause.unplaced("give its condition once")
+    if {test.lead for test in rule.tests if not test.facts} >= {*SCORES.values()}:
+        raise clause.unplaced("that is every score; give each its own stance")
     if clause.stance.rule == "same" and rule.tests:
         raise clause.unplaced("the same as what? Name the stance")
     for side in sides:
@@ -68,37 +70,3 @@ def _check_tests(rule: Rule) -> None:
             heads = side is clause.before and any(x.kind in _HEADS for x in side[at + 1 : at + 2])
             if one.rule == "fact" and not (heads or any(x.kind in CONDITIONS for x in side[:at])):
                 raise Unplaced.of(one.tokens, 'if that is a condition, write "if"')
-
-
-def check_all_used(rules: Sequence[Rule], tokens: Sequence[Token]) -> None:
-    """Words that were passed over must not be able to narrow a condition, or to copy one."""
-    used = {word.start: rule for rule in rules for word in rule.clause.words}
-    begun = False
-    for sentence in split(tokens, SENTENCE_ENDS):
-        tested = any(used[one.start].tests for one in sentence if one.start in used)
-        for clause in split(sentence, LINKS):
-            if any(one.start in used for one in clause):
-                _check_is_plain(clause if tested else [])
-            elif (tested or begun) and _names_bouts(clause, tested):
-                raise Unplaced.of(clause, "if that is part of the plan, give its bouts by number")
-        begun |= tested
-
-
-def _names_bouts(clause: Sequence[Token], tested: bool) -> bool:
-    """ "One caveat" and "those two" name none. "Lion first" has its place in a plan by turns."""
-    idle = {x for x, after in pairwise(clause) if (x.said, after.kind) == ("one", OTHER)}
-    idle |= {one for one in clause if one.before in ("those", "these") or one.said == "b"}
-    found = kinds({*clause} - idle)
-    opens = "OPENER" in found or (found >= {"STANCE", "ORD"} and len(clause) < 4)
-    named = found & {"NUM", "ORD", "SAME"} or (tested and found & {"BOUT", "STANCE"})
-    return bool(named) and not opens
-
-
-def _check_is_plain(clause: Sequence[Token]) -> None:
-    """As "the late bouts", "I leave Lion" and "the last of those" are not."""
-    for one, after in pairwise(clause):
-        if one.kind == OTHER and after.kind in ("STANCE", "BOUT") and one.end + 1 == after.start:
-            raise Unplaced.of(clause, "if that is part of the plan, say it in plainer words")
-        picks = one.said == "of" and after.said in ("those", "these", "them")
-        if picks and kinds(clause) & _COUNTED:
-            raise Unplaced.of(clause, _BY_NUMBER)

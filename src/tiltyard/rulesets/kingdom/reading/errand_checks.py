@@ -37,6 +37,14 @@ def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrd
             raise Unplaced.of([*clause, *following], "say whether to buy or to sell")
         if _is_for_later(clause) and kinds([*clause, *following]) & ANCHORS:
             raise Unplaced.of(clause, "today, or another day? Give only today's order")
+        if (
+            "ALL" in kinds(clause[-2:-1])
+            and clause[-1].kind == "BUT"
+            and "TIP" in kinds([*clause, *following])
+        ):
+            raise Unplaced.of([*clause, *following], "on which lances? Give each its own tip")
+        if _turns_a_denial(clause, following):
+            raise Unplaced.of(following, "say whether to buy or to sell")
         if _picks_out(clause):
             raise Unplaced.of(clause, "name the ware")
         if _may_be_the_action(clause, order):
@@ -76,6 +84,15 @@ def _is_for_later(heading: Sequence[Token]) -> bool:
     """As "Wishlist:" is."""
     later = not word_set(__package__, "errands", "for_later").isdisjoint(x.said for x in heading)
     return later and heading[-1].kind in ("COLON", "DASH", "LINE") and not kinds(heading) & ANCHORS
+
+
+def _turns_a_denial(clause: Sequence[Token], following: Sequence[Token]) -> bool:
+    """As the last words of "I'm not selling the oak, just the Teak" do."""
+    denied = kinds(clause) & {"NOT", "NO"} and kinds(clause) & {"BUY", "SELL"}
+    turns = clause[-1].kind == "BUT" or any(x.said in ("just", "only") for x in following)
+    return bool(
+        denied and turns and kinds(following) & GOODS and not kinds(following) & (VERBS | {"GOES"})
+    )
 
 
 def _picks_out(clause: Sequence[Token]) -> bool:

@@ -179,6 +179,14 @@ class Errands:
             self.entries.pop()
         elif last and last.words[-1].start < last.words[0].start and last.wanted.count > 1:
             raise Unplaced.of(tokens, "how many of each?")  # "2 lances: Teak and Spruce"
+        elif (
+            last
+            and last.wanted.tip != ANY_TIP
+            and [x.said for x in last.words[-2:-1]] == ["lances"]
+        ):
+            raise Unplaced.of(
+                tokens, "with which tip? Give each lance its own"
+            )  # "iron lances in Teak and Spruce"
         names = wood if isinstance(wood, tuple) else (wood,) if wood else ()
         tips = {one.value if one.kind == "TIP" else None for one in tokens if one.kind in _TIPS}
         if len(tips) > 1:
@@ -296,7 +304,11 @@ class Errands:
         counted = number_in(last.words) not in (0, number_in(tokens))
         counted |= (last.verb, self.verb) == ("SELL", "BUY")
         counted |= self.link in ("AND", "PLUS") or tokens[0].said in _ANOTHER
-        if self.verb in _DEEDS or self.owed or (self.entries and counted):
+        if (
+            self.verb in _DEEDS
+            or self.owed
+            or ((self.entries or tokens[0].said in _ANOTHER) and counted)
+        ):
             raise Unplaced.of(tokens, "how many of what?")
         self.marks.add("COUNT")
         each = any(one.said in ("each", "apiece") for one in tokens)
@@ -304,7 +316,7 @@ class Errands:
             one.wanted = one.wanted._replace(count=number_in(tokens))
 
     def _tips(self, tokens: list[Token]) -> None:
-        if self.verb == "KEEP" and not self.listed and any(x.verb == "SELL" for x in self.entries):
+        if self.verb == "KEEP" and not self.listed and (self.entries or self.earlier):
             raise Unplaced.of(tokens, "name the lance by its wood")
         if self.negated or self.verb == "KEEP":
             return

@@ -22,7 +22,7 @@ from tiltyard.rulesets.kingdom.reading.checks import (
     check_is_ridden,
 )
 from tiltyard.rulesets.kingdom.reading.choices import drafted
-from tiltyard.rulesets.kingdom.reading.conditional import check_all_used, check_rules
+from tiltyard.rulesets.kingdom.reading.conditional import check_rules
 from tiltyard.rulesets.kingdom.reading.corrections import (
     corrected,
     edited,
@@ -31,6 +31,7 @@ from tiltyard.rulesets.kingdom.reading.corrections import (
 )
 from tiltyard.rulesets.kingdom.reading.draft import Draft
 from tiltyard.rulesets.kingdom.reading.joust_words import ready
+from tiltyard.rulesets.kingdom.reading.leftovers import check_leftovers
 from tiltyard.rulesets.kingdom.reading.references import with_references
 from tiltyard.rulesets.kingdom.reading.rules import Rule, rules_of
 from tiltyard.rulesets.kingdom.reading.scope import check_scope, mark_pointers
@@ -49,16 +50,21 @@ def read_plan(tokens: Sequence[Token], message: Sequence[Token], total: int, who
     banned: list[Phrase] = []
     last: list[Rule] = []
     every: list[Rule] = []
+    used: set[int] = set()
     given: set[int] = set()  # bouts that were singled out for a stance
     for force, words in versions(with_corrections(tokens, total), {"STANCE", "SWAP"}):
         if changed := edited(draft, words):
             draft, last = changed, []
+            used |= {one.start for one in words}
             continue
-        rules, new, banned, replaced = read = _whole_after_chat(words, total) or _read(words, total)
+        read = _whole_after_chat(words, total) or _read(words, total)
+        rules, new, banned, replaced, _ = read
+        used |= read.used
         if whole and not (read.is_whole or draft.named or draft.default):
             raise Unplaced.of(words, "give a stance for every bout")
         if replaced and len(rules) == 1 and rules[0].is_bare and len(draft.named) > 1:
             draft.named |= {n: rules[0].stance for n, x in draft.named.items() if x in replaced}
+            last = []
             continue
         if banned and draft.cases and rules[0].is_bare and len(new.named) < total:
             raise rules[0].clause.unplaced("what does it replace? Write the changed order in full")
@@ -71,10 +77,9 @@ def read_plan(tokens: Sequence[Token], message: Sequence[Token], total: int, who
         last = rules
         every += rules
     plan = _finished(draft)
-    if plan.cases:
-        check_rules(every, total)
-        check_all_used(every, message)
-        check_all_ridden(plan, last, total)
+    check_rules(every if any(one.tests for one in every) else [], total)
+    check_leftovers(message, used, every, draft)
+    check_all_ridden(plan, last, total)
     check_is_ridden(plan, {n: x for n, x in draft.named.items() if n in given})
     for phrase in banned:
         if phrase.tokens[1].value in (*plan.by_bout, *(case.stance for case in plan.cases)):
@@ -87,6 +92,7 @@ class _Version(NamedTuple):
     draft: Draft
     banned: list[Phrase]  # as in "not Boar"
     replaced: list[str]  # as in "instead of Boar"
+    used: set[int]  # where each word that was parsed begins
 
     @property
     def is_whole(self) -> bool:
@@ -117,6 +123,7 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
             after.rule not in ("link", "banned", "stance") or after.kind == "OPEN"
         ):
             raise Unplaced.of(one.tokens + after.tokens, "say what to ride, and when")
+    used = {word.start for one in parsed if one.rule != "link" for word in one.tokens}
     banned = [one for one in parsed if one.rule == "banned"]
     replaced = [one.tokens[1].value for one in parsed if one.rule == "replaced"]
     parsed = [one for one in parsed if one.rule != "banned"]
@@ -124,7 +131,7 @@ def _read(tokens: Sequence[Token], total: int) -> _Version:
     if not (rules := shared(rules_of(clauses, total), total)):
         raise Unplaced.of(asides or words or tokens, "say what to ride")
     check_bouts(rules, total)
-    read = _Version(rules, drafted(rules, total), banned, replaced)
+    read = _Version(rules, drafted(rules, total), banned, replaced, used)
     idle = rules[-1].is_bare or read.draft.default not in read.draft.named.values()
     if not read.draft.open and read.draft.default and idle:
         raise Refused(f"no bout is left for {read.draft.default}; give each bout one stance")

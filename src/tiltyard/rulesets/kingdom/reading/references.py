@@ -113,6 +113,7 @@ def _with_replacements(sentence: list[Token]) -> list[Token]:
         old, new = sentence[first], sentence[second]
         lead = [*takewhile(lambda x: x.said in _words("before_replaced"), sentence[:first][::-1])]
         between = " ".join(one.said for one in sentence[first + 1 : second])
+        between = between.removesuffix(" an").removesuffix(" a")
         commands = bool(lead) and lead[-1].said in _words("replacing")
         start = first - len(lead)
         if kinds(sentence[:start][-1:]) & _BOUTS:

@@ -170,7 +170,14 @@ def _places(clause: Clause, total: int) -> list[Phrase]:
 def _unjoined(said: Sequence[Phrase]) -> Iterator[Phrase]:
     """Without the links in "2, 3 or 4"."""
     for one, after in pairwise([*said, *said[-1:]]):
-        listed = after.sort == "where" and after.tokens[0].before in (",", "and", "or", "&", "the")
+        listed = after.sort == "where" and after.tokens[0].before in (
+            ",",
+            "and",
+            "or",
+            "&",
+            "the",
+            "/",
+        )
         if not (one.rule == "link" and listed):
             yield one
 

@@ -8,6 +8,8 @@ from tiltyard.rulesets.kingdom.reading.attaching import Clause
 from tiltyard.rulesets.kingdom.reading.draft import Draft
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
+_FULL_STOPS = {"STOP", "LINE"}
+
 
 def mark_pointers(clauses: Sequence[Clause], tokens: Sequence[Token], total: int) -> None:
     """Note how many bouts each clause points back to, as "in those" and "for that one" do."""
@@ -53,7 +55,9 @@ def check_scope(
         tied |= not stances.isdisjoint(replaced)
         if before.placed:
             tied |= bool(rule.clause.points_to) or _says("that_bout", words)
-            tied |= bool(before.tests) and "SEMI" in rule.clause.links
+            tied |= "SEMI" in rule.clause.links and bool(
+                before.tests or before.clause.links & _FULL_STOPS
+            )
         if before.sentence == rule.sentence and not before.tests:  # which is one part of the plan
             tied |= any(x.sentence < rule.sentence and (x.placed or x.is_bare) for x in rules)
         if tied:

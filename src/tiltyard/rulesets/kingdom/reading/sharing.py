@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise, takewhile
+from itertools import chain, groupby, pairwise, takewhile
 
+from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.joust_words import LEADS
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
@@ -142,7 +143,9 @@ def _with_lists_spread(rules: list[Rule], total: int) -> list[Rule]:
             if not one.is_bare or one.sentence != rule.sentence:
                 break
             run.append(one)
-        bouts = sorted(rule.bouts) or list(range(1, total + 1))
+        named = (sorted(bouts_in(one, total)) for one in rule.clause.said if one.sort == "where")
+        bouts = [x for x in dict.fromkeys(chain(*named, sorted(rule.bouts))) if x in rule.bouts]
+        bouts = bouts or list(range(1, total + 1))
         if len(run) == len(bouts) > 1 and "THEN" not in run[1].clause.links:
             for one, bout in zip(run, bouts, strict=True):
                 one.bouts, one.tests = {bout}, rule.tests
@@ -165,6 +168,9 @@ def _with_cycles(rules: list[Rule], total: int) -> list[Rule]:
     cycle = [one for one in rules if one.sentence == start and not one.tests]
     if any(one.kind == "ALTERNATE" for one in marked[0].clause.before):
         cycle = cycle[cycle.index(marked[0]) :] if marked[0] in cycle else []
+    elif marked[0].clause.has("ALTERNATE"):  # "Lance, then Eagle and Boar alternating"
+        turns = (at for at, x in enumerate(cycle[:-1]) if x.rest or "THEN" in x.clause.links)
+        cycle = cycle[max(turns, default=0) :]
     at = rules.index(cycle[0]) if cycle else 0
     stances = [one.stance for one in cycle]
     opener = next((x for x in rules[at + 2 :] if x.clause.has("OPENER") or x.bouts == {1}), None)
@@ -203,7 +209,8 @@ def _inherit(rules: list[Rule], at: int) -> None:
         return
     if last.count and last.tests and opens == "where" and rule.tests and not rule.placed:
         raise rule.clause.unplaced(_UNCLEAR)
-    goes_on = last.is_bare and last.clause.links >= {"STOP", "THEN"}
+    goes_on = last.is_bare and "THEN" in last.clause.links
+    goes_on &= "STOP" in last.clause.links or (rule.is_aside and rule is rules[-1])
     if goes_on and rule.tests and not rule.placed and rules[at - 2].bouts - {1}:
         last.rest = True  # "Eagle in 1 and 2. Then Boar, but Lion if behind"
     if rule.placed or not (rule.tests or rule.otherwise) or not (last.bouts or last.rest):
