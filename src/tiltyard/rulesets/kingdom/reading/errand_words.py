@@ -93,6 +93,13 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
     tipped = token.said == "tipped" or (token.said == "tip" and token is clause[-1])
     if tipped and token.before in ("the", "my", "a") and not found & {OTHER, "NOT", "TIP"}:
         return token._replace(kind="TIP", value=SOME_TIP) if "LANCE" in found else token
+    if (
+        token.said == "without"
+        and token is clause[-1]
+        and "NUM" in found
+        and "TIP" in kinds(earlier)
+    ):
+        return token._replace(kind="NOTIP")
     if token.said == "by" and token is clause[0] and found & WARES and OTHER not in found:
         return token._replace(kind="BUY")
     if token.said == "go" and token is clause[-1] and found & GOODS and not found & VERBS:

@@ -220,7 +220,8 @@ class Errands:
         if new and verb == "KEEP" and self.owns and self.link == "AND":
             raise Unplaced.of(tokens, "say whether to buy or to sell")
         verb = "" if verb in (*_DEEDS, "NOT") or (self.verb == "KEEP" and new) else verb
-        fresh = tokens[0].before in ("new", "fresh") or (new and self.link == "LINE")
+        fresh = any(one.before in ("new", "fresh", "more") for one in tokens)
+        fresh |= bool(new) and (self.link == "LINE" or any(x.verb == "BUY" for x in self.entries))
         if verb == "SELL" and fresh and self.listed and not number_in(self.listed[0].words):
             raise Unplaced.of(tokens, "say whether to buy or to sell")
         if verb == "BUY" and self.link and self.listed and tokens[0].before == "my":
@@ -335,11 +336,14 @@ class Errands:
         if "OTHERS" in kinds(tokens) and last.shares:
             number = last.wanted.count
         bare = [x for x in self.listed if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
+        if "ALL" in kinds(tokens) and bare[1:] and number == sum(x.wanted.count for x in bare):
+            number = 0  # "all four with steel"
         if number == last.wanted.count == 1 and not last.shares and len(bare) > 1 and self.link:
             raise Unplaced.of(tokens, "on which lance? Give each its own tip")
         more = self.link in ("AND", "PLUS") and (number or tokens[0].before in ("a", "an"))
         counts_tips = any(x.end + 1 == y.start for x, y in pairwise(tokens[:2]))  # "one iron tip"
-        another = tokens[0].said in _ANOTHER or (more and not counts_tips)
+        differs = last.wanted.tip not in (ANY_TIP, tip) and self.link in ("COMMA", "THEN")
+        another = tokens[0].said in _ANOTHER or ((more or differs) and not counts_tips)
         after_one = last.wanted.count == 1 and last in self.listed and not last.shares
         if another and number and after_one:
             wanted = last.wanted._replace(tip=tip, count=number)
@@ -371,7 +375,11 @@ class Errands:
         if self.negated or not self.entries:
             return
         *others, last = self.listed or [x for x in self.entries if x.verb == self.entries[-1].verb]
-        others = [x for x in others if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP]
+        others = [
+            x
+            for x in others
+            if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP and x.verb == last.verb
+        ]
         plural = said_of_all or any(one.said in ("tips", "heads") for one in tokens)
         if not others or not plural or last.wanted.tip is None:
             return
