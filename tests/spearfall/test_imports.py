@@ -99,6 +99,7 @@ MONSTERS = {
 def test_a_monster_alone_or_on_a_page_of_results(source):
     monster = {"name": "Raider"} | MONSTERS[source]
     assert numbers(read(monster)) == (15, 5, 1, 4, 7)
+    assert read(json.loads(json.dumps(monster), parse_int=float)).sheet == read(monster).sheet
     assert read({"count": 1, "results": [monster]}).sheet == read(monster).sheet
 
 

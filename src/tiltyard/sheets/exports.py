@@ -38,7 +38,7 @@ def condensed(text: str, form: Form[Any]) -> str:
 def _characters(text: str, form: Form[Any]) -> list[Imported]:
     bare = text.lstrip("\ufeff \t\r\n`").removeprefix("json").rstrip().removesuffix("```")
     try:
-        data = json.loads(bare, strict=False)
+        data = json.loads(bare, strict=False, parse_float=_number)
     except json.JSONDecodeError as error:
         where = AtLine(error.lineno, " at ", f", column {error.colno}")
         fix = "; export it again, and give the whole file"
@@ -51,6 +51,11 @@ def _characters(text: str, form: Form[Any]) -> list[Imported]:
         raise Refused(f"there are {len(data):,} sheets; the limit is {MAX_SHEETS:,}")
     found = (_character(one, form) for one in data if isinstance(one, dict))
     return [one for one in found if len(one.values) > 1 or one.errors]
+
+
+def _number(text: str) -> float:
+    """Some programs write 16 as 16.0."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _character(data: dict[str, Any], form: Form[Any]) -> Imported:

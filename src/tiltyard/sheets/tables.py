@@ -88,6 +88,13 @@ def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int
     rows, used = [], 1
     while at + used < len(lines):
         line = lines[at + used]
+        first = line.text.partition(" | ")[0]
+        if (
+            rows
+            and line.after_gap
+            and (_is_label(first, form) or not re.search("[0-9]", line.text))
+        ):
+            break  # another table, which may have as many columns
         if line.text and not (row := _row(labels, line.text, form)):
             break
         if line.text:

@@ -44,11 +44,15 @@ def title_of(line: Line, following: str, form: Form[Any]) -> Title | None:
     text = _AROUND_TITLE.sub("", line.text)
     if text.startswith("Name "):
         return None  # a label that has lost its colon
+    label, is_whole = text.partition(":")[0], len(re.findall("[0-9]+", text)) > 4  # on one line
+    is_styled = is_whole and re.fullmatch(NAME_WORDS, label) and form.marks_title(label, "")
+    if is_styled and _is_name(label.split()[-1], form):
+        return Title(CERTAIN, line.number, label)
     if (found := _TITLE.match(text)) and _is_name(found[1], form):
         name, has_more = found[1] + (found[2] or ""), found[3]
         is_marked = form.marks_title(text, following)
         if has_more == ":":
-            if len(re.findall("[0-9]+", text)) > 4:  # a whole sheet on one line
+            if is_whole:
                 return Title(CERTAIN if is_marked else LIKELY, line.number, name)
         elif is_marked:
             return Title(CERTAIN, line.number, name)
