@@ -238,6 +238,7 @@ def _check_orders_nothing(
         raise unclear
     for at, one in enumerate(clause[start + 1 :], start + 1):
         commands = one.said in _COMMANDS and one.before not in _NOT_COMMANDING
+        commands |= reason and one.kind in anchors and one.before in ("will", "ill")
         if (commands or (reason and one.kind in ("THEN", "ELSE"))) and kinds(clause[at:]) & anchors:
             raise unclear
 
@@ -247,7 +248,7 @@ def _names_more(remark: Sequence[Token], anchors: Set[str]) -> bool:
     at = next((at for at, one in enumerate(remark) if one.kind in anchors), 0)
     if not at or remark[-1].kind == "BUT":
         return False
-    new = remark[at].before in ("a", "an") or remark[at - 1].kind == "NUM"
+    new = remark[at].before in ("a", "an") or "NUM" in kinds(remark[max(at - 2, 0) : at])
     wishes = any(x.said in word_set(__package__, "words", "wishes") for x in remark[:at])
     between = {x.kind for x in remark[1:at] if x.before not in ("to", "about", "of", "should")}
     goes_on = between & {OTHER, "GOES", "MONEY", "BUY", "KEEP"} and "REMARK" not in between

@@ -38,6 +38,7 @@ def with_sides(
         one.value == own if one.kind == "PERSON" else one.before in _TITLES and one.capital
         for one in split(message, {"STANCE"})[0]
     )
+    is_story |= any(one.said in ("his", "her") for one in split(message, {"STANCE"})[0])
     # In a story, or under "Dame Ketta:", "she" may be either knight.
     told = bool(riders) or (is_story and not _speaks(tokens))
     if any(x[0].kind == "STANCE" and "THEY" not in kinds(x[:2]) for x in split(tokens, {"STOP"})):

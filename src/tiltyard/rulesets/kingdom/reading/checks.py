@@ -155,6 +155,7 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         uncounted = rule.is_bare and rule.clause.stance.rule == "stance" and rule.is_plural
         if uncounted and rule is not rules[-1]:
             raise rule.clause.unplaced("how many?")
+        _check_places_agree(rule, total)
         if rule.clause.points_to and rule.clause.has("NEXT"):
             raise rule.clause.unplaced("for which bouts? Give their numbers")
         if rule.count and any(x.tokens[0].said == "each" for x in rule.clause.before):
@@ -180,6 +181,24 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         implied = rule.tests and rule.clause.after and not rule.clause.has(*CONDITIONS)
         if rule is rules[0] and implied and after.is_bare and rule.sentence == after.sentence:
             raise rule.clause.unplaced('if that is a condition, write "if"')
+
+
+def _check_places_agree(rule: Rule, total: int) -> None:
+    """Beside a bout, the number of "the one after" or "all but two:" is none."""
+    places = [one for one in rule.clause.said if one.sort == "where" and bouts_in(one, total)]
+    for one, after in pairwise(places):
+        between = rule.clause.said[rule.clause.said.index(one) : rule.clause.said.index(after)]
+        headed = (
+            any(x.kind == "COLON" for x in between)
+            and one in rule.clause.before
+            and after in rule.clause.before
+        )
+        counted = any(
+            x.rule == "number" and x.tokens[0].before == "the" and x.tokens[0].said.isalpha()
+            for x in (one, after)
+        )
+        if counted or (headed and bouts_in(one, total) != bouts_in(after, total)):
+            raise rule.clause.unplaced("for which bouts? Name them once")
 
 
 def _is_cut_short(rule: Rule) -> bool:

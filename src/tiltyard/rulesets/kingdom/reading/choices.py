@@ -21,6 +21,9 @@ def drafted(rules: Sequence[Rule], total: int) -> Draft:
         else:
             add_plain(draft, rules, at)
         at = end
+    numbered = rules[-1].bouts and not rules[-1].tests
+    if numbered and draft.listed and draft.repeats and draft.open and not draft.default:
+        raise rules[-1].clause.unplaced("and after that? Give a stance for every bout")
     for rule, start in waiting:
         bouts = {bout for bout in draft.open if bout >= start}
         if not bouts:

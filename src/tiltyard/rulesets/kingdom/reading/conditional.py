@@ -18,7 +18,10 @@ def check_rules(rules: Sequence[Rule], total: int) -> None:
     for rule in rules:
         _check_places(rule.clause, total)
         _check_tests(rule)
+    headed = [one for one in rules if one.bouts and one.clause.opens_with == "where"]
     for before, rule in pairwise(rules):
+        if rule.is_bare and not rule.clause.links and len(headed) > 1:  # its label went astray
+            raise rule.clause.unplaced("for which bouts? Put a comma between two stances")
         if (before.tests or before.otherwise) and not (rule.tests or rule.otherwise):
             _check_has_no_condition(rule, before)
 
@@ -63,6 +66,10 @@ def _check_tests(rule: Rule) -> None:
         raise clause.unplaced("give its condition once")
     if {test.lead for test in rule.tests if not test.facts} >= {*SCORES.values()}:
         raise clause.unplaced("that is every score; give each its own stance")
+    if rule.tests and rule.otherwise and any(one.kind == "ELSE" for one in clause.after):
+        raise clause.unplaced("on that condition, or otherwise? Give each its own sentence")
+    if clause.before[1:] and (clause.before[-2].rule, clause.before[-1].kind) == ("score", "IF"):
+        raise clause.unplaced("a plan can depend on the bout, the points and the lances")
     if clause.stance.rule == "same" and rule.tests:
         raise clause.unplaced("the same as what? Name the stance")
     for side in sides:

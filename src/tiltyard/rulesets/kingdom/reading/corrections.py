@@ -119,6 +119,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
     if unfinished and new.default and min(new.named, default=1) > 1 and not afresh:
         raise first.clause.unplaced("what does it replace? Write the changed order in full")
     if not new.open or (new.default and not first.rest) or (new.listed and (afresh or was_one)):
+        if old.named and old.cases and new.open and new.cases and not afresh:
+            raise first.clause.unplaced("what does it replace? Write the changed order in full")
         if old.cases and not new.cases and not afresh and not first.clause.has("ALL", "REGARDLESS"):
             raise first.clause.unplaced("do the conditions still hold? Write the order in full")
         return new

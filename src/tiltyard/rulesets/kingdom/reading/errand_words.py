@@ -100,6 +100,8 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
         and "TIP" in kinds(earlier)
     ):
         return token._replace(kind="NOTIP")
+    if token.said == "plain" and clause[-1].said in ("one", "ones") and "WOOD" in kinds(earlier):
+        raise Unplaced.of(clause, 'write "no tip", or "a Plain horse"')
     if token.said == "by" and token is clause[0] and found & WARES and OTHER not in found:
         return token._replace(kind="BUY")
     if token.said == "go" and token is clause[-1] and found & GOODS and not found & VERBS:

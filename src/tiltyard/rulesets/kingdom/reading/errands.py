@@ -56,6 +56,7 @@ class Errands:
     run: int = 0  # where the entries of this verb and sentence begin
     stopped: int = 0  # where those since the last full stop begin
     link: str = ""
+    usual_tip: str | None = ANY_TIP  # from such a heading as "steel-tipped lances:"
     in_brackets: bool = False
     earlier: "Errands | None" = None  # what this corrects
 
@@ -94,7 +95,7 @@ class Errands:
             self.owed = self.owed._replace(value="heading")  # which may be left blank
         if kind in ("STOP", "QUERY") and self.link != "COLON":
             self.finish()
-            self.verb, self.stopped = "", len(self.entries)
+            self.verb, self.stopped, self.usual_tip = "", len(self.entries), ANY_TIP
         if kind in SENTENCE_ENDS and self.listed:
             self.run = len(self.entries) if kind == "STOP" else self.run
 
@@ -146,6 +147,7 @@ class Errands:
             self.finish()
         if kind == "SWAP" and token.before == "to" and self.verb == "BUY":
             kind = "REPLACED"
+        self.usual_tip = ANY_TIP
         self.verb, self.run, self.owns = kind, len(self.entries), token.value == "owns"
         self.owed = token if kind in ("BUY", "SELL", "SWAP") and not token.value else None
 
@@ -174,7 +176,10 @@ class Errands:
     def _lance(self, tokens: list[Token]) -> None:
         wood = _value(tokens, "WOOD")
         last = self.entries[-1] if self.listed else None
+        if wood and tokens[0].said == "the rest" and self.verb in ("BUY", ""):
+            raise Unplaced.of(tokens, "say how many")
         if wood and last and not last.wanted.names and self.link in ("COLON", "OPEN", "DASH"):
+            self.usual_tip = last.wanted.tip
             tokens = tokens if number_in(tokens) else [*tokens, *last.words]  # "2 lances: teak"
             self.entries.pop()
         elif last and last.words[-1].start < last.words[0].start and last.wanted.count > 1:
@@ -191,7 +196,7 @@ class Errands:
         tips = {one.value if one.kind == "TIP" else None for one in tokens if one.kind in _TIPS}
         if len(tips) > 1:
             raise Unplaced.of(tokens, "a lance has one tip; put a comma between two lances")
-        self._add(Wanted("lance", names, tips.pop() if tips else ANY_TIP), tokens)
+        self._add(Wanted("lance", names, tips.pop() if tips else self.usual_tip), tokens)
         if any(one.said in ("tips", "heads") for one in tokens) and self.verb != "SELL":
             self._share_tips(tokens, said_of_all=False)
 
@@ -294,7 +299,11 @@ class Errands:
             raise Unplaced.of(tokens, "name what to keep")
         if tokens[0].before == "no" and number_in(tokens):  # a denial, or "no, 2"?
             raise Unplaced.of(tokens, "say how many")
-        if "TIP" in self.marks and "ALL" in kinds(tokens) and tokens[0].before in ("for", "on"):
+        if (
+            "TIP" in self.marks
+            and "ALL" in kinds(tokens)
+            and tokens[0].before in ("for", "on", "them")
+        ):
             self._share_tips(tokens, said_of_all=True)
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from tiltyard.engine.reading.words import LINKS, OTHER, SENTENCE_ENDS, Token, Unplaced, kinds, split
 from tiltyard.rulesets.kingdom.reading.draft import Draft
+from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, TESTS
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
 _BY_NUMBER = "if that is part of the plan, name its stance and give its bouts by number"
@@ -35,7 +36,14 @@ def check_leftovers(
             heads = (
                 places and ("BOUT" in found or found <= _PLACES | LINKS) and "REMARK" not in found
             )
-            amends = begun and rides and (places or corrects)
+            amends = begun and (
+                (rides and (places or corrects))
+                or (
+                    found & (TESTS | CONDITIONS)
+                    and "GOES_ON" not in found
+                    and kinds(sentence) >= {"STANCE"}
+                )
+            )
             fills = leans and ((places or again) if begun else heads)
             narrows = tested and found & {"BOUT", "STANCE"}
             copies = (tested or after_a_test) and found & {"NUM", "ORD", "SAME"}
@@ -64,7 +72,9 @@ def _telling_kinds(words: Sequence[Token]) -> set[str]:
 def _check_is_plain(clause: Sequence[Token]) -> None:
     """As "the late bouts", "I leave Lion" and "the last of those" are not, beside a condition."""
     for one, after in pairwise(clause):
-        if one.kind == OTHER and after.kind in ("STANCE", "BOUT") and one.end + 1 == after.start:
+        described = one.kind == OTHER and after.kind in ("STANCE", "BOUT", "UP", "DOWN")
+        spoken_of = (one.kind, after.kind) == ("STANCE", OTHER) and one.before == "a"
+        if (described or spoken_of) and one.end + 1 == after.start:
             raise Unplaced.of(clause, "if that is part of the plan, say it in plainer words")
         picks = one.said == "of" and after.said in ("those", "these", "them")
         if picks and kinds(clause) & {"NUM", "ORD", "LAST"}:

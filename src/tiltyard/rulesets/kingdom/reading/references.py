@@ -42,8 +42,10 @@ def _spelt_out(tokens: Sequence[Token]) -> list[Token]:
     numbered = kinds(tokens) >= {"BOUT", "NUM"} or bool(kinds(tokens) & TESTS)
     for clause in split(tokens, CLAUSE_ENDS):
         usual = numbered and not kinds(clause) & WHERE
-        for one in clause:
-            if one.kind == "ENDS":
+        for one, after in pairwise([*clause, clause[-1]]):
+            if one.said == "and after" and (after.said == "the" or after.kind in _BOUTS | {"BOUT"}):
+                marked += [one._replace(kind=kind) for kind in ("AND", "AFTER")]
+            elif one.kind == "ENDS":
                 marked += [one._replace(kind=x, value=1) for x in ("ORD", "AND", "LAST")]
             else:
                 marked.append(one._replace(kind="ALL") if one.said == "mostly" and usual else one)

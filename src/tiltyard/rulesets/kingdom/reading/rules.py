@@ -111,7 +111,13 @@ def _rule(
         spelt &= counting is not False
         spelt &= not number == reached + 1 > total - reached  # "bouts 1-4 Lion, Boar for five"
         how_many = counting or rule.is_plural or spelt or (token.before == "for" and then)
-        if phrase.rule in ("count", "next_few") or (phrase.rule == "number" and alone and how_many):
+        if phrase.rule == "next_few" and rule.bouts and _follows_an_and(phrase, clause):
+            rule.bouts |= set(range(max(rule.bouts), max(rule.bouts) + (number or 1) + 1))
+            if max(rule.bouts) > total:
+                raise clause.unplaced(f"the bouts run from 1 to {total}")
+        elif phrase.rule in ("count", "next_few") or (
+            phrase.rule == "number" and alone and how_many
+        ):
             if rule.count or number == 0 or (number or 0) > total:
                 raise clause.unplaced(f"give one count, from 1 to {total}")
             rule.count = number or 1
@@ -148,6 +154,10 @@ def _rule(
         raise clause.unplaced("say what to ride in that case")
     _check_exception(rule, total)
     return rule
+
+
+def _follows_an_and(phrase: Phrase, clause: Clause) -> bool:
+    return any(one.kind == "AND" and after is phrase for one, after in pairwise(clause.said))
 
 
 def _places(clause: Clause, total: int) -> list[Phrase]:

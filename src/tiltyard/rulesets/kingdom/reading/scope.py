@@ -18,6 +18,8 @@ def mark_pointers(clauses: Sequence[Clause], tokens: Sequence[Token], total: int
         words = [one for one in tokens if start <= one.start < end]
         sizes = [one.value for one in words if one.before in ("those", "these")]
         there = any(x.kind != "IF" and y.said == "there" for x, y in pairwise(words))
+        if clause.replaces:
+            continue
         if _says("those_bouts", words):
             exact = [one for one in sizes if isinstance(one, int)]
             clause.points_to = {*exact} or {*range(2, total + 1)}
