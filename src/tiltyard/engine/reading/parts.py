@@ -27,6 +27,10 @@ def is_anothers(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
     words = doer(lead)
     if not words or (rest[0].said.endswith("ing") and words[-1] is lead[-1]):
         return False
+    if words[0].said in ("everyone", "everybody") and not {"i", "ill", "im"} & {
+        x.said for x in lead
+    }:
+        return True
     if words[-1].said == "you":
         asked = {"i", "me", "my", "please"} & {one.said for one in (*lead, *rest)}
         allowed = rest[0].kind == "SELL" and lead[-1].before == "you" and lead[-1].said == "can"

@@ -290,6 +290,13 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
     marked = [x for at, x in enumerate(tokens) if at < last or x.said != "final answer"]
     tokens = list(marked)
     for at, one in enumerate(tokens[:-1]):
+        if (
+            one.kind == "NO"
+            and at
+            and tokens[at - 1].kind == "FIX"
+            and tokens[at + 1].kind == "STAT"
+        ):
+            raise Unplaced.of(tokens[at : at + 2], "write the changed order in full")
         if one.kind == "NO" and (
             tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"} or tokens[at + 1].said in ("i", "ill")
         ):
@@ -305,6 +312,7 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
         elif one.said == "sorry" and (
             anchors & kinds([x for x in tokens[at + 1 : at + 4] if x.kind != "NUM"][:2])
             or [x.kind for x in tokens[at + 1 : at + 5] if x.kind != "COMMA"][:2] == ["NUM", "NOT"]
+            or kinds(tokens[at + 1 : at + 2]) & {"AHEAD", "BEHIND", "LEVEL"}
             or _amends_a_place(tokens[at + 1 : at + 9], anchors)
         ):
             marked[at] = one._replace(kind="FIX")

@@ -13,6 +13,9 @@ _MARKS = {"mark", "if_not"}
 _STRENGTH = {"COLON": -1, "DASH": 0.5, "ARROW": 0.5, "OPEN": 0.5, "CLOSE": 1, "OR": 1, "BUT": 2}
 _STRENGTH |= {"SEMI": 3, "LINE": 3, "STOP": 4, "QUERY": 4}
 _NUMBERED = {"bouts", "number"}
+LABELS = {"bouts", "number", "span"}
+_PREPOSITIONS = {"in", "on", "for", "at", "into", "the", "of", "by", "from", "during", "before"}
+_JOINS = {"AND", "OR"}
 _ASIDES = {"OPEN", "DASH", "BUT"}
 _GOES_BACK = SENTENCE_ENDS | {"CLOSE", "ELSE", "IFNOT", "OR"}
 _LEADS_ON = {"EXCEPT", "THEREUPON", "ALTERNATE"}
@@ -82,9 +85,13 @@ def attach(phrases: Sequence[Phrase]) -> list[Clause]:
             gaps[-1].append(phrase)
     if clauses:
         clauses[0].before, clauses[-1].after = gaps[0], gaps[-1]
+    is_labelled = _start_of_label([x for x in gaps[0] if x.rule != "link"]) == 0 and not any(
+        one.rule == "link" and one.kind not in _JOINS for gap in gaps[1:-1] for one in gap
+    )
     for at, right in enumerate(clauses[1:], 1):
         gap = gaps[at]
-        cut = _cut(clauses[at - 1], gap, gaps[at + 1])
+        label = _start_of_label(gap) if is_labelled else None
+        cut = _cut(clauses[at - 1], gap, gaps[at + 1]) if label is None else label
         clauses[at - 1].after, right.before = gap[:cut], gap[cut:]
         start = end = cut
         while start and gap[start - 1].rule == "link":
@@ -95,6 +102,16 @@ def attach(phrases: Sequence[Phrase]) -> list[Clause]:
     for clause in clauses:
         _check_is_near(clause)
     return clauses
+
+
+def _start_of_label(gap: Sequence[Phrase]) -> int | None:
+    """With no marks, as in "b1 lion b2 boar if up else eagle b3 ...", bouts open their clauses."""
+    bare = (at for at, x in enumerate(gap) if x.rule in LABELS and not is_led_in(x))
+    return next((at for at in bare if not (at > 1 and _joins_bouts(gap, at - 1))), None)
+
+
+def is_led_in(place: Phrase) -> bool:
+    return place.tokens[0].before in _PREPOSITIONS
 
 
 def _check_is_near(clause: Clause) -> None:
@@ -207,6 +224,13 @@ def _strength(gap: Sequence[Phrase], cut: int) -> float:
     here = gap[cut] if cut < len(gap) else None
     if last and last.kind in ("IF", "UNLESS", "UNTIL"):
         return -2
+    if (
+        here
+        and here.kind == "OR"
+        and last
+        and [last.rule, *(x.rule for x in gap[cut + 1 : cut + 2])] == ["score"] * 2
+    ):
+        return -2
     if here and here.rule == "link":
         answers = here.kind == "THEN" and any(one.kind == "IF" for one in gap[:cut])
         if here.kind == "THEN" and last and last.rule == "link":
@@ -227,6 +251,8 @@ def _strength(gap: Sequence[Phrase], cut: int) -> float:
         return 1.5 if here.kind == "THEN" else _STRENGTH.get(here.kind, 1)
     if last and last.rule == "link":
         return -2  # the link itself is the place
+    if here and last and here.tokens[0].value == "later" and last.sort == "where":
+        return 0.75
     if here and here.kind in ("ELSE", "IFNOT", "LABEL"):
         ends = cut + 1 < len(gap) and gap[cut + 1].kind in SENTENCE_ENDS
         return 0.75 if (cut or here.kind == "LABEL") and not ends else 0

@@ -48,6 +48,9 @@ def check_clauses(tokens: Sequence[Token]) -> None:
         if last.kind == "STANCE" and [x.said for x in between] in (["so"], [",", "so"]):
             raise Unplaced.of([first, last], "name only the stances to ride")
     for clause in split(tokens, LINKS):
+        for one, after in pairwise(clause):
+            if (one.kind, after.said) == (OTHER, "stance") and one.capital and one.before:
+                raise Unplaced.of([one, after], "it is no stance")
         if "STANCE" not in kinds(clause):
             if any((x.kind, y.said) == ("NUM", "more") for x, y in pairwise(clause)) and varied:
                 raise Unplaced.of(clause, "name the stance")
@@ -132,7 +135,8 @@ def _tells_of_a_stance(clause: Sequence[Token]) -> bool:
     """As "Eagle cost me bout 3" and "Lion in bout 1 is obvious" do."""
     acts = any((x.kind, y.kind) == ("STANCE", OTHER) for x, y in pairwise(clause))
     judged = any(x.said in ("is", "are") and y.kind == OTHER for x, y in pairwise(clause))
-    return (acts or judged) and bool(kinds(clause) & {"BOUT", "ALL", "NUM"})
+    is_a_list = sum(one.kind == "STANCE" for one in clause) > 2
+    return (acts or judged) and not is_a_list and bool(kinds(clause) & {"BOUT", "ALL", "NUM"})
 
 
 def _lacks_an_if(clause: Sequence[Token]) -> bool:
@@ -224,7 +228,9 @@ def _counts_both(rule: Rule, after: Rule) -> bool:
     """As "Lion and Boar twice" and "Lion, Boar, twice" may."""
     follows = [one.kind for one in after.clause.after[:2]]
     paired = after.clause.links == {"AND"} and follows[:1] == ["COUNT"]
-    return rule.is_bare and (paired or follows == ["COMMA", "COUNT"])
+    apart = follows[:1] == ["COMMA"] and [x.rule for x in after.clause.after[1:2]] == ["count"]
+    each = any(one.said == "each" for one in after.clause.words)
+    return rule.is_bare and (paired or (apart and not each))
 
 
 def check_is_one_list(draft: Draft, tokens: Sequence[Token]) -> None:

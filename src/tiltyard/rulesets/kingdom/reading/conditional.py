@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tiltyard.engine.reading.words import SENTENCE_ENDS, Unplaced
 from tiltyard.rulesets.kingdom.plan import SCORES
-from tiltyard.rulesets.kingdom.reading.attaching import Clause
+from tiltyard.rulesets.kingdom.reading.attaching import LABELS, Clause, is_led_in
 from tiltyard.rulesets.kingdom.reading.conditions import bouts_in
 from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS
 from tiltyard.rulesets.kingdom.reading.rules import Rule
@@ -19,11 +19,27 @@ def check_rules(rules: Sequence[Rule], total: int) -> None:
         _check_places(rule.clause, total)
         _check_tests(rule)
     headed = [one for one in rules if one.bouts and one.clause.opens_with == "where"]
+    _check_one_style(rules)
     for before, rule in pairwise(rules):
         if rule.is_bare and not rule.clause.links and len(headed) > 1:  # its label went astray
             raise rule.clause.unplaced("for which bouts? Put a comma between two stances")
         if (before.tests or before.otherwise) and not (rule.tests or rule.otherwise):
             _check_has_no_condition(rule, before)
+
+
+def _check_one_style(rules: Sequence[Rule]) -> None:
+    """Where no mark parts them, bouts must all stand before their stances, or all after."""
+    sides: set[bool] = set()
+    for rule in rules:
+        clause = rule.clause
+        sides = sides if clause.links <= {"AND", "OR"} else set()
+        for leads, side in ((True, clause.before), (False, clause.after)):
+            places = [one for one in side if one.rule in LABELS][:1]
+            sides |= {leads for one in places if not is_led_in(one)}
+        ends = clause.before[-1].tokens[-1] if clause.before else None
+        unsized = ends and ends.kind == "POINTS" and ends.before != "by" and sides
+        if len(sides) > 1 or unsized:
+            raise clause.unplaced("for which bouts? Put a comma between two stances")
 
 
 def _check_has_no_condition(rule: Rule, before: Rule) -> None:
@@ -33,7 +49,7 @@ def _check_has_no_condition(rule: Rule, before: Rule) -> None:
     excepts = clause.has("EXCEPT") and not clause.has("REGARDLESS", "ALL") and rule.bouts != {1}
     if copies or (excepts and not clause.links & SENTENCE_ENDS):
         raise clause.unplaced("at any score, or on that condition? Give it its own sentence")
-    apart = clause.links & SENTENCE_ENDS and "THEN" not in clause.links
+    apart = clause.links & {*SENTENCE_ENDS, "BUT"} and "THEN" not in clause.links
     if before.tests and before.placed and rule.is_bare and apart:
         raise clause.unplaced("for which bouts?")
 
@@ -41,18 +57,21 @@ def _check_has_no_condition(rule: Rule, before: Rule) -> None:
 def _check_places(clause: Clause, total: int) -> None:
     """Two names for bouts may narrow each other, as in "the two before the last"."""
     runs: list[set[int]] = [set()]
+    joined = False
     for one in (*clause.before, clause.stance, *clause.after):
         sized = [x for x in one.tokens if x.kind == "NUM" and x.before == "the"]
         if sized and one.sort == "where" and (one.tokens[1:] or sized[0].said.isalpha()):
             raise Unplaced.of(one.tokens, _BY_NUMBER)
         if one.sort == "where" and one is not clause.stance and one.rule != "onward":
+            runs += [set()] * (one.kind == "ORD" and one.tokens[0].before == "the" and not joined)
             runs[-1] |= bouts_in(one, total)
         elif one.kind not in ("AND", "COMMA", "OR"):
             runs.append(set())
+        joined = one.rule == "link"
     if len({frozenset(run) for run in runs if run}) > 1:
         raise clause.unplaced("for which bouts? Name them once")
     for place, link, mark in zip(clause.after, clause.after[1:], clause.after[2:], strict=False):
-        if (place.sort, link.kind, mark.kind) == ("where", "AND", "IF"):
+        if (place.sort, link.kind, mark.kind) in (("where", "AND", "IF"), ("where", "OR", "IF")):
             raise clause.unplaced("in those bouts, or in any? Give each its own sentence")
 
 
@@ -68,6 +87,9 @@ def _check_tests(rule: Rule) -> None:
         raise clause.unplaced("that is every score; give each its own stance")
     if rule.tests and rule.otherwise and any(one.kind == "ELSE" for one in clause.after):
         raise clause.unplaced("on that condition, or otherwise? Give each its own sentence")
+    for one, after in pairwise(clause.said):
+        if one.rule == after.rule == "score":
+            raise clause.unplaced("give its condition once")
     if clause.before[1:] and (clause.before[-2].rule, clause.before[-1].kind) == ("score", "IF"):
         raise clause.unplaced("a plan can depend on the bout, the points and the lances")
     if clause.stance.rule == "same" and rule.tests:

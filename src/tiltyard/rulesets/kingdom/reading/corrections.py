@@ -113,6 +113,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
     unconditional = new.open and not new.cases and not first.clause.has("REGARDLESS")
     if unconditional and only_if & {*new.named.values()}:
         raise first.clause.unplaced("does its condition still hold? Write the order in full")
+    if unconditional and any(case.bouts & new.named.keys() for case in old.cases):
+        raise first.clause.unplaced("do the conditions still hold? Write the order in full")
     one_stance = len(new.listed) == 1 and new.listed[0].is_bare and not new.cases
     was_one = len({*old.named.values(), old.default} - {""}) == 1 and not old.cases
     unfinished = old.named and old.open and not old.default  # "1 Lion, 2 Boar, no, Eagle, 3 Lion"
@@ -130,6 +132,7 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
         old.default = old.named[max(old.named)]
     old.named |= new.named
     old.fixed |= new.fixed
+    old.lift(new.fixed)
     changed = {case[1:] for case in new.cases}
     kept = [case for case in old.cases if case[1:] not in changed]
     if {case.stance for case in kept} & {case.stance for case in new.cases}:

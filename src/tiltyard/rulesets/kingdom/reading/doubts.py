@@ -111,6 +111,10 @@ def check_no_circumstance(riding: Sequence[Token]) -> None:
 
 def check_hints(doing: Sequence[Token], order: DayOrder) -> None:
     """A story that goes to the armourer, or to the yard, must say what it wants there."""
+    buys = any(verb == "buy" for verb, _ in order.trades)
+    for no, word in pairwise(doing if buys and "FIX" not in kinds(doing) else ()):
+        if no.kind == "NO" and word.said in ("purchases", "shopping"):
+            raise Unplaced.of([no, word], "the order has a purchase too")
     done = {ware.kind for _, ware in order.trades} | ({"trade"} if order.trades else set())
     done |= {"action"} if order.action else set()
     done |= {"action"} if _declines(doing, "actions") else set()

@@ -45,8 +45,19 @@ class Draft:
             ]
         self.reached = max(bouts, default=self.reached)
         firm = any(x.kind == "REGARDLESS" or x.tokens[0].said == "always" for x in rule.clause.said)
+        if firm:
+            self.lift(bouts)
         if firm or (self.cases and (self.default or rule.clause.has("ALL"))):
             self.fixed |= bouts
+
+    def lift(self, bouts: set[int]) -> None:
+        """Take these bouts out of the cases that name them."""
+        left = (
+            x._replace(bouts=x.bouts - bouts)
+            for x in self.cases
+            if not (x.bouts and x.bouts <= bouts)
+        )
+        self.cases = [*left]
 
     def stance_of(self, rule: Rule) -> str:
         phrase, bout = rule.clause.stance, self._model(rule)
@@ -88,6 +99,8 @@ def add_plain(draft: Draft, rules: Sequence[Rule], at: int) -> None:
         if "LAST" not in {one.kind for one in clause.said}:
             draft.repeats = len(rule.bouts) == 1 and not clause.has("ORD")
     elif rule.closes and not any(one.is_bare for one in later):
+        if len(draft.listed) == total:
+            raise clause.unplaced("every bout has its stance already")
         size = rule.count or (total - draft.reached if draft.reached and not draft.default else 1)
         fills = any(x.clause.has("REST", "MIDDLE") or total - 1 in x.bouts for x in rules[at + 1 :])
         size = 1 if fills and not rule.count else size

@@ -16,6 +16,7 @@ from tiltyard.rulesets.kingdom.day_order import NO_ACTION, DayOrder
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, GOODS, VERBS, WARES
 
 _LINKS = CLAUSE_ENDS | {"AND"}
+_ARTICLES = ("the", "a", "an")
 _DENIALS = {"NOT", "NO", "NOTHING"}
 # Beside one of these, a stat is no training: "Teak gives Balance", "Balance: 50".
 _NO_DEED = GOODS | {"REMARK", "INSTEAD", "NUM", "COLON"}
@@ -58,6 +59,13 @@ def _asks_for_unknown(clause: Sequence[Token], plan: bool) -> bool:
     things = [one for one in words if one.kind != "BUY" and one.said not in fetching]
     asks = not fetching.isdisjoint([clause[0].before, *(one.said for one in clause)])
     asks |= clause[0].said in ("a", "an") and clause[0].before in ("and", "plus") and not plan
+    named = any(x.kind == OTHER and x.capital and x.before in _ARTICLES for x in things[:2])
+    gets = any(
+        (x.before, y.kind) == ("for", OTHER) and x.said in ("a", "an") for x, y in pairwise(clause)
+    )
+    swapped = gets and "SWAP" in kinds(clause) and sum(one.kind in WARES for one in clause) == 1
+    if swapped or (asks and named and not (plan or kinds(clause) & ANCHORS)):
+        return True
     if not (asks and len(things) < 3 and kinds(things) == {OTHER}):
         return False
     plural = things[-1].said.endswith("s") and "BUY" in kinds(words)

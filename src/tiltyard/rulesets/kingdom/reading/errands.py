@@ -8,7 +8,7 @@ from typing import Any
 from tiltyard.engine.reading.words import SENTENCE_ENDS, Token, Unplaced, kinds, word_set
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.day_order import Action, Deed
-from tiltyard.rulesets.kingdom.knight import MAX_LANCES
+from tiltyard.rulesets.kingdom.reading.entry import Entry, number_in, share_tip
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 
 _SPOKEN_OF = word_set(__package__, "errands", "spoken_of")
@@ -19,24 +19,6 @@ _ANOTHER = ("another", "one more")
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
-
-
-@dataclass(eq=False)
-class Entry:
-    verb: str  # the kind of its token; "" while none is known
-    wanted: Wanted
-    words: list[Token]
-    swapped: bool = False  # whether it goes in exchange for another
-    shares: int = 0  # of its lances, how many have been given a tip of their own
-    unbought: bool = False  # whether it is kept only by "don't buy"
-
-    @property
-    def may_be_owned(self) -> bool:
-        return self.verb == "BUY" and not (self.is_single or number_in(self.words))
-
-    @property
-    def is_single(self) -> bool:
-        return self.words[0].before in ("a", "an")
 
 
 @dataclass
@@ -90,6 +72,8 @@ class Errands:
         if self.owed and tokens[0].said.isspace() and self.owed.said in _HEADINGS:
             kind = "COLON"
         self.in_brackets = kind == "OPEN" or (self.in_brackets and kind != "CLOSE")
+        if kind == "NOR" and self.listed and not self.negated and self.verb in ("BUY", "SELL"):
+            raise Unplaced.of(tokens, "choose one, and name it")
         self.negated &= kind == "NOR"
         if self.owed and kind == "COLON" and self.verb != "SWAP":
             self.owed = self.owed._replace(value="heading")  # which may be left blank
@@ -142,8 +126,8 @@ class Errands:
             return
         if token.said in _BUT_FOR and not any(one.verb == "SELL" for one in self.entries):
             raise Unplaced.of(tokens, "say what to buy or to sell")
-        excepts = kind == "KEEP" and not self.link
-        if self.owed and (excepts or not (token.value or self.link in ("", "COLON", "LINE"))):
+        excepts = kind in ("KEEP", "WEAR") and not self.link
+        if self.owed and (excepts or not (token.value or self.link in ("", "COLON"))):
             self.finish()
         if kind == "SWAP" and token.before == "to" and self.verb == "BUY":
             kind = "REPLACED"
@@ -178,7 +162,12 @@ class Errands:
         last = self.entries[-1] if self.listed else None
         if wood and tokens[0].said == "the rest" and self.verb in ("BUY", ""):
             raise Unplaced.of(tokens, "say how many")
-        if wood and last and not last.wanted.names and self.link in ("COLON", "OPEN", "DASH"):
+        if (
+            wood
+            and last
+            and last.wanted[:2] == ("lance", ())
+            and self.link in ("COLON", "OPEN", "DASH")
+        ):
             self.usual_tip = last.wanted.tip
             tokens = tokens if number_in(tokens) else [*tokens, *last.words]  # "2 lances: teak"
             self.entries.pop()
@@ -217,6 +206,8 @@ class Errands:
         plural |= any(x.kind == "WOOD" and x.said == f"{x.value}s".lower() for x in tokens)
         every = "ALL" in kinds(tokens) or plural or not wanted.kind
         wanted = wanted._replace(count=number_in(tokens) or (0 if every else 1))
+        if self.negated and self.unwanted and not self.link:
+            raise Unplaced.of(tokens, "say whether to buy or to sell")
         if self.negated and self.verb != "SELL":
             self.unwanted.append(wanted)
             return
@@ -265,7 +256,10 @@ class Errands:
         more = new.words[0].said in _ANOTHER or new.words[0].before in ("second", "more", "extra")
         for at, one in enumerate(self.entries):
             counted = number_in(one.words) and number_in(new.words) and not more
-            recounted = counted and one.wanted.tip == new.wanted.tip and one.verb != "SELL"
+            bare = (one.wanted.tip, new.wanted.tip) == (None, ANY_TIP)
+            recounted = (
+                counted and (bare or one.wanted.tip == new.wanted.tip) and one.verb != "SELL"
+            )
             named_again = at >= self.run and new.words[0].before == "the"
             apart = at < self.stopped or self.in_brackets or self.link == "COLON"
             restated = apart and not more and {one.verb, new.verb} <= {"BUY", ""}
@@ -299,11 +293,7 @@ class Errands:
             raise Unplaced.of(tokens, "name what to keep")
         if tokens[0].before == "no" and number_in(tokens):  # a denial, or "no, 2"?
             raise Unplaced.of(tokens, "say how many")
-        if (
-            "TIP" in self.marks
-            and "ALL" in kinds(tokens)
-            and tokens[0].before in ("for", "on", "them")
-        ):
+        if "ALL" in kinds(tokens) and tokens[0].before in ("for", "on", "them"):
             self._share_tips(tokens, said_of_all=True)
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):
             return
@@ -314,11 +304,8 @@ class Errands:
         counted = number_in(last.words) not in (0, number_in(tokens))
         counted |= (last.verb, self.verb) == ("SELL", "BUY")
         counted |= self.link in ("AND", "PLUS") or tokens[0].said in _ANOTHER
-        if (
-            self.verb in _DEEDS
-            or self.owed
-            or ((self.entries or tokens[0].said in _ANOTHER) and counted)
-        ):
+        adds = self.entries or tokens[0].said in _ANOTHER
+        if self.verb in _DEEDS or self.owed or (adds and counted):
             raise Unplaced.of(tokens, "how many of what?")
         self.marks.add("COUNT")
         each = any(one.said in ("each", "apiece") for one in tokens)
@@ -361,7 +348,9 @@ class Errands:
         if more and last.wanted.count > max(number, 1) and not last.shares:
             raise Unplaced.of(tokens, "on how many lances? Give each its own tip")
         if number and (last.shares or number < last.wanted.count):
-            self._split(last, number, tip, tokens)
+            if last not in self.entries:
+                raise Unplaced.of(tokens, "that is more tips than lances")
+            self.entries[-1:] = last.split(number, tip, tokens)
         elif last.wanted.tip in (ANY_TIP, tip) or not self.entries:
             if number > last.wanted.count or last.shares:
                 raise Unplaced.of(tokens, "that is more tips than lances")
@@ -370,34 +359,10 @@ class Errands:
         else:
             raise Unplaced.of(tokens, "a lance has one tip")
 
-    def _split(self, whole: Entry, number: int, tip: str | None, tokens: list[Token]) -> None:
-        """As in "three Teak, one with steel"."""
-        if number > whole.wanted.count or whole.wanted.tip != ANY_TIP or whole not in self.entries:
-            raise Unplaced.of(tokens, "that is more tips than lances")
-        part = Entry(whole.verb, whole.wanted._replace(count=number, tip=tip), tokens)
-        whole.wanted = whole.wanted._replace(count=whole.wanted.count - number)
-        whole.shares += number
-        self.entries[-1:] = [part, whole] if whole.wanted.count else [part]
-
     def _share_tips(self, tokens: list[Token], said_of_all: bool) -> None:
-        """ "Teak and Spruce with iron tips" puts one on each."""
-        if self.negated or not self.entries:
-            return
-        *others, last = self.listed or [x for x in self.entries if x.verb == self.entries[-1].verb]
-        others = [
-            x
-            for x in others
-            if x.wanted.kind == "lance" and x.wanted.tip == ANY_TIP and x.verb == last.verb
-        ]
-        plural = said_of_all or any(one.said in ("tips", "heads") for one in tokens)
-        if not others or not plural or last.wanted.tip is None:
-            return
-        if last.wanted.count > 1 and not any(one.said == "all" for one in tokens):
-            if any(one.said == "both" for one in tokens) and others[-1].wanted.count == 1:
-                return
-            raise Unplaced.of(tokens, "on which lances? Give each its own tip")
-        for one in others:
-            one.wanted = one.wanted._replace(tip=last.wanted.tip)
+        if self.entries and not self.negated:
+            alike = (x for x in self.listed or self.entries if x.verb == self.entries[-1].verb)
+            share_tip([*alike], tokens, said_of_all)
 
     def finish(self) -> None:
         if self.owed and not self.owed.value:
@@ -410,11 +375,3 @@ def _is_uncounted(tokens: Sequence[Token]) -> bool:
 
 def _value(tokens: Sequence[Token], kind: str) -> Any:
     return next((one.value for one in tokens if one.kind == kind), None)
-
-
-def number_in(tokens: Sequence[Token], or_both: bool = True) -> int:
-    counts = ("NUM", "BY", "ALL") if or_both else ("NUM", "BY")
-    numbers = {one.value for one in tokens if one.kind in counts and one.value is not None}
-    if len(numbers) > 1 or not all(1 <= number <= MAX_LANCES for number in numbers):
-        raise Unplaced.of(tokens, f"give one number from 1 to {MAX_LANCES}")
-    return int(numbers.pop()) if numbers else 0

@@ -238,6 +238,8 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
             kind = kind if after in TESTS | LEADS | {"NOT", "NUM"} else ""  # "ahead of my foe"
         elif kind in TESTS and prose:
             raise Unplaced.of(clause, 'if that is a condition, write "if"')
+        elif kind == "TO" and not after and one.said == "up to":
+            raise Unplaced.of(clause, "up to which bout?")
         elif (
             (kind == "BOUT" and after != "NUM" and last not in PLACES | {"ALL", "SIZE", "MIDDLE"})
             or (kind == "TIMES" and "NUM" not in (last, after))

@@ -17,8 +17,9 @@ from tiltyard.engine.reading.words import (
     word_set,
 )
 from tiltyard.rulesets.kingdom.day_order import Action
+from tiltyard.rulesets.kingdom.reading.entry import Entry, number_in
 from tiltyard.rulesets.kingdom.reading.errand_words import ready
-from tiltyard.rulesets.kingdom.reading.errands import Entry, Errands, number_in
+from tiltyard.rulesets.kingdom.reading.errands import Errands
 from tiltyard.rulesets.kingdom.reading.vocabulary import ANCHORS, DEEDS, WARES
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 
@@ -40,6 +41,9 @@ def read_errands(text: str, tokens: Sequence[Token], usual_verb: str) -> Errands
         for rule, phrase in phrases(__package__, "errands", words):
             new.take(rule, phrase)
         new.finish()
+        denied = {one[:2] for one in new.unwanted if one.names and one.tip == ANY_TIP}
+        if any(one.verb in ("BUY", "") and one.wanted[:2] in denied for one in new.entries):
+            raise unclear
         placed = "NUM" in kinds(words) and new.marks & {"COUNT", "TIP"}
         if new.earlier and counts and not (new.entries or new.actions or new.unwanted or placed):
             raise unclear
@@ -185,6 +189,9 @@ def _corrected(
         and not (new.entries or new.actions or new.marks & {"COUNT", "TIP"})
         and not any(one.names == x.wanted.names for one in new.unwanted for x in old.entries)
     ):
+        raise unclear
+    denies = any(x.kind == "NOT" and y.kind in ("BUY", "SELL") for x, y in pairwise(words))
+    if denies and old.entries and not (new.entries or new.unwanted):
         raise unclear
     if new.marks >= {"COUNT", "TIP"} and not new.entries and "NOTIP" in kinds(words):
         raise unclear

@@ -15,7 +15,7 @@ def mark_pointers(clauses: Sequence[Clause], tokens: Sequence[Token], total: int
     """Note how many bouts each clause points back to, as "in those" and "for that one" do."""
     ends = [_end(clause, tokens) for clause in clauses]
     for clause, (start, end) in zip(clauses[1:], pairwise(ends), strict=True):
-        words = [one for one in tokens if start <= one.start < end]
+        words = [one for one in tokens if min(start, clause.words[0].start) <= one.start < end]
         sizes = [one.value for one in words if one.before in ("those", "these")]
         there = any(x.kind != "IF" and y.said == "there" for x, y in pairwise(words))
         if clause.replaces:

@@ -73,6 +73,8 @@ def _follow_pointers(rules: Sequence[Rule]) -> None:
     for last, rule in pairwise(rules):
         sizes, words = rule.clause.points_to, rule.clause.words
         points = len(last.bouts) in sizes or (last.rest and len(sizes) > 1)
+        if points and sum(one.rule == "span" for one in last.clause.said) > 1:
+            raise rule.clause.unplaced(_UNCLEAR)
         contrasts = any(one.kind in LEADS and one.said in ("am", "are", "is") for one in words)
         if rule.tests and not rule.placed and (points or contrasts):
             rule.bouts, rule.rest = set(last.bouts), last.rest
