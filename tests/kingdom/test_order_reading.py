@@ -137,7 +137,20 @@ def test_any_order_reads_back_from_its_own_words():
 
 @pytest.mark.parametrize(
     "piece",
-    ["buy teak, ", "Lion if ahead ", "1, ", "([quote ", "well met ", "who is 2? ", "Hide out, "],
+    [
+        "buy teak, ",
+        "Lion if ahead ",
+        "1, ",
+        "([quote ",
+        "well met ",
+        "who is 2? ",
+        "Hide out, ",
+        "if ahead ",
+        "on my last lance ",
+        "2 and the next ",
+        "those ",
+        "b1 ",
+    ],
 )
 def test_reading_time_grows_in_step_with_the_text(piece):
     def seconds(length):

@@ -85,7 +85,8 @@ def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int
         return sums, 1 + len(sums)
     if len(labels) < 2 or sum(_is_label(one, form) for one in labels) < max(2, len(labels) * 0.6):
         return None
-    rows, used = [], 1
+    rows: list[Line] = []
+    used = 1
     while at + used < len(lines):
         line = lines[at + used]
         first = line.text.partition(" | ")[0]

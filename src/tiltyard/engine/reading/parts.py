@@ -27,9 +27,8 @@ def is_anothers(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
     words = doer(lead)
     if not words or (rest[0].said.endswith("ing") and words[-1] is lead[-1]):
         return False
-    if words[0].said in ("everyone", "everybody") and not {"i", "ill", "im"} & {
-        x.said for x in lead
-    }:
+    speaks = any(one.said in ("i", "ill", "im") for one in lead)
+    if words[0].said in ("everyone", "everybody") and not speaks:
         return True
     if words[-1].said == "you":
         asked = {"i", "me", "my", "please"} & {one.said for one in (*lead, *rest)}

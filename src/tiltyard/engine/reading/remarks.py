@@ -290,12 +290,7 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
     marked = [x for at, x in enumerate(tokens) if at < last or x.said != "final answer"]
     tokens = list(marked)
     for at, one in enumerate(tokens[:-1]):
-        if (
-            one.kind == "NO"
-            and at
-            and tokens[at - 1].kind == "FIX"
-            and tokens[at + 1].kind == "STAT"
-        ):
+        if at and [x.kind for x in tokens[at - 1 : at + 2]] == ["FIX", "NO", "STAT"]:
             raise Unplaced.of(tokens[at : at + 2], "write the changed order in full")
         if one.kind == "NO" and (
             tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"} or tokens[at + 1].said in ("i", "ill")

@@ -34,13 +34,8 @@ def with_sides(
     heroes = {name for pronoun, name in titled if pronoun in riders and len(titled) == 1}
     marked: list[Token] = []
     unclear = {x for rider in riders or _PRONOUNS for x in (rider, _PRONOUNS[rider])}
-    is_story = message[0].said in _TITLES or any(
-        one.value == own if one.kind == "PERSON" else one.before in _TITLES and one.capital
-        for one in split(message, {"STANCE"})[0]
-    )
-    is_story |= any(one.said in ("his", "her") for one in split(message, {"STANCE"})[0])
     # In a story, or under "Dame Ketta:", "she" may be either knight.
-    told = bool(riders) or (is_story and not _speaks(tokens))
+    told = bool(riders) or (_opens_a_story(message, own) and not _speaks(tokens))
     if any(x[0].kind == "STANCE" and "THEY" not in kinds(x[:2]) for x in split(tokens, {"STOP"})):
         riders = set()  # a story's sentences don't open with a bare stance
     for clause in split(tokens, CLAUSE_ENDS):
@@ -68,12 +63,21 @@ def with_sides(
     return marked
 
 
+def _opens_a_story(message: Sequence[Token], own: str) -> bool:
+    """Whether the knight is spoken of, by name or as "his" or "her", before the first stance."""
+    opening = split(message, {"STANCE"})[0]
+    named = any(x.value == own if x.kind == "PERSON" else x.before in _TITLES for x in opening)
+    return named or opening[0].said in _TITLES or any(x.said in ("his", "her") for x in opening)
+
+
 def _speaks(tokens: Sequence[Token]) -> bool:
     return any(one.said in ("i", "ill", "im", "me") for one in tokens)
 
 
 def _is_the_foes(one: Token, clause: Sequence[Token]) -> bool:
     """As "you go Lion" and "Lion for him" are, but not "can you put me on Lion"."""
+    if one.said not in ("him", "you", "your"):
+        return False
     at = clause.index(one)
     if one.said in ("him", "you") and one.before == "for":
         return kinds(clause[max(at - 2, 0) : at - 1]) == {"STANCE"}

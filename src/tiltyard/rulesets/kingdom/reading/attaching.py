@@ -85,9 +85,8 @@ def attach(phrases: Sequence[Phrase]) -> list[Clause]:
             gaps[-1].append(phrase)
     if clauses:
         clauses[0].before, clauses[-1].after = gaps[0], gaps[-1]
-    is_labelled = _start_of_label([x for x in gaps[0] if x.rule != "link"]) == 0 and not any(
-        one.rule == "link" and one.kind not in _JOINS for gap in gaps[1:-1] for one in gap
-    )
+    marks = {one.kind for gap in gaps[1:-1] for one in gap if one.rule == "link"} - _JOINS
+    is_labelled = not marks and _start_of_label([x for x in gaps[0] if x.rule != "link"]) == 0
     for at, right in enumerate(clauses[1:], 1):
         gap = gaps[at]
         label = _start_of_label(gap) if is_labelled else None
@@ -151,7 +150,7 @@ def _cut(left: Clause, gap: Sequence[Phrase], next_gap: Sequence[Phrase]) -> int
     marks = (at for at, one in enumerate(gap) if its_own or one.kind in _ASIDES | {"COLON"})
     start = 0 if gap[-1].kind in _ASIDES and "when" in _own(next_gap, 1) else next(marks, len(gap))
     strength |= {at: -2 for at in range(start + 1, len(gap)) if _joins_bouts(gap, at)}
-    for at in said:
+    for at in (at for at in said if gap[at].rule in _MARKS):
         kind, rest = gap[at].kind, {one.kind for one in gap[at:]}
         if kind == "ALTERNATE" and not at and gap[1:] and gap[1].rule == "link":
             continue  # "Boar and Eagle alternating, Boar first"
@@ -224,12 +223,8 @@ def _strength(gap: Sequence[Phrase], cut: int) -> float:
     here = gap[cut] if cut < len(gap) else None
     if last and last.kind in ("IF", "UNLESS", "UNTIL"):
         return -2
-    if (
-        here
-        and here.kind == "OR"
-        and last
-        and [last.rule, *(x.rule for x in gap[cut + 1 : cut + 2])] == ["score"] * 2
-    ):
+    beside = [one.rule for one in gap[cut - 1 : cut + 2 : 2]] if cut else []
+    if here and here.kind == "OR" and beside == ["score", "score"]:
         return -2
     if here and here.rule == "link":
         answers = here.kind == "THEN" and any(one.kind == "IF" for one in gap[:cut])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from tiltyard.engine.reading.remarks import HESITATIONS
 from tiltyard.engine.reading.words import (
@@ -190,19 +190,12 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
 def _check_places_agree(rule: Rule, total: int) -> None:
     """Beside a bout, the number of "the one after" or "all but two:" is none."""
     places = [one for one in rule.clause.said if one.sort == "where" and bouts_in(one, total)]
-    for one, after in pairwise(places):
-        between = rule.clause.said[rule.clause.said.index(one) : rule.clause.said.index(after)]
-        headed = (
-            any(x.kind == "COLON" for x in between)
-            and one in rule.clause.before
-            and after in rule.clause.before
-        )
-        counted = any(
-            x.rule == "number" and x.tokens[0].before == "the" and x.tokens[0].said.isalpha()
-            for x in (one, after)
-        )
-        if counted or (headed and bouts_in(one, total) != bouts_in(after, total)):
-            raise rule.clause.unplaced("for which bouts? Name them once")
+    numbers = (one.tokens[0] for one in places if one.rule == "number")
+    counted = places[1:] and any(one.before == "the" and one.said.isalpha() for one in numbers)
+    headings = groupby(rule.clause.before, lambda one: one.kind == "COLON")
+    named = {frozenset(n for one in run for n in bouts_in(one, total)) for _, run in headings}
+    if counted or len(named - {frozenset()}) > 1:
+        raise rule.clause.unplaced("for which bouts? Name them once")
 
 
 def _is_cut_short(rule: Rule) -> bool:

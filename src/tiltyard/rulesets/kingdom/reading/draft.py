@@ -52,12 +52,8 @@ class Draft:
 
     def lift(self, bouts: set[int]) -> None:
         """Take these bouts out of the cases that name them."""
-        left = (
-            x._replace(bouts=x.bouts - bouts)
-            for x in self.cases
-            if not (x.bouts and x.bouts <= bouts)
-        )
-        self.cases = [*left]
+        kept = (one for one in self.cases if not one.bouts or one.bouts - bouts)
+        self.cases = [one._replace(bouts=one.bouts - bouts) for one in kept]
 
     def stance_of(self, rule: Rule) -> str:
         phrase, bout = rule.clause.stance, self._model(rule)

@@ -38,11 +38,8 @@ def check_errands(riding: Sequence[Token], doing: Sequence[Token], order: DayOrd
             raise Unplaced.of([*clause, *following], "say whether to buy or to sell")
         if _is_for_later(clause) and kinds([*clause, *following]) & ANCHORS:
             raise Unplaced.of(clause, "today, or another day? Give only today's order")
-        if (
-            "ALL" in kinds(clause[-2:-1])
-            and clause[-1].kind == "BUT"
-            and "TIP" in kinds([*clause, *following])
-        ):
+        excepts = [one.kind for one in clause[-2:]] == ["ALL", "BUT"]
+        if excepts and "TIP" in kinds([*clause, *following]):
             raise Unplaced.of([*clause, *following], "on which lances? Give each its own tip")
         if _turns_a_denial(clause, following):
             raise Unplaced.of(following, "say whether to buy or to sell")
@@ -60,9 +57,8 @@ def _asks_for_unknown(clause: Sequence[Token], plan: bool) -> bool:
     asks = not fetching.isdisjoint([clause[0].before, *(one.said for one in clause)])
     asks |= clause[0].said in ("a", "an") and clause[0].before in ("and", "plus") and not plan
     named = any(x.kind == OTHER and x.capital and x.before in _ARTICLES for x in things[:2])
-    gets = any(
-        (x.before, y.kind) == ("for", OTHER) and x.said in ("a", "an") for x, y in pairwise(clause)
-    )
+    unknown = (x for x, after in pairwise(clause) if after.kind == OTHER)
+    gets = any(one.before == "for" and one.said in _ARTICLES for one in unknown)
     swapped = gets and "SWAP" in kinds(clause) and sum(one.kind in WARES for one in clause) == 1
     if swapped or (asks and named and not (plan or kinds(clause) & ANCHORS)):
         return True
@@ -98,9 +94,8 @@ def _turns_a_denial(clause: Sequence[Token], following: Sequence[Token]) -> bool
     """As the last words of "I'm not selling the oak, just the Teak" do."""
     denied = kinds(clause) & {"NOT", "NO"} and kinds(clause) & {"BUY", "SELL"}
     turns = clause[-1].kind == "BUT" or any(x.said in ("just", "only") for x in following)
-    return bool(
-        denied and turns and kinds(following) & GOODS and not kinds(following) & (VERBS | {"GOES"})
-    )
+    verbless = kinds(following) & GOODS and not kinds(following) & (VERBS | {"GOES"})
+    return bool(denied and turns and verbless)
 
 
 def _picks_out(clause: Sequence[Token]) -> bool:

@@ -93,12 +93,8 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
     tipped = token.said == "tipped" or (token.said == "tip" and token is clause[-1])
     if tipped and token.before in ("the", "my", "a") and not found & {OTHER, "NOT", "TIP"}:
         return token._replace(kind="TIP", value=SOME_TIP) if "LANCE" in found else token
-    if (
-        token.said == "without"
-        and token is clause[-1]
-        and "NUM" in found
-        and "TIP" in kinds(earlier)
-    ):
+    ends_a_count = token is clause[-1] and "NUM" in found
+    if token.said == "without" and ends_a_count and "TIP" in kinds(earlier):
         return token._replace(kind="NOTIP")
     if token.said == "plain" and clause[-1].said in ("one", "ones") and "WOOD" in kinds(earlier):
         raise Unplaced.of(clause, 'write "no tip", or "a Plain horse"')

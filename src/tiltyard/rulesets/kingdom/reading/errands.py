@@ -162,25 +162,15 @@ class Errands:
         last = self.entries[-1] if self.listed else None
         if wood and tokens[0].said == "the rest" and self.verb in ("BUY", ""):
             raise Unplaced.of(tokens, "say how many")
-        if (
-            wood
-            and last
-            and last.wanted[:2] == ("lance", ())
-            and self.link in ("COLON", "OPEN", "DASH")
-        ):
+        headed = wood and self.link in ("COLON", "OPEN", "DASH")
+        if headed and last and last.wanted[:2] == ("lance", ()):
             self.usual_tip = last.wanted.tip
             tokens = tokens if number_in(tokens) else [*tokens, *last.words]  # "2 lances: teak"
             self.entries.pop()
         elif last and last.words[-1].start < last.words[0].start and last.wanted.count > 1:
             raise Unplaced.of(tokens, "how many of each?")  # "2 lances: Teak and Spruce"
-        elif (
-            last
-            and last.wanted.tip != ANY_TIP
-            and [x.said for x in last.words[-2:-1]] == ["lances"]
-        ):
-            raise Unplaced.of(
-                tokens, "with which tip? Give each lance its own"
-            )  # "iron lances in Teak and Spruce"
+        elif last and last.wanted.tip != ANY_TIP and last.words[-2:][0].said == "lances":
+            raise Unplaced.of(tokens, "with which tip?")  # "iron lances in Teak and Spruce"
         names = wood if isinstance(wood, tuple) else (wood,) if wood else ()
         tips = {one.value if one.kind == "TIP" else None for one in tokens if one.kind in _TIPS}
         if len(tips) > 1:
@@ -256,10 +246,8 @@ class Errands:
         more = new.words[0].said in _ANOTHER or new.words[0].before in ("second", "more", "extra")
         for at, one in enumerate(self.entries):
             counted = number_in(one.words) and number_in(new.words) and not more
-            bare = (one.wanted.tip, new.wanted.tip) == (None, ANY_TIP)
-            recounted = (
-                counted and (bare or one.wanted.tip == new.wanted.tip) and one.verb != "SELL"
-            )
+            same_tip = new.wanted.tip in (one.wanted.tip, one.wanted.tip or ANY_TIP)
+            recounted = counted and same_tip and one.verb != "SELL"
             named_again = at >= self.run and new.words[0].before == "the"
             apart = at < self.stopped or self.in_brackets or self.link == "COLON"
             restated = apart and not more and {one.verb, new.verb} <= {"BUY", ""}

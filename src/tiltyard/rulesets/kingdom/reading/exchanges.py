@@ -22,9 +22,9 @@ def with_exchanges(tokens: Sequence[Token]) -> list[Token]:
 def _without_sell_it(sentence: list[Token]) -> list[Token]:
     """In "replace the oak (sell it) with a Teak", the brackets say nothing new."""
     for at in range(len(sentence)):
-        echoes = [one.said for one in sentence[at : at + 4]] == ["(", "sell", "it", ")"]
-        verbs = [one.kind for one in sentence[:at] if one.kind in VERBS][-1:]
-        if echoes and verbs in (["SWAP"], ["SELL"]):
+        if [one.said for one in sentence[at : at + 4]] != ["(", "sell", "it", ")"]:
+            continue
+        if [one.kind for one in sentence[:at] if one.kind in VERBS][-1:] in (["SWAP"], ["SELL"]):
             return sentence[:at] + sentence[at + 4 :]
     return sentence
 

@@ -9,6 +9,7 @@ from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, TESTS
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
 _BY_NUMBER = "if that is part of the plan, name its stance and give its bouts by number"
+_BEFORE_NO_BOUT = ("those", "these", "(", "day")
 _PLACES = {"NUM", "ORD", "LAST", "MIDDLE", "OPENER", "CLOSER", "PENULTIMATE", "ENDS"}
 
 
@@ -31,25 +32,29 @@ def check_leftovers(
                 begun = True
                 continue
             found = _telling_kinds(clause)
-            places, rides = found & _PLACES, "STANCE" in found and "NOT" not in found
-            again = OTHER not in found and any(one.said == "again" for one in clause)
-            heads = (
-                places and ("BOUT" in found or found <= _PLACES | LINKS) and "REMARK" not in found
-            )
-            amends = begun and (
-                (rides and (places or corrects))
-                or (
-                    found & (TESTS | CONDITIONS)
-                    and "GOES_ON" not in found
-                    and kinds(sentence) >= {"STANCE"}
-                )
-            )
-            fills = leans and ((places or again) if begun else heads)
+            amends = begun and _may_amend(found, corrects, "STANCE" in kinds(sentence))
             narrows = tested and found & {"BOUT", "STANCE"}
             copies = (tested or after_a_test) and found & {"NUM", "ORD", "SAME"}
-            if amends or fills or narrows or copies:
+            if amends or narrows or copies or (leans and _may_fill(clause, begun)):
                 raise Unplaced.of(clause, _BY_NUMBER)
         after_a_test |= tested
+
+
+def _may_amend(found: set[str], corrects: bool, beside_a_stance: bool) -> bool:
+    """Of a clause, once the plan has begun."""
+    rides = "STANCE" in found and "NOT" not in found
+    supposes = found & (TESTS | CONDITIONS) and "GOES_ON" not in found
+    return bool((rides and (corrects or found & _PLACES)) or (supposes and beside_a_stance))
+
+
+def _may_fill(clause: Sequence[Token], begun: bool) -> bool:
+    """Whether it may speak of a bout that the plan does not name."""
+    found = _telling_kinds(clause)
+    if begun:
+        again = OTHER not in found and any(one.said == "again" for one in clause)
+        return again or bool(found & _PLACES)
+    plain = "BOUT" in found or found <= _PLACES | LINKS
+    return plain and bool(found & _PLACES) and "REMARK" not in found
 
 
 def _may_be_a_plan(sentence: Sequence[Token]) -> bool:
@@ -63,9 +68,7 @@ def _telling_kinds(words: Sequence[Token]) -> set[str]:
     """ "One caveat", "those two", "two (2)" and "(b)" name no bout."""
     idle = {x for x, after in pairwise(words) if (x.said, after.kind) == ("one", OTHER)}
     idle |= {x for x in words if x.kind == "NUM" and not 0 < x.value < 10}
-    idle |= {
-        x for x in words if x.before in ("those", "these", "(", "day") and x.kind in ("NUM", "BOUT")
-    }
+    idle |= {x for x in words if x.kind in ("NUM", "BOUT") and x.before in _BEFORE_NO_BOUT}
     return kinds({*words} - idle)
 
 

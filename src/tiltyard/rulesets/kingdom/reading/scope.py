@@ -15,7 +15,8 @@ def mark_pointers(clauses: Sequence[Clause], tokens: Sequence[Token], total: int
     """Note how many bouts each clause points back to, as "in those" and "for that one" do."""
     ends = [_end(clause, tokens) for clause in clauses]
     for clause, (start, end) in zip(clauses[1:], pairwise(ends), strict=True):
-        words = [one for one in tokens if min(start, clause.words[0].start) <= one.start < end]
+        start = min(start, clause.words[0].start)
+        words = [one for one in tokens if start <= one.start < end]
         sizes = [one.value for one in words if one.before in ("those", "these")]
         there = any(x.kind != "IF" and y.said == "there" for x, y in pairwise(words))
         if clause.replaces:
@@ -42,13 +43,10 @@ def check_scope(
 ) -> None:
     """`rules` may correct others. `replaced` has the stances that follow an "instead of"."""
     stances = {*draft.named.values(), draft.default} - {""}
-    if all(case.bouts for case in draft.cases):
-        return
-    varied = len(stances) > 1 or any(case.bouts for case in draft.cases)
+    general = {case.stance for case in draft.cases if not case.bouts}
+    varied = general and (len(stances) > 1 or any(case.bouts for case in draft.cases))
     for before, rule in pairwise([*corrected[-1:], *rules] if varied else ()):
-        is_for_all = rule.tests and any(
-            x.stance == rule.stance and not x.bouts for x in draft.cases
-        )
+        is_for_all = rule.tests and rule.stance in general
         if not is_for_all or rule.placed or rule.clause.is_general:
             continue
         start, end = before.clause.words[-1].end, _end(rule.clause, tokens)
@@ -57,9 +55,8 @@ def check_scope(
         tied |= not stances.isdisjoint(replaced)
         if before.placed:
             tied |= bool(rule.clause.points_to) or _says("that_bout", words)
-            tied |= "SEMI" in rule.clause.links and bool(
-                before.tests or before.clause.links & _FULL_STOPS
-            )
+            is_a_part = bool(before.tests or before.clause.links & _FULL_STOPS)
+            tied |= is_a_part and "SEMI" in rule.clause.links
         if before.sentence == rule.sentence and not before.tests:  # which is one part of the plan
             tied |= any(x.sentence < rule.sentence and (x.placed or x.is_bare) for x in rules)
         if tied:
