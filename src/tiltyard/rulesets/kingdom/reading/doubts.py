@@ -37,14 +37,15 @@ def check_is_own(riding: Sequence[Token], doing: Sequence[Token], own: str, riva
             relayed = one.before in ("for", "of") and last & behalf
             if (heads and (owns or (sent and last & orders))) or relayed or after.said == "behalf":
                 raise Unplaced.of(clause, _OWN_ONLY)
-    friends = word_set(__package__, "errands", "friends")
+    friends, rides = word_set(__package__, "errands", "friends"), "STANCE" in kinds(riding)
     for clause in split(doing, CLAUSE_ENDS | {"AND"}):
-        if "STANCE" not in kinds(riding):
+        if not rides:
             _check_doer(clause, others)
-        for one, after in pairwise(clause if kinds(clause) & GOODS else ()):
+        trades = kinds(clause) & GOODS and kinds(clause) & {"BUY", "SELL"}
+        for one, after in pairwise(clause if trades else ()):
             another = after.start in others or after.said in friends
             given = {one.said, one.before} & {"for", "to", "from"} or one.kind in ("BUY", "SELL")
-            if another and given and kinds(clause) & {"BUY", "SELL"}:
+            if another and given:
                 raise Unplaced.of(clause, "a knight trades only with the market, and for himself")
 
 

@@ -37,7 +37,7 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     strays: list[Token] = []
     begun = False  # whether a stance has been named
     for sentence in split(_with_ranges(tokens), SENTENCE_ENDS):
-        rides = "STANCE" in kinds(sentence)
+        rides, is_a_flourish = "STANCE" in kinds(sentence), _is_a_flourish(sentence)
         leads_in = begun and rides  # words before this sentence's stance may say when to ride it
         for clause in split(sentence, LINKS):
             end = [one for one in clause[-1:] if one.kind in LINKS]
@@ -63,7 +63,7 @@ def ready(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
                 words = []
             elif _is_a_statement(clause, kept):
                 raise Unplaced.of(words, 'if that is a condition, write "if"')
-            elif _says_nothing(clause, rides or begun) or _is_a_flourish(sentence):
+            elif _says_nothing(clause, rides or begun) or is_a_flourish:
                 words = []
             kept += _senses(words) + end
             begun |= "STANCE" in kinds(words)

@@ -50,10 +50,11 @@ def without_props(tokens: Sequence[Token]) -> list[Token]:
         told = any(
             x.kind == OTHER or (x.kind in VERBS and x.said.split()[0][-1] == "s") for x in clause
         )
+        told &= not kinds(clause) & {"BUY", "SELL"}
         for one, after in pairwise([*clause, clause[-1]]):
             part = one.kind == "ITEM" and one.value.kind == "artifact" and " " not in one.said
             part = part and " " in one.value.name and not one.capital
-            idle = after.kind in _NAMES - {"ITEM"} or (told and not kinds(clause) & {"BUY", "SELL"})
+            idle = told or after.kind in _NAMES - {"ITEM"}
             marked.append(one._replace(kind=OTHER) if part and idle else one)
     return marked
 
