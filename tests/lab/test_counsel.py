@@ -37,6 +37,28 @@ def test_a_pasted_plan_wins_as_often_as_it_says(seed):
     assert fixed - 1e-9 <= plans[0].against_best <= tiltyard.odds(me, foe).win + 1e-9
 
 
+@pytest.mark.parametrize("order", ["Lion", "Boar, but Eagle if I have broken a lance"])
+def test_from_sheets_the_opponents_stances_are_answered(order):
+    me, free = random_field(2, 3)
+    foe = riding(free, order)
+    advice = tiltyard.advise(riding(me, "Lance"), foe)
+    assert advice.next == pytest.approx(tiltyard.odds(me, foe).win)
+    answer, safest = advice.plans
+    for plan in advice.plans:
+        pasted = riding(me, plan.order)
+        assert plan.against_orders == pytest.approx(tiltyard.odds(pasted, foe).win)
+        assert plan.against_best == pytest.approx(tiltyard.odds(pasted, free).win)
+    assert answer.against_orders > safest.against_orders
+    assert f"{tiltyard.odds(riding(me, 'Lance'), foe).win:.1%}" in " ".join(advice.notes)
+    assert f"standing orders of {foe.name}" in advice.blocks()[1].text
+
+
+def test_in_a_tournament_nobodys_stances_show():
+    me, foe = random_field(2, 3)
+    secret = resting(riding(me, "Boar"), riding(foe, "Lion"))
+    assert tiltyard.counsel_in(secret, me.name) == tiltyard.counsel_in(resting(me, foe), me.name)
+
+
 def test_any_plan_is_read_back_stance_for_stance():
     names = list(HOUSE.stances)
     for step in range(1, 8):

@@ -28,6 +28,7 @@ from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust, Tilt
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
 from tiltyard.rulesets.kingdom.orders import Action, DayOrder, Trade
+from tiltyard.rulesets.kingdom.plan import gives_stances
 from tiltyard.rulesets.kingdom.stance_advice import stance_plans
 from tiltyard.rulesets.kingdom.tournament import KingdomTournament
 from tiltyard.sheets import Sheet
@@ -46,7 +47,10 @@ _BRINGS = {
 def counsel(
     knight: Sheet, foes: Sequence[Sheet], others: Sequence[Sheet] = (), **changes: Any
 ) -> Counsel:
-    """Advice from sheets alone, at list prices. `foes` are those who may be met next."""
+    """Advice from sheets alone, at list prices. `foes` are those who may be met next.
+
+    Whoever holds the sheets can see the rivals' standing orders, so the advice answers them.
+    """
     rules, house = rules_of((knight, *foes, *others), changes)
     if not isinstance(knight, Knight):
         raise Refused(f"this advice is for Kingdom knights, not for {rules.name} sheets")
@@ -55,8 +59,15 @@ def counsel(
     field = np.array([kits_under(house).of(one) for one in (knight, *foes, *others)])  # type: ignore[arg-type]
     next_joust, later = range(1, 1 + len(foes)), range(1 + len(foes), len(field))
     outlook = Outlook([Meeting(next_joust, 0), Meeting(later, 1)][: 1 + bool(others)])
-    scene = _Scene(house, None, None, knight, foes, others)
+    scene = _Scene(house, None, None, knight.public(), foes, others)
     advice = scene.any_day(Planner(house, None, outlook, field), field[0])
+    if gives_stances(knight.orders):
+        own = percent(scene.weigh(knight)[0])
+        advice.notes.append(f"On the stances that {knight.name}'s sheet has, the chance is {own}.")
+    if advice.on_orders:
+        advice.notes.append(
+            "This advice gives standing orders away, so take care where it is posted."
+        )
     return scene.with_plans(advice, Tilt(), {}) if len(foes) == 1 else advice
 
 
@@ -70,7 +81,7 @@ def in_tournament(
     under_way: Mapping[Pair, Position] | None = None,
     habits: Mapping[str, Mapping[str, int]] | None = None,
 ) -> Counsel:
-    """At today's prices."""
+    """At today's prices. Standing orders are secret here, so they are dropped first."""
     if not tournament.day:
         raise Refused("the draw has not been made, so there is no opponent yet")
     if tournament.champion or name not in tournament.remaining():
@@ -128,7 +139,7 @@ class _Scene:
 
     def armed(self, knight: Knight) -> Knight:
         knight = happenings.in_joust(self.house, self.in_joust, knight)
-        return knight.public().changed(lances=knight.lances or (market.middling_lance(self.house),))
+        return knight.changed(lances=knight.lances or (market.middling_lance(self.house),))
 
     def weigh(self, *knights: Knight) -> tuple[float, float]:
         wins = np.array(
@@ -210,11 +221,12 @@ class _Scene:
             sorted(actions, key=_worth, reverse=True),
             sorted(purchases, key=_worth, reverse=True),
             notes,
+            on_orders=[rival.name for rival in self.rivals if gives_stances(rival.orders)],
         )
 
     def with_plans(self, advice: Counsel, tilt: Tilt, habits: Mapping[str, int]) -> Counsel:
         joust = Joust(self.armed(self.knight), self.rivals[0], self.house)
-        if not habits:
+        if not habits and not advice.on_orders:
             advice.notes.append(f"No stance of {joust.names[1]}'s has been seen yet.")
         win = solve(joust, Position(tilt, (0, 0))).win
         return replace(advice, next=win, plans=stance_plans(joust, tilt, habits))

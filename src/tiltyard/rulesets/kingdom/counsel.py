@@ -34,7 +34,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Counsel:
-    """Exact chances under best play, against rivals as they stand."""
+    """Exact chances under best play, against rivals as they stand and any stances that show."""
 
     knight: str
     ducats: int
@@ -46,25 +46,34 @@ class Counsel:
     notes: list[str]
     suggestion: str | None = None  # a bot's order for a rest day
     reason: str = ""  # for that order
-    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the safest first
+    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the advised first
     rides: bool = False  # today, so that nothing can be trained or bought before the joust
+    on_orders: Sequence[str] = ()  # rivals who are taken to ride the stances on their sheets
 
     def blocks(self) -> list[Block]:
         foes = listing(self.foes, "or")
         now = f"{self.knight} has a chance of {percent(self.next)} against {foes}"
         rest = "" if self.field is None else f", and {percent(self.field)} against the rest"
+        play = "under best play"
+        if self.on_orders:
+            play = f"with best play against the standing orders of {listing(self.on_orders)}"
         blocks: list[Block] = [
             Line("heading", f"Advice for {self.knight}"),
-            Line("highlight", f"{now}{rest} (exact, under best play)."),
+            Line("highlight", f"{now}{rest} (exact, {play})."),
         ]
-        for plan, title in zip(self.plans, ("Stances to order", "Or, by habits"), strict=False):
-            chances = f"It wins {percent(plan.against_best)} against best play"
+        for at, plan in enumerate(self.plans):
+            title, chances = "Or, by habits", f"{percent(plan.against_best)} against best play"
+            if plan.against_orders is not None:
+                title = f"Or, if {foes} may order otherwise"
+                ordered = f"{percent(plan.against_orders)} against {foes}'s standing orders"
+                chances = f"{ordered}, and {chances}"
             if plan.against_habits is not None:
                 chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
             if plan.order != plan.plan:
                 chances += f', if the later bouts follow the plan "{plan.plan}"'
-            why = Line("story", f"{chances}. {plan.reason}")
-            blocks += [Line("subheading", title), Line("verbatim", plan.order), why]
+            why = Line("story", f"It wins {chances}. {plan.reason}")
+            heading = Line("subheading", title if at else "Stances to order")
+            blocks += [heading, Line("verbatim", plan.order), why]
         if self.suggestion:
             blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
             blocks.append(Line("story", self.reason))

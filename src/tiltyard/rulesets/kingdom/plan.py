@@ -136,6 +136,11 @@ def plan_in(orders: Mapping[str, str]) -> Plan:
     return _plan(orders.get(STANCES), orders.get(WHEN_AHEAD), orders.get(WHEN_BEHIND))
 
 
+def gives_stances(orders: Mapping[str, str]) -> bool:
+    """Whether standing orders say more of a joust than to play best."""
+    return plan_in(orders) != plan_in({})
+
+
 def situation(bout: int, lead: int) -> int:
     """Where a plan keeps its stance for this bout, counted from 0, with this lead on points."""
     return 3 * bout + (lead > 0) + 2 * (lead < 0)

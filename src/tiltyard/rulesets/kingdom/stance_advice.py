@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -10,7 +11,16 @@ import numpy as np
 from tiltyard.api.odds import percent
 from tiltyard.engine import Position
 from tiltyard.rulesets.kingdom.joust import Joust, Tilt
-from tiltyard.rulesets.kingdom.plan import AHEAD, BEHIND, STANCES, Case, Plan, situation
+from tiltyard.rulesets.kingdom.knight import Knight
+from tiltyard.rulesets.kingdom.plan import (
+    AHEAD,
+    BEHIND,
+    STANCES,
+    Case,
+    Plan,
+    gives_stances,
+    situation,
+)
 from tiltyard.solver import solve
 from tiltyard.solver.clash import ClashSolution
 from tiltyard.text import plural
@@ -29,16 +39,22 @@ class StancePlan:
     against_best: float  # if the opponent knows the plan, and answers it best
     against_habits: float | None  # if they ride each stance as often as they have so far
     reason: str
+    against_orders: float | None = None  # if their sheet has stances, and they keep to them
 
 
 def stance_plans(joust: Joust, tilt: Tilt, habits: Mapping[str, int]) -> list[StancePlan]:
-    """For the first knight: the safest plan found, and then any that gains by the foe's habits."""
+    """For the first knight: the safest plan found, and then any that gains by the foe's habits.
+
+    If the foe's sheet has stances, the answer to them comes first.
+    """
     (knight, foe), house = joust.sheets, joust.house
 
-    def against_best(grid: Grid) -> float:
+    def against(rival: Knight, grid: Grid) -> float:
         planned = knight.with_orders({STANCES: _spelt(grid)})
-        return solve(Joust(planned, foe, house), Position(tilt, (0, 0))).win
+        return solve(Joust(planned, rival, house), Position(tilt, (0, 0))).win
 
+    against_best = partial(against, foe.public())
+    against_orders = partial(against, foe) if gives_stances(foe.orders) else None
     safe = _climb(joust, tilt, against_best)
     habits = {stance: habits[stance] for stance in house.stances if habits.get(stance)}
     against_habits = _against_habits(joust, tilt, habits) if habits else None
@@ -46,9 +62,17 @@ def stance_plans(joust: Joust, tilt: Tilt, habits: Mapping[str, int]) -> list[St
     def priced(grid: Grid, reason: str) -> StancePlan:
         habitual = against_habits(grid) if against_habits else None
         order = grid[situation(tilt.bout, tilt.lead)] if tilt.bout else _spelt(grid)
-        return StancePlan(order, _spelt(grid), against_best(grid), habitual, reason)
+        ordered = against_orders(grid) if against_orders else None
+        return StancePlan(order, _spelt(grid), against_best(grid), habitual, reason, ordered)
 
-    plans = [priced(safe, _why_safe(joust, tilt, safe, against_best))]
+    plans = [
+        priced(safe, _why(joust, tilt, safe, against_best, f"even if {foe.name} guesses the plan"))
+    ]
+    if against_orders:
+        answer = _climb(joust, tilt, against_orders)
+        if against_orders(answer) > against_orders(safe) + LEAST_GAIN:
+            premise = f"if {foe.name} follows those orders"
+            plans.insert(0, priced(answer, _why(joust, tilt, answer, against_orders, premise)))
     if against_habits:
         bold = _climb(joust, tilt, against_habits)
         if (gain := against_habits(bold) - against_habits(safe)) >= WORTH_A_RISK:
@@ -65,8 +89,9 @@ def stance_plans(joust: Joust, tilt: Tilt, habits: Mapping[str, int]) -> list[St
     return plans
 
 
-def _why_safe(joust: Joust, tilt: Tilt, grid: Grid, worth: Worth) -> str:
-    now, foe = situation(tilt.bout, tilt.lead), joust.names[1]
+def _why(joust: Joust, tilt: Tilt, grid: Grid, worth: Worth, premise: str) -> str:
+    """`premise` says what `worth` takes the foe to do."""
+    now = situation(tilt.bout, tilt.lead)
     others = {
         stance: worth(_with(grid, [now], stance))
         for stance in joust.house.stances
@@ -78,7 +103,7 @@ def _why_safe(joust: Joust, tilt: Tilt, grid: Grid, worth: Worth) -> str:
         return f"{ride}, since there is no other stance."
     second = max(others, key=others.__getitem__)
     return (
-        f"{ride}: even if {foe} guesses the plan it keeps {percent(worth(grid))}, "
+        f"{ride}: {premise} it keeps {percent(worth(grid))}, "
         f"where the next best, {second}, would keep {percent(others[second])}."
     )
 
