@@ -156,6 +156,18 @@ def test_live_play_agrees_with_the_odds(name, terms):
     assert abs(won - times * chance) <= 4 * sqrt(times * chance * (1 - chance)) + 1
 
 
+@every_rule_set
+def test_advice_agrees_with_the_odds(name):
+    first, second = tiltyard.example_sheets(name)[:2]
+    advice = tiltyard.advise(first, second)
+    assert first.name in render(advice.blocks(), "text") and json.dumps(advice.to_json())
+    if isinstance(advice, tiltyard.OrderAdvice):
+        assert advice.win == pytest.approx(tiltyard.odds(first, second).win)
+        advised = first.with_orders(advice.best.orders)
+        assert advice.best.win == pytest.approx(tiltyard.odds(advised, second).win)
+        assert advice.best_play >= max(advice.win, advice.best.win) - 1e-6
+
+
 @every_variant
 def test_given_dice_replay_to_the_same_result(name, terms):
     first, second = tiltyard.example_sheets(name, **terms)[:2]

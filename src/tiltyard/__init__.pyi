@@ -1,5 +1,7 @@
 from .api.advice import advise, counsel_in
 from .api.odds import FieldOdds, Odds, field_odds, odds
+from .api.order_advice import OrderAdvice, Plan
+from .api.order_search import chance_with
 from .api.play import MatchResult, Series, TournamentResult, demo, match, play, series
 from .api.sheets import (
     Validation,
@@ -38,7 +40,7 @@ from .render.bracket import bracket_png, bracket_svg
 from .rulesets.kingdom.advice import counsel
 from .rulesets.kingdom.builds.best import BestBuilds, Build
 from .rulesets.kingdom.counsel import Counsel
-from .rulesets.spearfall.advice import Advice, Plan, chance_with
+from .rulesets.spearfall.advice import Advice
 from .table import LiveMatch, LiveTournament, Setup
 from .table.saves import load_table, save_table
 from .web.chronicle import chronicle
@@ -59,6 +61,7 @@ __all__ = [
     "LiveTournament",
     "MatchResult",
     "Odds",
+    "OrderAdvice",
     "Plan",
     "Preview",
     "Refused",

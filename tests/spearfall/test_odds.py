@@ -106,8 +106,6 @@ def test_advise_command(tmp_path):
     assert "Al [b]" not in story
 
 
-def test_advice_refuses_other_games_and_unknown_orders():
-    with pytest.raises(Refused, match="has no advice"):
-        advise(*tiltyard.example_sheets("pendragon")[:2])
+def test_an_unknown_order_is_refused():
     with pytest.raises(Refused, match="did you mean Wild"):
         chance_with(*pair(), {"Stance": "Wilde"})

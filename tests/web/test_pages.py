@@ -295,7 +295,7 @@ def test_the_odds_page_gives_the_exact_chance(hall, rules):
     assert visitor.page.select_one(".versus strong").text == percent(
         tiltyard.odds(first, second).win
     )
-    assert (f"Advice for {first.name}" in visitor.text) == (rules in ("kingdom", "spearfall"))
+    assert f"Advice for {first.name}" in visitor.text
     assert "The second box" in visitor.send(f"/odds/{rules}", second="Hello", status=422).text
 
 

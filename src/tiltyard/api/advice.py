@@ -1,24 +1,34 @@
-"""Advice for a player, from whichever game offers it."""
+"""Advice for a player: a game's own, or else the best of its standing orders."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from tiltyard import rulesets
+from tiltyard.api.order_search import OrderSearch
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, Line, Pair, Position, Tournament
+from tiltyard.engine.match import AnyContest
 from tiltyard.errors import Refused
 from tiltyard.names import Names
 from tiltyard.sheets import Sheet
-
-_LACKING = "advice; see the odds"
 
 
 def advise(
     fighter: Sheet, opponent: Sheet, *, progress: Callable[[], object] = lambda: None, **terms: Any
 ) -> Any:
     """What serves one best against another. `progress` is called as a search goes on."""
-    rules, _ = rules_of((fighter, opponent), terms)
-    return rules.hook("pair_advice", _LACKING)(fighter, opponent, progress=progress, **terms)
+    rules, house = rules_of((fighter, opponent), terms)
+    if own := rules.hooks.get("pair_advice"):
+        return own(fighter, opponent, progress=progress, **terms)
+    return _search(rules.contest(fighter, opponent, house), 0, progress).advice()
+
+
+def _search(
+    contest: AnyContest, side: int, progress: Callable[[], object] = lambda: None
+) -> OrderSearch:
+    search = rulesets.get(contest.house.rules).hooks.get("order_search") or OrderSearch
+    return search(contest, side, progress)
 
 
 def counsel_in(
@@ -28,16 +38,17 @@ def counsel_in(
     under_way: Mapping[Pair, Position] | None = None,
     habits: Mapping[str, Mapping[str, int]] | None = None,
     hidden: Collection[str] = (),
+    allow_best: bool = True,
 ) -> Any:
     """Advice in a running tournament. It reads no one's standing orders, and no hidden sheet.
 
     `habits` says how often each entrant has made each choice so far.
+    `allow_best` says whether an order may leave choices to the solver.
     """
     hooks, name = tournament.rules.hooks, Names("entrant", tournament.sheets).find(name)
-    if not hooks.turn_advice:
-        return _for_the_next_match(tournament, name, under_way or {}, hidden)
+    if not (advice := hooks.get("turn_advice")):
+        return _for_the_next_match(tournament, name, under_way or {}, hidden, allow_best)
     _check_shown([one for one in tournament.remaining() if one in hidden])
-    advice = tournament.rules.hook("turn_advice", _LACKING)
     return advice(tournament, name, under_way=under_way or {}, habits=habits or {})
 
 
@@ -60,19 +71,31 @@ def _for_the_next_match(
     name: str,
     under_way: Mapping[Pair, Position],
     hidden: Collection[str],
+    allow_best: bool,
 ) -> NextMatch:
-    tournament.rules.hook("pair_advice", _LACKING)
     if tournament.champion or name not in tournament.remaining():
         raise Refused(f"{name} has no match left to play")
     pair = next((pair for pair in (*under_way, *tournament.pairs) if name in pair), None)
     if not pair:
         raise Refused(f"{name} has no match this turn, so there is no opponent yet")
     _check_shown([one for one in pair if one in hidden])
-    sheets = [sheet.public() for sheet in tournament.contest(pair).sheets]
-    notes = ["Standing orders are secret, so both sheets are taken to have the default ones."]
+    advice = advise_in(tournament, pair, name, allow_best)
     if pair in under_way:
-        notes.append("The chances are those at the start of the match.")
-    return NextMatch(advise(*(sheets if name == pair[0] else sheets[::-1])), notes)
+        advice.notes.append("The chances are those at the start of the match.")
+    return advice
+
+
+def advise_in(
+    tournament: Tournament[Any, Any], pair: Pair, name: str, allow_best: bool
+) -> NextMatch:
+    """For one of any two entrants, from their public sheets."""
+    contest, side = tournament.contest(pair, {one: {} for one in pair}), pair.index(name)
+    notes = ["Standing orders are secret, so both sheets are taken to have none."]
+    if tournament.rules.hooks.pair_advice:
+        return NextMatch(advise(contest.sheets[side], contest.sheets[1 - side]), notes)
+    if not allow_best:
+        notes.append("In this tournament no order may leave choices to the solver.")
+    return NextMatch(_search(contest, side).advice(hosted=True, allow_best=allow_best), notes)
 
 
 def _check_shown(hidden: list[str]) -> None:

@@ -21,7 +21,10 @@ class Hooks:
     # to the first side's chance. It must average nothing; samples less it give closer intervals.
     luck: Hook = None
     # (first, second, progress=, **terms) -> advice for the first, with `blocks` and `to_json`.
+    # Without it, advice compares the standing orders on the game's form.
     pair_advice: Hook = None
+    # A subclass of api.order_search.OrderSearch, which says which of those orders to compare.
+    order_search: Hook = None
     # (tournament, name, under_way=, habits=) -> advice as things stand, with `blocks`, `to_json`.
     turn_advice: Hook = None
     # (house) -> a sheets.Builder: the boxes of a sheet, where its fields alone would not do.

@@ -20,11 +20,14 @@ NOW = "now"  # the key in a record
 
 
 def written(
-    tournament: AnyTournament, under_way: Mapping[Pair, Position], hidden: Sequence[str]
+    tournament: AnyTournament,
+    under_way: Mapping[Pair, Position],
+    hidden: Sequence[str],
+    allow_best: bool,
 ) -> Json:
     """The tournament must be as a spectator sees it."""
     now = {"tournament": tournament, "under_way": list(under_way.items()), "hidden": hidden}
-    data: Json = to_jsonable_python(now)
+    data: Json = to_jsonable_python(now | {"allow_best": allow_best})
     return data
 
 
@@ -47,6 +50,7 @@ class Public:
     under_way: dict[Pair, Position]
     hidden: Sequence[str]
     habits: dict[str, Counter[str]]
+    allow_best: bool
     blank: Sequence[str] = field(default=(), compare=False)
 
     def check_whole(self) -> None:
@@ -56,7 +60,12 @@ class Public:
 
     def counsel(self, name: str) -> Any:
         return counsel_in(
-            self.tournament, name, under_way=self.under_way, habits=self.habits, hidden=self.hidden
+            self.tournament,
+            name,
+            under_way=self.under_way,
+            habits=self.habits,
+            hidden=self.hidden,
+            allow_best=self.allow_best,
         )
 
 
@@ -78,7 +87,8 @@ def read_public(record: str | Json) -> Public:
             for (first, second), position in now["under_way"]
         }
         facts = (entry["facts"] for entry in record["entries"] if not entry["undone"])
-        hidden = now["hidden"]
-        return Public(tournament, under_way, hidden, habits_in(tournament, facts), blank=hidden)
+        hidden, habits = now["hidden"], habits_in(tournament, facts)
+        allow_best = now.get("allow_best", True)  # older records don't say
+        return Public(tournament, under_way, hidden, habits, allow_best, blank=hidden)
     except (ValueError, TypeError, LookupError):
         raise Refused("the record is not laid out as Tiltyard writes it") from None

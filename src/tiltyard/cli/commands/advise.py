@@ -32,7 +32,7 @@ def counsel(
 
     From a file of sheets, against OPPONENT. From an exported record or a save, against whoever is
     next, and using only what everyone can see. Kingdom: stances, training and purchases.
-    Spearfall: approach, stance and the other standing orders.
+    Other games: the best standing orders.
     """
     given = sheets_or_tournament(file, tournament)
     if isinstance(given, str):

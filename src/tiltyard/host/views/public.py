@@ -9,4 +9,5 @@ def public_of(view: Visible) -> Public:
     now = view.prospects()
     hidden = view.stock if view.settings.hide_stock else ()
     facts = (entry.facts for entry in view.entries() if not entry.undone)
-    return Public(now.tournament, now.under_way, hidden, habits_in(now.tournament, facts))
+    habits = habits_in(now.tournament, facts)
+    return Public(now.tournament, now.under_way, hidden, habits, view.settings.allow_best)

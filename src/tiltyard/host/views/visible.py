@@ -321,7 +321,9 @@ class Visible:
         if self.champion:
             return summary | {"seed": self.seed}
         seen = Visible(self._sealed, self.name, SPECTATOR)
-        now = public.written(seen.tournament, self._positions(), seen.hidden)
+        now = public.written(
+            seen.tournament, self._positions(), seen.hidden, self.settings.allow_best
+        )
         return summary | {public.NOW: now}
 
     def _exported(self) -> Iterator[Json]:

@@ -20,7 +20,7 @@ RULES = RuleSet(
     examples=files(__package__).joinpath("examples.txt").read_text("utf-8"),
     stock=files(__package__).joinpath("stock.txt").read_text("utf-8"),
     hooks=Hooks(
-        pair_advice=f"{__name__}.advice:advise",
+        order_search=f"{__name__}.advice:Search",
         study=f"{__name__}.study:findings",
     ),
     symmetric=True,

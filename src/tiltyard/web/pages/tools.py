@@ -1,5 +1,6 @@
 """Odds and the sheet builder, which need no tournament."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from flask import Blueprint, abort, get_template_attribute, render_template, request, url_for
@@ -8,10 +9,11 @@ from werkzeug.datastructures import MultiDict
 
 from tiltyard.api.advice import advise
 from tiltyard.api.odds import Odds
-from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, HouseRules, Line
 from tiltyard.engine.match import AnyContest
+from tiltyard.errors import Refused
 from tiltyard.host.access.limits import too_long_to_advise
+from tiltyard.web.display.messages import sentence
 from tiltyard.web.forms.pair import FIRST_GAME, Pair, examples, pair_page, rule_set, typed_pair
 from tiltyard.web.forms.reading import or_back_to
 from tiltyard.web.forms.sheet import boxes_for, built_sheet, needs_of
@@ -28,25 +30,26 @@ class Answer(NamedTuple):
     warnings: list[str]
 
 
-def _advice(first: Any, second: Any) -> list[Block]:
-    rules, house = rules_of((first, second))
-    if not rules.hooks.pair_advice:
-        return []
+def _advice(house: HouseRules, work_out: Callable[[], Any]) -> list[Block]:
     if why := too_long_to_advise(house):
         return [Line("note", why)]
-    blocks: list[Block] = advise(first, second).blocks()
+    try:
+        blocks: list[Block] = work_out().blocks()
+    except Refused as refusal:  # the odds are still worth showing
+        return [Line("note", sentence(str(refusal)))]
     return blocks
 
 
-def answer(contest: AnyContest, warnings: list[str]) -> Answer:
+def answer(contest: AnyContest, warnings: list[str], advice: Callable[[], Any]) -> Answer:
     with site().limits.solving():
-        return Answer(contest.sheets, Odds(contest), _advice(*contest.sheets), warnings)
+        return Answer(contest.sheets, Odds(contest), _advice(contest.house, advice), warnings)
 
 
 def _answer_to(pair: Pair) -> Answer:
     def work_out() -> Answer:
         site().limits.odds.spend()
-        return answer(*pair.read())
+        contest, warnings = pair.read()
+        return answer(contest, warnings, lambda: advise(*contest.sheets))
 
     return site().cached(("odds", repr(pair)), work_out)
 

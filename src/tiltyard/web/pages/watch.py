@@ -1,10 +1,12 @@
 """The pages that everyone may see."""
 
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from tiltyard.api.advice import advise_in
 from tiltyard.api.odds import Odds
 from tiltyard.engine import Block, Knockout
 from tiltyard.errors import Refused
@@ -135,7 +137,8 @@ def chances(t: int) -> str:
         if not {*pair} <= {*names} or pair[0] == pair[1]:
             raise Refused("choose two different entrants who are still in")
         site().limits.odds.spend()
-        found = answer(view.tournament.contest(pair), [])
+        advice = partial(advise_in, view.tournament, pair, pair[0], view.settings.allow_best)
+        found = answer(view.tournament.contest(pair), [], advice)
 
     def make() -> str:
         now = view.prospects()
