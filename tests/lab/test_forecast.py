@@ -212,6 +212,7 @@ def test_a_margin_sets_how_many_tournaments_are_sampled():
     knights = tiltyard.example_sheets("pendragon", event="archery", field="round robin")[:3]
     found = forecast(knights, within=0.035, seed=1)
     assert 0.03 < max(one.margin for one in found.estimates["Title"]) <= 0.035
+    assert "a margin of 3.5 points" in found.blocks()[1].text
 
 
 def test_the_luck_of_the_gifts_averages_nothing():
@@ -248,6 +249,9 @@ def test_a_margin_is_a_chance_or_points(typed):
     ("options", "code", "message"),
     [
         ("--within 0", 1, "0.01 is one point"),
+        ("--within 50", 1, "at least 0.1% and under 50%"),
+        ("--within 0.4", 2, "0.4% for 0.4 of a point, or 40% for 40 points"),
+        ("--within 0.5", 2, "0.5% for 0.5 of a point"),
         ("--within nan", 1, "0.01 is one point"),
         ("--within close", 2, "0.01 or 1%"),
         ("--within 0.01 --times 9", 2, "not both"),

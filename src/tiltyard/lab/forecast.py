@@ -49,6 +49,7 @@ class Forecast:
     out: tuple[str, ...] = ()  # those whose chance is over
     times: int | None = None  # tournaments sampled; None if it is exact
     seed: int | None = None
+    within: float | None = None  # the margin that was sampled for
 
     @property
     def title(self) -> list[float]:
@@ -86,6 +87,9 @@ class Forecast:
         notes = []
         if not self.exact:
             columns["95% interval"] = [f"{low:.1%} to {high:.1%}" for low, high in self.intervals]
+        if self.within:
+            points = f"{100 * self.within:g} point{'s' * (self.within != 0.01)}"
+            notes.append(Line("note", f"Sampled for a margin of {points} on each title."))
         if self.rounds and not self.exact:
             every = (x for stage in self.rounds for x in self.estimates[stage])
             margin = max(x.margin for x in every)
@@ -105,6 +109,7 @@ class Forecast:
             "exact": self.exact,
             "times": self.times,
             "seed": self.seed,
+            "within": self.within,
         }
 
 
@@ -151,7 +156,9 @@ def _forecast(
     if times is not None and within is not None:
         raise Refused("give a number of tournaments or a margin, not both")
     if within is not None and not NARROWEST <= within < 0.5:
-        raise Refused(f"a margin is at least {NARROWEST} and under 0.5, where 0.01 is one point")
+        raise Refused(
+            f"a margin is at least {NARROWEST:.1%} and under 50%; 1% or 0.01 is one point"
+        )
     workers = workers or Workers(1)
     now = start.tournament(QuietRoller(0))  # any draw shows the shape
     names = list(now.sheets)
@@ -172,7 +179,7 @@ def _forecast(
         ]
         for stage, some in sampled.items()
     }
-    return Forecast(names, estimates, out, times, seed)
+    return Forecast(names, estimates, out, times, seed, within)
 
 
 def _exact(

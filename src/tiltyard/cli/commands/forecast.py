@@ -13,12 +13,19 @@ from tiltyard.cli.work import png_option, save, started, work_options
 
 
 def _margin(typed: str) -> float:
-    """A chance, or points: nobody wants a margin of half the scale or more."""
+    """A chance, or points. A bare number that could be meant as either is refused."""
     try:
         number = float(typed.strip().removeprefix("±").removesuffix("%"))
     except ValueError:
         raise click.BadParameter("write one point as 0.01 or 1%") from None
-    return number / 100 if "%" in typed or number >= 0.5 else number
+    if "%" in typed or number >= 1:
+        return number / 100
+    if number >= 0.1:  # anything less would be too narrow as points
+        raise click.BadParameter(
+            f"write {number:g}% for {number:g} of a point, "
+            f"or {100 * number:g}% for {100 * number:g} points"
+        )
+    return number
 
 
 @main.command()
