@@ -7,7 +7,7 @@ from helpers import cli, cli_json
 
 import tiltyard
 from tiltyard import best_build
-from tiltyard.lab.findings import Pick
+from tiltyard.lab.findings import Pick, TitleChance
 from tiltyard.lab.study import study
 from tiltyard.lab.titles import in_proportion
 from tiltyard.rulesets.spearfall.study import even_fighter
@@ -17,6 +17,14 @@ SMALL = {"stat_points": 3, "stat_cap": 1, "purse": 300, "ducats_per_wealth": 100
 
 def mean_against(mix, knight):
     return sum(share * tiltyard.odds(knight, other).win for other, share in mix)
+
+
+def test_a_change_in_sampled_titles_is_told_with_intervals():
+    houses = {"Old": {"event": "archery"}, "New": {"event": "archery"}}
+    found = study("pendragon", houses, times=0)
+    titles = [TitleChance("", "", "", 0.2, 0.15, 0.25)]
+    sampled = replace(found, findings=[replace(one, titles=titles) for one in found.findings])
+    assert sampled.differences()[-1].count("20.0% (95% interval 15.0% to 25.0%)") == 2
 
 
 def test_nothing_beats_kingdoms_mix():

@@ -51,6 +51,10 @@ class TitleChance:
     low: float
     high: float
 
+    def in_words(self) -> str:
+        interval = f" (95% interval {self.low:.1%} to {self.high:.1%})"
+        return percent(self.title) + interval * (self.low != self.high)
+
 
 @dataclass(frozen=True)
 class Findings:

@@ -57,9 +57,9 @@ class Study:
         if old.coin or new.coin:
             said.append(f"The coin decided {percent(old.coin)}, and now {percent(new.coin)}.")
         if old.titles:
-            was, now = (percent(one.titles[0].title) for one in (old, new))
+            was, now = (one.titles[0].in_words() for one in (old, new))
             method = "exact" if old.exact and new.exact else "sampled"
-            said.append(f"The best sheet tried took {was} of titles, and now {now} ({method}).")
+            said.append(f"The best sheet's share of titles ({method}) was {was}, and is now {now}.")
         return said
 
     def rule_changes(self) -> Table:

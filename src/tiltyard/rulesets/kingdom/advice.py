@@ -19,11 +19,11 @@ from tiltyard.engine import Pair, Position
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom import happenings, market, rest
 from tiltyard.rulesets.kingdom.bot.chances import kits_under
-from tiltyard.rulesets.kingdom.bot.day import Day, DayBots
+from tiltyard.rulesets.kingdom.bot.day import Day, DayBots, best_day
 from tiltyard.rulesets.kingdom.bot.outlook import Meeting, Outlook
 from tiltyard.rulesets.kingdom.bot.planner import Planner
 from tiltyard.rulesets.kingdom.bot.shopping import Shopper
-from tiltyard.rulesets.kingdom.counsel import Counsel, Option, signed
+from tiltyard.rulesets.kingdom.counsel import Counsel, Option, likelier
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.joust import Joust, Tilt
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS, Knight
@@ -60,7 +60,8 @@ def counsel(
     next_joust, later = range(1, 1 + len(foes)), range(1 + len(foes), len(field))
     outlook = Outlook([Meeting(next_joust, 0), Meeting(later, 1)][: 1 + bool(others)])
     scene = _Scene(house, None, None, knight.public(), foes, others)
-    advice = scene.any_day(Planner(house, None, outlook, field), field[0])
+    day = best_day(Planner(house, None, outlook, field), knight, field[0], scene.plain_actions())
+    advice = scene.rest_day(day, [[foe] for foe in scene.foes], "neither trains nor shops")
     if gives_stances(knight.orders):
         own = percent(scene.weigh(knight)[0])
         advice.notes.append(f"On the stances that {knight.name}'s sheet has, the chance is {own}.")
@@ -95,7 +96,7 @@ def in_tournament(
     scene = _Scene(house, bots.event, in_joust, sheets[name], [sheets[x] for x in foes], others)
     if tournament.resting:
         prepared = [scene.after_the_day(sheets[foe], bots.order(foe)) for foe in foes]
-        advice = scene.rest_day(bots.rest(name), prepared)
+        advice = scene.rest_day(bots.rest(name), prepared, "spends the day as a bot would")
     else:
         advice = scene.any_day(planner, bots.field[place])
     if happenings.in_joust(house, in_joust, sheets[name]) != sheets[name]:
@@ -193,12 +194,15 @@ class _Scene:
             for ways in foes
         )
 
+    def plain_actions(self) -> list[Action]:
+        """Those that can be weighed without the day's crowd and maidens."""
+        barred = self.house.happening(self.event).bars
+        return [one for one in (*rest.TRAINING, rest.SERVICES) if one.deed not in barred]
+
     def any_day(self, planner: Planner, kit: Ints) -> Counsel:
         """As if it were the eve of the joust, and the rivals stood still."""
-        actions, barred = planner.actions(kit), self.house.happening(self.event).bars
-        allowed = [one for one in (*rest.TRAINING, rest.SERVICES) if one.deed not in barred]
-        shopper = Shopper(planner, actions.grown(actions.best_training(allowed)), rides=True)
-        return self.counsel({one: actions.gains[one] for one in allowed}, shopper)
+        day = best_day(planner, self.knight, kit, self.plain_actions(), shops=False)
+        return self.counsel(day.gains, day.shopper)
 
     def counsel(self, gains: Mapping[Action, float], shopper: Shopper) -> Counsel:
         knight = self.knight
@@ -231,8 +235,11 @@ class _Scene:
         win = solve(joust, Position(tilt, (0, 0))).win
         return replace(advice, next=win, plans=stance_plans(joust, tilt, habits))
 
-    def rest_day(self, day: Day, prepared: list[list[Knight]]) -> Counsel:
-        """The bot's action heads one table, and its trades, as one row, the other."""
+    def rest_day(self, day: Day, prepared: list[list[Knight]], how: str) -> Counsel:
+        """The bot's action heads one table, and its trades, as one row, the other.
+
+        `prepared` has the foes after their own day, and `how` says how they spend it.
+        """
         advice, order = self.counsel(day.gains, day.shopper), day.order
         actions = [replace(x, advised=x.order == str(order.action)) for x in advice.actions]
         purchases, reasons = advice.purchases, [_why(order.action, actions)] if order.action else []
@@ -242,19 +249,19 @@ class _Scene:
             gain = (
                 "make a joust possible"
                 if self.knight.lacking
-                else f"are worth {signed(basket.worth)}"
+                else f"make the title {likelier(basket.worth)}"
             )
             reasons.append(f"the trades are the best within the purse, and {gain}")
         elif day.shops:
-            reasons.append("no trade is worth its price")
+            reasons.append("buy nothing, as no trade is worth its price")
         else:
-            reasons.append("shopping can wait for the eve of the joust")
+            reasons.append("buy nothing yet, as shopping can wait for the eve of the joust")
         idle = self.against(prepared, self.knight)
         busy = self.against(prepared, *self.after_the_day(self.knight, order))
         why = "; ".join(reasons)
         reason = (
-            f"{why[0].upper()}{why[1:]}. If {listing(advice.foes, 'or')} spends the day as a bot "
-            f"would, this takes the next joust from {percent(idle)} to {percent(busy)}."
+            f"{why[0].upper()}{why[1:]}. If {listing(advice.foes, 'or')} {how}, "
+            f"this takes the next joust from {percent(idle)} to {percent(busy)}."
         )
         return replace(
             advice, actions=actions, purchases=purchases, suggestion=str(order), reason=reason
@@ -263,8 +270,11 @@ class _Scene:
 
 def _why(action: Action, options: list[Option]) -> str:
     best, *others = options
-    rival = f", against {signed(others[0].worth)} for {others[0].order}" if others else ""
-    return f"{action} is worth most ({signed(best.worth)}{rival}), as {_BRINGS[action.deed]}"
+    rival = f", and with {others[0].order}, {likelier(others[0].worth)}" if others else ""
+    return (
+        f"{action} is worth most, as {_BRINGS[action.deed]} "
+        f"(the bot reckons the title {likelier(best.worth)}{rival})"
+    )
 
 
 def _worth(option: Option) -> float:

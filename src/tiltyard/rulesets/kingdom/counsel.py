@@ -27,6 +27,11 @@ class Option:
     advised: bool = False  # whether the bot's order holds it
     worth: float = 0.0  # the share by which the bot reckons that it raises the title's chance
 
+    @property
+    def helps(self) -> bool:
+        """Whether any of its figures shows a gain."""
+        return round(max(self.worth, self.next, self.field or 0), 3) > 0
+
     def gains(self) -> list[str]:
         points = (gain for gain in (self.next, self.field) if gain is not None)
         return [signed(self.worth), *(f"{round(100 * gain, 1) + 0:+.1f}" for gain in points)]
@@ -75,7 +80,11 @@ class Counsel:
             heading = Line("subheading", title if at else "Stances to order")
             blocks += [heading, Line("verbatim", plan.order), why]
         if self.suggestion:
-            blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
+            title = "With a rest day first, a bot" if self.plans else "A bot"
+            blocks += [
+                Line("subheading", f"{title} would order"),
+                Line("verbatim", self.suggestion),
+            ]
             blocks.append(Line("story", self.reason))
         tables = () if self.rides else self._tables()
         return [*blocks, *tables, *(Line("note", note) for note in self.notes)]
@@ -85,14 +94,17 @@ class Counsel:
         if self.actions:
             rows = tuple((x.order + " (advised)" * x.advised, *x.gains()) for x in self.actions)
             yield Table("What each action adds", ("Action", *head), rows)
-        if best := self.purchases[:MOST_SHOWN]:
+        useful = [one for one in self.purchases if one.advised or one.helps]
+        if best := useful[:MOST_SHOWN]:
             rows = tuple(
                 ("the trades above (advised)" if x.advised else x.order, f"{x.cost:,}", *x.gains())
                 for x in best
             )
-            which = "each purchase" if best == self.purchases else f"the best {len(best)} purchases"
-            title = f"And {which} that {self.ducats:,} ducats allow"
+            which = "useful purchases" if best == useful else f"best {len(best)} purchases"
+            title = f"And the {which} that {self.ducats:,} ducats allow"
             yield Table(title, ("Purchase", "Cost", *head), rows)
+        else:
+            yield Line("story", f"No purchase that {self.ducats:,} ducats allow would help.")
         yield Line("note", _LEGEND)
 
     @property
@@ -105,4 +117,11 @@ class Counsel:
 
 
 def signed(worth: float) -> str:
-    return f"{round(worth, 3) + 0:+.1%}"
+    """Past double, a share in percent reads as if it were points of chance."""
+    return f"x{1 + worth:.1f}" if worth >= 1 else f"{round(worth, 3) + 0:+.1%}"
+
+
+def likelier(worth: float) -> str:
+    if worth >= 1:
+        return f"{1 + worth:.1f} times as likely"
+    return f"{abs(worth):.1%} {'less likely' if round(worth, 3) < 0 else 'likelier'}"

@@ -1,7 +1,7 @@
 """A Kingdom bot's day: its action, its shopping and what it wears."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from math import exp
 from typing import NamedTuple
@@ -39,6 +39,33 @@ class Day(NamedTuple):
     shops: bool
 
 
+def own_gains(actions: Actions, allowed: list[Action]) -> dict[Action, float]:
+    """What each action adds by itself, with no crowd or maidens to count."""
+    return {x: actions.gains[COURTING if x.deed == "court" else x] for x in allowed}
+
+
+def best_day(
+    planner: Planner,
+    knight: Knight,
+    kit: Ints,
+    allowed: list[Action],
+    rides: bool = True,
+    shops: bool = True,
+    weigh: Callable[[Actions, list[Action]], dict[Action, float]] = own_gains,
+) -> Day:
+    """The best trades, and then the best action. `rides` says that it is the eve of a joust."""
+    actions, trade = planner.actions(kit), AS_THINGS_ARE
+    shopper = Shopper(planner, actions.grown(actions.best_training(allowed)), rides)
+    if shops:
+        basket = shopper.shop(planner.house, planner.event, knight, kit)
+        trade = basket.order(planner.house, planner.event, knight)
+        if trade.trades:  # new gear may call for other training
+            actions = planner.actions(basket.kit)
+    gains = weigh(actions, allowed)
+    action = max(gains, key=gains.__getitem__, default=None)
+    return Day(DayOrder({}, action, trade.trades, trade.lances), gains, shopper, shops)
+
+
 class DayBots:
     """The bots of one day. Each reads no standing orders but its own knight's Rest Day."""
 
@@ -66,18 +93,10 @@ class DayBots:
         if rides:
             planner.expect(self.likely_kit(planner.outlook.places[0]))
         allowed = self.tournament.standing_actions(entrant)
-        actions = planner.actions(self.field[place])
-        shopper = Shopper(planner, actions.grown(actions.best_training(allowed)), rides)
         bargain = knight.ducats >= FORTUNE / 3 and market.has_bargains(self.house, self.event)
-        trade, shops = AS_THINGS_ARE, rides or bargain or bool(knight.lacking)
-        if shops:
-            basket = shopper.shop(self.house, self.event, knight, self.field[place])
-            trade = basket.order(self.house, self.event, knight)
-            if trade.trades:  # new gear may call for other training
-                actions = planner.actions(basket.kit)
-        gains = self.gains(place, planner, actions, allowed)
-        action = max(gains, key=gains.__getitem__, default=None)
-        return Day(DayOrder({}, action, trade.trades, trade.lances), gains, shopper, shops)
+        shops = rides or bargain or bool(knight.lacking)
+        gains = partial(self.gains, place, planner)
+        return best_day(planner, knight, self.field[place], allowed, rides, shops, gains)
 
     @cached_property
     def riders(self) -> set[Id]:
@@ -101,7 +120,7 @@ class DayBots:
         self, place: int, planner: Planner, actions: Actions, allowed: list[Action]
     ) -> dict[Action, float]:
         """The planner's, with what the crowd and the maidens add: ducats for the later jousts."""
-        gains = {x: actions.gains[COURTING if x.deed == "court" else x] for x in allowed}
+        gains = own_gains(actions, allowed)
         house, knight, outlook = self.house, self.knights[place], planner.outlook
         if not (later := len(outlook.meetings) - 1):
             return gains

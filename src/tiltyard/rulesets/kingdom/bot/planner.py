@@ -39,6 +39,7 @@ class Growth(NamedTuple):
 class Planner:
     def __init__(self, house: House, event: str | None, outlook: Outlook, field: Ints) -> None:
         """`field` has the kits of all who remain."""
+        self.house, self.event = house, event
         self.table, self.outlook = kits_under(house).table, outlook
         self.growth = _growth(house, event if house.happening(event).after else None, outlook)
         self.rivals = self.table.facing(field.take(outlook.places, axis=0) + self.growth.theirs)
