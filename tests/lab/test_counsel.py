@@ -30,7 +30,7 @@ def test_a_pasted_plan_wins_as_often_as_it_says(seed):
     plans = stance_plans(Joust(me, foe, HOUSE), Tilt(), {habit: 3})
     for plan in plans:
         pasted = riding(me, plan.order)
-        assert pasted.orders == {STANCES: plan.order}
+        assert ", but " not in plan.order
         assert plan.against_best == pytest.approx(tiltyard.odds(pasted, foe).win)
         assert plan.against_habits == pytest.approx(tiltyard.odds(pasted, riding(foe, habit)).win)
     fixed = max(tiltyard.odds(riding(me, one), foe).win for one in HOUSE.stances)

@@ -105,7 +105,8 @@ def test_a_condition_outlasts_a_change_of_stance_and_can_be_dropped(hall):
     player = hall.player(host, A)
     player.send("/order", {"answer-0": "bout 1: Boar", "answer-5": "When Ahead: Lance"})
     stances = "Stances: Boar, Lion, Lion, Lion, Lion"
-    assert sealed(host) == f"{stances}, but Eagle if ahead by 3 or more, but Lance if ahead"
+    cases = "If ahead by 3 or more in any bout, Eagle. If ahead in any bout, Lance."
+    assert sealed(host) == f"{stances}. {cases}"
     player.send("/order", {"answer-7": ""})
     assert sealed(host) == f"{stances}; When Ahead: Lance"
 

@@ -329,6 +329,10 @@ class Tournament(BaseModel, Generic[S, H]):
         """For an absent player: their standing orders, or else something neutral. Secret."""
         return Order()
 
+    def in_words(self, order: Order) -> str:
+        """For a receipt. Given as an order, the words mean the same."""
+        return str(order)
+
     def spelt_out(self, entrant: Id, order: Order) -> Order:
         """An order with all that it leaves to the standing orders. Secret."""
         return replace(order, plan=self.sheets[entrant].orders | order.plan)

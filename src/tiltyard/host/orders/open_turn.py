@@ -172,9 +172,9 @@ class OpenTurn:
         return dump_order(order)
 
     def in_words(self, given: Given) -> str:
-        return str(
-            load_order(self.tournament, given) if isinstance(given, dict) else given or AS_USUAL
-        )
+        if isinstance(given, dict):
+            return self.tournament.in_words(load_order(self.tournament, given))
+        return given or AS_USUAL
 
     def warnings(self, entrant: Id, given: Given) -> tuple[str, ...]:
         if not isinstance(given, dict):

@@ -75,7 +75,8 @@ class Counsel:
             if plan.against_habits is not None:
                 chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
             if plan.order != plan.plan:
-                chances += f', if the later bouts follow the plan "{plan.plan}"'
+                whole = plan.plan.removesuffix(".")
+                chances += f', if the later bouts follow the plan "{whole}"'
             why = Line("story", f"It wins {chances}. {plan.reason}")
             heading = Line("subheading", title if at else "Stances to order")
             blocks += [heading, Line("verbatim", plan.order), why]

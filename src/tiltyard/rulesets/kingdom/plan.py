@@ -59,11 +59,15 @@ class Case(NamedTuple):
         """Whether it asks no more than the bout, and who leads."""
         return not self.facts and self.lead in SCORES.values()
 
-    def __str__(self) -> str:
+    @property
+    def condition(self) -> str:
         tests = [_lead_in_words(self.lead)] * (self.lead != ANY) + sorted(map(str, self.facts))
+        return " and ".join(tests)
+
+    def __str__(self) -> str:
         numbers = " and ".join(map(str, sorted(self.bouts)))
         where = f" in bout{'s' * (len(self.bouts) > 1)} {numbers}" if self.bouts else ""
-        return f"{self.stance} if {' and '.join(tests)}{where}"
+        return f"{self.stance} if {self.condition}{where}"
 
     @classmethod
     def from_spelling(cls, text: str) -> "Case":

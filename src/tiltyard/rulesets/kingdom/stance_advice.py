@@ -21,6 +21,7 @@ from tiltyard.rulesets.kingdom.plan import (
     gives_stances,
     situation,
 )
+from tiltyard.rulesets.kingdom.plan_words import plain_words
 from tiltyard.solver import solve
 from tiltyard.solver.clash import ClashSolution
 from tiltyard.text import plural
@@ -61,9 +62,10 @@ def stance_plans(joust: Joust, tilt: Tilt, habits: Mapping[str, int]) -> list[St
 
     def priced(grid: Grid, reason: str) -> StancePlan:
         habitual = against_habits(grid) if against_habits else None
-        order = grid[situation(tilt.bout, tilt.lead)] if tilt.bout else _spelt(grid)
+        plan = plain_words(house, _spelt(grid))
+        order = grid[situation(tilt.bout, tilt.lead)] if tilt.bout else plan
         ordered = against_orders(grid) if against_orders else None
-        return StancePlan(order, _spelt(grid), against_best(grid), habitual, reason, ordered)
+        return StancePlan(order, plan, against_best(grid), habitual, reason, ordered)
 
     plans = [
         priced(safe, _why(joust, tilt, safe, against_best, f"even if {foe.name} guesses the plan"))

@@ -33,6 +33,7 @@ from tiltyard.rulesets.kingdom.knight import Knight
 from tiltyard.rulesets.kingdom.maidens import Maiden
 from tiltyard.rulesets.kingdom.orders import REST_DAY, Action, DayOrder, parse_order, read_action
 from tiltyard.rulesets.kingdom.plan import BEST, PLAN_FIELDS, STANCES, plan_in
+from tiltyard.rulesets.kingdom.plan_words import plain_words
 from tiltyard.text import listing
 
 
@@ -349,6 +350,12 @@ class KingdomTournament(Tournament[Knight, House]):
         self.sheets[entrant] = rest.outfit(self.house, self.event, knight, order, dice)
         # Stances given for this joust are the whole plan: no old "when behind" overrides them.
         return order.plan if STANCES in order.plan else knight.orders | order.plan
+
+    def in_words(self, order: Order) -> str:
+        stances = order.plan.get(STANCES)
+        if stances and order == DayOrder({STANCES: stances}):
+            return f"{STANCES}: {plain_words(self.house, stances)}"
+        return str(order)
 
     def spelt_out(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)
