@@ -30,7 +30,8 @@ def test_once_installed_it_conforms_and_gets_the_commands_and_pages(tmp_path):
     done = subprocess.run(
         [sys.executable, "-m", "pytest", *files, "-k", "quintain", "-v"],
         cwd=ROOT,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, EXAMPLE)))},
+        env=os.environ
+        | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, EXAMPLE, ROOT / "src")))},
         capture_output=True,
         text=True,
     )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from tiltyard import rulesets
-from tiltyard.api.order_search import OrderSearch
 from tiltyard.api.sheets import rules_of
 from tiltyard.engine import Block, Line, Pair, Position, Tournament
 from tiltyard.engine.match import AnyContest
@@ -24,9 +23,9 @@ def advise(
     return _search(rules.contest(fighter, opponent, house), 0, progress).advice()
 
 
-def _search(
-    contest: AnyContest, side: int, progress: Callable[[], object] = lambda: None
-) -> OrderSearch:
+def _search(contest: AnyContest, side: int, progress: Callable[[], object] = lambda: None) -> Any:
+    from tiltyard.api.order_search import OrderSearch  # `status` needs no solver, so it loads late
+
     search = rulesets.get(contest.house.rules).hooks.get("order_search") or OrderSearch
     return search(contest, side, progress)
 
