@@ -27,6 +27,11 @@ class Option:
     advised: bool = False  # whether the bot's order holds it
     worth: float = 0.0  # the share by which the bot reckons that it raises the title's chance
 
+    @property
+    def helps(self) -> bool:
+        """Whether any of its figures shows a gain."""
+        return round(max(self.worth, self.next, self.field or 0), 3) > 0
+
     def gains(self) -> list[str]:
         points = (gain for gain in (self.next, self.field) if gain is not None)
         return [signed(self.worth), *(f"{round(100 * gain, 1) + 0:+.1f}" for gain in points)]
@@ -34,7 +39,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Counsel:
-    """Exact chances under best play, against rivals as they stand."""
+    """Exact chances under best play, against rivals as they stand and any stances that show."""
 
     knight: str
     ducats: int
@@ -46,27 +51,41 @@ class Counsel:
     notes: list[str]
     suggestion: str | None = None  # a bot's order for a rest day
     reason: str = ""  # for that order
-    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the safest first
+    plans: Sequence[StancePlan] = ()  # for a joust with one known foe, the advised first
     rides: bool = False  # today, so that nothing can be trained or bought before the joust
+    on_orders: Sequence[str] = ()  # rivals who are taken to ride the stances on their sheets
 
     def blocks(self) -> list[Block]:
         foes = listing(self.foes, "or")
         now = f"{self.knight} has a chance of {percent(self.next)} against {foes}"
         rest = "" if self.field is None else f", and {percent(self.field)} against the rest"
+        play = "under best play"
+        if self.on_orders:
+            play = f"with best play against the standing orders of {listing(self.on_orders)}"
         blocks: list[Block] = [
             Line("heading", f"Advice for {self.knight}"),
-            Line("highlight", f"{now}{rest} (exact, under best play)."),
+            Line("highlight", f"{now}{rest} (exact, {play})."),
         ]
-        for plan, title in zip(self.plans, ("Stances to order", "Or, by habits"), strict=False):
-            chances = f"It wins {percent(plan.against_best)} against best play"
+        for at, plan in enumerate(self.plans):
+            title, chances = "Or, by habits", f"{percent(plan.against_best)} against best play"
+            if plan.against_orders is not None:
+                title = f"Or, if {foes} may order otherwise"
+                ordered = f"{percent(plan.against_orders)} against {foes}'s standing orders"
+                chances = f"{ordered}, and {chances}"
             if plan.against_habits is not None:
                 chances += f", and {percent(plan.against_habits)} against {foes}'s habits so far"
             if plan.order != plan.plan:
-                chances += f', if the later bouts follow the plan "{plan.plan}"'
-            why = Line("story", f"{chances}. {plan.reason}")
-            blocks += [Line("subheading", title), Line("verbatim", plan.order), why]
+                whole = plan.plan.removesuffix(".")
+                chances += f', if the later bouts follow the plan "{whole}"'
+            why = Line("story", f"It wins {chances}. {plan.reason}")
+            heading = Line("subheading", title if at else "Stances to order")
+            blocks += [heading, Line("verbatim", plan.order), why]
         if self.suggestion:
-            blocks += [Line("subheading", "A bot would order"), Line("verbatim", self.suggestion)]
+            title = "With a rest day first, a bot" if self.plans else "A bot"
+            blocks += [
+                Line("subheading", f"{title} would order"),
+                Line("verbatim", self.suggestion),
+            ]
             blocks.append(Line("story", self.reason))
         tables = () if self.rides else self._tables()
         return [*blocks, *tables, *(Line("note", note) for note in self.notes)]
@@ -76,14 +95,17 @@ class Counsel:
         if self.actions:
             rows = tuple((x.order + " (advised)" * x.advised, *x.gains()) for x in self.actions)
             yield Table("What each action adds", ("Action", *head), rows)
-        if best := self.purchases[:MOST_SHOWN]:
+        useful = [one for one in self.purchases if one.advised or one.helps]
+        if best := useful[:MOST_SHOWN]:
             rows = tuple(
                 ("the trades above (advised)" if x.advised else x.order, f"{x.cost:,}", *x.gains())
                 for x in best
             )
-            which = "each purchase" if best == self.purchases else f"the best {len(best)} purchases"
-            title = f"And {which} that {self.ducats:,} ducats allow"
+            which = "useful purchases" if best == useful else f"best {len(best)} purchases"
+            title = f"And the {which} that {self.ducats:,} ducats allow"
             yield Table(title, ("Purchase", "Cost", *head), rows)
+        else:
+            yield Line("story", f"No purchase that {self.ducats:,} ducats allow would help.")
         yield Line("note", _LEGEND)
 
     @property
@@ -96,4 +118,11 @@ class Counsel:
 
 
 def signed(worth: float) -> str:
-    return f"{round(worth, 3) + 0:+.1%}"
+    """Past double, a share in percent reads as if it were points of chance."""
+    return f"x{1 + worth:.1f}" if worth >= 1 else f"{round(worth, 3) + 0:+.1%}"
+
+
+def likelier(worth: float) -> str:
+    if worth >= 1:
+        return f"{1 + worth:.1f} times as likely"
+    return f"{abs(worth):.1%} {'less likely' if round(worth, 3) < 0 else 'likelier'}"
