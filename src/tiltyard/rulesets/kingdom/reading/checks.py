@@ -51,6 +51,10 @@ def check_clauses(tokens: Sequence[Token]) -> None:
         for one, after in pairwise(clause):
             if (one.kind, after.said) == (OTHER, "stance") and one.capital and one.before:
                 raise Unplaced.of([one, after], "it is no stance")
+        for one, after, end in zip(clause, clause[1:], [*clause[2:], clause[-1]], strict=False):
+            described = (one.kind, after.kind) == ("STANCE", "BOUT") and end.kind != "NUM"
+            if described and varied and one.before in ("the", "that", "those"):
+                raise Unplaced.of([one, after], "give those bouts by number")
         if "STANCE" not in kinds(clause):
             if any((x.kind, y.said) == ("NUM", "more") for x, y in pairwise(clause)) and varied:
                 raise Unplaced.of(clause, "name the stance")

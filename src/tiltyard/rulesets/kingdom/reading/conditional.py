@@ -19,22 +19,33 @@ def check_rules(rules: Sequence[Rule], total: int) -> None:
         _check_places(rule.clause, total)
         _check_tests(rule)
     headed = [one for one in rules if one.bouts and one.clause.opens_with == "where"]
-    _check_one_style(rules)
     for before, rule in pairwise(rules):
-        if rule.is_bare and not rule.clause.links and len(headed) > 1:  # its label went astray
+        if not rule.clause.links and _may_be_cut_wrong(rule, before, len(headed) > 1):
             raise rule.clause.unplaced("for which bouts? Put a comma between two stances")
         if (before.tests or before.otherwise) and not (rule.tests or rule.otherwise):
             _check_has_no_condition(rule, before)
 
 
-def _check_one_style(rules: Sequence[Rule]) -> None:
+def _may_be_cut_wrong(rule: Rule, before: Rule, has_labels: bool) -> bool:
+    """Of a rule that no mark parts from the one before."""
+    opening = rule.clause.before[:1]
+    if rule.is_bare:
+        return has_labels or bool(before.tests and before.bouts)
+    lone_test = any(x.rule == "score" for x in rule.clause.before) and not rule.clause.has(
+        *CONDITIONS
+    )
+    always = bool(opening and opening[0].kind == "ALL" and rule.bouts)
+    return always or (lone_test and before.is_bare)
+
+
+def check_one_style(rules: Sequence[Rule]) -> None:
     """Where no mark parts them, bouts must all stand before their stances, or all after."""
     sides: set[bool] = set()
     for rule in rules:
         clause = rule.clause
         sides = sides if clause.links <= {"AND", "OR"} else set()
         for leads, side in ((True, clause.before), (False, clause.after)):
-            places = [one for one in side if one.rule in LABELS][:1]
+            places = [one for one in side if one.rule in LABELS and not rule.is_plural][:1]
             sides |= {leads for one in places if not is_led_in(one)}
         ends = clause.before[-1].tokens[-1] if clause.before else None
         unsized = ends and ends.kind == "POINTS" and ends.before != "by" and sides
@@ -85,7 +96,11 @@ def _check_tests(rule: Rule) -> None:
         raise clause.unplaced("give its condition once")
     if {test.lead for test in rule.tests if not test.facts} >= {*SCORES.values()}:
         raise clause.unplaced("that is every score; give each its own stance")
-    if rule.tests and rule.otherwise and any(one.kind == "ELSE" for one in clause.after):
+    opens = [one.rule for one in clause.before if one.rule != "link"][:1] == ["opener"]
+    if rule.tests and (clause.has("REPEAT") or (opens and not rule.placed)):
+        raise clause.unplaced("for which bouts? Give their numbers")
+    told = [one.rule == "score" for one in clause.said if one.rule == "score" or one.kind == "ELSE"]
+    if rule.otherwise and told[:1] == [True]:
         raise clause.unplaced("on that condition, or otherwise? Give each its own sentence")
     for one, after in pairwise(clause.said):
         if one.rule == after.rule == "score":

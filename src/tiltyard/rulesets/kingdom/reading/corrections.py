@@ -135,6 +135,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
     old.lift(new.fixed)
     changed = {case[1:] for case in new.cases}
     kept = [case for case in old.cases if case[1:] not in changed]
+    if {x[1:3] for x in kept if x.bouts} & {x[1:3] for x in new.cases if not x.bouts}:
+        raise first.clause.unplaced("in which bouts? Write the changed order in full")
     if {case.stance for case in kept} & {case.stance for case in new.cases}:
         raise first.clause.unplaced("as well, or instead? Write the changed order in full")
     old.cases = new.cases + kept

@@ -109,7 +109,11 @@ def _may_be_the_action(clause: Sequence[Token], order: DayOrder) -> bool:
     found = kinds(clause)
     if not order.action:  # then any word for one must be denied, or of another day
         named = found & (DEEDS - {"TRAIN"} | {"STAT"})
-        return bool(named) and not found & (_DENIALS | _NO_DEED)
+        told = [one.kind for one in clause if one.kind not in _LINKS | {"FILLER"}]
+        just_done = (
+            len(told) == 2 and told[0] == "REMARK" and told[1] in ("STAT", "CHURCH", "CROWD")
+        )
+        return just_done or (bool(named) and not found & (_DENIALS | _NO_DEED))
     if order.action == NO_ACTION:
         return bool(found & {"CROWD", "CHURCH", "MAIDEN", "STAT"}) and not found & _DENIALS
     gain = any(

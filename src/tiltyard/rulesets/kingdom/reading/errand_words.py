@@ -98,6 +98,8 @@ def _named(token: Token, clause: Sequence[Token], earlier: Sequence[Token]) -> T
         return token._replace(kind="NOTIP")
     if token.said == "plain" and clause[-1].said in ("one", "ones") and "WOOD" in kinds(earlier):
         raise Unplaced.of(clause, 'write "no tip", or "a Plain horse"')
+    if token.said in ("in :", "out :") and token is not clause[0] and OTHER in found:
+        return token._replace(kind="FILLER")  # "hear me out:"
     if token.said == "by" and token is clause[0] and found & WARES and OTHER not in found:
         return token._replace(kind="BUY")
     if token.said == "go" and token is clause[-1] and found & GOODS and not found & VERBS:
@@ -120,6 +122,8 @@ def _with_everything(
     at = next(at for at, one in enumerate(clause) if one.kind == "EVERYTHING")
     verb = next((x.kind for x in reversed([*earlier[-2:], *clause[:at]]) if x.kind in VERBS), "")
     plain = verb == "SELL" and kinds(clause[at + 1 : at + 2]) <= {"KEEP"}
+    if not plain and any(one.said == "but" for one in end) and clause[at] is clause[-1]:
+        raise Unplaced.of(clause, 'write "sell everything but", or name each ware')
     clause[at] = clause[at]._replace(kind="KIND" if plain else "UNNAMED")
     return clause, [x._replace(kind="KEEP") if plain and x.said == "but" else x for x in end]
 

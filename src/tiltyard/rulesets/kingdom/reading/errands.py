@@ -16,6 +16,7 @@ _OF_ONE = ("goes", "has to go", "gets sold")
 _BUT_FOR = ("except", "apart from", "other than")
 _HEADINGS = ("purchases", "sales")  # which need no colon
 _ANOTHER = ("another", "one more")
+_NAMED = {"WOOD", "ITEM", "TIP"}
 _TIPS = ("TIP", "NOTIP")
 _DEEDS: dict[str, Deed] = {"TRAIN": "train", "COURT": "court", "SHARE": "share time"}
 _DEEDS |= {"SERVICES": "attend services"}
@@ -34,6 +35,7 @@ class Errands:
     owns: bool = False  # whether the verb only tells what the knight has
     declines: bool = False  # whether the verb is "don't buy"
     negated: bool = False
+    turns: bool = False  # whether a "no" has run on from a ware, and so may correct it
     denied: str = ""  # the kind of thing that the negation has been said of
     run: int = 0  # where the entries of this verb and sentence begin
     stopped: int = 0  # where those since the last full stop begin
@@ -59,6 +61,9 @@ class Errands:
     def take(self, rule: str, tokens: list[Token]) -> None:
         if rule in ("verb", "deed") and self.denied not in ("", tokens[0].kind):
             self.negated &= self.link == "NOR"  # as in "instead of training I'll pray"
+        if self.turns and rule in ("lance", "item", "tips") and kinds(tokens) & _NAMED:
+            raise Unplaced.of(tokens, "if that changes the order, write the order in full")
+        self.turns &= rule == "link" and tokens[0].kind == "COMMA"
         getattr(self, f"_{rule}")(tokens)
         if not self.negated or rule == "negation":
             self.denied = ""
@@ -94,6 +99,7 @@ class Errands:
 
     def _negation(self, tokens: list[Token]) -> None:
         self.negated = True
+        self.turns = tokens[0].kind == "NO" and self.link in ("", "DASH") and bool(self.listed)
         if self.link in ("COLON", "DASH") and tokens[0].kind == "NO":
             self._mark([tokens[0]._replace(kind="NOTHING")])
 
@@ -119,6 +125,8 @@ class Errands:
             raise Unplaced.of([*waiting[0].words, token], "say of each whether to buy or to sell")
         if token.value in ("owns", "maybe") and waiting and not self.link:
             raise Unplaced.of([*waiting[0].words, token], "say whether to buy or to sell")
+        if kind == "KEEP" and not self.link and any(number_in(one.words) for one in waiting):
+            raise Unplaced.of([*waiting[0].words, token], "say whether to buy or to sell")
         if waiting and self.link in ("", "COLON", "DASH", "OPEN", "ARROW"):
             for one in waiting:
                 one.verb = kind
@@ -138,6 +146,8 @@ class Errands:
     def _deed(self, tokens: list[Token]) -> None:
         token = tokens[0]
         self.finish()
+        if token.before == "without" and self.entries and "ing" not in token.said:
+            raise Unplaced.of(tokens, 'if that is said of a lance, write "no tip"')
         self.verb = "NOT" if self.negated else token.kind
         if not self.negated and not token.value:
             self.actions.append(Action(_DEEDS[token.kind]))
@@ -281,6 +291,9 @@ class Errands:
             raise Unplaced.of(tokens, "name what to keep")
         if tokens[0].before == "no" and number_in(tokens):  # a denial, or "no, 2"?
             raise Unplaced.of(tokens, "say how many")
+        shared = "TIP" in self.marks and "COUNT" not in self.marks and len(self.listed) > 1
+        if shared and (tokens[0].before, tokens[0].said) == ("of", "each"):
+            raise Unplaced.of(tokens, "on which lances? Give each its own tip")
         if "ALL" in kinds(tokens) and tokens[0].before in ("for", "on", "them"):
             self._share_tips(tokens, said_of_all=True)
         if self.verb == "KEEP" or self.negated or not number_in(tokens, or_both=False):

@@ -242,6 +242,7 @@ def _senses(clause: Sequence[Token]) -> list[Token]:
             raise Unplaced.of(clause, "up to which bout?")
         elif (
             (kind == "BOUT" and after != "NUM" and last not in PLACES | {"ALL", "SIZE", "MIDDLE"})
+            or (one.said in ("b", "r") and after != "NUM")
             or (kind == "TIMES" and "NUM" not in (last, after))
             or (kind == "OVER" and after != "NUM")
             or (kind == "TO" and after in ("", "ALL"))

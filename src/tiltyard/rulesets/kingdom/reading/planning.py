@@ -22,7 +22,7 @@ from tiltyard.rulesets.kingdom.reading.checks import (
     check_is_ridden,
 )
 from tiltyard.rulesets.kingdom.reading.choices import drafted
-from tiltyard.rulesets.kingdom.reading.conditional import check_rules
+from tiltyard.rulesets.kingdom.reading.conditional import check_one_style, check_rules
 from tiltyard.rulesets.kingdom.reading.corrections import (
     corrected,
     edited,
@@ -62,6 +62,8 @@ def read_plan(tokens: Sequence[Token], message: Sequence[Token], total: int, who
         used |= read.used
         if whole and not (read.is_whole or draft.named or draft.default):
             raise Unplaced.of(words, "give a stance for every bout")
+        if any(case.stance in replaced for case in draft.cases) and not new.cases:
+            raise Unplaced.of(words, "write the changed order in full")
         if replaced and len(rules) == 1 and rules[0].is_bare and len(draft.named) > 1:
             draft.named |= {n: rules[0].stance for n, x in draft.named.items() if x in replaced}
             last = []
@@ -77,6 +79,7 @@ def read_plan(tokens: Sequence[Token], message: Sequence[Token], total: int, who
         last = rules
         every += rules
     plan = _finished(draft)
+    check_one_style(every)
     check_rules(every if any(one.tests for one in every) else [], total)
     check_leftovers(message, used, every, draft)
     check_all_ridden(plan, last, total)

@@ -111,12 +111,13 @@ def _rule(
         spelt &= counting is not False
         spelt &= not number == reached + 1 > total - reached  # "bouts 1-4 Lion, Boar for five"
         how_many = counting or rule.is_plural or spelt or (token.before == "for" and then)
+        counts = alone or (rule.is_plural and clause.before[-1:] == [phrase] and clause.has("ORD"))
         if phrase.rule == "next_few" and rule.bouts and _follows_an_and(phrase, clause):
             rule.bouts |= set(range(max(rule.bouts), max(rule.bouts) + (number or 1) + 1))
             if max(rule.bouts) > total:
                 raise clause.unplaced(f"the bouts run from 1 to {total}")
         elif phrase.rule in ("count", "next_few") or (
-            phrase.rule == "number" and alone and how_many
+            phrase.rule == "number" and counts and how_many
         ):
             if rule.count or number == 0 or (number or 0) > total:
                 raise clause.unplaced(f"give one count, from 1 to {total}")

@@ -57,6 +57,8 @@ def check_scope(
             tied |= bool(rule.clause.points_to) or _says("that_bout", words)
             is_a_part = bool(before.tests or before.clause.links & _FULL_STOPS)
             tied |= is_a_part and "SEMI" in rule.clause.links
+        if before.is_bare and "THEN" in before.clause.links and rule.clause.links == {"COMMA"}:
+            tied |= any(one.bouts for one in rules)
         if before.sentence == rule.sentence and not before.tests:  # which is one part of the plan
             tied |= any(x.sentence < rule.sentence and (x.placed or x.is_bare) for x in rules)
         if tied:

@@ -62,6 +62,7 @@ def _place_counts(rules: Sequence[Rule], total: int) -> None:
             start, reached = reached + 1, max(rule.bouts, default=reached + (rule.count or 1))
             alone = [one for one in usual if one.sentence == rule.sentence] == [rule]
             goes_with = after.clause.points_to or (alone and after.sentence == rule.sentence)
+            goes_with = goes_with or (after.is_aside and after is not rules[-1])
             if not (rule.bouts or rule.count or rule.is_bare) or rule.closes or reached > total:
                 return
             if rule.count and after.tests and not after.placed and goes_with and len(usual) > 1:
@@ -205,7 +206,7 @@ def _inherit(rules: list[Rule], at: int) -> None:
     last, rule = rules[at - 1], rules[at]
     opens = last.clause.opens_with
     if last.tests and last.bouts and opens == "when" and rule.placed and not rule.tests:
-        if not rule.otherwise:
+        if not (rule.otherwise or (last.clause.has("UNLESS") and not rule.clause.links)):
             rule.tests = last.tests
             rule.clause.before = [*last.clause.before, *rule.clause.before]
         return
@@ -216,6 +217,8 @@ def _inherit(rules: list[Rule], at: int) -> None:
     if goes_on and rule.tests and not rule.placed and rules[at - 2].bouts - {1}:
         last.rest = True  # "Eagle in 1 and 2. Then Boar, but Lion if behind"
     if rule.placed or not (rule.tests or rule.otherwise) or not (last.bouts or last.rest):
+        return
+    if rule.clause.is_general and last.tests and last.clause.opens_with != "where":
         return
     earlier = rules[max(at - 12, 0) : at - 1]
     others = [one for one in earlier if one.sentence == rule.sentence]
