@@ -296,7 +296,8 @@ def _with_corrections(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]
             tokens[at + 1].kind in CLAUSE_ENDS | {"FIX"} or tokens[at + 1].said in ("i", "ill")
         ):
             opens = (CLAUSE_ENDS - {"COLON", "DASH"}) | {"FIX", OTHER}
-            if not at or tokens[at - 1].kind in opens or one.before in HESITATIONS:
+            after_a_fix = [x.kind for x in tokens[max(at - 2, 0) : at]] == ["FIX", "COLON"]
+            if not at or after_a_fix or tokens[at - 1].kind in opens or one.before in HESITATIONS:
                 marked[at] = one._replace(kind="FIX", value="halts")
         elif (
             one.kind == "FIX"

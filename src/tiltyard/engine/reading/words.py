@@ -33,6 +33,7 @@ _PIECE = re.compile(
 )
 _GOES_ON = re.compile(r"[\w\-=,&/(>#\u2013\u2014] ?$")  # so that a "1." after it is no label
 _SOME_WORDS = re.compile(r"\w [\w']+ [\w']+ ?$")
+_DOTTED = re.compile(r"[0-9]\.\.[0-9]")  # a range
 _MARKS = {
     "STOP": ".!",
     "LINE": "\n",
@@ -123,6 +124,7 @@ def _pieces(text: str) -> Iterator[Token]:
             yield Token("", None, start, end, "without")
         elif not _is_decoration(text, found, opens_line):
             kind = "COMMA" if said.startswith("..") else _MARK_KINDS[said[-1]]
+            kind = "DASH" if said == ".." and _DOTTED.fullmatch(text[start - 1 : end + 1]) else kind
             kind = "STOP" if said.startswith("\n\n") else "VAGUE" if said[0] == "<" else kind
             yield Token("ATLEAST" if said == ">=" else kind, None, start, end, said)
 

@@ -23,6 +23,7 @@ from tiltyard.rulesets.kingdom.reading.joust_words import CONDITIONS, TESTS, WHE
 from tiltyard.rulesets.kingdom.reading.rules import Rule
 
 _MOST_UNKNOWN = 2  # words between a stance and what is said of it
+_USUAL = {"mostly", "default", "by default", "normally", "usually", "generally"}
 _MEANS = {"with", "on", "as", "using", "riding"}
 
 
@@ -164,6 +165,9 @@ def check_bouts(rules: Sequence[Rule], total: int) -> None:
         if uncounted and rule is not rules[-1]:
             raise rule.clause.unplaced("how many?")
         _check_places_agree(rule, total)
+        usual = any(one.tokens[0].said in _USUAL for one in rule.clause.before)
+        if usual and not rule.tests and any(bouts_in(one, total) for one in rule.clause.after):
+            raise rule.clause.unplaced("in those bouts, or in the others? Put a full stop between")
         if rule.clause.points_to and rule.clause.has("NEXT"):
             raise rule.clause.unplaced("for which bouts? Give their numbers")
         if rule.count and any(x.tokens[0].said == "each" for x in rule.clause.before):

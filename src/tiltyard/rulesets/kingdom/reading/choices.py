@@ -21,7 +21,8 @@ def drafted(rules: Sequence[Rule], total: int) -> Draft:
         else:
             add_plain(draft, rules, at)
         at = end
-    numbered = rules[-1].bouts and not rules[-1].tests
+    switches = rules[-1].clause.stance.tokens[0].before == "to"
+    numbered = rules[-1].bouts and not (rules[-1].tests or switches)
     if numbered and draft.listed and draft.repeats and draft.open and not draft.default:
         raise rules[-1].clause.unplaced("and after that? Give a stance for every bout")
     for rule, start in waiting:

@@ -126,7 +126,8 @@ def corrected(old: Draft, new: Draft, first: Rule, afresh: bool) -> Draft:
         if old.cases and not new.cases and not afresh and not first.clause.has("ALL", "REGARDLESS"):
             raise first.clause.unplaced("do the conditions still hold? Write the order in full")
         return new
-    if new.listed or new.default or one_stance:
+    reopens = one_stance and first.clause.has("OPENER") and len(old.named) > 1
+    if not reopens and (new.listed or new.default or one_stance):
         raise first.clause.unplaced("what does it replace? Write the changed order in full")
     if old.named and old.repeats and not old.default:
         old.default = old.named[max(old.named)]

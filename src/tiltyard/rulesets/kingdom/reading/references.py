@@ -45,6 +45,8 @@ def _spelt_out(tokens: Sequence[Token]) -> list[Token]:
         for one, after in pairwise([*clause, clause[-1]]):
             if one.said == "and after" and (after.said == "the" or after.kind in _BOUTS | {"BOUT"}):
                 marked += [one._replace(kind=kind) for kind in ("AND", "AFTER")]
+            elif one.said == "save" and after.said == "the" and kinds(clause) & _BOUTS:
+                marked.append(one._replace(kind="EXCEPT"))
             elif one.kind == "ENDS":
                 marked += [one._replace(kind=x, value=1) for x in ("ORD", "AND", "LAST")]
             else:
