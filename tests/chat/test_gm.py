@@ -8,6 +8,7 @@ from postgres import postgres_server, postgres_url  # noqa: F401
 from tiltyard.chat.bot import Bot
 from tiltyard.host import Viewer, open_save, restore, verify
 from tiltyard.host.sequel import add_sequel
+from tiltyard.text import MAX_FILE_BYTES
 
 pytestmark = pytest.mark.long
 
@@ -29,7 +30,7 @@ async def test_starting_needs_a_game_permissions_and_a_free_channel(server):
     before = len(server.posts)
     (refusal,) = (await server.says(gm, "bracket")).followups
     assert "/gm draw" in refusal.content and refusal.ephemeral and len(server.posts) == before
-    huge = ("sheets.txt", b"x" * 2_000_001)
+    huge = ("sheets.txt", b"x" * (MAX_FILE_BYTES + 1))
     assert "too large" in text(await server.says(gm, "gm enter", sheets=huge))
 
     yard, lobby = map(server.guild.create_text_channel, ("yard", "lobby"))

@@ -171,6 +171,13 @@ SPEARFALL = {
     "Thanks for the insight! Parry": None,
     "Wielding his spear, Aldo parries": "Defence: parry",
     "Thanks Oda! Wild stance please": "Stance: Wild",
+    "My orders: Wild stance": "Stance: Wild",
+    "Great performance from everyone. Parry": None,
+    "I'll counter on misses": "Counterattack: yes",
+    "counter: no": "Counterattack: no",
+    "Oda: rally": "Rally: Oda",
+    "what does Tactics: best actually do": None,
+    "[x] Parry\n[ ] Counterattack": None,
 }
 PENDRAGON = {
     "Bram shows no mercy. I pull my blows": None,
@@ -184,6 +191,8 @@ PENDRAGON = {
     "mercy only if he showed it first": None,
     "Mercy: sometimes": None,
     "Mercy?": None,
+    "Mercy \u2705\nPull blows \u274c": None,
+    "Mercy :x:": None,
     "Mercy is for the weak": None,
     "My ruthless foe awaits. Pull blows": None,
     "Pull blows, at the mercy of the dice": None,

@@ -232,7 +232,8 @@ def _check_frame(clause: Sequence[Token]) -> None:
         thing &= clause[at - 1].before in PREPOSITIONS - {"with"} or any(
             x.said in OTHERS for x in after
         )
-        if thing or any(map(is_a_noun, after)):
+        credited = any(one.said in ("from", "by") for one in after) and clause[at].kind == "OPTION"
+        if thing or credited or any(map(is_a_noun, after)):
             raise Unplaced.of(clause, REMARK_OR_ORDER)
 
 
@@ -269,6 +270,11 @@ def _with_labels(sentence: Sequence[Token]) -> list[Token]:
     for at, one in enumerate(sentence[:-1]):
         if one.kind in ("COLON", "DASH", "ARROW") and at and sentence[at - 1].kind == "FIELD":
             marked[at] = one._replace(kind="IS")
+        elif one.kind == "COLON" and kinds(sentence[max(at - 1, 0) : at + 2]) >= {
+            "PERSON",
+            "FIELD",
+        }:
+            marked[at] = one._replace(kind="FILLER")  # "Oda: rally"
         elif one.kind == "OR" and kinds(sentence[:at]) & _NEGATIONS:
             marked[at] = one._replace(kind="NOT")
     return marked

@@ -20,6 +20,10 @@ _EDIT_STAMP = re.compile(  # as phpBB and SMF add it
 )
 _STARRED = re.compile(r"\A([^*]+\n)\*(?=\w[^*]*\Z)")  # in a chat, a lone star opens a correction
 _FOOTNOTE = re.compile(r"(?m)^[^*\n\u2020]*\w ?(\*|\u2020)[^*\n]*\n(?s:.*)^\(?\1 ?\w[^*\n]*$")
+_CROSS = re.compile(  # or a box that is not ticked
+    r"[\u274c\u274e\u2717\u2718\u2610\u26d4\U0001f6ab\U0001f44e]|\[ \]"
+    r"|(?<!\S):(?:x|no_entry(?:_sign)?|thumbsdown|-1):"
+)
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+|(?<!\S):[a-z_]{2,30}:(?!\S)")
 _SMILEY = re.compile(r"\A(\D*) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
@@ -29,6 +33,8 @@ def own_words(text: str) -> str:
     check_order_length(text)
     text = "\n".join(html.unescape(text).splitlines())
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _without_others(text)))
+    if cross := _CROSS.search(own):
+        raise Refused(f'{cross[0]} may or may not mean "no"; say that in words, or leave it out')
     own = _ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own)))
     if _FOOTNOTE.search(own):
         raise Refused("a footnote may be for only part of the order; write it where it applies")

@@ -35,6 +35,7 @@ _AMENDING = {
     "BEHIND",
     "LEVEL",
 }
+_QUESTION = re.compile(r"does |(?:what|how|why|which) (?:does|do|is|are|would|much|many)\b")
 _JOINS = {"but", "so"}
 _POINTERS = {"it", "that", "this", "these", "those", "them", "order"}
 _CHANGES = {"swap", "switch", "change", "make it", "make that"}
@@ -54,7 +55,7 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
     for sentence in _sentences(tokens, anchors):
         if sentence[-1].kind == "QUERY" and (_is_a_request(sentence) or sentence[-1] in answered):
             sentence[-1] = sentence[-1]._replace(kind="STOP")
-        if sentence[-1].kind == "QUERY" and kinds(sentence) & anchors:
+        if _asks(sentence, anchors):
             raise Unplaced.of(sentence, "it is a question, not an order")
         words = sentence[-1:] if sentence[-1].kind == "QUERY" else _orders_in(sentence, anchors)
         if ordered or kinds(words) & anchors:
@@ -65,6 +66,13 @@ def without_remarks(tokens: Sequence[Token], anchors: Set[str]) -> list[Token]:
         kept += words
         ordered |= bool(kinds(words) & anchors)
     return _with_corrections(kept, anchors)
+
+
+def _asks(sentence: Sequence[Token], anchors: Set[str]) -> bool:
+    """About something to do, with a question mark or without."""
+    first = split(sentence, CLAUSE_ENDS)[0]
+    unmarked = _QUESTION.match(" ".join(one.said for one in first[:2])) and kinds(first) & anchors
+    return bool(unmarked or (sentence[-1].kind == "QUERY" and kinds(sentence) & anchors))
 
 
 def check_is_final(tokens: Sequence[Token], anchors: Set[str]) -> None:
