@@ -79,7 +79,9 @@ def _vocabulary(form: Form[Any]) -> Vocabulary:
     for key, listed in _other_words(form).items():
         name, _, value = key.partition(": ")
         meaning: Meaning = ("OPTION", ((name, value),)) if value else ("FIELD", name)
-        names |= dict.fromkeys(listed.split(", "), meaning) if form.find(name) else {}
+        meaning = ("VAGUE", None) if key == "unclear" else meaning
+        if key == "unclear" or form.find(name):
+            names |= dict.fromkeys(listed.split(", "), meaning)
     words = word_list(__package__, "fields")
     own = " ".join(x for one in form.orders for x in (one.name, *one.options.keys() - {"none"}))
     also = re.findall(r"\w{4,}", own.lower())
@@ -233,7 +235,9 @@ def _check_frame(clause: Sequence[Token]) -> None:
             x.said in OTHERS for x in after
         )
         credited = any(one.said in ("from", "by") for one in after) and clause[at].kind == "OPTION"
-        if thing or credited or any(map(is_a_noun, after)):
+        lead = [x for x in clause[:at] if x.kind != "FILLER" and clause[at].kind == "FIELD"]
+        may_deny = any(one.kind == OTHER and not one.capital for one in lead[-1:])  # "I shun it"
+        if thing or credited or may_deny or any(map(is_a_noun, after)):
             raise Unplaced.of(clause, REMARK_OR_ORDER)
 
 
