@@ -19,6 +19,7 @@ from tiltyard.engine.reading.parts import (
     WHO,
     is_a_noun,
     is_anothers,
+    says_i,
 )
 from tiltyard.engine.reading.remarks import REMARK_OR_ORDER, judges, versions, without_remarks
 from tiltyard.engine.reading.words import (
@@ -42,6 +43,7 @@ _ANCHORS = {"FIELD", "OPTION", "PERSON"}
 _LINKS = LINKS | {"PLUS", "LABEL"}
 _NEGATIONS = {"NOT", "NO", "NOBODY", "INSTEAD"}
 _ANSWERS = {"YES", "NO", "NOT", "NOBODY"}
+_GIVEN_A_JOB = {"PERSON", "FIELD"}
 _COURTESIES = {"thanks", "cheers", "luck", "sorry"}
 _TO_DO = "say what each person is to do, in a sentence of its own"
 _YES_OR_NO = {"yes", "no"}
@@ -180,7 +182,7 @@ def _ready(
 ) -> list[Token]:
     """The tokens that matter, with people's names picked out."""
     kept: list[Token] = []
-    speaks = any(one.said in ("i", "ill", "im") for one in tokens)
+    speaks = says_i(tokens)
     for sentence in split(tokens, SENTENCE_ENDS):
         if not kinds(sentence) & _ANCHORS:
             if kinds(sentence) & {"ELSE", "UNLESS"} or _is_a_lone_label(sentence):
@@ -274,10 +276,7 @@ def _with_labels(sentence: Sequence[Token]) -> list[Token]:
     for at, one in enumerate(sentence[:-1]):
         if one.kind in ("COLON", "DASH", "ARROW") and at and sentence[at - 1].kind == "FIELD":
             marked[at] = one._replace(kind="IS")
-        elif one.kind == "COLON" and kinds(sentence[max(at - 1, 0) : at + 2]) >= {
-            "PERSON",
-            "FIELD",
-        }:
+        elif one.kind == "COLON" and kinds(sentence[max(at - 1, 0) : at + 2]) >= _GIVEN_A_JOB:
             marked[at] = one._replace(kind="FILLER")  # "Oda: rally"
         elif one.kind == "OR" and kinds(sentence[:at]) & _NEGATIONS:
             marked[at] = one._replace(kind="NOT")

@@ -17,6 +17,10 @@ def is_a_noun(word: Token) -> bool:
     return word.kind == OTHER and not (word.capital or adverb)
 
 
+def says_i(words: Sequence[Token]) -> bool:
+    return any(one.said in ("i", "ill", "im") for one in words)
+
+
 def doer(lead: Sequence[Token]) -> list[Token]:
     """The words before a verb, up to the last of its subject."""
     return [x for x in lead if x.said not in HELPING and not x.said.endswith("ly")]
@@ -27,8 +31,7 @@ def is_anothers(lead: Sequence[Token], rest: Sequence[Token]) -> bool:
     words = doer(lead)
     if not words or (rest[0].said.endswith("ing") and words[-1] is lead[-1]):
         return False
-    speaks = any(one.said in ("i", "ill", "im") for one in lead)
-    if words[0].said in ("everyone", "everybody") and not speaks:
+    if words[0].said in ("everyone", "everybody") and not says_i(lead):
         return True
     if words[-1].said == "you":
         asked = {"i", "me", "my", "please"} & {one.said for one in (*lead, *rest)}

@@ -28,14 +28,15 @@ def with_sides(
 
     The whole `message` also has what was left out as chat.
     """
-    riders = set() if _speaks(tokens) else _riders(tokens)
+    speaks = any(one.said in ("i", "ill", "im", "me") for one in tokens)
+    riders = set() if speaks else _riders(tokens)
     titled = {(_TITLES.get(x.before), x.said) for x in tokens if x.kind == OTHER}
     titled = {one for one in titled if one[0]}
     heroes = {name for pronoun, name in titled if pronoun in riders and len(titled) == 1}
     marked: list[Token] = []
     unclear = {x for rider in riders or _PRONOUNS for x in (rider, _PRONOUNS[rider])}
     # In a story, or under "Dame Ketta:", "she" may be either knight.
-    told = bool(riders) or (_opens_a_story(message, own) and not _speaks(tokens))
+    told = bool(riders) or (_opens_a_story(message, own) and not speaks)
     if any(x[0].kind == "STANCE" and "THEY" not in kinds(x[:2]) for x in split(tokens, {"STOP"})):
         riders = set()  # a story's sentences don't open with a bare stance
     for clause in split(tokens, CLAUSE_ENDS):
@@ -46,7 +47,7 @@ def with_sides(
             rides = acts and "STANCE" in kinds(clause)
             hero = named == own or (one.kind == OTHER and one.capital) or one.before in _TITLES
             told |= rides and (hero or one.said == "knight")
-            told |= one.said in _PRONOUNS and after.kind == OTHER and not (tests or _speaks(tokens))
+            told |= one.said in _PRONOUNS and after.kind == OTHER and not (tests or speaks)
             if one.said in riders or (tests and (named == own or one.said in heroes)):
                 kind = "FILLER"
             elif kind == "PERSON":
@@ -68,10 +69,6 @@ def _opens_a_story(message: Sequence[Token], own: str) -> bool:
     opening = split(message, {"STANCE"})[0]
     named = any(x.value == own if x.kind == "PERSON" else x.before in _TITLES for x in opening)
     return named or opening[0].said in _TITLES or any(x.said in ("his", "her") for x in opening)
-
-
-def _speaks(tokens: Sequence[Token]) -> bool:
-    return any(one.said in ("i", "ill", "im", "me") for one in tokens)
 
 
 def _is_the_foes(one: Token, clause: Sequence[Token]) -> bool:

@@ -9,6 +9,7 @@ from tiltyard.rulesets.kingdom.reading.attaching import TESTS, Clause, Phrase
 from tiltyard.rulesets.kingdom.reading.conditions import Test, bouts_in, condition, negated
 
 _EQUALS = {"is", "be", "becomes", "to", ":", "="}  # a number before one of these is a bout
+_LISTING = {",", "and", "or", "&", "the", "/"}  # these stand before one more bout of a list
 _NAMING = {"in", "on", "at", "bout", "round"}  # and so is one after any of these
 
 
@@ -181,14 +182,7 @@ def _places(clause: Clause, total: int) -> list[Phrase]:
 def _unjoined(said: Sequence[Phrase]) -> Iterator[Phrase]:
     """Without the links in "2, 3 or 4"."""
     for one, after in pairwise([*said, *said[-1:]]):
-        listed = after.sort == "where" and after.tokens[0].before in (
-            ",",
-            "and",
-            "or",
-            "&",
-            "the",
-            "/",
-        )
+        listed = after.sort == "where" and after.tokens[0].before in _LISTING
         if not (one.rule == "link" and listed):
             yield one
 
