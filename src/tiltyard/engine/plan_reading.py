@@ -19,7 +19,7 @@ def read_plan(form: Form[Any], text: str, names: Collection[str] = (), lineup: s
         return Order(plan)
     if (plan := _as_on_a_sheet(form, text)) or not text:
         return Order(plan)
-    from tiltyard.engine.reading.fields import read_fields  # its grammar takes a moment to load
+    from tiltyard.engine.reading.fields.reader import read_fields  # it takes a moment to load
 
     return read_fields(form, text, names, lineup)
 

@@ -1,25 +1,15 @@
 """Text as tokens, by a vocabulary that is data. A slip is read only where an order frames it."""
 
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence, Set
 from copy import copy
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Self
 
-from tiltyard.errors import Refused
-from tiltyard.text import fold, quote
-
-Meaning = tuple[str, Any]  # a kind of token, and its value
-
-OTHER = "OTHER"  # a word that the vocabulary lacks
-SLIP = "SLIP"  # one that may be a slip, or a word in its own right
-SENTENCE_ENDS = frozenset({"STOP", "LINE", "SEMI", "QUERY"})
-CLAUSE_ENDS = SENTENCE_ENDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE", "BUT", "SO"}
-LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW"}
+from tiltyard.engine.reading.tokens import LINKS, OTHER, SLIP, Meaning, Token, kinds, split
+from tiltyard.engine.reading.word_list import ENGLISH
+from tiltyard.text import fold
 
 _PIECE = re.compile(
     r"(?P<label>(?<![^\s(#])[0-9]{1,2}[.)](?=[ ]*[^\W\d]|[ ]+[0-9+]))"
@@ -56,41 +46,6 @@ _LOOSE_VERBS = ("maybe", "take")  # the values of verbs that are not always an o
 _ARTICLES = ("a", "an", "the")
 _TITLES = ("sir", "ser", "dame")
 _STEMS = {"can": "can", "won": "will", "ain": "is"}
-
-
-class Token(NamedTuple):
-    kind: str
-    value: Any
-    start: int
-    end: int
-    said: str  # its words, folded
-    before: str = ""  # the word before it
-    meant: str = ""  # if it was a slip, the word that it was read as
-    capital: bool = False
-
-
-@cache
-def _word_file(package: str, name: str) -> dict[str, Any]:
-    return tomllib.loads(files(package).joinpath(f"{name}.toml").read_text("utf-8"))
-
-
-@cache
-def word_set(package: str, name: str, key: str) -> frozenset[str]:
-    """One of a word list's `[sets]`: words that are alike in some way, whatever their kinds."""
-    return frozenset(map(str.strip, _word_file(package, name)["sets"][key].split(",")))
-
-
-@cache
-def word_list(package: str, name: str) -> dict[str, Meaning]:
-    """A TOML file of phrases by kind. A key may give a value too, as in "NUM:2"."""
-    meanings: dict[str, Meaning] = {}
-    for key, phrases in _word_file(package, name).items():
-        if key == "sets":
-            continue
-        kind, _, value = key.partition(":")
-        meaning = (kind, int(value) if value.isdigit() else value or None)
-        meanings |= {phrase.strip(): meaning for phrase in phrases.split(",")}
-    return meanings
 
 
 def _pieces(text: str) -> Iterator[Token]:
@@ -156,7 +111,7 @@ class Vocabulary:
         self.openings: set[tuple[str, ...]] = set()
         self.known: set[str] = set()
         self.near: dict[str, set[str]] = defaultdict(set)
-        for listed in (word_list(__package__, "words"), *lists):
+        for listed in (ENGLISH.meanings, *lists):
             self._learn({_words(phrase): meaning for phrase, meaning in listed.items()})
         kinds = set(slips)
         own = (words for words, (kind, _) in self.phrases.items() if kind in kinds)
@@ -205,7 +160,7 @@ class Vocabulary:
         tokens = [
             one
             for n, one in enumerate(tokens)
-            if not (_is_hyphen(tokens, n) or _ends_a_username(tokens, n))
+            if not (_is_hyphen(tokens, n) or _ends_a_username(tokens, n) or _is_an_echo(tokens, n))
         ]
         return list(self._framed(tokens, unsure)) if unsure else tokens
 
@@ -221,7 +176,10 @@ class Vocabulary:
                 if one.start in unsure:
                     partners = self.partners[one.kind]
                     listed = (x for x in beside if self.partners[x.kind] == partners)
-                    others = [*clause, *(beside if one.before == ":" else listed if bare else ())]
+                    others = [
+                        *clause,
+                        *(beside if ":" in (one.before, after.said) else listed if bare else ()),
+                    ]
                     loose = () if one.before in _ARTICLES else _LOOSE_VERBS  # "gets bruised"
                     others = [x for x in others if x is not one and x.value not in loose]
                     prose = after.kind == OTHER or unsure[one.start].endswith("ed")
@@ -250,8 +208,8 @@ class Vocabulary:
             return one
         last, after = pieces[max(at - 1, 0)], pieces[min(at + 1, len(pieces) - 1)]
         named = after.said.startswith(("tip", "stance"))
-        prose = last.said in word_set(__package__, "words", "before_prose")
-        prose |= after.said in word_set(__package__, "words", "after_prose")
+        prose = last.said in ENGLISH.set("before_prose")
+        prose |= after.said in ENGLISH.set("after_prose")
         prose |= any(not (x.kind or self._knows(x.said)) for x in (last, after))
         return one if prose and not named else one._replace(said=word, meant=one.said)
 
@@ -304,45 +262,17 @@ def _is_hyphen(tokens: Sequence[Token], at: int) -> bool:
     return last.end + 1 == after.start and not kinds((last, after)) & {"NUM", "ORD"}
 
 
+def _is_an_echo(tokens: Sequence[Token], at: int) -> bool:
+    """Whether it is a part of the "(3)" in "three (3)"."""
+    for start in range(max(at - 3, 0), at):
+        row = tokens[start : start + 4]
+        if [one.kind for one in row] == ["NUM", "OPEN", "NUM", "CLOSE"]:
+            return bool(row[0].value == row[2].value and row[0].said != row[2].said)
+    return False
+
+
 def _ends_a_username(tokens: Sequence[Token], at: int) -> bool:
     """As the digits of "redfox42" do."""
     one, last = tokens[at], tokens[at - 1]
     joined = last.kind == OTHER and last.end == one.start and len(last.said) > 3
     return joined and one.kind == "NUM" and one.value > 20
-
-
-def slips(text: str, tokens: Iterable[Token]) -> tuple[str, ...]:
-    notes = (f"read {quote(text[x.start : x.end])} as {x.meant}" for x in tokens if x.meant)
-    return tuple(dict.fromkeys(notes))
-
-
-def split(tokens: Iterable[Token], ends: Iterable[str]) -> list[list[Token]]:
-    """Runs of tokens, each with the mark that ends it."""
-    runs: list[list[Token]] = [[]]
-    for token in tokens:
-        runs[-1].append(token)
-        if token.kind in ends:
-            runs.append([])
-    return [run for run in runs if run]
-
-
-def kinds(tokens: Iterable[Token]) -> set[str]:
-    return {one.kind for one in tokens}
-
-
-class Unplaced(Exception):
-    """Words that matter and have no place in the order."""
-
-    def __init__(self, start: int, end: int, why: str = "") -> None:
-        self.start, self.end, self.why = start, end, why
-
-    @classmethod
-    def of(cls, tokens: Sequence[Token], why: str = "") -> "Unplaced":
-        return cls(tokens[0].start, tokens[-1].end, why)
-
-    def refusal(self, text: str, understood: Iterable[str]) -> Refused:
-        words = quote(text[self.start : self.end].strip(" ,.;\n"))
-        cause = f"can't place {words}" + (f": {self.why}" if self.why else "")
-        so_far = ", ".join(understood)
-        so_far = f" (understood: {quote(so_far)[1:-1]})" if so_far else ""
-        return Refused(cause + so_far)

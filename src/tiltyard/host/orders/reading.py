@@ -5,8 +5,6 @@ import re
 from tiltyard.engine import Order, Question
 from tiltyard.engine.game import AnyTournament
 from tiltyard.engine.reading.markup import own_words
-from tiltyard.engine.reading.remarks import versions, without_remarks
-from tiltyard.engine.reading.words import OTHER, Unplaced, Vocabulary, slips
 from tiltyard.text import fold
 
 _AS_USUAL = re.compile(
@@ -22,21 +20,11 @@ def says_as_usual(text: str) -> bool:
 
 def read_answer(question: Question, text: str) -> tuple[str, tuple[str, ...]]:
     """The one option that a message names, and any slips. If it names none, the text as it is."""
-    options = {option: ("OPTION", option) for option in question.options}
-    if fold(text) in map(fold, options):
+    if fold(text) in map(fold, question.options):
         return text, ()
-    labels = dict.fromkeys((question.what.split()[0], "stance", "bout", "ride"), ("FILLER", None))
-    tokens = Vocabulary(labels, options, slips={"OPTION"}).tokens(text)
-    try:
-        said = versions(without_remarks(tokens, {"OPTION"}), {"OPTION"})
-        words = said[-1][1] if said else []
-        named = {one.value for one in words if one.kind == "OPTION"}
-        unsure = {"NOT", "NO", "IF", "UNLESS", "UNTIL", "VAGUE", "NUM", "ORD", "INSTEAD", "OR"}
-        if len(named) > 1 or any(one.kind in unsure for one in words):
-            raise Unplaced.of([x for x in words if x.kind != OTHER], "give one answer, for now")
-    except Unplaced as error:
-        raise error.refusal(text, ()) from None
-    return named.pop() if named else text.rstrip(".!"), slips(text, words)
+    from tiltyard.engine.reading.answers import answer_in  # it takes a moment to load
+
+    return answer_in(text, question.options, question.what.split()[0])
 
 
 def read_standing(tournament: AnyTournament, text: str) -> Order:

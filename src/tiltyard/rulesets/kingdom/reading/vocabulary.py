@@ -5,13 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tiltyard.engine.reading.words import OTHER, Meaning, Vocabulary, word_list, word_set
+from tiltyard.engine.reading.tokens import OTHER, Meaning
+from tiltyard.engine.reading.word_list import WordList
+from tiltyard.engine.reading.words import Vocabulary
 from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Kind, Ware
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.knight import JOUSTING_STATS
 from tiltyard.rulesets.kingdom.plan import BEST
 
+JOUST, ERRANDS = WordList(f"{__package__}.joust"), WordList(f"{__package__}.errands")
 WARES = {"WOOD", "ITEM", "WHICH"}
 DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
 GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
@@ -38,8 +41,8 @@ _ERRANDS = [
 def for_jousts(house: House) -> Vocabulary:
     stances: dict[str, Meaning] = {name: ("STANCE", name) for name in (*house.stances, BEST)}
     gear_words = {said: one for said, one in _wares(house).items() if _is_gear(one)}
-    words = word_list(__package__, "joust")
-    also = word_set(__package__, "joust", "misspelt")
+    words = JOUST.meanings
+    also = JOUST.set("misspelt")
     slips = {"STANCE", "WOOD"}
     return Vocabulary(
         _lands(house), gear_words, words, stances, slips=slips, also=also, frames=_PLANS
@@ -67,8 +70,8 @@ def for_errands(house: House) -> Vocabulary:
         parts = {name, *(word for word in own if word not in _TOO_COMMON)}
         maidens |= dict.fromkeys(sorted(parts), ("MAIDEN", name))
     slips = {"WOOD", "ITEM", "TIP", "STAT", "MAIDEN", "SERVICES", "COURT", "LANCE"}
-    verbs = word_set(__package__, "errands", "misspelt")
-    words = word_list(__package__, "errands")
+    verbs = ERRANDS.set("misspelt")
+    words = ERRANDS.meanings
     lists = _lands(house), maidens, words, _wares(house), named
     return Vocabulary(*lists, slips=slips, also=verbs, frames=_ERRANDS)
 
@@ -86,6 +89,8 @@ def _wares(house: House) -> dict[str, Meaning]:
         if part not in _TOO_COMMON and part.title() not in house.tips:
             names = tuple(one.name for one in fits)
             meanings[part] = _meaning(fits[0]) if len(fits) == 1 else ("WHICH", names)
+            if len(fits) == 1 and fits[0].kind == "artifact":
+                meanings[part] = ("PART", fits[0])  # "helmet" may be any helmet
     for ware in wares:
         bare = re.sub(r"(?i) (?:armou?r|horse)$", "", ware.name)
         spellings = {ware.name, bare, _COMPOUND.sub(" ", bare), re.sub("[ -]", "", bare)}

@@ -1,0 +1,75 @@
+"""The words of a sheet's order fields: their names, their options, and what a rule set adds."""
+
+import inspect
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from tiltyard.engine.reading.fields.pairs import Pair
+from tiltyard.engine.reading.tokens import Meaning
+from tiltyard.engine.reading.word_list import WordList
+from tiltyard.engine.reading.words import Vocabulary
+from tiltyard.sheets import Field, Form
+
+FIELDS = WordList(__package__)
+_ANSWERS = {"yes", "no", "none"}
+
+
+def is_a_switch(field: Field) -> bool:
+    return field.options.keys() >= {"yes", "no"}
+
+
+@lru_cache(maxsize=16)
+def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Pair]]:
+    meanings: dict[str, Meaning] = {}
+    for field, value, words in _listed(form):
+        for word in words:
+            meanings[word] = _meaning(field, value, meanings.get(word))
+    pairs = [
+        Pair(frozenset(first.split("|")), frozenset(second.split("|")), meanings.pop(word))
+        for word in [*meanings]
+        for first, plus, second in [word.partition(" + ")]
+        if plus
+    ]
+    own = " ".join(x for one in form.orders for x in (one.name, *one.options.keys() - _ANSWERS))
+    also = {*re.findall(r"\w{4,}", own.lower()), *FIELDS.set("misspelt")}
+    frames = [({"FIELD", "OPTION", "JOB"}, {*FIELDS.set("anchors"), "YES", "NO", "NOT"})]
+    return Vocabulary(FIELDS.meanings, meanings, also=also, frames=frames), pairs
+
+
+def _meaning(field: Field | None, value: str, known: Meaning | None) -> Meaning:
+    """An OPTION's value is each field and option that it may be. A switch's name is its "yes"."""
+    if not field:
+        return "VAGUE", "changes"
+    if value in ("when", "hint"):
+        return known or ("MOMENT" if value == "when" else "HINT", field.name)
+    if not (value or is_a_switch(field)):
+        return "FIELD" if field.options else "JOB", field.name
+    others = known[1] if known and known[0] == "OPTION" else ()
+    return "OPTION", tuple(sorted({*others, (field.name, value or "yes")}))
+
+
+def _listed(form: Form[Any]) -> Iterator[tuple[Field | None, str, list[str]]]:
+    """Words for a field, or for one of its values. A rule set may list more, beside its form."""
+    for field in form.orders:
+        yield field, "", [word for name in (field.name, *field.aliases) for word in _forms(name)]
+        for option in field.options.keys() - _ANSWERS:
+            yield field, option, [*_forms(option)]
+    path = Path(inspect.getfile(type(form))).with_name("order_words.toml")
+    for key, listed in (tomllib.loads(path.read_text("utf-8")) if path.exists() else {}).items():
+        name, _, value = key.partition(": ")
+        if key == "unclear" or form.find(name):
+            yield form.find(name), value, [*map(str.strip, listed.split(","))]
+
+
+def _forms(name: str) -> Iterator[str]:
+    """A word as it may be inflected: "rallies", "dodging" or "merciful"."""
+    word = name.lower()
+    yield word
+    stems = {word.removesuffix("e"), re.sub("(?<=n)ce$", "d", word)}
+    yield from (stem + ending for stem in stems for ending in ("", "ing", "es", "ly"))
+    if word.endswith("y"):
+        yield from (word[:-1] + ending for ending in ("ies", "iful"))

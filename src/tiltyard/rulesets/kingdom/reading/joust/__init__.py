@@ -1,0 +1,1 @@
+"""Reading a plan for a joust."""

@@ -1,0 +1,60 @@
+"""A plan's phrases, with what their neighbours tell of the numbers and the gaps."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tiltyard.engine.reading.phrases import CLOSE, SEMI, STOP, Phrase, phrases
+from tiltyard.engine.reading.tokens import Token
+from tiltyard.rulesets.kingdom.reading.vocabulary import JOUST
+
+_OPENS_A_RULE = ("LABEL", "ELSE", "IFSO", "OPENER")
+
+
+def phrases_in(words: Sequence[Token]) -> list[Phrase]:
+    said = phrases(__package__, "phrases", words)
+    for at, one in enumerate(said):
+        if one.form == "number":
+            said[at] = replace(one, form=_form(one, said[at + 1 : at + 2]))
+    for at, one in enumerate(said[1:], 1):
+        last = said[at - 1]
+        joins = one.links <= {"AND", "OR", "COMMA"} and one.links != {"COMMA"}
+        if joins and _names_bouts(last) and _names_bouts(one):
+            said[at - 1], one = _as_a_bout(last), _as_a_bout(one)  # "4 and 5"
+        elif last.kind != "TEST" or one.kind != "TEST":
+            joins = False
+        tested = "TEST" in (last.kind, said[max(at - 1 - _names_bouts(last), 0)].kind)
+        answers = tested and "THEN" in one.links and one.gap < STOP  # "if ahead then Eagle"
+        loosest = CLOSE if joins or answers or one.links == {"DASH"} else one.gap
+        loosest = STOP if one.links == {"CLOSE", "COMMA"} and not tested else loosest
+        firmest = max(loosest, one.firmest, SEMI * (one.tokens[0].kind in _OPENS_A_RULE))
+        said[at] = replace(one, loosest=loosest, firmest=firmest)
+    return said
+
+
+def is_plural(word: Token) -> bool:
+    return word.said == f"{word.value}s".lower()
+
+
+def is_a_label(phrase: Phrase) -> bool:
+    return _names_bouts(phrase) and not phrase.lead and phrase.tokens[0].kind in ("BOUT", "NUM")
+
+
+def _form(number: Phrase, after: Sequence[Phrase]) -> str:
+    """A bare number is "one" bout, a "count" of them or, like that of "Lion for 2", "either"."""
+    said = number.tokens[0].said
+    if any(x.kind == "STANCE" and not x.links and is_plural(x.tokens[0]) for x in after):
+        return "count"
+    if said in JOUST.set("amounts") or (said.isalpha() and number.follows("the")):
+        return "count"
+    heads = any("COLON" in x.links or x.follows("is") for x in after)
+    if heads or number.follows("in", "on", "at", "into"):
+        return "one"
+    return "either" if number.follows("for", "the") else "spelt" if said.isalpha() else "tally"
+
+
+def _names_bouts(phrase: Phrase) -> bool:
+    return phrase.kind == "PLACE" and phrase.form not in ("count", "relative")
+
+
+def _as_a_bout(phrase: Phrase) -> Phrase:
+    return replace(phrase, form="one") if phrase.form in ("either", "spelt", "tally") else phrase
