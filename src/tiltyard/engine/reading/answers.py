@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from tiltyard.engine.reading.chat import Selection, read_past_chat, versions
+from tiltyard.engine.reading.chat import Selection, read_past_chat
 from tiltyard.engine.reading.readings import Reading
-from tiltyard.engine.reading.tokens import FILLER, LINKS, OTHER, Unplaced, slips
+from tiltyard.engine.reading.tokens import FILLER, IDLE, Unplaced, slips
+from tiltyard.engine.reading.versions import versions
 from tiltyard.engine.reading.word_list import ENGLISH
 from tiltyard.engine.reading.words import Vocabulary
 
-_IDLE = (LINKS - {"OR"}) | {FILLER, OTHER}
+_IDLE = IDLE - {"OR"}
 
 
 def answer_in(text: str, options: Iterable[str], label: str) -> tuple[str, tuple[str, ...]]:
@@ -24,8 +25,7 @@ def answer_in(text: str, options: Iterable[str], label: str) -> tuple[str, tuple
 
 
 def _read(selection: Selection) -> Iterator[Reading[str]]:
-    _, said = [(set(), []), *versions(selection)][-1]
-    words = [one for one in said if one.kind not in _IDLE]
+    words = [x for last in [*versions(selection)][-1:] for x in last.words if x.kind not in _IDLE]
     if len({one[:2] for one in words}) > 1 or any(one.kind != "OPTION" for one in words):
         raise Unplaced.of(words, "give one answer, for now")
     yield Reading(words[0].value if words else "")

@@ -22,15 +22,15 @@ _GAPS |= {"|": SEMI, "\n\n": PARAGRAPH}
 
 @dataclass(frozen=True, eq=False)
 class Phrase:
-    kind: str  # a terminal of the grammar
-    form: str  # the rule that gave it, if it has several
+    kind: str  # a terminal of the next grammar
+    form: str  # the rule that gave it, if its kind has several
     tokens: tuple[Token, ...]
-    gap: int  # before it
-    loosest: int  # that gap, taken at its weakest and at its firmest
+    lead: tuple[Token, ...]  # the idle words since the last link or phrase
+    links: frozenset[str]  # the kinds of link since the last phrase
+    gap: int  # how firmly they part it from that one
+    loosest: int  # the same, at its least and at its most, as a dash may join or part
     firmest: int
     depth: int  # of brackets
-    links: frozenset[str]  # the kinds of link in that gap
-    lead: tuple[Token, ...]  # the idle words since the last link or phrase
 
     def follows(self, *words: str) -> bool:
         return any(one.said in words for one in self.lead)
@@ -69,25 +69,27 @@ def phrases(package: str, name: str, tokens: Sequence[Token]) -> list[Phrase]:
         why = "that can be taken in more than one way" * (tokens[stuck].kind == "VAGUE")
         raise Unplaced.of(clause, why) from None
     found: list[Phrase] = []
-    end = depth = 0
+    end = 0
     for one in (one for one in tree.children if not isinstance(one, Terminal)):
         own = [places[leaf.value] for leaf in one.scan_values(lambda _: True)]
-        between, end = tokens[end : own[0]], own[-1] + 1
-        links = [x for x in between if x.kind in LINKS]
-        lead = between[between.index(links[-1]) + 1 :] if links else between
         kind = tokens[own[0]].kind if one.data == "word" else one.data.upper()
         form = str(getattr(one.children[0], "data", one.data))
-        gap = _gap(links) if found else END
-        firmest = max(gap, SEMI * bool(kinds(links) & {"DASH", "OPEN"}))
-        for link in links:
-            depth = max(depth + (link.kind == "OPEN") - (link.kind == "CLOSE"), 0)
         words = tuple(tokens[at] for at in own)
-        found.append(
-            Phrase(
-                kind, form, words, gap, gap, firmest, depth, frozenset(kinds(links)), tuple(lead)
-            )
-        )
+        found.append(_phrase(kind, form, words, tokens[end : own[0]], found[-1] if found else None))
+        end = own[-1] + 1
     return found
+
+
+def _phrase(
+    kind: str, form: str, words: tuple[Token, ...], between: Sequence[Token], last: Phrase | None
+) -> Phrase:
+    links = [one for one in between if one.kind in LINKS]
+    lead = between[between.index(links[-1]) + 1 :] if links else between
+    gap, depth = (_gap(links), last.depth) if last else (END, 0)
+    firmest = max(gap, SEMI * bool(kinds(links) & {"DASH", "OPEN"}))
+    for link in links:
+        depth = max(depth + (link.kind == "OPEN") - (link.kind == "CLOSE"), 0)
+    return Phrase(kind, form, words, tuple(lead), frozenset(kinds(links)), gap, gap, firmest, depth)
 
 
 def _gap(links: Sequence[Token]) -> int:

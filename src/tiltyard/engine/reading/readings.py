@@ -24,6 +24,7 @@ MOST_READINGS = 500
 class Reading(NamedTuple, Generic[T]):
     meaning: T
     doubt: Unplaced | None = None  # with one, it can only stand against another reading
+    is_strained: bool = False  # if so, it counts only where there is no other
 
 
 def unplaced(phrases: Sequence[Phrase], why: str = "") -> Unplaced:

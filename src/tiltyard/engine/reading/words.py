@@ -157,11 +157,8 @@ class Vocabulary:
             if meant and all(x.meant and not _is_surely_a_slip(x.meant, x.said) for x in phrase):
                 unsure[start] = first.meant
             at = end
-        tokens = [
-            one
-            for n, one in enumerate(tokens)
-            if not (_is_hyphen(tokens, n) or _ends_a_username(tokens, n) or _is_an_echo(tokens, n))
-        ]
+        idle = (_is_hyphen, _ends_a_username, _is_an_echo)
+        tokens = [one for n, one in enumerate(tokens) if not any(x(tokens, n) for x in idle)]
         return list(self._framed(tokens, unsure)) if unsure else tokens
 
     def _framed(self, tokens: Sequence[Token], unsure: Mapping[int, str]) -> Iterator[Token]:

@@ -15,6 +15,12 @@ class Pair(NamedTuple):
     meaning: Meaning
 
 
+def pair_in(text: str, meaning: Meaning) -> Pair:
+    """Such as "let|lets + rise|stand". PERSON stands for anyone's name."""
+    firsts, seconds = (frozenset(words.split("|")) for words in text.split(" + "))
+    return Pair(firsts, seconds, meaning)
+
+
 def with_pairs(tokens: Sequence[Token], pairs: Iterable[Pair]) -> list[Token]:
     marked: list[Token] = []
     for clause in split(tokens, LINKS):
@@ -26,7 +32,7 @@ def with_pairs(tokens: Sequence[Token], pairs: Iterable[Pair]) -> list[Token]:
 
 def _join(clause: list[Token], pair: Pair) -> None:
     """The later word takes the meaning of both."""
-    firsts = [at for at, one in enumerate(clause) if one.said in pair.firsts]
+    firsts = [at for at, one in enumerate(clause) if {one.said, one.kind} & pair.firsts]
     seconds = [at for at, x in enumerate(clause) if x.said.rpartition(" ")[2] in pair.seconds]
     near = ((at, n) for at in firsts for n in seconds if 0 < abs(at - n) <= _MOST_APART)
     if found := next(near, None):

@@ -3,30 +3,31 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise, takewhile
 from typing import Any
 
 from tiltyard.engine.orders import Order
-from tiltyard.engine.reading.chat import Selection, read_past_chat, versions
-from tiltyard.engine.reading.fields import checks
+from tiltyard.engine.reading.chat import Selection, read_past_chat
+from tiltyard.engine.reading.fields import checks, leftovers
+from tiltyard.engine.reading.fields.builder import Builder, Choices
+from tiltyard.engine.reading.fields.names import with_names
 from tiltyard.engine.reading.fields.pairs import with_pairs
-from tiltyard.engine.reading.fields.rules import Builder, Choices
 from tiltyard.engine.reading.fields.vocabulary import FIELDS, for_form, is_a_switch
 from tiltyard.engine.reading.phrases import END, phrases
-from tiltyard.engine.reading.readings import Reading, outcomes, readings
+from tiltyard.engine.reading.readings import Reading, readings
 from tiltyard.engine.reading.tokens import FILLER, OTHER, Token, Unplaced, slips, speaks
+from tiltyard.engine.reading.versions import IN_FULL, Version, read_versions
 from tiltyard.engine.reading.word_list import ENGLISH
 from tiltyard.sheets import Field, Form
 from tiltyard.text import unknown
 
-_LABELS = ("COLON", "DASH", "ARROW")
+Fields = Mapping[str, Field]
 
 
 def read_fields(form: Form[Any], text: str, names: Collection[str], lineup: str) -> Order:
     fields = {one.name: one for one in form.orders}
     vocabulary, pairs = for_form(form)
     tokens = with_pairs(vocabulary.with_people(names, over={FILLER, OTHER}).tokens(text), pairs)
-    tokens = ENGLISH.with_senses(_with_names(text, tokens, owners=bool(lineup)))
+    tokens = ENGLISH.with_senses(with_names(text, tokens, owners=bool(lineup)))
     tokens = FIELDS.with_senses(FIELDS.with_senses(tokens, "others") if speaks(tokens) else tokens)
     _check_values(text, tokens, fields)
     try:
@@ -39,54 +40,27 @@ def read_fields(form: Form[Any], text: str, names: Collection[str], lineup: str)
     return replace(order, slips=slips(text, selection.kept))
 
 
-def _read(
-    fields: Mapping[str, Field], lineup: str, selection: Selection
-) -> Iterator[Reading[Order]]:
-    found = [Reading(Order())]
-
-    def add(afresh: bool, choices: Choices) -> Iterator[Reading[Order]]:
-        checks.check_moments(choices)
-        for old, doubt in found:
-            plan = checks.plan_of(choices, fields, lineup, {} if afresh else old.plan)
-            if old.plan.keys() - plan.keys():
-                raise choices[0].unplaced("what does it replace? Write the changed order in full")
-            yield Reading(Order(plan), doubt or next(checks.doubts(choices, selection), None))
-
-    for force, words in versions(selection):
-        # These rules keep to one clause by themselves.
+def _read(fields: Fields, lineup: str, selection: Selection) -> Iterator[Reading[Order]]:
+    def parse(words: list[Token]) -> list[Choices]:
+        # These rules keep to one clause by themselves, so they need no marks around them.
         said = [replace(one, firmest=END) for one in phrases(__package__, "phrases", words)]
-        ways = readings(__package__, "orders", said, Builder(fields))
-        plain = outcomes([ways[0]], lambda _: [x for x in ways if not checks.is_strained(x)])
-        try:
-            found = outcomes(plain or ways, partial(add, "all" in force))
-        except Unplaced:
-            found = outcomes(ways, partial(add, "all" in force))
-    for reading in found:
-        checks.check_chat(reading.meaning.plan, selection, fields)
+        return readings(__package__, "orders", said, Builder(fields))
+
+    def read(choices: Choices, version: Version, old: Order | None) -> Reading[Order]:
+        checks.check_moments(choices)
+        earlier = old.plan if old else {}
+        plan = checks.plan_of(choices, fields, lineup, {} if "all" in version.force else earlier)
+        if earlier.keys() - plan.keys():
+            raise choices[0].unplaced(IN_FULL)
+        doubt = checks.doubt(choices) or next(leftovers.doubts(version.words), None)
+        return Reading(Order(plan), doubt, checks.is_strained(choices))
+
+    for reading in read_versions(selection, parse, read) or [Reading(Order())]:
+        leftovers.check_chat(reading.meaning.plan, selection, fields.keys())
         yield reading
 
 
-def _with_names(text: str, tokens: Sequence[Token], owners: bool) -> list[Token]:
-    """Unknown words that stand where a name does are one. The game says if there is no such."""
-    marked = list(tokens)
-    for at, (one, after) in enumerate(pairwise(tokens)):
-        typed = text[one.start : one.end]
-        is_owned = after.kind in ("FIELD", "OPTION") and typed.lower().endswith(("'s", "\u2019s"))
-        if owners and is_owned and one.kind in ("PERSON", OTHER):
-            marked[at] = one._replace(kind="OWNER", value=one.value or typed[:-2])
-        elif one.kind == OTHER and one.capital and one.before and after.kind == "JOB":
-            marked[at] = one._replace(kind="PERSON", value=typed)
-        elif one.kind == "JOB" and after.kind in _LABELS:
-            if run := [*takewhile(lambda x: x.kind == OTHER, tokens[at + 2 :])]:
-                name = run[0]._replace(kind="PERSON", value=text[run[0].start : run[-1].end])
-                marked[at + 2 : at + 2 + len(run)] = (
-                    name,
-                    *(x._replace(kind=FILLER) for x in run[1:]),
-                )
-    return marked
-
-
-def _check_values(text: str, tokens: Sequence[Token], fields: Mapping[str, Field]) -> None:
+def _check_values(text: str, tokens: Sequence[Token], fields: Fields) -> None:
     """After a field's name and a colon, an unknown word is no option."""
     for label, mark, value in zip(tokens, tokens[1:], tokens[2:], strict=False):
         name = label.value[0][0] if label.kind == "OPTION" else label.value

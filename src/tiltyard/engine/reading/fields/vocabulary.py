@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from tiltyard.engine.reading.fields.pairs import Pair
+from tiltyard.engine.reading.fields.pairs import Pair, pair_in
 from tiltyard.engine.reading.tokens import Meaning
 from tiltyard.engine.reading.word_list import WordList
 from tiltyard.engine.reading.words import Vocabulary
@@ -28,14 +28,11 @@ def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Pair]]:
     for field, value, words in _listed(form):
         for word in words:
             meanings[word] = _meaning(field, value, meanings.get(word))
-    pairs = [
-        Pair(frozenset(first.split("|")), frozenset(second.split("|")), meanings.pop(word))
-        for word in [*meanings]
-        for first, plus, second in [word.partition(" + ")]
-        if plus
-    ]
-    own = " ".join(x for one in form.orders for x in (one.name, *one.options.keys() - _ANSWERS))
-    also = {*re.findall(r"\w{4,}", own.lower()), *FIELDS.set("misspelt")}
+    pairs = [pair_in(words, meanings.pop(words)) for words in [*meanings] if " + " in words]
+    names = [x for one in form.orders for x in (one.name, *one.options.keys() - _ANSWERS)]
+    jobs = (word for one in form.orders if not one.options for word in _forms(one.name))
+    names += [word for word in jobs if word.endswith(("es", "ing"))]
+    also = {*re.findall(r"\w{4,}", " ".join(names).lower()), *FIELDS.set("misspelt")}
     frames = [({"FIELD", "OPTION", "JOB"}, {*FIELDS.set("anchors"), "YES", "NO", "NOT"})]
     return Vocabulary(FIELDS.meanings, meanings, also=also, frames=frames), pairs
 
@@ -70,6 +67,7 @@ def _forms(name: str) -> Iterator[str]:
     word = name.lower()
     yield word
     stems = {word.removesuffix("e"), re.sub("(?<=n)ce$", "d", word)}
-    yield from (stem + ending for stem in stems for ending in ("", "ing", "es", "ly"))
+    endings = ("", "ing", "ly") if word.endswith("y") else ("", "ing", "ly", "es")
+    yield from (stem + ending for stem in stems for ending in endings)
     if word.endswith("y"):
         yield from (word[:-1] + ending for ending in ("ies", "iful"))

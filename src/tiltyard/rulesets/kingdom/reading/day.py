@@ -5,19 +5,28 @@ from dataclasses import replace
 from itertools import chain
 
 from tiltyard.engine.reading.chat import Selection
-from tiltyard.engine.reading.tokens import FILLER, LINKS, Token, Unplaced, kinds, slips, split
+from tiltyard.engine.reading.tokens import (
+    FILLER,
+    LINKS,
+    OTHER,
+    Token,
+    Unplaced,
+    kinds,
+    slips,
+    split,
+)
 from tiltyard.engine.reading.word_list import ENGLISH
 from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.day_order import DayOrder
 from tiltyard.rulesets.kingdom.house import House
 from tiltyard.rulesets.kingdom.plan import BEST
 from tiltyard.rulesets.kingdom.reading import vocabulary
-from tiltyard.rulesets.kingdom.reading.errands.leftovers import with_prose
 from tiltyard.rulesets.kingdom.reading.errands.order import as_an_order
+from tiltyard.rulesets.kingdom.reading.errands.phrasing import with_prose
 from tiltyard.rulesets.kingdom.reading.errands.reader import read_errands
 from tiltyard.rulesets.kingdom.reading.joust.reader import read_plan
 from tiltyard.rulesets.kingdom.reading.joust.sides import with_sides
-from tiltyard.rulesets.kingdom.reading.vocabulary import ERRANDS, JOUST
+from tiltyard.rulesets.kingdom.reading.vocabulary import ERRANDS, JOUST, WARES
 from tiltyard.text import closest, listing, quote
 
 _SHOWN = {"STANCE", "WOOD", "ITEM", "STAT", "MAIDEN", "TIP"}  # in a refusal, as understood
@@ -29,11 +38,10 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
     riding = vocabulary.for_jousts(house).with_people(people).tokens(text)
     doing = vocabulary.for_errands(house).with_people(people).tokens(text)
     doing = [x._replace(kind=FILLER) if x[:2] == ("PERSON", own) else x for x in doing]
-    riding, doing = _parted(
-        JOUST.with_senses(ENGLISH.with_senses(with_sides(riding, own, rival))),
-        with_prose(ERRANDS.with_senses(ENGLISH.with_senses(doing))),
-    )
+    riding = JOUST.with_senses(ENGLISH.with_senses(with_sides(riding, own, rival)))
+    doing = with_prose(ERRANDS.with_senses(ENGLISH.with_senses(doing)))
     try:
+        riding, doing = _parted(riding, doing)
         errands, selection = read_errands(doing) if doing else ((), Selection([], []))
         order = as_an_order(text, errands, selection)
         plan, used = read_plan(riding, house.bouts) if riding else (None, Selection([], []))
@@ -50,30 +58,21 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
 def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[Token]]:
     """The same text's tokens as a plan and as errands, with each clause left to one of them."""
     stances = [one for one in riding if one.kind in ("STANCE", "OLD")]
-    sure = [x for x in stances if not x.said.startswith("lance") and x.value != BEST]
-    if (
-        not sure
-        and (not stances or ERRANDS.fits("rest_day", doing))
-        and not JOUST.fits("plan", riding)
-    ):
+    sure = {x.start for x in stances if not x.said.startswith("lance") and x.value != BEST}
+    may_ride = stances and not ERRANDS.fits("rest_day", doing)
+    if not (sure or may_ride or JOUST.fits("plan", riding)):
         return [], doing
     errands: list[Token] = []
     goes_on = False
     for clause in split(doing, LINKS):
-        goes_on &= bool(kinds(clause) & {"WOOD", "WHICH", "ITEM"} or not kinds(clause) - LINKS)
+        goes_on &= bool(kinds(clause) & WARES or kinds(clause) <= LINKS)
         if goes_on := goes_on or ERRANDS.fits("errand", clause):
-            if any(one.start in {x.start for x in clause} for one in sure):
-                raise Refused(
-                    f"can't place {quote(' '.join(x.said for x in clause))}: put a semicolon between the stances and the rest"
-                )
+            if any(one.start in sure for one in clause):
+                raise Unplaced.of(clause, "put a semicolon between the stances and the rest")
             errands += clause
     theirs = {one.start for one in errands if one.kind not in LINKS - {"COLON"}}
-    plan = [
-        x._replace(kind="OTHER") if x.kind in ("WOOD", "ITEM") else x
-        for x in riding
-        if x.start not in theirs
-    ]
-    return plan, errands
+    plan = (one for one in riding if one.start not in theirs)
+    return [one._replace(kind=OTHER) if one.kind in WARES else one for one in plan], errands
 
 
 def _no_order(house: House, text: str) -> Refused:

@@ -16,10 +16,8 @@ from tiltyard.rulesets.kingdom.plan import BEST
 
 JOUST, ERRANDS = WordList(f"{__package__}.joust"), WordList(f"{__package__}.errands")
 WARES = {"WOOD", "ITEM", "WHICH"}
-DEEDS = {"TRAIN", "COURT", "SHARE", "SERVICES"}
-GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
-VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
-ANCHORS = GOODS | DEEDS | {"STAT", "CROWD", "CHURCH", "MAIDEN", "SELL"}
+_GOODS = WARES | {"LANCE", "KIND", "TIP", "NOTIP"}
+_VERBS = {"BUY", "SELL", "SWAP", "KEEP", "USE", "WEAR", "DOFF"}
 _KINDS: tuple[Kind, ...] = ("lance", "armour", "steed", "artifact")
 _COMPOUND = re.compile(r"(?i)(?<=\w{3})(?=(?:mail|wood|heart|stroke|cross|wind)\b)")
 _TOO_COMMON = {"of", "the", "s", "full", "eyes", "rose", "common", "ring"}
@@ -30,7 +28,7 @@ _PLANS = [
     ({"AHEAD", "BEHIND"}, {"IF", "UNLESS", "UNTIL"}),
 ]
 _ERRANDS = [
-    (GOODS, GOODS | VERBS | {"NUM"}),
+    (_GOODS, _GOODS | _VERBS | {"NUM"}),
     ({"STAT"}, {"TRAIN"}),
     ({"COURT"}, {"MAIDEN", "LADY"}),
     ({"SERVICES", "CROWD"}, {"VISIT", "CHURCH"}),
@@ -88,9 +86,9 @@ def _wares(house: House) -> dict[str, Meaning]:
     for part, fits in parts.items():
         if part not in _TOO_COMMON and part.title() not in house.tips:
             names = tuple(one.name for one in fits)
-            meanings[part] = _meaning(fits[0]) if len(fits) == 1 else ("WHICH", names)
-            if len(fits) == 1 and fits[0].kind == "artifact":
-                meanings[part] = ("PART", fits[0])  # "helmet" may be any helmet
+            is_loose = fits[0].kind == "artifact"  # "helmet" may be any helmet
+            own = ("PART", fits[0]) if is_loose else _meaning(fits[0])
+            meanings[part] = ("WHICH", names) if fits[1:] else own
     for ware in wares:
         bare = re.sub(r"(?i) (?:armou?r|horse)$", "", ware.name)
         spellings = {ware.name, bare, _COMPOUND.sub(" ", bare), re.sub("[ -]", "", bare)}

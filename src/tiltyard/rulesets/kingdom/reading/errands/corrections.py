@@ -1,100 +1,97 @@
-"""Changes to errands that a player makes further down the same message."""
+"""What a correction does to errands, and words that only say an errand again."""
 
 from collections.abc import Sequence
 
-from tiltyard.rulesets.kingdom.reading.errands.checks import is_denied_by
+from tiltyard.engine.reading.versions import IN_FULL, Version
+from tiltyard.rulesets.kingdom.reading.errands.errand import Errand, Errands, denies, ordered
 from tiltyard.rulesets.kingdom.reading.errands.goods import Good
-from tiltyard.rulesets.kingdom.reading.errands.rules import Errand, Errands
+from tiltyard.rulesets.kingdom.reading.vocabulary import ERRANDS
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP
 
-_IN_FULL = "what does it replace? Write the changed order in full"
+
+def without_echoes(errands: Errands) -> Errands:
+    """Those of "swap Hide for Chainmail (sell the Hide)" and "five Teak. Yes, five"."""
+    swaps = [one for one in errands if any(x.kind == "FOR" for x in one.phrases)]
+    swapped = [good for _, good in ordered(swaps, "SELL")]
+    counts = {good.wanted.count for _, good in ordered(errands, "BUY")} - {1}
+
+    def echoes(errand: Errand, good: Good) -> bool:
+        if errand.verb == "AMEND":
+            repeats = errand.phrases[0].tokens[0].before in ("yes", ",")
+            return repeats and good.is_open and counts == {good.wanted.count}
+        fitting = [one for one in swapped if good.wanted.may_be(one.wanted)]
+        is_the_same = any(not good.is_named or good.is_surely(one) for one in fitting)
+        return errand.verb == "SELL" and errand not in swaps and is_the_same
+
+    said = [x for x in errands if ordered([x]) and all(echoes(x, good) for good in x.goods)]
+    return tuple(one for one in errands if one not in said)
 
 
-def corrected(old: Errands, new: Errands, force: set[str], said: set[str]) -> Errands:
-    """`said` has the correction's words. It restates each part that it names, or adds to it."""
-    verbs = {one.verb for one in new if not one.is_denied}
-    if "all" in force:
+def corrected(old: Errands, new: Errands, version: Version) -> Errands:
+    """It restates each part that it names, or adds to it. It must change something."""
+    old, done = _one_by_one(old), _one_by_one([one for one in new if not one.is_denied])
+    verbs = {one.verb for one in done}
+    if "all" in version.force:
         if {one.verb for one in old if not one.is_denied} - verbs:
-            raise new[0].unplaced(_IN_FULL)
+            raise new[0].unplaced(IN_FULL)
         return new
+    said = {version.words[0].before, *(one.said for one in version.words)}
+    adds, denials = bool(said & ERRANDS.set("adding")), [one for one in new if one.is_denied]
+    is_sure = bool(version.force - {None} or denials) or "instead" in said
     kept = [one for one in old if not (one.verb == "ACT" and "ACT" in verbs)]
-    adds = not said.isdisjoint(
-        {"also", "too", "as well", "add", "oh and", "another", "more", "one more"}
-    )
-    for errand in (one for one in new if not one.is_denied):
-        trade = "BUY" if errand.verb == "AMEND" else errand.verb
-        theirs = [one for one in kept if one.verb == trade and one in old and not one.is_denied]
-        others = [x for x in old if x.verb != "ACT" and not x.is_denied and x not in theirs]
-        if errand.verb == "ACT":
-            kept.append(errand)
-        elif adds or not (theirs or errand.verb == "AMEND"):
-            is_known = any(_is_the_same(errand.what, one.what) for one in others)
-            if is_known or (
-                (errand.is_implied or errand.verb == "AMEND")
-                and (others or (adds and not errand.what.wanted.names))
-            ):
-                raise errand.unplaced(_IN_FULL)
-            kept.append(errand)
+    for errand in done:
+        if last := errand.goods and _replaced(errand, old, adds, is_sure):
+            if last not in kept:
+                raise errand.unplaced(IN_FULL)
+            good = _amended(last.goods[0], errand, keeps="each" in version.force)
+            kept[kept.index(last)] = last._replace(goods=(good,))
         else:
-            last = _replaced(
-                errand,
-                theirs,
-                others,
-                is_sure=bool(force - {None})
-                or "instead" in said
-                or errand.is_implied
-                or any(x.is_denied for x in new),
-            )
-            kept[kept.index(last)] = last._replace(
-                what=_amended(last.what, errand, "each" in force)
-            )
-    if "halts" in force and not adds and all(one in kept for one in old):
-        raise new[0].unplaced(_IN_FULL)
-    denials = [one for one in new if one.is_denied]
-    unknown = [x for x in denials if not any(is_denied_by(one, x) for one in old)]
-    if unknown or _meant(kept) == _meant(old):
-        raise new[0].unplaced(_IN_FULL)
+            kept.append(errand)
+    only_adds = "halts" in version.force and not adds and all(one in kept for one in old)
+    is_idle = any(not any(denies(denial, one) for one in old) for denial in denials)
+    if only_adds or is_idle or _meant(kept) == _meant(old):
+        raise new[0].unplaced(IN_FULL)
     return *kept, *denials
 
 
+def _one_by_one(errands: Sequence[Errand]) -> Errands:
+    split = ([x._replace(goods=(good,)) for good in x.goods] or [x] for x in errands)
+    return tuple(one for parts in split for one in parts)
+
+
 def _meant(errands: Sequence[Errand]) -> list[object]:
-    return [one.what.wanted if isinstance(one.what, Good) else one.what for one in errands]
+    return [one.action or [good.wanted for good in one.goods] for one in errands]
 
 
-def _is_the_same(first: Good, second: Good) -> bool:
-    return first.wanted.may_be(second.wanted._replace(tip=ANY_TIP))
-
-
-def _replaced(
-    errand: Errand, theirs: Sequence[Errand], others: Sequence[Errand], is_sure: bool
-) -> Errand:
+def _replaced(errand: Errand, old: Errands, adds: bool, is_sure: bool) -> Errand | None:
     """The one trade that a correction is to: of the same ware or, failing that, of its kind."""
-    good: Good = errand.what
-    same = [one for one in theirs if _is_the_same(good, one.what)]
-    alike = [one for one in theirs if one.what.wanted.kind == good.wanted.kind and is_sure]
-    unclear = (
-        errand.is_implied
-        and any(x.what.wanted.kind == good.wanted.kind == "lance" for x in others)
-        and not same
-    )
-    if len(same or alike) != 1 or unclear:
-        raise errand.unplaced(_IN_FULL)
-    return (same or alike)[0]
+    wanted, amends = errand.goods[0].wanted, errand.verb == "AMEND"
+    trades = [one for one, _ in ordered(old)]
+    theirs = [one for one in trades if one.verb == ("BUY" if amends else errand.verb)]
+    others = [one for one in trades if one not in theirs]
+    same = [x for x in trades if wanted.may_be(x.goods[0].wanted._replace(tip=ANY_TIP))]
+    if adds or not (theirs or amends):
+        is_loose = (errand.is_implied or amends) and bool(others or (adds and not wanted.names))
+        if is_loose or any(one in others for one in same):
+            raise errand.unplaced(IN_FULL)
+        return None
+    alike = [one for one in trades if one.goods[0].wanted.kind == wanted.kind]
+    may_be_a_sale = errand.is_implied and wanted.kind == "lance" and any(x in others for x in alike)
+    by_kind = alike if (is_sure or errand.is_implied) and not may_be_a_sale else []
+    found = [x for x in same if x in theirs] or [x for x in by_kind if x in theirs]
+    if len(found) != 1:
+        raise errand.unplaced(IN_FULL)
+    return found[0]
 
 
 def _amended(old: Good, errand: Errand, keeps: bool) -> Good:
     """What a correction leaves unsaid stays, if it is plainly of the same ware."""
-    new: Good = errand.what
-    keeps |= not new.wanted.names or (new.wanted.names == old.wanted.names and errand.is_implied)
-    lost = (old.wanted.count > 1 and not new.is_counted) or (
-        old.wanted.tip != ANY_TIP and new.is_open
-    )
-    if lost and not keeps:
-        raise errand.unplaced(_IN_FULL)
-    if new.wanted.tip != ANY_TIP and new.is_counted and new.wanted.count < old.wanted.count:
-        raise errand.unplaced(_IN_FULL)  # it may be a tip for only some of them
-    count = (new if new.is_counted else old).wanted.count
-    tip = (old if new.is_open else new).wanted.tip
-    return new._replace(
-        wanted=new.wanted._replace(names=new.wanted.names or old.wanted.names, count=count, tip=tip)
-    )
+    (new,) = errand.goods
+    was, now = old.wanted, new.wanted
+    keeps |= not now.names or (now.names == was.names and errand.is_implied)
+    loses = (was.count > 1 and not new.is_counted) or (was.tip != ANY_TIP and new.is_open)
+    is_of_some = now.tip != ANY_TIP and new.is_counted and now.count < was.count
+    if is_of_some or (loses and not keeps):
+        raise errand.unplaced(IN_FULL)
+    count, tip = (now if new.is_counted else was).count, (was if new.is_open else now).tip
+    return new._replace(wanted=now._replace(names=now.names or was.names, count=count, tip=tip))

@@ -32,8 +32,18 @@ class Good(NamedTuple):
         """Whether it is a lance whose tip is not given."""
         return self.wanted.kind == "lance" and self.wanted.tip == ANY_TIP
 
+    def is_surely(self, other: "Good") -> bool:
+        """Whether the two name the same, as "the Teak" and "my iron-tipped Teak" do."""
+        ours, theirs = self.wanted, other.wanted
+        is_any_lance = ours.kind == "lance" and not ours.names and bool(theirs.names)
+        fits = bool(ours.count and theirs.kind) and ours.may_be(theirs)
+        return fits and ours.names_the_same(theirs) and not is_any_lance
+
     def having(self, **changes: int | str | None) -> "Good":
         return self._replace(wanted=self.wanted._replace(**changes))  # type: ignore[arg-type]
+
+
+Goods = tuple[Good, ...]
 
 
 def wanted_in(words: Sequence[Token]) -> list[Wanted]:
@@ -65,31 +75,25 @@ def described(ware: Wanted, span: Sequence[Phrase]) -> Iterator[Good]:
     named = [word for one in span if one.kind == "WARE" for word in one.tokens]
     plural = any(one.said.endswith("s") and one.kind != "ITEM" for one in named)
     sizes = {count_in(one) for one in counts if is_a_number(one) or one is span[0]}
-    each = [one for one in counts if not is_a_number(one) and one is not span[0]]
-    if (
-        len(tips - {SOME_TIP}) > 1
-        or len(sizes) > 1
-        or sum(is_a_number(x) and "OPEN" not in x.links for x in counts) > 1
-    ):
-        return
-    if any(count_in(x) not in {EVERY, *sizes} for x in each):
-        return
-    if any("OTHERS" in kinds(one.tokens) for one in counts) or (each and not tips):
-        return
-    later = span[span.index(counts[0]) :] if counts and counts[0] is not span[0] else ()
-    if any(
-        x.kind == "COUNT" and (x.follows("the") or (x in each and x.tokens[0].before == "of"))
-        for x in later
-    ):
-        return  # "the two of them" and "two of each" are said of a list
-    leading = span[0].kind == "TIP" and span[0].tokens[-1].said.endswith("s")
-    if (each or leading) and min(sizes, default=1 + plural) < 2:
+    numbers = sum(is_a_number(one) and "OPEN" not in one.links for one in counts)
+    count = min(sizes, default=EVERY if plural or not ware.kind else 1)
+    if len(tips - {SOME_TIP}) > 1 or len(sizes) > 1 or numbers > 1 or _is_of_others(span, count):
         return
     if tips and ware.kind != "lance":
         raise unplaced(span, "only a lance has a tip")
     if any(is_a_number(one) and not count_in(one) for one in counts):
         raise unplaced(span, "name only what to trade")
-    count = min(sizes, default=EVERY if plural or not ware.kind else 1)
     tip = next(iter(tips - {SOME_TIP} or tips), ANY_TIP)
     is_counted = bool(sizes) or span[0].follows("a", "an")
     yield Good(ware._replace(tip=tip, count=count), tuple(span), is_counted)
+
+
+def _is_of_others(span: Sequence[Phrase], count: int) -> bool:
+    """Whether "both", "tips", "the two of them" or "two of each" takes in more than this ware."""
+    has_a_tip = any(one.kind == "TIP" for one in span)
+    for one in (one for one in span[1:] if one.kind == "COUNT"):
+        fits = has_a_tip and count != 1 and count_in(one) in (EVERY, count)
+        if one.follows("the") or not (is_a_number(one) or (fits and not one.follows("of"))):
+            return True
+    tips = span[0].kind == "TIP" and span[0].tokens[-1].said.endswith("s") and bool(span[1:])
+    return (tips and count == 1) or any("OTHERS" in kinds(one.tokens) for one in span)

@@ -1,17 +1,15 @@
 """What makes a reading unsound, though the grammar allows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
-from tiltyard.engine.reading.phrases import BUT, COMMA, DASH, STOP
-from tiltyard.engine.reading.tokens import Unplaced
+from tiltyard.engine.reading.phrases import STOP
 from tiltyard.rulesets.kingdom.plan import STANCES
 from tiltyard.rulesets.kingdom.reading.joust.layout import Layout
-from tiltyard.rulesets.kingdom.reading.joust.phrasing import is_a_label
 from tiltyard.rulesets.kingdom.reading.joust.plans import clash, plan_from, ridden, situations
-from tiltyard.rulesets.kingdom.reading.joust.rules import WHICH_BOUTS, Rule
+from tiltyard.rulesets.kingdom.reading.joust.rule import WHICH_BOUTS, Rule
 
-EVERY_BOUT = "give a stance for every bout"
+_OTHERWISE = "and otherwise? Give a stance for every bout"
 
 
 def check_rules(rules: Sequence[Rule]) -> None:
@@ -27,11 +25,12 @@ def check_rules(rules: Sequence[Rule]) -> None:
         if place.has("TALLY") and not all(one.place.size for one in plain):
             raise rule.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
         if place.has("MOSTLY") and (place.bouts or len(rules) == 1):
-            raise rule.unplaced(f"and otherwise? {EVERY_BOUT.capitalize()}")
-        if place.has("IMPLIED") and len(cases) == 1 and not any(x.is_other for x in plain):
+            raise rule.unplaced(_OTHERWISE)
+        is_lone = cases == [rule] and not (place.bouts or any(x.is_other for x in plain))
+        if place.has("IMPLIED") and is_lone:
             raise rule.unplaced('if that is a condition, write "if"')
     if rules[0].place.has("REST", "ELSE", "LATER", "NEXT", "THAT") and not rules[0].place.bouts:
-        raise rules[0].unplaced(f"and before that? {EVERY_BOUT.capitalize()}")
+        raise rules[0].unplaced("and before that? Give a stance for every bout")
     for last, rule in pairwise(rules):
         if why := (_fault_of_case if rule.tests else _fault_of_plain)(last, rule):
             raise rule.unplaced(why)
@@ -66,26 +65,13 @@ def _fault_of_plain(last: Rule, rule: Rule) -> str:
     return ""
 
 
-def is_strained(rules: Sequence[Rule]) -> bool:
-    """After a condition for some bouts, "otherwise" is for those bouts if it can be."""
-    stray = any(x.tests and y.place.has("ELSE") and not y.place.bouts for x, y in pairwise(rules))
-    return stray or _mixes_labels(rules) or any(one.place.has("STRAINED") for one in rules)
-
-
-def _mixes_labels(rules: Sequence[Rule]) -> bool:
-    """In "b1 Lion b2 Boar", a bout with no "in" or "for" stands before its stance, like the first."""
-    first = rules[0].phrases[0]
-    ends = [one.phrases[-1] for one in rules]
-    return is_a_label(first) and any(is_a_label(one) and not one.links for one in ends)
-
-
 def check_plan(rules: Sequence[Rule], layout: Layout, total: int) -> None:
     """Each stance that is ordered is ridden, and none that is ruled out."""
     plan = plan_from(layout, total)
     if "EXCEPT" in rules[0].links:
         raise rules[0].unplaced("give the usual stance first, and then its exceptions")
     if not plan.by_bout and (not plan.cases or STANCES in plan.fields(total)):
-        raise rules[0].unplaced(f"and otherwise? {EVERY_BOUT.capitalize()}")
+        raise rules[0].unplaced(_OTHERWISE)
     if cases := clash(plan, total):
         raise rules[-1].unplaced('that case is given twice, as "{}" and "{}"'.format(*cases))
     stances = {ridden(plan, one) for one in situations([plan], total)}
@@ -98,45 +84,3 @@ def check_plan(rules: Sequence[Rule], layout: Layout, total: int) -> None:
             raise rule.unplaced("the plan rides it too")
         if rule.kind == "ride" and {x for x in rule.stances if isinstance(x, str)} - stances:
             raise rule.unplaced("the rest of the plan leaves no room for it")
-
-
-def doubts(rules: Sequence[Rule], layout: Layout, total: int) -> Iterator[Unplaced]:
-    """Of a sound reading: why the player may have meant something that no reading gives."""
-    plan = plan_from(layout, total)
-    met = {(one[0], ridden(plan, one)) for one in situations([plan], total)}
-    for bout, stance in layout.stances.items():
-        in_a_run = bout == 1 and layout.stances.get(2) == stance
-        if (bout, stance) not in met and bout not in layout.unsaid and not in_a_run:
-            yield rules[-1].unplaced(f"it leaves no room for {stance} in bout {bout}")
-    for last, rule in pairwise(rules):
-        if not rule.is_plain:
-            continue
-        is_open = last.supposes and not last.place.has("CHOICE") and rule.gap <= COMMA
-        narrows = rule.phrases[0].follows("only") and last.tests and last.stances == rule.stances
-        if narrows or (is_open and not (rule.is_other or rule.place.has("REGARDLESS"))):
-            yield rule.unplaced("at any score, or on that condition? Use a full stop")
-        heads = (
-            len(last.place.bouts) > (0 if rule.links == {"AND"} else 1)
-            and last.phrases[-1].kind == "STANCE"
-            and last.is_plain
-        )
-        if heads and rule.is_bare and rule.gap < STOP and "THEN" not in rule.links:
-            yield rule.unplaced(WHICH_BOUTS)
-        counts = [one for one in rule.phrases[1:] if one.form == "count"]
-        if last.is_bare and counts and (counts[0].gap > DASH or rule.links == {"AND"}):
-            yield rule.unplaced("is the count for one stance, or both? Write them out")
-        if (
-            rule.place.has("SWITCH")
-            and len(rule.place.bouts) == 1
-            and _may_last(rule, rules, layout)
-        ):
-            yield rule.unplaced("in that bout, or from then on? Give the bouts by number")
-
-
-def _may_last(switch: Rule, rules: Sequence[Rule], layout: Layout) -> bool:
-    """As a switch in bout 3 may, if bout 4 is not named after it. So may what it goes back from."""
-    (bout,) = switch.place.bouts
-    earlier = {n for one in rules[: rules.index(switch)] for n in layout.bouts.get(one, ())}
-    aside = switch.gap >= BUT and "THEN" not in switch.links and rules[0].is_bare
-    back = layout.stances.get(bout - 1) in switch.stances
-    return bout + 1 in earlier or back or (aside and bout + 1 in layout.assumed)

@@ -1,41 +1,41 @@
-"""Changes to a plan that a player makes further down the same message."""
+"""What a correction does to a plan."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from tiltyard.engine.reading.tokens import Unplaced
+from tiltyard.engine.reading.versions import IN_FULL
 from tiltyard.rulesets.kingdom.reading.joust.checks import check_plan
 from tiltyard.rulesets.kingdom.reading.joust.layout import Layout, laid_out
-from tiltyard.rulesets.kingdom.reading.joust.rules import Rule
-
-_IN_FULL = "what does it replace? Write the changed order in full"
+from tiltyard.rulesets.kingdom.reading.joust.rule import Rule
 
 
 def corrected(old: Layout, rules: Sequence[Rule], total: int, afresh: bool) -> Layout:
     """A whole plan replaces the old one. Anything less changes just what it names."""
     first = rules[0]
-    if len(rules) == 1 and (
-        first.kind == "swap" or (first.replaces and first.is_plain and not first.place.is_given)
-    ):
+    if any(x.kind == "swap" or (x.replaces and x.is_bare) for x in rules):
+        if rules[1:]:
+            raise first.unplaced(IN_FULL)
         return _edited(old, first)
-    if any(one.kind == "swap" for one in rules):
-        raise first.unplaced(_IN_FULL)
     try:
         new = laid_out(rules, total)
     except Unplaced:
-        new = Layout()
+        return _patched(old, rules, total)
     if not new.stances or (new.assumed and first.place.is_given) or "EXCEPT" in first.links:
         return _patched(old, rules, total)
     check_plan(rules, new, total)
-    one_stance = len({*old.stances.values()}) == 1 and not old.cases
-    one_stance &= not (first.phrases[0].follows("swap", "replace", "change") and rules[1:])
-    plain = [one for one in rules if one.is_plain]
-    lone = any(one.is_bare and new.bouts[one] & new.filled for one in plain)
-    unsure = (new.assumed or lone) and not one_stance
-    unsure |= bool(old.cases) and not (new.cases or first.place.has("ALL", "REGARDLESS"))
-    if unsure and not afresh:
-        raise first.unplaced(_IN_FULL)
+    if not afresh and _may_be_a_patch(old, new, rules):
+        raise first.unplaced(IN_FULL)
     return new
+
+
+def _may_be_a_patch(old: Layout, new: Layout, rules: Sequence[Rule]) -> bool:
+    """As a lone stance may be after a list, and a plan with no conditions after one with."""
+    first = rules[0]
+    is_short = new.assumed or any(one.is_bare and new.bouts[one] & new.filled for one in rules)
+    swaps = bool(rules[1:]) and first.phrases[0].follows("swap", "replace", "change")
+    was_one_stance = len({*old.stances.values()}) == 1 and not (old.cases or swaps)
+    drops_cases = old.cases and not (new.cases or first.place.has("ALL", "REGARDLESS"))
+    return bool(drops_cases or (is_short and not was_one_stance))
 
 
 def _edited(old: Layout, rule: Rule) -> Layout:
@@ -48,24 +48,21 @@ def _edited(old: Layout, rule: Rule) -> Layout:
         every = len(bouts) in (1, len(old.stances)) or rule.place.has("PLURAL")
         changes = dict.fromkeys(bouts if every else (), str(rule.stances[0]))
     if old.cases or not changes:
-        raise rule.unplaced(_IN_FULL)
-    return replace(old, stances=old.stances | changes, filled=set(), assumed=set())
+        raise rule.unplaced(IN_FULL)
+    return Layout(old.stances | changes, [], {}, set(), set())
 
 
 def _patched(old: Layout, rules: Sequence[Rule], total: int) -> Layout:
+    """The old conditions must stay apart from the change, or be given again just as they were."""
     new = laid_out(rules, total, old)
-    renewed = {case[1:] for case in new.cases}
-    kept = [case for case in old.cases if case[1:] not in renewed]
-    for case in kept:
-        if new.cases or case.bouts & new.stances.keys() or case.stance in new.stances.values():
-            raise rules[0].unplaced("do the conditions still hold? Write the order in full")
-    if old.cases and sum(bool(one.tests) for one in rules) > 1:
-        raise rules[0].unplaced(_IN_FULL)
+    kept = [] if new.cases else old.cases
+    renews = {x[1:] for x in old.cases} == {x[1:] for x in new.cases} and len(rules) == 1
+    touched = any(x.bouts & new.stances.keys() or x.stance in new.stances.values() for x in kept)
+    if touched or (old.cases and new.cases and not renews):
+        raise rules[0].unplaced("do the conditions still hold? Write the order in full")
     gone = {old.stances.get(bout) for bout in new.stances}
-    unwanted = {x for rule in rules for x in (rule.stances if rule.kind == "ban" else ())}
+    unwanted = {stance for one in rules if one.kind == "ban" for stance in one.stances}
     if None in gone or (unwanted and unwanted != gone):  # "3 is Lion, not Boar"
-        raise rules[0].unplaced(_IN_FULL)
-    given = new.stances.keys()
-    return Layout(
-        old.stances | new.stances, new.cases + kept, old.filled - given, old.assumed - given
-    )
+        raise rules[0].unplaced(IN_FULL)
+    unsaid = (bouts - new.stances.keys() for bouts in (old.filled, old.assumed))
+    return Layout(old.stances | new.stances, new.cases + kept, {}, *unsaid)

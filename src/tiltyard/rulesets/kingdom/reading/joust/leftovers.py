@@ -1,7 +1,7 @@
 """Words that a plan did not use. The more it leaves unsaid, the fewer of them there may be.
 
-A plan that names a stance for each bout checks itself: a stray stance or bout would be one too many.
-One that leans on "the rest", on a condition or on its last stance repeating does not.
+A plan that names a stance for each bout checks itself: a stray stance would be one too many. One
+that leans on "the rest", on a condition or on its last stance repeating does not.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from tiltyard.engine.reading.chat import Selection
 from tiltyard.engine.reading.phrases import LINE, STOP
 from tiltyard.engine.reading.tokens import FILLER, LINKS, OTHER, Token, Unplaced, kinds, split
 from tiltyard.rulesets.kingdom.reading.joust.layout import Layout
-from tiltyard.rulesets.kingdom.reading.joust.rules import Rule
+from tiltyard.rulesets.kingdom.reading.joust.rule import Rule
 from tiltyard.rulesets.kingdom.reading.vocabulary import JOUST
 
 _PLAINER = "if that is part of the plan, name its stance and give its bouts by number"
@@ -84,13 +84,8 @@ def unknown_words(
 def _strangers(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplaced]:
     """In a plan that stops short, an unknown word may have been a stance or a count."""
     start, end = _span(rules)
-    placed = {
-        x.tokens[0]
-        for rule in rules
-        for x in rule.phrases
-        if x.kind == "STANCE"
-        and (rule.place.is_given or (rule is rules[-1] and "THEN" in rule.links))
-    }
+    sure = [one for one in rules if one.place.is_given] + [rules[-1]] * ("THEN" in rules[-1].links)
+    placed = {one.tokens[0] for rule in sure for one in rule.phrases if one.kind == "STANCE"}
     for clause in (one for one in split(words, LINKS) if OTHER in kinds(one)):
         unknown = [one for one in clause if one.kind == OTHER]
         inside = clause[-1].end > start and clause[0].start < end

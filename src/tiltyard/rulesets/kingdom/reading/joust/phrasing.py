@@ -24,7 +24,7 @@ def phrases_in(words: Sequence[Token]) -> list[Phrase]:
             joins = False
         tested = "TEST" in (last.kind, said[max(at - 1 - _names_bouts(last), 0)].kind)
         answers = tested and "THEN" in one.links and one.gap < STOP  # "if ahead then Eagle"
-        loosest = CLOSE if joins or answers or one.links == {"DASH"} else one.gap
+        loosest = CLOSE if joins or answers or one.links in ({"DASH"}, {"ARROW"}) else one.gap
         loosest = STOP if one.links == {"CLOSE", "COMMA"} and not tested else loosest
         firmest = max(loosest, one.firmest, SEMI * (one.tokens[0].kind in _OPENS_A_RULE))
         said[at] = replace(one, loosest=loosest, firmest=firmest)

@@ -1,37 +1,17 @@
-"""Which bouts a stance is for, as far as the words beside it say."""
+"""What the phrases that name bouts mean, each by itself and side by side."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from itertools import groupby, islice, product
-from typing import NamedTuple
 
 from tiltyard.engine.reading.phrases import Phrase
 from tiltyard.engine.reading.readings import outcomes, unplaced
 from tiltyard.engine.reading.tokens import kinds
+from tiltyard.rulesets.kingdom.reading.joust.rule import Place
 
 _NAME_ONCE = "for which bouts? Name them once"
 _MOST_WAYS = 64
 _ONE_BOUT = {"bout", "round", "pass", "tilt", "course"}
-_POSITIONS = {"OPENER", "CLOSER", "REST", "ALL", "ONWARD", "LATER", "EARLIER", "NEXT", "INSIDE"}
-
-
-class Place(NamedTuple):
-    bouts: frozenset[int] = frozenset()  # by number
-    size: int = 0  # so many, from where the plan has got to
-    words: frozenset[str] = frozenset()  # such as REST, which the layout turns into bouts
-
-    @property
-    def is_given(self) -> bool:
-        return bool(self.bouts or self.size or self.words & _POSITIONS)
-
-    def has(self, *words: str) -> bool:
-        return not self.words.isdisjoint(words)
-
-    def without(self, *words: str) -> "Place":
-        return self._replace(words=self.words.difference(words))
-
-    def marked(self, *words: str) -> "Place":
-        return self._replace(words=self.words.union(words))
 
 
 def places_in(said: Sequence[Phrase], total: int) -> Iterator[Place]:
@@ -54,14 +34,8 @@ def _meanings(phrase: Phrase, total: int) -> Iterator[Place]:
     numbers += [total] * (phrase.form != "last_few" and "LAST" in kinds(phrase.tokens))
     first = phrase.tokens[0]
     if phrase.form == "relative":
-        yield Place(
-            words=frozenset(
-                {
-                    first.kind.replace("EVENIF", "REGARDLESS"),
-                    *[first.said.upper()] * (first.value == "word"),
-                }
-            )
-        )
+        kind = "REGARDLESS" if first.kind == "EVENIF" else first.kind
+        yield Place().marked(kind, *[first.said.upper()] * (first.value == "word"))
         if first.value == "maybe":
             yield Place()
     elif phrase.form == "count":
@@ -123,11 +97,10 @@ def _in_a_row(phrases: Sequence[Phrase], places: Sequence[Place], total: int) ->
             whole, place = _numbered(whole, total), _numbered(place, total)
         idle = {one.said for one in phrase.lead} - {"the"}
         adds = phrase.links & {"AND", "OR"} or not (phrase.links - {"COMMA"} or idle)
+        picks = phrase.follows("of") and place.has("THAT")  # "the first two of those"
         if adds and whole.bouts and place.bouts and min(place.bouts) > max(whole.bouts):
             whole = Place(whole.bouts | place.bouts, words=whole.words - {"NUMBERED"})
-        elif (phrase.follows("of") and place.has("THAT")) or (
-            "AND" in phrase.links and place != whole
-        ):
+        elif picks or ("AND" in phrase.links and place != whole):
             raise unplaced(phrases, "give those bouts by number")
         else:
             whole = as_one(phrases, whole, place)

@@ -5,21 +5,27 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 
-from tiltyard.engine.reading.chat import Selection, read_past_chat, versions
-from tiltyard.engine.reading.readings import Reading, outcomes, readings
+from tiltyard.engine.reading.chat import Selection, read_past_chat
+from tiltyard.engine.reading.readings import Reading, readings
 from tiltyard.engine.reading.tokens import Token
+from tiltyard.engine.reading.versions import Version, read_versions
 from tiltyard.rulesets.kingdom.plan import Plan
 from tiltyard.rulesets.kingdom.reading.joust import checks, leftovers
+from tiltyard.rulesets.kingdom.reading.joust.builder import Builder
 from tiltyard.rulesets.kingdom.reading.joust.corrections import corrected
+from tiltyard.rulesets.kingdom.reading.joust.doubts import doubts, is_strained
+from tiltyard.rulesets.kingdom.reading.joust.joining import joined_up
 from tiltyard.rulesets.kingdom.reading.joust.layout import Layout, laid_out
 from tiltyard.rulesets.kingdom.reading.joust.phrasing import phrases_in
 from tiltyard.rulesets.kingdom.reading.joust.plans import are_the_same, plan_from
-from tiltyard.rulesets.kingdom.reading.joust.rules import Builder, Rules, joined_up
+from tiltyard.rulesets.kingdom.reading.joust.rule import Rules
 from tiltyard.rulesets.kingdom.reading.vocabulary import JOUST
 
 
 @dataclass
 class _Meaning:
+    """Two are equal if they ride the same stances, however they are put."""
+
     plan: Plan
     total: int
 
@@ -36,40 +42,28 @@ def read_plan(tokens: Sequence[Token], total: int) -> tuple[Plan, Selection]:
 
 
 def _read(total: int, selection: Selection) -> Iterator[Reading[_Meaning]]:
-    found: list[Reading[Layout]] = []
-    for force, words in versions(selection):
-        ways = [*map(joined_up, readings(__package__, "plan", phrases_in(words), Builder(total)))]
-        ways.sort(key=lambda rules: sum(x.gap for one in rules for x in one.phrases[1:]))
-        lay_out = (
-            partial(_corrected, found, "all" in force, words)
-            if found
-            else partial(_first, selection)
-        )
-        found = outcomes(ways, partial(lay_out, total))
-        found = [one for one in found if not one.meaning.is_strained] or found
-    if not found:
+    def parse(words: list[Token]) -> list[Rules]:
+        ways = readings(__package__, "plan", phrases_in(words), Builder(total))
+        return sorted(map(joined_up, ways), key=_marks_inside)
+
+    def read(rules: Rules, version: Version, old: Layout | None) -> Reading[Layout]:
+        checks.check_rules(rules)
+        if old:
+            layout = corrected(old, rules, total, afresh="all" in version.force)
+            prose = leftovers.unknown_words(rules, layout, version.words)
+        else:
+            checks.check_plan(rules, layout := laid_out(rules, total), total)
+            leftovers.check_left_out(rules, layout, selection)
+            prose = leftovers.doubts(rules, layout, selection)
+        doubt = next(chain(doubts(rules, layout, total), prose), None)
+        return Reading(layout, doubt, is_strained(rules))
+
+    if not (found := read_versions(selection, parse, read)):
         yield Reading(_Meaning(Plan(()), total))
-    for layout, doubt in sorted(found, key=lambda one: len(one.meaning.cases)):
+    for layout, doubt, _ in sorted(found, key=lambda one: len(one.meaning.cases)):
         yield Reading(_Meaning(plan_from(layout, total), total), doubt)
 
 
-def _first(selection: Selection, total: int, rules: Rules) -> Iterator[Reading[Layout]]:
-    checks.check_rules(rules)
-    layout = laid_out(rules, total)
-    layout.is_strained = checks.is_strained(rules)
-    checks.check_plan(rules, layout, total)
-    leftovers.check_left_out(rules, layout, selection)
-    doubts = chain(checks.doubts(rules, layout, total), leftovers.doubts(rules, layout, selection))
-    yield Reading(layout, next(doubts, None))
-
-
-def _corrected(
-    earlier: list[Reading[Layout]], afresh: bool, words: list[Token], total: int, rules: Rules
-) -> Iterator[Reading[Layout]]:
-    checks.check_rules(rules)
-    for old, doubt in earlier:
-        layout = corrected(old, rules, total, afresh)
-        prose = leftovers.unknown_words(rules, layout, words)
-        yield Reading(
-            layout, doubt or next(chain(checks.doubts(rules, layout, total), prose), None)
-        )
+def _marks_inside(rules: Rules) -> int:
+    """If every reading fails, the one that keeps closest to the punctuation says why."""
+    return sum(phrase.gap for one in rules for phrase in one.phrases[1:])

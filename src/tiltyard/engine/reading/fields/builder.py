@@ -11,6 +11,7 @@ from tiltyard.engine.reading.tokens import Unplaced
 from tiltyard.sheets import Field
 
 _OPPOSITES = {"yes": "no", "no": "yes"}
+_JOINS = {"AND", "THEN", "COMMA"}
 
 
 class Choice(NamedTuple):
@@ -67,18 +68,9 @@ class Builder:
                     yield _choice(span, field, old, True), _choice(span, field, value)
 
     def job(self, span: Span, *_: Phrase) -> Iterator[Choices]:
-        (person,), jobs = _values(span, "PERSON"), _of(span, "JOB")
-        apart = [one for one in span[1:] if one not in jobs[1:]]
-        both = all(
-            x.links & {"AND", "COMMA"} or x.tokens[0].value == jobs[0].tokens[0].value
-            for x in jobs[1:]
-        )
-        acts = span[1].tokens[0].said.partition(" ")[0].endswith("s")
-        goes_on = span[1].links == {
-            "AND" if acts else "COMMA"
-        }  # "Oda rises and rallies"; "Oda, rally"
-        goes_on &= span[0].kind == "PERSON" and span[0].gap >= STOP
-        if both and (goes_on or _is_one_clause([span[0], *apart])):
+        (person,), (first, *others) = _values(span, "PERSON"), _of(span, "JOB")
+        both = all(x.links & _JOINS or x.tokens[0].value == first.tokens[0].value for x in others)
+        if both and (_is_told(span) or _is_one_clause([x for x in span if x not in others])):
             yield tuple(_choice(span, x, person, _denies(span)) for x in _values(span, "JOB"))
 
     def anyone(self, span: Span, *_: Phrase) -> Iterator[Choices]:
@@ -107,6 +99,13 @@ def _values(span: Span, kind: str) -> list[str]:
 
 def _denies(span: Span) -> bool:
     return any(one.tokens[0].kind in ("NOT", "NO", "NOBODY") for one in span)
+
+
+def _is_told(span: Span) -> bool:
+    """As a job is in "Oda rises and rallies" and "Oda, rally"."""
+    acts = span[1].tokens[0].said.partition(" ")[0].endswith("s")
+    opens = span[0].kind == "PERSON" and span[0].gap >= STOP
+    return opens and span[1].links == {"AND" if acts else "COMMA"}
 
 
 def _is_one_clause(span: Span) -> bool:

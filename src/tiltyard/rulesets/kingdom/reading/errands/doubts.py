@@ -1,0 +1,52 @@
+"""Why a sound reading of errands may still not be what the player meant."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from tiltyard.engine.reading.phrases import STOP
+from tiltyard.engine.reading.tokens import Unplaced
+from tiltyard.rulesets.kingdom.reading.errands.checks import BUY_OR_SELL
+from tiltyard.rulesets.kingdom.reading.errands.errand import Errand, ordered
+from tiltyard.rulesets.kingdom.reading.errands.goods import Good
+from tiltyard.rulesets.kingdom.reading.vocabulary import ERRANDS
+
+
+def doubts(errands: Sequence[Errand]) -> Iterator[Unplaced]:
+    bought = ordered(errands, "BUY")
+    for (last, first), (errand, second) in pairwise(bought):  # "iron-tipped Teak and Spruce"
+        leads = [one.kind for one in first.phrases if one.kind != "COUNT"][:1] == ["TIP"]
+        if leads and second.is_open and not second.is_counted and last is errand:
+            yield errand.unplaced("which lances is the tip for? Say it with each")
+    for (last, first), (errand, second) in combinations(bought, 2):
+        verbs = {one.phrases[0].tokens[0].said for one in (last, errand)}
+        if _may_restate(first, second, in_turn=last is not errand and len(verbs) == 1):
+            yield errand.unplaced("is that a second purchase, or the same? Name each once")
+    for errand in errands if errands[1:] else ():
+        word, *others = (one for phrase in errand.phrases for one in phrase.tokens)
+        is_alone = errand.is_implied and not (others or errand.phrases[0].follows("a", "an"))
+        if is_alone and word.said in ERRANDS.set("everyday"):
+            yield errand.unplaced("if that is an order, give it a verb")
+    for errand, good in ordered(errands, "SELL"):
+        if good.phrases[0].follows("new", "fresh", "me"):
+            yield errand.unplaced(BUY_OR_SELL)
+
+
+def _may_restate(first: Good, second: Good, in_turn: bool) -> bool:
+    """`in_turn` is for two orders that are put alike, as "Buy Teak. Buy Teak" are."""
+    if first.phrases == second.phrases or first.wanted.kind != second.wanted.kind:
+        return False
+    if first.wanted.kind in ("steed", "armour") or not second.is_named:
+        return first.wanted.kind != "lance" or not second.is_counted or second.is_open
+    said = {word.said for one in second.phrases for word in (*one.lead, *one.tokens)}
+    if first.wanted.names != second.wanted.names or in_turn or said & ERRANDS.set("adding"):
+        return False
+    if first.wanted.tip != second.wanted.tip:
+        return second.is_definite or not second.is_counted
+    is_listed = second.phrases[0].links - {"CLOSE"} in ({"COMMA"}, {"LINE"})
+    return not is_listed or first.is_counted or second.is_counted or second.is_definite
+
+
+def is_strained(errands: Sequence[Errand]) -> bool:
+    """As it is to cut one list of purchases in two."""
+    pairs = ((x, y) for x, y in pairwise(errands) if x.verb == y.verb == "BUY" and not x.is_denied)
+    return any(errand.is_implied and errand.phrases[0].gap < STOP for _, errand in pairs)

@@ -1,0 +1,63 @@
+"""Why a sound reading may still not be what the player meant."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from tiltyard.engine.reading.phrases import BUT, COMMA, DASH, STOP
+from tiltyard.engine.reading.tokens import Unplaced
+from tiltyard.rulesets.kingdom.reading.joust.layout import Layout
+from tiltyard.rulesets.kingdom.reading.joust.phrasing import is_a_label
+from tiltyard.rulesets.kingdom.reading.joust.plans import plan_from, ridden, situations
+from tiltyard.rulesets.kingdom.reading.joust.rule import WHICH_BOUTS, Rule
+
+
+def doubts(rules: Sequence[Rule], layout: Layout, total: int) -> Iterator[Unplaced]:
+    plan = plan_from(layout, total)
+    met = {(one[0], ridden(plan, one)) for one in situations([plan], total)}
+    for bout, stance in layout.stances.items():
+        in_a_run = bout == 1 and layout.stances.get(2) == stance
+        if (bout, stance) not in met and bout not in layout.unsaid and not in_a_run:
+            yield rules[-1].unplaced(f"it leaves no room for {stance} in bout {bout}")
+    for last, rule in (one for one in pairwise(rules) if one[1].is_plain):
+        if _may_share_a_condition(last, rule):
+            yield rule.unplaced("at any score, or on that condition? Use a full stop")
+        if _may_share_bouts(last, rule):
+            yield rule.unplaced(WHICH_BOUTS)
+        counts = [one for one in rule.phrases[1:] if one.form == "count"]
+        if last.is_bare and counts and (counts[0].gap > DASH or rule.links == {"AND"}):
+            yield rule.unplaced("is the count for one stance, or both? Write them out")
+        if rule.place.has("SWITCH") and _may_last(rule, rules, layout):
+            yield rule.unplaced("in that bout, or from then on? Give the bouts by number")
+
+
+def _may_share_a_condition(last: Rule, rule: Rule) -> bool:
+    """As in "if behind, Lion in 4 and Boar in 5", and "Eagle if ahead. Only Eagle in 5"."""
+    is_open = last.supposes and not last.place.has("CHOICE") and rule.gap <= COMMA
+    narrows = rule.phrases[0].follows("only") and bool(last.tests) and last.stances == rule.stances
+    return narrows or (is_open and not (rule.is_other or rule.place.has("REGARDLESS")))
+
+
+def _may_share_bouts(last: Rule, rule: Rule) -> bool:
+    """As in "bouts 1-3: Lion, Boar", and "bout 1: Lion and Boar"."""
+    heads = last.is_plain and last.phrases[-1].kind == "STANCE"
+    has_room = len(last.place.bouts) > (0 if rule.links == {"AND"} else 1)
+    return heads and has_room and rule.is_bare and rule.gap < STOP and "THEN" not in rule.links
+
+
+def _may_last(switch: Rule, rules: Sequence[Rule], layout: Layout) -> bool:
+    """As a switch in bout 3 may, if bout 4 is not named after it. So may what it goes back from."""
+    if len(switch.place.bouts) != 1:
+        return False
+    (bout,) = switch.place.bouts
+    earlier = {n for one in rules[: rules.index(switch)] for n in layout.bouts.get(one, ())}
+    aside = switch.gap >= BUT and "THEN" not in switch.links and rules[0].is_bare
+    back = layout.stances.get(bout - 1) in switch.stances
+    return bout + 1 in earlier or back or (aside and bout + 1 in layout.assumed)
+
+
+def is_strained(rules: Sequence[Rule]) -> bool:
+    """As it is to part "otherwise" from its condition, or to read "b1 Lion b2" as Lion in 2."""
+    stray = any(x.tests and y.place.has("ELSE") and not y.place.bouts for x, y in pairwise(rules))
+    ends = (one.phrases[-1] for one in rules)
+    mixes = is_a_label(rules[0].phrases[0]) and any(is_a_label(x) and not x.links for x in ends)
+    return stray or mixes or any(one.place.has("STRAINED") for one in rules)
