@@ -55,7 +55,10 @@ def test_orders_given_ahead_wait_for_their_turn_and_count_once(start):
 
 def test_an_action_given_ahead_must_say_what_or_whom(start):
     host = start(sheets(8, events=False))
-    for order, cause in (("court a maiden", "courting|whom"), ("I'll train", "say what to train")):
+    for order, cause in (
+        ("court a maiden", "courting|whom"),
+        ("I'll train", "which of .* to train"),
+    ):
         with pytest.raises(Refused, match=cause):
             host.order("Edda", order)
     assert host.view(Viewer("Edda")).orders_ahead == []
@@ -168,11 +171,11 @@ SPEARFALL = {
     "You dodge, I'll go wild": None,
     "He dodges. I go wild": None,
     "Aldo parries with a wild grin": None,
-    "Thanks for the insight! Parry": None,
+    "Thanks for the insight! Parry": "Defence: parry",
     "Wielding his spear, Aldo parries": "Defence: parry",
     "Thanks Oda! Wild stance please": "Stance: Wild",
     "My orders: Wild stance": "Stance: Wild",
-    "Great performance from everyone. Parry": None,
+    "Great performance from everyone. Parry": "Defence: parry",
     "I'll counter on misses": "Counterattack: yes",
     "counter: no": "Counterattack: no",
     "I decline all counterattacks": "Counterattack: no",
@@ -199,7 +202,8 @@ PENDRAGON = {
     "Mercy :x:": None,
     "stop pulling blows": "Pull Blows: no",
     "Mercy is for the weak": None,
-    "My ruthless foe awaits. Pull blows": None,
+    "The marshal asked us all to hold back": None,
+    "My ruthless foe awaits. Pull blows": "Pull Blows: yes",
     "Pull blows, at the mercy of the dice": None,
     "Aldo pulls on his helm and shows mercy": "Mercy: yes",
 }

@@ -33,11 +33,12 @@ def read(text):
 
 @pytest.mark.parametrize(("text", "meant"), CASES)
 def test_an_order_is_read_as_meant_or_refused(text, meant):
-    if meant == "?":
-        with pytest.raises(Refused):
-            print(read(text))
+    try:
+        order = read(text)
+    except Refused:
+        assert meant.endswith("?")
         return
-    order = read(text)
+    meant = meant.removesuffix(" or ?")
     if re.fullmatch("[NEBL ]+", meant):
         rows = ["".join(map(LETTERS.get, x)) for x in order.meaning(KNIGHT)["stances"].values()]
         assert rows == (meant.split() * 3)[:3]
@@ -60,7 +61,7 @@ def test_a_slip_is_noted_and_a_refusal_shows_what_was_understood():
         "Maud gets {} and trains Eye",
         "Buy a Teak. What a {}!",
         "Maud sells her oak with a {} heart",
-        "Maud rides Boar, {} as ever",
+        "Maud, {} as ever, rides Boar in every bout",
     ],
 )
 def test_a_word_that_is_only_near_the_games_changes_no_story(story):

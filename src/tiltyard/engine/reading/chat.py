@@ -107,7 +107,8 @@ def _selection(clauses: Sequence[Clause], kept: Sequence[Clause]) -> Selection:
     last = None  # the clause before, if it is left out and its sentence goes on
     for clause in clauses:
         if clause in keeps or not clause.has_words:
-            selection.kept.extend(one for one in clause.tokens if one.kind != "REMARK")
+            words = (x._replace(kind=OTHER) if x.kind == "REMARK" else x for x in clause.tokens)
+            selection.kept.extend(words)
             last = None
             continue
         selection.kept.extend(one for one in clause.tokens if one.kind in LINKS | {"FIX"})

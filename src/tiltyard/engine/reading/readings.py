@@ -118,9 +118,10 @@ class _Walk:
     def error(self) -> Unplaced:
         """What went wrong where the readings stop."""
         at = min(self.reached, len(self.phrases) - 1)
-        stop = self.phrases[at].tokens[0].start
-        there = (one for one in self.errors if one.start <= stop < one.end)
-        return min(there, key=lambda x: x.end - x.start, default=_stuck(self.phrases, at))
+        stop, stuck = self.phrases[at].tokens[0].start, _stuck(self.phrases, at)
+        there = [one for one in self.errors if one.start <= stop < one.end]
+        there = there or [one for one in self.errors if stop < one.start and one.end <= stuck.end]
+        return min(there, key=lambda x: x.end - x.start, default=stuck)
 
 
 def outcomes(ways: Iterable[T], read: Callable[[T], Iterable[U]]) -> list[U]:

@@ -64,7 +64,7 @@ def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[
         return [], doing
     errands: list[Token] = []
     goes_on = False
-    for clause in split(doing, LINKS):
+    for clause in split(doing, LINKS - {"COLON"}):
         goes_on &= bool(kinds(clause) & WARES or kinds(clause) <= LINKS)
         if goes_on := goes_on or ERRANDS.fits("errand", clause):
             if any(one.start in sure for one in clause):

@@ -21,9 +21,14 @@ def doubts(errands: Sequence[Errand]) -> Iterator[Unplaced]:
         verbs = {one.phrases[0].tokens[0].said for one in (last, errand)}
         if _may_restate(first, second, in_turn=last is not errand and len(verbs) == 1):
             yield errand.unplaced("is that a second purchase, or the same? Name each once")
+    for last, errand in pairwise(errands):  # "Teak, Spruce (sell)"
+        is_tagged = errand.verb == "SELL" and "OPEN" in errand.phrases[-1].links
+        if last.is_implied and last.goods and is_tagged and errand.phrases[0].gap < STOP:
+            yield last.unplaced(BUY_OR_SELL)
     for errand in errands if errands[1:] else ():
         word, *others = (one for phrase in errand.phrases for one in phrase.tokens)
         is_alone = errand.is_implied and not (others or errand.phrases[0].follows("a", "an"))
+        is_alone &= errand in (errands[0], errands[-1]) or not word.capital  # a heading, or a name
         if is_alone and word.said in ERRANDS.set("everyday"):
             yield errand.unplaced("if that is an order, give it a verb")
     for errand, good in ordered(errands, "SELL"):
@@ -35,7 +40,7 @@ def _may_restate(first: Good, second: Good, in_turn: bool) -> bool:
     """`in_turn` is for two orders that are put alike, as "Buy Teak. Buy Teak" are."""
     if first.phrases == second.phrases or first.wanted.kind != second.wanted.kind:
         return False
-    if first.wanted.kind in ("steed", "armour") or not second.is_named:
+    if (first.wanted.kind in ("steed", "armour") and not in_turn) or not second.is_named:
         return first.wanted.kind != "lance" or not second.is_counted or second.is_open
     said = {word.said for one in second.phrases for word in (*one.lead, *one.tokens)}
     if first.wanted.names != second.wanted.names or in_turn or said & ERRANDS.set("adding"):

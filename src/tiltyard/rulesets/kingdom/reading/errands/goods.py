@@ -7,6 +7,7 @@ from tiltyard.engine.reading.phrases import Phrase
 from tiltyard.engine.reading.readings import unplaced
 from tiltyard.engine.reading.tokens import Token, kinds
 from tiltyard.rulesets.kingdom.gear import Kind
+from tiltyard.rulesets.kingdom.knight import MAX_LANCES
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, SOME_TIP, Wanted
 
 EVERY = 0  # as a count: all that there are
@@ -81,8 +82,8 @@ def described(ware: Wanted, span: Sequence[Phrase]) -> Iterator[Good]:
         return
     if tips and ware.kind != "lance":
         raise unplaced(span, "only a lance has a tip")
-    if any(is_a_number(one) and not count_in(one) for one in counts):
-        raise unplaced(span, "name only what to trade")
+    if any(is_a_number(one) and not 1 <= count_in(one) <= MAX_LANCES for one in counts):
+        raise unplaced(span, f"give a number from 1 to {MAX_LANCES}")
     tip = next(iter(tips - {SOME_TIP} or tips), ANY_TIP)
     is_counted = bool(sizes) or span[0].follows("a", "an")
     yield Good(ware._replace(tip=tip, count=count), tuple(span), is_counted)

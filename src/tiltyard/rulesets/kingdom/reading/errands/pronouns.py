@@ -23,7 +23,8 @@ class Pronouns:
                 is_plain = not kinds(self.just_said(phrase)) & {"NUM", "TIP"}
                 return self.just_named(phrase) if is_plain else []
             case "OLD":
-                earlier = wanted_in(self._before(phrase)[-8:])
+                reach = 60 if phrase.tokens[0].said.endswith("s") else 8  # "the old ones"
+                earlier = wanted_in(self._before(phrase)[-reach:])
                 return [Wanted(kind, ()) for kind in dict.fromkeys(x.kind for x in earlier)]
             case "EVERYTHING":
                 return [Wanted(None, ())]

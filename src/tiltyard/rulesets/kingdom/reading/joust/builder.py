@@ -45,7 +45,8 @@ class Builder:
     def ride(self, span: Span, *_: Phrase | Condition) -> Iterator[Rule]:
         (named,) = (one for one in span if one.kind == "STANCE")
         stance = (named.values("STANCE", "NUM", "ORD") or [0])[0]
-        switches = named.follows(*JOUST.set("switches")) and not any(x.follows("for") for x in span)
+        for_one = any(x.follows("for") and x.form in ("one", "either") for x in span)
+        switches = named.follows(*JOUST.set("switches")) and not for_one
         marks = ["SWITCH"] * switches + ["PLURAL"] * any(map(is_plural, named.tokens))
         old = "".join(named.values("OLD"))
         if not any(_begins_another(one, span) for one in span[1:]):
@@ -67,6 +68,8 @@ class Builder:
 
     def part(self, _: Span, usual: Rule, *cases: Rule) -> Iterator[Rules]:
         ends = STOP + (usual.gap >= LINE)  # a line of its own may have several sentences
+        if usual.is_bare and [x.links for x in (usual, *cases[:1])] == [{"THEN"}, {"COMMA"}]:
+            return  # in "Lion x2 then Boar, Eagle if ahead", the comma parts more than the "then"
         if not any(one.gap >= ends or one.place.is_given or one.place.has("ELSE") for one in cases):
             yield usual, *_there(cases)
 
@@ -125,6 +128,8 @@ class Builder:
             return
         if not first.place.is_given and not first.place.has("THAT"):
             yield first, *(one.marked("FOLLOWS") for one in others)
+        elif any(one.is_general for one in others):
+            return
         elif first.phrases[0].kind == "PLACE" or all(one.gap < STOP for one in others):
             yield first, *_there(others)
 
@@ -156,7 +161,7 @@ class Builder:
                 yield (Rule(stances, place.marked("CYCLE"), tuple(span)),)
 
     def ban(self, span: Span, phrase: Phrase) -> Iterator[Rules]:
-        if phrase.links or phrase.gap == END:
+        if phrase.links or phrase.gap == END or phrase.tokens[0].said in ("or", "nor"):
             yield (Rule(tuple(phrase.values("STANCE")), Place(), tuple(span), kind="ban"),)
 
     def hole(self, span: Span, *_: Phrase) -> Iterator[Rules]:

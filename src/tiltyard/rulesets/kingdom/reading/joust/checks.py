@@ -53,6 +53,8 @@ def _fault_of_plain(last: Rule, rule: Rule) -> str:
         return "choose one stance, or say when to ride each"
     if not place.is_given and ("SO" in links or (last.kind == "ban" and "AND" in links)):
         return "name only the stances to ride"
+    if place.has("ELSE") and last.is_bare and not (last.tests or place.bouts):
+        return '"otherwise" needs a condition before it'
     if place.has("ELSE") and last.tests and not (last.place.is_given or place.bouts):
         return "in those bouts, or in the others? Give their numbers"
     unless = any(one.kind == "UNLESS" for one in last.phrases) and not last.supposes
@@ -60,7 +62,8 @@ def _fault_of_plain(last: Rule, rule: Rule) -> str:
     if last.tests and rule.is_bare and answers and not place.has("CHOICE"):
         return WHICH_BOUTS
     covers = place.has("ALL") and not (place.bouts or place.has("REST") or "THEN" in links)
-    if last.is_bare and last.stances != rule.stances and (covers or place.has("OPENER")):
+    opens = place.has("OPENER") and not links & {"BUT", "EXCEPT"}
+    if last.is_bare and last.stances != rule.stances and (covers or opens):
         return "some of those bouts have another stance already"
     return ""
 

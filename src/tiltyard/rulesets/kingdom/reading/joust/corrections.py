@@ -20,7 +20,8 @@ def corrected(old: Layout, rules: Sequence[Rule], total: int, afresh: bool) -> L
         new = laid_out(rules, total)
     except Unplaced:
         return _patched(old, rules, total)
-    if not new.stances or (new.assumed and first.place.is_given) or "EXCEPT" in first.links:
+    is_partial = new.assumed and not any(one.is_bare for one in rules)
+    if not new.stances or is_partial or "EXCEPT" in first.links:
         return _patched(old, rules, total)
     check_plan(rules, new, total)
     if not afresh and _may_be_a_patch(old, new, rules):

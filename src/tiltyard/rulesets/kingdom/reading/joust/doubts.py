@@ -18,6 +18,9 @@ def doubts(rules: Sequence[Rule], layout: Layout, total: int) -> Iterator[Unplac
         in_a_run = bout == 1 and layout.stances.get(2) == stance
         if (bout, stance) not in met and bout not in layout.unsaid and not in_a_run:
             yield rules[-1].unplaced(f"it leaves no room for {stance} in bout {bout}")
+    for last, rule in pairwise(rules):
+        if rule.tests and rule.links == {"COMMA"} and _may_be_for_more(last, rule, layout):
+            yield rule.unplaced(WHICH_BOUTS)
     for last, rule in (one for one in pairwise(rules) if one[1].is_plain):
         if _may_share_a_condition(last, rule):
             yield rule.unplaced("at any score, or on that condition? Use a full stop")
@@ -30,10 +33,18 @@ def doubts(rules: Sequence[Rule], layout: Layout, total: int) -> Iterator[Unplac
             yield rule.unplaced("in that bout, or from then on? Give the bouts by number")
 
 
+def _may_be_for_more(last: Rule, case: Rule, layout: Layout) -> bool:
+    """As in "Lion for two, then Boar, Eagle if ahead"."""
+    is_placed = any(one.kind == "PLACE" for one in case.phrases) or not case.place.has("THAT")
+    is_a_part = last.is_bare and 2 not in layout.bouts.get(last, ())
+    return is_a_part and last.links == {"COMMA", "THEN"} and not is_placed
+
+
 def _may_share_a_condition(last: Rule, rule: Rule) -> bool:
     """As in "if behind, Lion in 4 and Boar in 5", and "Eagle if ahead. Only Eagle in 5"."""
     is_open = last.supposes and not last.place.has("CHOICE") and rule.gap <= COMMA
     narrows = rule.phrases[0].follows("only") and bool(last.tests) and last.stances == rule.stances
+    narrows |= bool(last.tests and "EXCEPT" in rule.links and last.place.is_given)
     return narrows or (is_open and not (rule.is_other or rule.place.has("REGARDLESS")))
 
 

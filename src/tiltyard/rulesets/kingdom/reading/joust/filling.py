@@ -35,7 +35,7 @@ def filling_of(rules: Sequence[Rule], total: int, patches: bool) -> Filling:
         own = named.get(rule, frozenset())
         is_repeated = all(owners[bout].stances == rule.stances for bout in own)
         bouts = frozenset(n for n in owners if owners[n] is rule or (is_repeated and n in own))
-        _check_has_its_bouts(rule, bouts, is_first=rule is rules[0])
+        _check_has_its_bouts(rule, bouts and own | bouts, is_first=rule is rules[0])
         filling.bouts[rule] = bouts
     return filling
 
@@ -87,6 +87,8 @@ def _named(
 
 def next_bouts(rule: Rule, reached: int, total: int) -> Bouts:
     place, size = rule.place, rule.place.size or len(rule.stances)
+    if place.has("TO") and "THEN" in rule.links and max(place.bouts) > reached:
+        return frozenset(range(reached + 1, max(place.bouts) + 1))  # "then Boar until bout 4"
     if place.bouts:
         return place.bouts
     start = total - size if place.has("CLOSER") else 0 if place.has("OPENER") else reached

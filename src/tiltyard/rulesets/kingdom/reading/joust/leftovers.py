@@ -22,7 +22,8 @@ def check_left_out(rules: Sequence[Rule], layout: Layout, selection: Selection) 
     start, end = _span(rules)
     for words, is_a_remark in selection.left:
         early, names = words[0].start < start, "STANCE" in kinds(words)
-        if _is_short(rules, layout) and (names or start < words[0].start < end):
+        is_told = is_a_remark and JOUST.fits("told_of", words)
+        if _is_short(rules, layout) and ((names and not is_told) or start < words[0].start < end):
             raise Unplaced.of(words, _EVERY_BOUT)
         if early and is_a_remark and words[-1].kind != "QUERY":
             continue
@@ -66,7 +67,7 @@ def unknown_words(
     """Those that may change a condition, or which bouts are meant."""
     ends = {rule.phrases[-1].tokens[-1] for rule in rules}
     first, *others = rules
-    is_apart = first.is_bare and others and others[0].gap >= STOP
+    is_apart = first.is_bare and others[1:] and others[0].gap >= STOP
     is_apart = is_apart and all(one.is_bare and one.gap < STOP for one in others[1:])
     for clause, after in pairwise([*split(words, LINKS), []]):
         if OTHER not in kinds(clause):

@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from tiltyard.engine.reading.phrases import CLOSE, SEMI, STOP, Phrase, phrases
+from tiltyard.engine.reading.readings import unplaced
 from tiltyard.engine.reading.tokens import Token
 from tiltyard.rulesets.kingdom.reading.vocabulary import JOUST
 
+_MOST_IN_A_ROW = 12
 _OPENS_A_RULE = ("LABEL", "ELSE", "IFSO", "OPENER")
 
 
-def phrases_in(words: Sequence[Token]) -> list[Phrase]:
+def phrases_in(words: Sequence[Token], total: int) -> list[Phrase]:
     said = phrases(__package__, "phrases", words)
+    _check_size(said, total)
     for at, one in enumerate(said):
         if one.form == "number":
             said[at] = replace(one, form=_form(one, said[at + 1 : at + 2]))
+    tallies = [at for at, one in enumerate(said) if one.form == "tally"]
+    if tallies[:1] == [0] and [said[at].tokens[0].value for at in tallies[:3]] == [1, 2, 3]:
+        said = [_as_a_bout(one) if one.form == "tally" else one for one in said]  # "1 Lion 2 Boar"
     for at, one in enumerate(said[1:], 1):
         last = said[at - 1]
         joins = one.links <= {"AND", "OR", "COMMA"} and one.links != {"COMMA"}
@@ -29,6 +36,16 @@ def phrases_in(words: Sequence[Token]) -> list[Phrase]:
         firmest = max(loosest, one.firmest, SEMI * (one.tokens[0].kind in _OPENS_A_RULE))
         said[at] = replace(one, loosest=loosest, firmest=firmest)
     return said
+
+
+def _check_size(said: Sequence[Phrase], total: int) -> None:
+    """Each way of grouping the phrases is tried, so there can't be many more than a plan needs."""
+    most = 4 * (total + 1)
+    if extra := [one for one in said if one.kind == "STANCE"][most:]:
+        raise unplaced(extra, f"a plan may name {most} stances; a joust has {total} bouts")
+    for kind, row in groupby(said, lambda one: one.kind):
+        if kind != "STANCE" and (extra := [*row][_MOST_IN_A_ROW:]):
+            raise unplaced(extra, f"a list of bouts or conditions may have {_MOST_IN_A_ROW} parts")
 
 
 def is_plural(word: Token) -> bool:
@@ -46,7 +63,7 @@ def _form(number: Phrase, after: Sequence[Phrase]) -> str:
         return "count"
     if said in JOUST.set("amounts") or (said.isalpha() and number.follows("the")):
         return "count"
-    heads = any("COLON" in x.links or x.follows("is") for x in after)
+    heads = any("COLON" in x.links or x.follows("is", "be") for x in after)
     if heads or number.follows("in", "on", "at", "into"):
         return "one"
     return "either" if number.follows("for", "the") else "spelt" if said.isalpha() else "tally"

@@ -17,7 +17,8 @@ _ONE_BOUT = {"bout", "round", "pass", "tilt", "course"}
 def places_in(said: Sequence[Phrase], total: int) -> Iterator[Place]:
     """Each thing that a rule's places may mean together. "Lion for 2" may be a bout, or two."""
     rows = [[*row] for is_a_place, row in groupby(said, lambda x: x.kind == "PLACE") if is_a_place]
-    ways = ([*product(*(_meanings(one, total) for one in row))] for row in rows)
+    each = (product(*(_meanings(one, total) for one in row)) for row in rows)
+    ways = ([*islice(one, _MOST_WAYS)] for one in each)
 
     def joined(way: Sequence[Sequence[Place]]) -> list[Place]:
         places = [_in_a_row(row, one, total) for row, one in zip(rows, way, strict=True)]
@@ -63,9 +64,9 @@ def _bouts(phrase: Phrase, numbers: list[int], total: int) -> Iterator[Place]:
         case "onward" | "after":
             spans, words = [(size + (phrase.form == "after"), total)], words | {"ONWARD"}
         case "before":
-            spans = [(1, size - ("BEFORE" in found))]
+            spans, words = [(1, size - ("BEFORE" in found))], {"TO"}
         case "until":
-            spans = [(1, size - 1), (1, size)]
+            spans, words = [(1, size - 1), (1, size)], {"TO"}
         case "first_few" if 1 in numbers:
             spans = [(numbers[0], numbers[0] + size - 1)]
         case "last_few":
@@ -125,7 +126,8 @@ def as_one(phrases: Sequence[Phrase], first: Place, second: Place) -> Place:
         return narrow
     if first.bouts and second.has("REST", "LATER", "INSIDE") and not second.bouts:
         raise unplaced(phrases, _NAME_ONCE)
-    if (first.size and second.size) or (bouts and words & {"NEXT", "EARLIER"}):
+    is_relative = words & {"NEXT", "EARLIER"} or words >= {"REST", "ONWARD"}
+    if (first.size and second.size) or (bouts and is_relative):
         raise unplaced(phrases, _NAME_ONCE)
     if bouts and (size not in (0, len(bouts)) or ("OPENER" in words and 1 not in bouts)):
         raise unplaced(phrases, _NAME_ONCE)

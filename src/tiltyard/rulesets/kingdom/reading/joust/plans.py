@@ -23,6 +23,9 @@ def plan_from(layout: Layout, total: int) -> Plan:
         idle &= not any(x[1:] == case[1:] and x != case for x in layout.cases)
         if not idle:
             bouts[case._replace(bouts=frozenset())] |= case.bouts
+    for case, given in bouts.items():
+        if len(given) == total - 1 and not case.lead[0] <= 0 <= case.lead[1]:
+            given.add(1)  # it begins level, so this only makes the plan shorter to say
     cases = [x._replace(bouts=frozenset(ns if len(ns) < total else ())) for x, ns in bouts.items()]
     return Plan(tuple(by_bout), tuple(sorted(cases, key=lambda one: _breadth(one, total))))
 

@@ -43,7 +43,7 @@ def read_plan(tokens: Sequence[Token], total: int) -> tuple[Plan, Selection]:
 
 def _read(total: int, selection: Selection) -> Iterator[Reading[_Meaning]]:
     def parse(words: list[Token]) -> list[Rules]:
-        ways = readings(__package__, "plan", phrases_in(words), Builder(total))
+        ways = readings(__package__, "plan", phrases_in(words, total), Builder(total))
         return sorted(map(joined_up, ways), key=_marks_inside)
 
     def read(rules: Rules, version: Version, old: Layout | None) -> Reading[Layout]:

@@ -78,6 +78,11 @@ class Rule(NamedTuple):
         return self.place.has("ELSE", "REST", "CHOICE")
 
     @property
+    def is_general(self) -> bool:
+        """Whether it has such words as "in any bout" or "whenever"."""
+        return self.place.has("ANY") or any(one.tokens[0].value == "any" for one in self.phrases)
+
+    @property
     def supposes(self) -> bool:
         """Whether its condition comes before its stance."""
         row = [one.kind for one in self.phrases if one.kind in ("TEST", "STANCE")]

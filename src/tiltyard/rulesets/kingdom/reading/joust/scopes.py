@@ -61,11 +61,10 @@ def _general(before: Sequence[Rule], rest: Sequence[Rule], filling: Filling, eve
 def _is_inside_a_part(rule: Rule, before: Sequence[Rule], goes_on: bool) -> bool:
     """As it is in "Lion for 1-3. Boar for 4-5, but Eagle if ahead", by its weaker mark."""
     last = before[-1]
-    whenever = any(one.tokens[0].value == "any" for one in rule.phrases)
-    if rule.place.has("ANY", "ALL") or (whenever and last.phrases[0].kind != "PLACE"):
+    if rule.place.has("ANY", "ALL") or (rule.is_general and last.phrases[0].kind != "PLACE"):
         return False
     parted = max((one.gap for one in before[1:] if not one.place.has("THAT")), default=0)
-    gap = rule.gap if last.place.is_given else rule.phrases[0].firmest
+    gap = rule.gap if last.place.is_given or "THEN" in last.links else rule.phrases[0].firmest
     is_near = last.place.is_given and rule.gap < STOP and (bool(last.tests) or parted < COMMA)
     is_weak = gap < min(parted, STOP) or (goes_on and rule.gap < parted)
     return is_weak or is_near or "OR" in rule.links
