@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from tiltyard.engine.reading.fields.builder import Choice
-from tiltyard.engine.reading.phrases import STOP
+from tiltyard.engine.reading.phrases import COMMA, STOP
 from tiltyard.engine.reading.tokens import Unplaced
 from tiltyard.sheets import Field
 from tiltyard.text import listing
@@ -66,6 +66,9 @@ def doubt(choices: Sequence[Choice]) -> Unplaced | None:
     """In "don't show mercy and pull blows", the denial may be of both."""
     for last, choice in pairwise(choices):
         first = choice.phrases[0]
+        shares = first.links == {"AND"} and not last.field and first.kind == "PERSON"
+        if bool(last.field) != bool(choice.field) and (first.gap < COMMA or shares):
+            return choice.unplaced("whose is that? Give each person's order by itself")
         is_bare = first.links == {"AND"} and not first.lead and choice.phrases == (first,)
         if is_bare and first.kind == "OPTION" and last.phrases[0].kind == "NOT":
             return choice.unplaced('is that denied too? Write "yes" or "no" for each')

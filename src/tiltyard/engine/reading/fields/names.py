@@ -16,6 +16,8 @@ def with_names(text: str, tokens: Sequence[Token], owners: bool) -> list[Token]:
             marked[at] = one._replace(kind="OWNER", value=one.value or typed[:-2])
         elif one.kind == OTHER and one.capital and one.before and after.kind == "JOB":
             marked[at] = one._replace(kind="PERSON", value=typed)
+        elif one.kind == "JOB" and after.kind == OTHER and after.capital:
+            marked[at + 1] = after._replace(kind="PERSON", value=text[after.start : after.end])
         elif one.kind == "JOB" and after.kind in ("COLON", "DASH", "ARROW"):
             name = [*takewhile(lambda x: x.kind == OTHER, tokens[at + 2 :])]
             for n, word in enumerate(name):

@@ -51,7 +51,9 @@ def check_order(errands: Sequence[Errand]) -> None:
         if why := _fault(errand.verb, good.wanted):
             raise unplaced(good.phrases, why)
     for (first, a), (second, b) in combinations(ordered(done, "BUY", "SELL"), 2):
-        if first.verb == second.verb == "SELL" and a.wanted.kind == b.wanted.kind in _ONLY_ONE:
+        is_plain = a.wanted.names and b.wanted.names and second.phrases[0].links == {"SEMI"}
+        sells_two = first.verb == second.verb == "SELL" and a.wanted.kind == b.wanted.kind
+        if sells_two and a.wanted.kind in _ONLY_ONE and not is_plain:
             raise second.unplaced("a knight has only one to sell")
         is_the_same = a.wanted.names and a.wanted[:2] == b.wanted[:2]
         if first.verb != second.verb and is_the_same and not (a.is_named and b.is_named):
