@@ -12,6 +12,7 @@ _TAGS += "|hide|indent|h[1-6]|span|sub|sup|td|th|ic"
 _ARGUMENT = r"(?:[= ][^\[\]<>\n]{0,200})?"
 MARKUP = re.compile(rf"(?i)[\[<]/?(?:{_TAGS}){_ARGUMENT}[\]>]|\*\*|__|`|\|\|")
 _BREAKS = re.compile(rf"(?i)[\[<]/?(?:\*|li|list|ul|ol|br ?/?|hr|p|tr|table){_ARGUMENT}[\]>]")
+_CELL_END = re.compile(r"(?i)[\[<]/t[dh][\]>]")
 _NOT_OWN = re.compile(rf"(?i)[\[<](/?)(?:quote|blockquote|s|strike|del){_ARGUMENT}[\]>]|~~")
 _QUOTED_LINE = re.compile(r"(?m)^[ \t]*>(?:>> (?s:.*)|.*)")  # on Discord, >>> quotes all after it
 _EDIT_STAMP = re.compile(  # as phpBB and SMF add it
@@ -32,7 +33,7 @@ _SMILEY = re.compile(r"\A(\D*) [:<]3(?=\D*\Z)")  # with no other number, it name
 def own_words(text: str) -> str:
     check_order_length(text)
     text = "\n".join(html.unescape(text).splitlines())
-    own = _QUOTED_LINE.sub("", MARKUP.sub("", _without_others(text)))
+    own = _QUOTED_LINE.sub("", MARKUP.sub("", _CELL_END.sub(" ", _without_others(text))))
     if cross := _CROSS.search(own):
         raise Refused(f'{cross[0]} may or may not mean "no"; say that in words, or leave it out')
     own = _ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own)))

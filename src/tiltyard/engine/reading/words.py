@@ -12,7 +12,7 @@ from tiltyard.engine.reading.word_list import ENGLISH
 from tiltyard.text import fold
 
 _PIECE = re.compile(
-    r"(?P<label>(?<![^\s(#])[0-9]{1,2}[.)](?=[ ]*[^\W\d]|[ ]+[0-9+]))"
+    r"(?P<label>(?<![^\s(#])[0-9]{1,2}[.)](?=[ ]*\*?[^\W\d]|[ ]+[0-9+]))"
     r"|(?P<ordinal>[0-9]{1,2}(?:st|nd|rd|th)\b)"
     r"|(?P<number>[0-9]{1,3}(?:,[0-9]{3})\b|[0-9]{1,9})"
     r"|(?P<word>[^\W\d_]+(?:['\u2019][^\W\d_]+)?)"

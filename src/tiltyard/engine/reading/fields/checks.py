@@ -66,13 +66,21 @@ def doubt(choices: Sequence[Choice]) -> Unplaced | None:
     """In "don't show mercy and pull blows", the denial may be of both."""
     for last, choice in pairwise(choices):
         first = choice.phrases[0]
-        shares = first.links == {"AND"} and not last.field and first.kind == "PERSON"
+        is_plural = not choice.phrases[-1].tokens[0].said.endswith("s")  # "Ann and Abe rally"
+        shares = first.links == {"AND"} and not last.field and first.kind == "PERSON" and is_plural
         if bool(last.field) != bool(choice.field) and (first.gap < COMMA or shares):
             return choice.unplaced("whose is that? Give each person's order by itself")
         is_bare = first.links == {"AND"} and not first.lead and choice.phrases == (first,)
+        answers = first.links == {"AND"} and choice.phrases[-1].kind == "ANSWER"
+        if answers and choice.value == "no" and last.value == "yes" and _is_only_named(last):
+            return last.unplaced('is that denied too? Write "yes" or "no" for each')
         if is_bare and first.kind == "OPTION" and last.phrases[0].kind == "NOT":
             return choice.unplaced('is that denied too? Write "yes" or "no" for each')
     return None
+
+
+def _is_only_named(choice: Choice) -> bool:
+    return all(one.kind == "OPTION" and not one.follows("show") for one in choice.phrases)
 
 
 def is_strained(choices: Sequence[Choice]) -> bool:

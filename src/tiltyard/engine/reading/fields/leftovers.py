@@ -54,6 +54,7 @@ def doubts(words: Sequence[Token]) -> Iterator[Unplaced]:
 
 
 def _is_a_stranger(clause: Sequence[Token]) -> bool:
-    """As "Reckless" is in "Insight, Reckless, parry", but not a heading or a story's verb."""
+    """As "Reckless" is in "Insight, Reckless, parry", but not a heading, a verb or an adverb."""
     is_alone = [one.kind for one in clause if one.kind not in LINKS] == [OTHER]
-    return is_alone and clause[-1].kind not in ("COLON", "OPEN") and clause[0].said[-1] != "s"
+    is_prose = clause[-1].kind in ("COLON", "OPEN") or clause[0].said.endswith(("s", "ly"))
+    return is_alone and not is_prose

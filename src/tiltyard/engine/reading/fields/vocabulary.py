@@ -28,11 +28,13 @@ def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Pair]]:
     for field, value, words in _listed(form):
         for word in words:
             meanings[word] = _meaning(field, value, meanings.get(word))
+    listed = " ".join(x for x, (kind, _) in meanings.items() if kind in FIELDS.set("anchors"))
     pairs = [pair_in(words, meanings.pop(words)) for words in [*meanings] if " + " in words]
     names = [x for one in form.orders for x in (one.name, *one.options.keys() - _ANSWERS)]
     jobs = (word for one in form.orders if not one.options for word in _forms(one.name))
     names += [word for word in jobs if word.endswith(("es", "ing"))]
     also = {*re.findall(r"\w{4,}", " ".join(names).lower()), *FIELDS.set("misspelt")}
+    also |= {*re.findall(r"\w{7,}", listed)}
     frames = [({"FIELD", "OPTION", "JOB"}, {*FIELDS.set("anchors"), "YES", "NO", "NOT"})]
     return Vocabulary(FIELDS.meanings, meanings, also=also, frames=frames), pairs
 

@@ -43,8 +43,10 @@ def as_an_order(text: str, errands: Sequence[Errand], selection: Selection) -> D
 
 def _unsold(errands: Sequence[Errand]) -> Iterator[Wanted]:
     """What "don't sell the oak" and "but not the oak" name."""
+    sells = bool(ordered(errands, "SELL"))
     for one in (one for one in errands if one.is_denied):
-        if one.verb == "SELL" or (not one.verb and "BUT" in one.phrases[0].links):
+        contrasts = sells and one.phrases[0].tokens[0].said == "not"
+        if one.verb == "SELL" or (not one.verb and (contrasts or "BUT" in one.phrases[0].links)):
             yield from (good.wanted for good in one.goods)
 
 

@@ -10,7 +10,8 @@ from tiltyard.rulesets.kingdom.reading.joust.rule import Rule
 
 
 def corrected(old: Layout, rules: Sequence[Rule], total: int, afresh: bool) -> Layout:
-    """A whole plan replaces the old one. Anything less changes just what it names."""
+    """A whole plan replaces the old one. Anything less leaves "the rest the same"."""
+    rules = [x for x in rules if not (x.stances == (0,) and x.place.has("REST"))] or rules
     first = rules[0]
     if any(x.kind == "swap" or (x.replaces and x.is_bare) for x in rules):
         if rules[1:]:
