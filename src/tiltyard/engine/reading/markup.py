@@ -4,6 +4,7 @@ import html
 import re
 
 from tiltyard.engine.orders import check_order_length
+from tiltyard.engine.reading.pictures import without_shortcodes
 from tiltyard.errors import Refused
 from tiltyard.text import fold, tidy
 
@@ -26,7 +27,7 @@ _CROSS = re.compile(  # or a box that is not ticked
     r"|(?<!\S):(?:x|no_entry(?:_sign)?|thumbsdown|-1):"
 )
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
-_ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+|(?<!\S):[a-z_]{2,30}:(?!\S)")
+_ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+")
 _SMILEY = re.compile(r"\A(\D*) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
 
 
@@ -36,7 +37,7 @@ def own_words(text: str) -> str:
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _CELL_END.sub(" ", _without_others(text))))
     if cross := _CROSS.search(own):
         raise Refused(f'{cross[0]} may or may not mean "no"; say that in words, or leave it out')
-    own = _ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own)))
+    own = without_shortcodes(_ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own))))
     if _FOOTNOTE.search(own):
         raise Refused("a footnote may be for only part of the order; write it where it applies")
     own = _LETTERED.sub("", _STARRED.sub(r"\1Edit: ", _SMILEY.sub(r"\1", own)))

@@ -47,7 +47,7 @@ def readings(package: str, name: str, phrases: Sequence[Phrase], builder: object
     raise walk.error()
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=256)
 def _forest(package: str, name: str, kinds: tuple[str, ...]) -> Any:
     """All parses or, if there is none, the place of the phrase that stops them."""
     try:

@@ -15,6 +15,7 @@ SENTENCE_ENDS = frozenset({"STOP", "LINE", "SEMI", "QUERY"})
 CLAUSE_ENDS = SENTENCE_ENDS | {"COMMA", "COLON", "DASH", "OPEN", "CLOSE", "BUT", "SO"}
 LINKS = CLAUSE_ENDS | {"AND", "THEN", "ARROW", "OR", "EXCEPT", "BECAUSE"}
 IDLE = LINKS | {FILLER, OTHER, "FIX"}  # all other kinds are words of the game
+TITLES = ("sir", "ser", "dame")
 
 PLAINER = "if that is an order, say it in plainer words; if not, leave it out"
 

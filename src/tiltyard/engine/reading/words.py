@@ -7,7 +7,7 @@ from copy import copy
 from itertools import pairwise
 from typing import Self
 
-from tiltyard.engine.reading.tokens import LINKS, OTHER, SLIP, Meaning, Token, kinds, split
+from tiltyard.engine.reading.tokens import LINKS, OTHER, SLIP, TITLES, Meaning, Token, kinds, split
 from tiltyard.engine.reading.word_list import ENGLISH
 from tiltyard.text import fold
 
@@ -44,7 +44,6 @@ _MARK_KINDS = {mark: kind for kind, marks in _MARKS.items() for mark in marks}
 _ENDINGS = {"ll": ["will"], "t": ["not"], "d": ["would"], "s": [], "m": [], "re": [], "ve": []}
 _LOOSE_VERBS = ("maybe", "take")  # the values of verbs that are not always an order's, as "get"
 _ARTICLES = ("a", "an", "the")
-_TITLES = ("sir", "ser", "dame")
 _STEMS = {"can": "can", "won": "will", "ain": "is"}
 
 
@@ -151,7 +150,7 @@ class Vocabulary:
             meant = said.title() if meaning and any(one.meant for one in phrase) else ""
             before = pieces[at - 1].said if at else ""
             start, capital = first.start, first.capital
-            if capital and before in _TITLES and pieces[at - 1].capital and kind != "PERSON":
+            if capital and before in TITLES and pieces[at - 1].capital and kind != "PERSON":
                 kind, value, meant = OTHER, None, ""  # "Sir Hunter" names no ware
             tokens.append(Token(kind, value, start, phrase[-1].end, said, before, meant, capital))
             if meant and all(x.meant and not _is_surely_a_slip(x.meant, x.said) for x in phrase):

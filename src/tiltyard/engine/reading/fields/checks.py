@@ -70,11 +70,17 @@ def doubt(choices: Sequence[Choice]) -> Unplaced | None:
         shares = first.links == {"AND"} and not last.field and first.kind == "PERSON" and is_plural
         if bool(last.field) != bool(choice.field) and (first.gap < COMMA or shares):
             return choice.unplaced("whose is that? Give each person's order by itself")
-        is_bare = first.links == {"AND"} and not first.lead and choice.phrases == (first,)
+        is_tight = first.tokens[0].start <= last.phrases[-1].tokens[-1].end + 1  # as with a "/"
+        joins = first.links == {"AND"} or (bool(first.links) and is_tight)
+        is_bare = joins and not first.lead and choice.phrases == (first,)
         answers = first.links == {"AND"} and choice.phrases[-1].kind == "ANSWER"
         if answers and choice.value == "no" and last.value == "yes" and _is_only_named(last):
             return last.unplaced('is that denied too? Write "yes" or "no" for each')
-        if is_bare and first.kind == "OPTION" and last.phrases[0].kind == "NOT":
+        if (
+            is_bare
+            and first.kind == "OPTION"
+            and last.phrases[0].kind in ("NOT", *["ANSWER"] * is_tight)
+        ):
             return choice.unplaced('is that denied too? Write "yes" or "no" for each')
     return None
 

@@ -1,11 +1,22 @@
 """Words that the choices did not use. None of them may be a choice that was not understood."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence, Set
-from itertools import chain
+from itertools import chain, pairwise
 
 from tiltyard.engine.reading.chat import Selection
 from tiltyard.engine.reading.fields.vocabulary import FIELDS
-from tiltyard.engine.reading.tokens import LINKS, OTHER, PLAINER, Token, Unplaced, kinds, split
+from tiltyard.engine.reading.tokens import (
+    LINKS,
+    OTHER,
+    PLAINER,
+    TITLES,
+    Token,
+    Unplaced,
+    kinds,
+    speaks,
+    split,
+)
 
 
 def check_chat(plan: Mapping[str, str], selection: Selection, fields: Set[str]) -> None:
@@ -44,17 +55,34 @@ def _may_be_an_order(words: Sequence[Token], plan: Mapping[str, str]) -> bool:
 
 
 def doubts(words: Sequence[Token]) -> Iterator[Unplaced]:
-    """Unknown words that stand among the order's own."""
+    """Unknown words that stand among the order's own, and options that may be another's."""
+    is_a_story = not speaks(words) and any(map(_tells_of_a_knight, split(words, LINKS)))
     for sentence in split(words, {"STOP", "LINE", "QUERY"}):
         for clause in split(sentence, LINKS):
-            if FIELDS.fits("unknown", clause):
+            is_loose = not (is_a_story or FIELDS.fits("labelled", clause))
+            if FIELDS.fits("unknown", clause) or (is_loose and FIELDS.fits("turning", clause)):
                 yield Unplaced.of(clause, PLAINER)
+            if not is_a_story and FIELDS.fits("owned", clause):
+                yield Unplaced.of(clause, 'whose is that? For your own, write "my"')
             if kinds(sentence) & FIELDS.set("anchors") and _is_a_stranger(clause):
                 yield Unplaced.of(clause[:1], "it is no order")
+
+
+def _tells_of_a_knight(clause: Sequence[Token]) -> bool:
+    """As "Aldo grins" and "Dame Maud" do."""
+    names = ((x, y) for x, y in pairwise(clause) if x.kind == OTHER and x.capital)
+    return any(x.before in TITLES or _is_a_verb(y) for x, y in names)
+
+
+def _is_a_verb(word: Token) -> bool:
+    """An option that ends in a plain "s" may be a plural, as in "screw counterattacks"."""
+    said = word.said.partition(" ")[0]
+    is_inflected = said.endswith("es" if word.kind == "OPTION" and said == word.said else "s")
+    return said in ("will", "shall") or (is_inflected and said not in ("his", "this", "as", "us"))
 
 
 def _is_a_stranger(clause: Sequence[Token]) -> bool:
     """As "Reckless" is in "Insight, Reckless, parry", but not a heading, a verb or an adverb."""
     is_alone = [one.kind for one in clause if one.kind not in LINKS] == [OTHER]
-    is_prose = clause[-1].kind in ("COLON", "OPEN") or clause[0].said.endswith(("s", "ly"))
+    is_prose = clause[-1].kind in ("COLON", "OPEN") or re.search("[^s]s$|ly$", clause[0].said)
     return is_alone and not is_prose

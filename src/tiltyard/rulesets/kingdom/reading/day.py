@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from tiltyard.engine.reading.chat import Selection
+from tiltyard.engine.reading.pictures import check_pictures
 from tiltyard.engine.reading.tokens import (
     FILLER,
     LINKS,
@@ -42,6 +43,8 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
     doing = with_prose(ERRANDS.with_senses(ENGLISH.with_senses(doing)))
     try:
         riding, doing = _parted(riding, doing)
+        check_pictures(text, riding, vocabulary.for_jousts(house).phrases, {"STANCE"})
+        check_pictures(text, doing, vocabulary.for_errands(house).phrases, {"STAT", "CHURCH"})
         errands, selection = read_errands(doing) if doing else ((), Selection([], []))
         order = as_an_order(text, errands, selection)
         plan, used = read_plan(riding, house.bouts) if riding else (None, Selection([], []))
@@ -70,6 +73,8 @@ def _parted(riding: list[Token], doing: list[Token]) -> tuple[list[Token], list[
             if any(one.start in sure for one in clause):
                 raise Unplaced.of(clause, "put a semicolon between the stances and the rest")
             errands += clause
+        elif ERRANDS.fits("readying", clause):
+            raise Unplaced.of(clause, 'to ride with a lance first, write "use my Teak first"')
     theirs = {one.start for one in errands if one.kind not in LINKS - {"COLON"}}
     plan = (one for one in riding if one.start not in theirs)
     return [one._replace(kind=OTHER) if one.kind in WARES else one for one in plan], errands

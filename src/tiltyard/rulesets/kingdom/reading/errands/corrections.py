@@ -1,7 +1,9 @@
 """What a correction does to errands, and words that only say an errand again."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
+from tiltyard.engine.reading.tokens import IDLE, kinds
 from tiltyard.engine.reading.versions import IN_FULL, Version
 from tiltyard.rulesets.kingdom.reading.errands.errand import Errand, Errands, denies, ordered
 from tiltyard.rulesets.kingdom.reading.errands.goods import Good
@@ -36,7 +38,10 @@ def corrected(old: Errands, new: Errands, version: Version) -> Errands:
             raise new[0].unplaced(IN_FULL)
         return new
     said = {version.words[0].before, *(one.said for one in version.words)}
-    adds, denials = bool(said & ERRANDS.set("adding")), [one for one in new if one.is_denied]
+    opening = takewhile(lambda one: one.kind in IDLE, version.words)
+    adds = bool(said & ERRANDS.set("adding")) or "AND" in kinds(opening)
+    adds |= version.words[0].before == "and"
+    denials = [one for one in new if one.is_denied]
     is_sure = bool(version.force - {None} or denials) or "instead" in said
     kept = [one for one in old if not (one.verb == "ACT" and "ACT" in verbs)]
     for errand in done:

@@ -51,6 +51,8 @@ def _fault_of_plain(last: Rule, rule: Rule) -> str:
     place, links = rule.place, rule.links
     if "OR" in links and not place.has("ELSE"):
         return "choose one stance, or say when to ride each"
+    if last.is_plain and last.place.has("ONWARD") and not last.place.bouts and rule.is_bare:
+        return WHICH_BOUTS
     if not place.is_given and ("SO" in links or (last.kind == "ban" and "AND" in links)):
         return "name only the stances to ride"
     if place.has("ELSE") and last.is_bare and not (last.tests or place.bouts):

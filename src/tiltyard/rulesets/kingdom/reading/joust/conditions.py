@@ -63,6 +63,8 @@ def _tests(phrase: Phrase) -> list[Test]:
     found = kinds(phrase.tokens)
     sides = (False, True) if "ANYONE" in found else ("THEY" in found,)
     if fact := next((_FACTS[kind] for kind in _FACTS if kind in found), ""):
+        if phrase.follows("we", "us", "our", "both"):
+            raise unplaced([phrase], 'of which knight? Write "I", "he" or "either of us"')
         tests = [Test(ANY, frozenset({Fact(fact, theirs)})) for theirs in sides]
     elif "LEVEL" in found:
         tests = [Test(LEVEL)]

@@ -108,6 +108,8 @@ def _doubts_of_a_list(rules: Sequence[Rule], tokens: Sequence[Token]) -> Iterato
     ways = {one for one in joins if one != {"AND"}}
     if bare and (len(ways) > 1 or joins[:1] == [{"AND"}] or frozenset({"COLON"}) in ways):
         yield bare[-1].unplaced("does it go on, or start again? Write one list")
+    if bare and (hedges := [one for one in tokens if one.said in JOUST.set("hedges")]):
+        yield Unplaced.of(hedges, "in which bout? Give its number")
     for last, rule in pairwise(rules):
         first, second = last.phrases[-1].tokens[-1], rule.phrases[0].tokens[0]
         idle = {x.said for x in tokens if x.kind == FILLER and first.start < x.start < second.start}
