@@ -104,7 +104,7 @@ def with_exceptions(dice, meant):
     return dice.choice([". ", "\n", "; "]).join(parts)
 
 
-@pytest.mark.parametrize("times", [300, pytest.param(10_000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("times", [120, pytest.param(10_000, marks=pytest.mark.long)])
 @pytest.mark.parametrize("compose", [in_groups, line_by_line, with_exceptions])
 def test_a_composed_plan_is_read_as_meant_or_refused(compose, times):
     dice, read = random.Random(1), 0

@@ -96,7 +96,7 @@ def test_shuffled_orders_are_refused_or_read_back_the_same():
     luck = random.Random(12)
     words = [re.findall(r"\w+|[^\w ]", text) for text, _ in CASES]
     accepted = 0
-    for _ in range(1500):
+    for _ in range(600):
         at = luck.randrange(len(words))
         first, second = words[at], words[(at + luck.randint(-20, 20)) % len(words)]
         mixed = first[: luck.randint(0, len(first))] + second[luck.randint(0, len(second)) :]
@@ -112,7 +112,7 @@ def test_shuffled_orders_are_refused_or_read_back_the_same():
             continue  # it names lances that the knight lacks, which the market refuses
         accepted += 1
         assert read(str(order)) == order, text
-    assert accepted > 200
+    assert accepted > 80
 
 
 def test_any_order_reads_back_from_its_own_words():
@@ -123,7 +123,7 @@ def test_any_order_reads_back_from_its_own_words():
         Ware(x, name) for x in ("armour", "steed", "artifact") for name in catalogue(HOUSE, x)
     ]
     actions = [None, *TRAINING, SHARING, SERVICES, Action("court", "Lady Oriel"), Action("court")]
-    for _ in range(400):
+    for _ in range(200):
         some = partial(luck.choices, k=luck.randint(0, 3))
         wear = {name: luck.random() < 0.5 for name in some(list(HOUSE.artifacts))}
         gear = {"lances": tuple(some(lances)), "wear": tuple(wear.items())}

@@ -20,7 +20,9 @@ _EDIT_STAMP = re.compile(  # as phpBB and SMF add it
     r"(?im)^\W{0,9}last edit(?:ed by|:) [\w ,.]{1,60}\d:\d\d(?::\d\d)?(?: ?[ap]m)?"
     r"(?:[,;] edited \d+ times? in total| by \w+)?[ .»]*$"
 )
-_STARRED = re.compile(r"\A([^*]+\n)\*(?=\w[^*]*\Z)")  # in a chat, a lone star opens a correction
+_STARRED = re.compile(  # in a chat, a lone star marks a correction
+    r"\A([^*]+\n)(?:\*(?=\w[^*]*\Z)|(?=[^*\n]*\w\*\Z))"
+)
 _FOOTNOTE = re.compile(r"(?m)^[^*\n\u2020]*\w ?(\*|\u2020)[^*\n]*\n(?s:.*)^\(?\1 ?\w[^*\n]*$")
 _CROSS = re.compile(  # or a box that is not ticked
     r"[\u274c\u274e\u2717\u2718\u2610\u26d4\U0001f6ab\U0001f44e]|\[ \]"
@@ -28,7 +30,7 @@ _CROSS = re.compile(  # or a box that is not ticked
 )
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+")
-_SMILEY = re.compile(r"\A(\D*) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
+_SMILEY = re.compile(r"\A(\D*)(?<! by) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
 
 
 def own_words(text: str) -> str:

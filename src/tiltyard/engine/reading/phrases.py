@@ -35,6 +35,10 @@ class Phrase:
     def follows(self, *words: str) -> bool:
         return any(one.said in words for one in self.lead)
 
+    def touches(self, last: "Phrase") -> bool:
+        """Whether just one character parts them, as a "/" may."""
+        return last.tokens[-1].end + 1 == self.tokens[0].start
+
     def values(self, *kinds: str) -> list[Any]:
         return [one.value for one in self.tokens if one.kind in kinds]
 

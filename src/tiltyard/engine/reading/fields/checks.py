@@ -63,30 +63,35 @@ def check_moments(choices: Sequence[Choice]) -> None:
 
 
 def doubt(choices: Sequence[Choice]) -> Unplaced | None:
-    """In "don't show mercy and pull blows", the denial may be of both."""
     for last, choice in pairwise(choices):
-        first = choice.phrases[0]
-        is_plural = not choice.phrases[-1].tokens[0].said.endswith("s")  # "Ann and Abe rally"
-        shares = first.links == {"AND"} and not last.field and first.kind == "PERSON" and is_plural
-        if bool(last.field) != bool(choice.field) and (first.gap < COMMA or shares):
+        if _may_share_a_person(last, choice):
             return choice.unplaced("whose is that? Give each person's order by itself")
-        is_tight = first.tokens[0].start <= last.phrases[-1].tokens[-1].end + 1  # as with a "/"
-        joins = first.links == {"AND"} or (bool(first.links) and is_tight)
-        is_bare = joins and not first.lead and choice.phrases == (first,)
-        answers = first.links == {"AND"} and choice.phrases[-1].kind == "ANSWER"
-        if answers and choice.value == "no" and last.value == "yes" and _is_only_named(last):
-            return last.unplaced('is that denied too? Write "yes" or "no" for each')
-        if (
-            is_bare
-            and first.kind == "OPTION"
-            and last.phrases[0].kind in ("NOT", *["ANSWER"] * is_tight)
-        ):
-            return choice.unplaced('is that denied too? Write "yes" or "no" for each')
+        if _may_share_a_denial(last, choice):
+            return choice.unplaced('is the denial for both? Write "yes" or "no" for each')
     return None
 
 
-def _is_only_named(choice: Choice) -> bool:
-    return all(one.kind == "OPTION" and not one.follows("show") for one in choice.phrases)
+def _may_share_a_person(last: Choice, choice: Choice) -> bool:
+    """As in "Abe goes wild" and "Ann and Abe rally"."""
+    first, verb = choice.phrases[0], choice.phrases[-1].tokens[0]
+    shares = first.links == {"AND"} and first.kind == "PERSON" and not verb.said.endswith("s")
+    is_named_alone = bool(last.field) != bool(choice.field)
+    return is_named_alone and (first.gap < COMMA or (shares and not last.field))
+
+
+def _may_share_a_denial(last: Choice, choice: Choice) -> bool:
+    """As in "don't spare and pull blows", "no mercy/pulling" and "mercy and pulling: no"."""
+    first, opening = choice.phrases[0], last.phrases[0]
+    if first.links == {"AND"} and choice.phrases[-1].kind == "ANSWER" and choice.value == "no":
+        return last.value == "yes" and _is_bare(last)
+    if first.links and first.touches(last.phrases[-1]):
+        return _is_bare(choice) and opening.kind in ("NOT", "ANSWER")
+    return first.links == {"AND"} and _is_bare(choice) and opening.kind == "NOT"
+
+
+def _is_bare(choice: Choice) -> bool:
+    first, *others = choice.phrases
+    return first.kind == "OPTION" and not others and all(x.said == "both" for x in first.lead)
 
 
 def is_strained(choices: Sequence[Choice]) -> bool:

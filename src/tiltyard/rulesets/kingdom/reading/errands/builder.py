@@ -78,7 +78,8 @@ class Builder:
         at = next(at for at, x in enumerate(said) if isinstance(x, Phrase) and x.kind == "FOR")
         sold, bought = listed(said[:at]), listed(said[at:])
         kind, several = bought[0].wanted.kind, bool(sold[1:]) or sold[0].wanted.count != 1
-        if several and kind == "lance" and not bought[0].is_counted:
+        each = any(word.said in ("each", "every") for word in sold[0].phrases[0].tokens)
+        if several and kind == "lance" and (each or not bought[0].is_counted):
             raise unplaced(span, "say how many")
         if span[0].kind == "SWAP" or sold[0].wanted.kind == kind:
             yield Errand("SELL", tuple(span), sold), Errand("BUY", tuple(span), bought)

@@ -21,6 +21,9 @@ def without_echoes(errands: Errands) -> Errands:
         if errand.verb == "AMEND":
             repeats = errand.phrases[0].tokens[0].before in ("yes", ",")
             return repeats and good.is_open and counts == {good.wanted.count}
+        if errand.verb == "SELL" and good.phrases[0].tokens[0].kind == "IT":
+            sold = (one for _, one in ordered(errands, "SELL") if one.is_named)
+            return any(good.wanted.may_be(one.wanted) for one in sold)
         fitting = [one for one in swapped if good.wanted.may_be(one.wanted)]
         is_the_same = any(not good.is_named or good.is_surely(one) for one in fitting)
         return errand.verb == "SELL" and errand not in swaps and is_the_same

@@ -12,15 +12,28 @@ from tiltyard.rulesets.kingdom.reading.vocabulary import ERRANDS
 
 
 def doubts(errands: Sequence[Errand]) -> Iterator[Unplaced]:
-    bought = ordered(errands, "BUY")
-    for (last, first), (errand, second) in pairwise(bought):  # "iron-tipped Teak and Spruce"
+    yield from _of_purchases(ordered(errands, "BUY"))
+    yield from _of_verbs(errands)
+
+
+def _of_purchases(bought: Sequence[tuple[Errand, Good]]) -> Iterator[Unplaced]:
+    for (last, first), (errand, second) in pairwise(bought):
         leads = [one.kind for one in first.phrases if one.kind != "COUNT"][:1] == ["TIP"]
         if leads and second.is_open and not second.is_counted and last is errand:
             yield errand.unplaced("which lances is the tip for? Say it with each")
+        start = second.phrases[0]  # of "Teak/Spruce"
+        if first.is_open and second.is_open and start.links and start.touches(first.phrases[-1]):
+            yield errand.unplaced('both, or one of them? Put "and" between two purchases')
+    for errand, good in bought:  # "replace them with Spruce"
+        if "them" in errand.phrases[0].tokens[0].said and good.is_open and not good.is_counted:
+            yield errand.unplaced("say how many")
     for (last, first), (errand, second) in combinations(bought, 2):
         verbs = {one.phrases[0].tokens[0].said for one in (last, errand)}
         if _may_restate(first, second, in_turn=last is not errand and len(verbs) == 1):
             yield errand.unplaced("is that a second purchase, or the same? Name each once")
+
+
+def _of_verbs(errands: Sequence[Errand]) -> Iterator[Unplaced]:
     for last, errand in pairwise(errands):  # "Teak, Spruce (sell)"
         is_tagged = errand.verb == "SELL" and "OPEN" in errand.phrases[-1].links
         if last.is_implied and last.goods and is_tagged and errand.phrases[0].gap < STOP:

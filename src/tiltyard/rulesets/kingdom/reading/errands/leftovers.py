@@ -65,11 +65,15 @@ def doubts(errands: Sequence[Errand], selection: Selection) -> Iterator[Unplaced
     """Unknown words that stand among the order's own."""
     undone = {"trade", "action"} - {"action" if x.verb == "ACT" else "trade" for x in errands}
     last: list[Token] = []
+    starts = [one.phrases[0].tokens[0].start for one in errands]
     for clause in split(selection.kept, LINKS):
         if OTHER in kinds(clause) and ERRANDS.fits("unknown", clause):
             yield Unplaced.of(clause, PLAINER)
         if ERRANDS.fits("unknown_ware", [*last[-2:], *clause]):
             yield Unplaced.of(clause, "the market has no such ware")
+        heads = any(0 <= start - clause[-1].end < 5 for start in starts[1:])
+        if heads and len(clause) < 5 and ERRANDS.fits("label", clause):
+            yield Unplaced.of(clause, "if what follows is for today, leave that out")
         for hint in (x for x in clause if x.kind == OTHER and x.value in undone):
             yield Unplaced.of([hint], "if that is an order, name the ware or the action")
         last = clause

@@ -56,15 +56,19 @@ def _edited(old: Layout, rule: Rule) -> Layout:
 
 def _patched(old: Layout, rules: Sequence[Rule], total: int) -> Layout:
     """The old conditions must stay apart from the change, or be given again just as they were."""
+    first = rules[0]
+    opens = first.is_plain and (first.place.has("OPENER") or 1 in first.place.bouts)
+    if opens and first.phrases[0].kind == "STANCE" and first.phrases[0].follows("a", "an", "the"):
+        raise first.unplaced(IN_FULL)  # "put a Lance first" may move the others on
     new = laid_out(rules, total, old)
     kept = [] if new.cases else old.cases
     renews = {x[1:] for x in old.cases} == {x[1:] for x in new.cases} and len(rules) == 1
     touched = any(x.bouts & new.stances.keys() or x.stance in new.stances.values() for x in kept)
     if touched or (old.cases and new.cases and not renews):
-        raise rules[0].unplaced("do the conditions still hold? Write the order in full")
+        raise first.unplaced("do the conditions still hold? Write the order in full")
     gone = {old.stances.get(bout) for bout in new.stances}
     unwanted = {stance for one in rules if one.kind == "ban" for stance in one.stances}
     if None in gone or (unwanted and unwanted != gone):  # "3 is Lion, not Boar"
-        raise rules[0].unplaced(IN_FULL)
+        raise first.unplaced(IN_FULL)
     unsaid = (bouts - new.stances.keys() for bouts in (old.filled, old.assumed))
     return Layout(old.stances | new.stances, new.cases + kept, {}, *unsaid)
