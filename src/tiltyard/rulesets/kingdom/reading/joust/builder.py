@@ -158,7 +158,9 @@ class Builder:
                 place = Place()
             picks = span[-2].kind == "REPEAT" and place.bouts  # "repeat the last two"
             if not (place.has("OPENER", "CLOSER") or place.size or picks):
-                yield (Rule(stances, place.marked("CYCLE"), tuple(span)),)
+                cuts_a_list = span[0].kind == "STANCE" and span[0].links == {"COMMA"}
+                marks = ["CYCLE", *["STRAINED"] * cuts_a_list]
+                yield (Rule(stances, place.marked(*marks), tuple(span)),)
 
     def ban(self, span: Span, phrase: Phrase) -> Iterator[Rules]:
         if phrase.links or phrase.gap == END or phrase.tokens[0].said in ("or", "nor"):

@@ -22,7 +22,7 @@ def check_rules(rules: Sequence[Rule]) -> None:
             raise rule.unplaced("say what to ride in the bouts that are left out")
         if place.has("IFSO") or (rule.is_plain and place.has("THAT", "ANY") and not place.bouts):
             raise rule.unplaced(WHICH_BOUTS)
-        if place.has("TALLY") and not all(one.place.size for one in plain):
+        if place.has("TALLY") and any(one.place.bouts for one in plain):
             raise rule.unplaced('that bout, or so many? Write "in bout 2" or "x2"')
         if place.has("MOSTLY") and (place.bouts or len(rules) == 1):
             raise rule.unplaced(_OTHERWISE)

@@ -127,7 +127,7 @@ def _carried_on(rules: Sequence[Rule], before: Rule, after: Rule | None) -> Rule
     if (before.is_bare and not in_a_list) or (opens and after.place.has("SWITCH", "ONWARD")):
         return before
     closes = after.place.has("CLOSER") and not (after.place.size or after.place.bouts)
-    return after if closes and (place.size or len(place.bouts) > 1 or at) else None
+    return after if closes and (place.size or len(place.bouts) > 1) else None
 
 
 def _check_has_its_bouts(rule: Rule, bouts: Bouts, is_first: bool) -> None:

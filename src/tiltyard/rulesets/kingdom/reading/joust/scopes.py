@@ -16,7 +16,8 @@ def scopes(
     every = frozenset(range(1, total + 1))
     bouts = _NONE  # of the rule before
     for at, rule in enumerate(rules):
-        place, given = rule.place, _taken(rules[:at], filling)
+        place, given = rule.place, _taken(rules[:at], filling) - filling.filled - filling.assumed
+        first = max(n for n in range(at + 1) if not rules[n].place.has("FOLLOWS"))
         if not rule.tests:
             bouts = filling.bouts.get(rule, place.bouts)
             continue
@@ -26,12 +27,11 @@ def scopes(
             bouts = next_bouts(rule, 0, total)
         elif place.has("THAT"):
             bouts = bouts if place.size in (0, len(bouts)) else _NONE
-        elif place.has("REST", "LATER") or ("THEN" in rule.links and _NONE < given < every):
-            bouts = every - (given - filling.filled - filling.assumed)
+        elif place.has("REST", "LATER") or ("THEN" in rules[first].links and _NONE < given < every):
+            bouts = every - given
         elif place.size or place.has("OPENER", "EARLIER", "INSIDE", "ONWARD"):
             bouts = _NONE
         else:
-            first = max(n for n in range(at + 1) if not rules[n].place.has("FOLLOWS"))
             bouts = _general(rules[:first], rules[first:], filling, every)
         if not bouts:
             raise rule.unplaced(WHICH_BOUTS)
