@@ -5,7 +5,7 @@ import re
 import time
 from collections import Counter
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -31,6 +31,9 @@ def read(text):
     return parse_order(HOUSE, own_words(text), "Sir Aldo", "Bram").for_sheet(KNIGHT)
 
 
+read_back = cache(read)  # many orders have the same spelling
+
+
 @pytest.mark.parametrize(("text", "meant"), CASES)
 def test_an_order_is_read_as_meant_or_refused(text, meant):
     try:
@@ -44,7 +47,7 @@ def test_an_order_is_read_as_meant_or_refused(text, meant):
         assert rows == (meant.split() * 3)[:3]
     else:
         assert str(order) == meant
-    assert read(str(order)) == order
+    assert read_back(str(order)) == order
 
 
 def test_a_slip_is_noted_and_a_refusal_shows_what_was_understood():
@@ -111,7 +114,7 @@ def test_shuffled_orders_are_refused_or_read_back_the_same():
         if sold - Counter(LANCES):
             continue  # it names lances that the knight lacks, which the market refuses
         accepted += 1
-        assert read(str(order)) == order, text
+        assert read_back(str(order)) == order, text
     assert accepted > 80
 
 

@@ -82,9 +82,10 @@ def _may_share_a_person(last: Choice, choice: Choice) -> bool:
 def _may_share_a_denial(last: Choice, choice: Choice) -> bool:
     """As in "don't spare and pull blows", "no mercy/pulling" and "mercy and pulling: no"."""
     first, opening = choice.phrases[0], last.phrases[0]
-    if first.links == {"AND"} and choice.phrases[-1].kind == "ANSWER" and choice.value == "no":
-        return last.value == "yes" and _is_bare(last)
-    if first.links and first.touches(last.phrases[-1]):
+    is_tight = bool(first.links) and first.touches(last.phrases[-1])
+    if choice.phrases[-1].kind == "ANSWER" and choice.value == "no":
+        return (is_tight or first.links == {"AND"}) and last.value == "yes" and _is_bare(last)
+    if is_tight:
         return _is_bare(choice) and opening.kind in ("NOT", "ANSWER")
     return first.links == {"AND"} and _is_bare(choice) and opening.kind == "NOT"
 
