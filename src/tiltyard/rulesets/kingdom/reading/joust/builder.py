@@ -70,6 +70,8 @@ class Builder:
         ends = STOP + (usual.gap >= LINE)  # a line of its own may have several sentences
         if usual.is_bare and [x.links for x in (usual, *cases[:1])] == [{"THEN"}, {"COMMA"}]:
             return  # in "Lion x2 then Boar, Eagle if ahead", the comma parts more than the "then"
+        if cases and "THEN" in cases[0].links and usual.place.has("TO"):
+            return
         if not any(one.gap >= ends or one.place.is_given or one.place.has("ELSE") for one in cases):
             yield usual, *_there(cases)
 

@@ -29,6 +29,8 @@ def scopes(
             bouts = bouts if place.size in (0, len(bouts)) else _NONE
         elif place.has("REST", "LATER") or ("THEN" in rules[first].links and _NONE < given < every):
             bouts = every - given
+        elif "THEN" in rule.links and at and rules[at - 1].place.has("TO"):
+            bouts = _NONE  # "until the last bout, then" leaves it some
         elif place.size or place.has("OPENER", "EARLIER", "INSIDE", "ONWARD"):
             bouts = _NONE
         else:
