@@ -29,7 +29,8 @@ def _of_purchases(bought: Sequence[tuple[Errand, Good]]) -> Iterator[Unplaced]:
             yield errand.unplaced("say how many")
     for (last, first), (errand, second) in combinations(bought, 2):
         verbs = {one.phrases[0].tokens[0].said for one in (last, errand)}
-        if _may_restate(first, second, in_turn=last is not errand and len(verbs) == 1):
+        is_an_aside = "COLON" in errand.phrases[0].links  # "OOC: buy a Teak"
+        if _may_restate(first, second, last is not errand and len(verbs) == 1 and not is_an_aside):
             yield errand.unplaced("is that a second purchase, or the same? Name each once")
 
 
