@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from tiltyard.engine.reading.clauses import REMARK_OR_ORDER, Clause, clauses_in
 from tiltyard.engine.reading.readings import Reading, outcomes
-from tiltyard.engine.reading.tokens import LINKS, OTHER, SENTENCE_ENDS, SLIP, Token, Unplaced
+from tiltyard.engine.reading.tokens import IDLE, LINKS, OTHER, SENTENCE_ENDS, SLIP, Token, Unplaced
 from tiltyard.engine.reading.word_list import ENGLISH, WordList
 
 T = TypeVar("T")
@@ -50,6 +50,7 @@ def read_past_chat(
     best, kept = min(found, key=lambda one: bool(one[0].doubt))
     if best.doubt:
         raise best.doubt
+    _check_one_day(clauses, kept)
     for other, theirs in (one for one in found if one[0].meaning != best.meaning):
         if unsure := [one for one in clauses if (one in kept) != (one in theirs)]:
             raise Unplaced.of(unsure[0].tokens, REMARK_OR_ORDER)
@@ -64,6 +65,17 @@ def _check_words(tokens: Sequence[Token], refusals: dict[str, str]) -> None:
             raise Unplaced.of([one], f"if that is {one.value}, spell it so; if not, leave it out")
         if one.kind in refusals:
             raise Unplaced.of([one], refusals[one.kind])
+
+
+def _check_one_day(clauses: Sequence[Clause], kept: Sequence[Clause]) -> None:
+    """A day may head the whole order. Named after its start, it may be another day."""
+    if not (orders := [one for one in kept if one.names]):
+        return
+    start = next(one.start for one in orders[0].tokens if one.kind not in IDLE)
+    for clause in clauses[: clauses.index(orders[-1]) + 1]:
+        dates = (x for x in clause.tokens if x.value == "date")
+        if (clause in kept or not clause.has_words) and any(one.start > start for one in dates):
+            raise Unplaced.of(clause.tokens, ENGLISH.refusals["ELSEWHEN"])
 
 
 def _widened(error: Unplaced, clauses: Sequence[Clause], advice: str) -> Unplaced:

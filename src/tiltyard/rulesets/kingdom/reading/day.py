@@ -25,6 +25,7 @@ from tiltyard.rulesets.kingdom.reading import vocabulary
 from tiltyard.rulesets.kingdom.reading.errands.order import as_an_order
 from tiltyard.rulesets.kingdom.reading.errands.phrasing import with_prose
 from tiltyard.rulesets.kingdom.reading.errands.reader import read_errands
+from tiltyard.rulesets.kingdom.reading.joust.phrasing import with_turns
 from tiltyard.rulesets.kingdom.reading.joust.reader import read_plan
 from tiltyard.rulesets.kingdom.reading.joust.sides import with_sides
 from tiltyard.rulesets.kingdom.reading.vocabulary import ERRANDS, JOUST, WARES
@@ -39,7 +40,7 @@ def read_day(house: House, text: str, own: str, rival: str, field: Iterable[str]
     riding = vocabulary.for_jousts(house).with_people(people).tokens(text)
     doing = vocabulary.for_errands(house).with_people(people).tokens(text)
     doing = [x._replace(kind=FILLER) if x[:2] == ("PERSON", own) else x for x in doing]
-    riding = JOUST.with_senses(ENGLISH.with_senses(with_sides(riding, own, rival)))
+    riding = JOUST.with_senses(ENGLISH.with_senses(with_turns(with_sides(riding, own, rival))))
     doing = with_prose(ERRANDS.with_senses(ENGLISH.with_senses(doing)))
     try:
         riding, doing = _parted(riding, doing)

@@ -21,7 +21,8 @@ Span = Sequence[Phrase]
 _DEEDS: dict[str, Deed] = {"STAT": "train", "COURT": "court", "MAIDEN": "court"}
 _DEEDS |= {"SERVICES": "attend services", "CHURCH": "attend services"}
 _DEEDS |= {"SHARE": "share time", "CROWD": "share time"}
-_VERBS = {"BOUGHT": "BUY", "SOLD": "SELL", "KEPT": "KEEP", "TRAIN": "ACT", "ACTION": "ACT"}
+_VERBS = {"BOUGHT": "BUY", "SOLD": "SELL", "KEPT": "KEEP"}
+_VERBS |= dict.fromkeys(("TRAIN", "ACTION", "IDLES"), "ACT")
 _A_LANCE = Wanted("lance", ())
 
 
@@ -85,7 +86,7 @@ class Builder:
             yield Errand("SELL", tuple(span), sold), Errand("BUY", tuple(span), bought)
 
     def denial(self, span: Span, *said: Any) -> Iterator[Errands]:
-        verb = _verb([one for one in span if one.kind in ("VERB", "SWAP", "TRAIN", "ACTION")])
+        verb = _verb([one for one in span if one.kind in ("VERB", "SWAP", *_VERBS)])
         denied = Errand(verb, (), action=NO_ACTION if verb == "ACT" else None)
         for one in (one for one in said if isinstance(one, tuple)):
             denied = one[0] if isinstance(one[0], Errand) else denied._replace(goods=one)

@@ -34,6 +34,8 @@ def ordered(errands: Iterable[Errand], *verbs: str) -> list[tuple[Errand, Good]]
 def denies(denial: Errand, errand: Errand) -> bool:
     words = [word for one in denial.phrases for word in one.tokens]
     if denial.verb == "ACT":
+        if words[0].value == "else":  # "and do nothing else"
+            return False
         if not (errand.action and denial.action) or denial.action.deed != "no action":
             return errand.action == denial.action
         return errand.action.deed == "train" or all(one.kind != "TRAIN" for one in words)

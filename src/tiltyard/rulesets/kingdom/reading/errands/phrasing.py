@@ -27,7 +27,7 @@ def _is_idle(word: Token, following: Sequence[Token]) -> bool:
     elif after in LINKS:
         idle |= ERRANDS.set("at_an_end")
     forms = word.said, word.said.removesuffix("s")
-    return word.value == "idle" or " " in word.said or not idle.isdisjoint(forms)
+    return word.value in ("idle", "date") or " " in word.said or not idle.isdisjoint(forms)
 
 
 def phrases_in(words: Sequence[Token]) -> list[Phrase]:

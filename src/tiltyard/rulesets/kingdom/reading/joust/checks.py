@@ -77,6 +77,8 @@ def check_plan(rules: Sequence[Rule], layout: Layout, total: int) -> None:
         raise rules[0].unplaced("give the usual stance first, and then its exceptions")
     if not plan.by_bout and (not plan.cases or STANCES in plan.fields(total)):
         raise rules[0].unplaced(_OTHERWISE)
+    if len(rules) == 1 and rules[0].place.has("OPENER") and layout.assumed:
+        raise rules[0].unplaced("and after that? Give a stance for every bout")
     if cases := clash(plan, total):
         raise rules[-1].unplaced('that case is given twice, as "{}" and "{}"'.format(*cases))
     stances = {ridden(plan, one) for one in situations([plan], total)}

@@ -10,6 +10,8 @@ from tiltyard.rulesets.kingdom.reading.joust.phrasing import is_a_label
 from tiltyard.rulesets.kingdom.reading.joust.plans import plan_from, ridden, situations
 from tiltyard.rulesets.kingdom.reading.joust.rule import WHICH_BOUTS, Rule
 
+_HOW_LONG = "in that bout, or from then on? Give the bouts by number"
+
 
 def doubts(rules: Sequence[Rule], layout: Layout, total: int) -> Iterator[Unplaced]:
     plan = plan_from(layout, total)
@@ -30,7 +32,10 @@ def doubts(rules: Sequence[Rule], layout: Layout, total: int) -> Iterator[Unplac
         if last.is_bare and counts and (counts[0].gap > DASH or rule.links == {"AND"}):
             yield rule.unplaced("is the count for one stance, or both? Write them out")
         if rule.place.has("SWITCH") and _may_last(rule, rules, layout):
-            yield rule.unplaced("in that bout, or from then on? Give the bouts by number")
+            yield rule.unplaced(_HOW_LONG)
+        if _breaks_a_cycle(last, rule, layout, total):
+            yield rule.unplaced("by turns to the end, or not? Write the stances out")
+    yield from (one.unplaced(_HOW_LONG) for one in rules if _may_go_on(one, rules, total))
 
 
 def _may_be_for_more(last: Rule, case: Rule, layout: Layout) -> bool:
@@ -64,6 +69,25 @@ def _may_last(switch: Rule, rules: Sequence[Rule], layout: Layout) -> bool:
     aside = switch.gap >= BUT and "THEN" not in switch.links and rules[0].is_bare
     back = layout.stances.get(bout - 1) in switch.stances
     return bout + 1 in earlier or back or (aside and bout + 1 in layout.assumed)
+
+
+def _may_go_on(rule: Rule, rules: Sequence[Rule], total: int) -> bool:
+    """As it may after "by bout 3" and "come round 4", unless the next bout has words of its own."""
+    says_when = any(one.kind == "PLACE" and one.follows("by", "come") for one in rule.phrases)
+    says_when |= bool(rule.tests) and rule.place.has("SWITCH") and not rule.place.has("THAT")
+    if not says_when or len(rule.place.bouts) != 1 or total in rule.place.bouts:
+        return False
+    (bout,) = rule.place.bouts
+    later = (one.place for one in rules[rules.index(rule) + 1 :])
+    lasts = rule.is_plain and rule.place.has("SWITCH")
+    return not (lasts or any(bout + 1 in one.bouts for one in later))
+
+
+def _breaks_a_cycle(cycle: Rule, rule: Rule, layout: Layout, total: int) -> bool:
+    """As "alternate Lion and Boar, ending on Boar" would, unless it is to begin with Boar."""
+    ends = cycle.place.has("CYCLE") and rule.place.has("CLOSER") and not rule.place.size
+    is_apart = rule.links & {"BUT", "EXCEPT", "THEN"}
+    return ends and not is_apart and layout.stances.get(total - 1) in rule.stances
 
 
 def is_strained(rules: Sequence[Rule]) -> bool:

@@ -39,7 +39,9 @@ def _may_begin(words: Sequence[Token], layout: Layout, checks_itself: bool) -> b
     heads = names or words[-1].kind in ("COLON", "AND", "THEN") or JOUST.fits("bout", words)
     if heads and JOUST.fits("change", words):
         return True
-    return places and (bool(layout.assumed) or (heads and not checks_itself))
+    if layout.assumed:
+        return places or "VAGUE" in kinds(words)
+    return places and heads and not checks_itself
 
 
 def _may_change(words: Sequence[Token], _: Layout, checks_itself: bool) -> bool:

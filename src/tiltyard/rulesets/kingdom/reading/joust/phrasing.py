@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tiltyard.engine.reading.phrases import CLOSE, SEMI, STOP, Phrase, phrases
 from tiltyard.engine.reading.readings import unplaced
@@ -46,6 +46,12 @@ def _check_size(said: Sequence[Phrase], total: int) -> None:
     for kind, row in groupby(said, lambda one: one.kind):
         if kind != "STANCE" and (extra := [*row][_MOST_IN_A_ROW:]):
             raise unplaced(extra, f"a list of bouts or conditions may have {_MOST_IN_A_ROW} parts")
+
+
+def with_turns(tokens: Sequence[Token]) -> list[Token]:
+    """One numbered turn is the day's, as in "Turn 3: Lion, Boar". Several are bouts."""
+    turns = [x for x, y in pairwise(tokens) if x.said in ("turn", "turns") and y.kind == "NUM"]
+    return [x._replace(kind="BOUT") if turns[1:] and x in turns else x for x in tokens]
 
 
 def is_plural(word: Token) -> bool:
