@@ -87,6 +87,7 @@ def test_layouts_cut_and_spliced_give_a_report_or_are_refused(rules):
 KAY = "Name: Sir Kay\nSIZ: 15\nDEX: 12\nSTR: 12\nCON: 14\nArmour: 10\nLance: 15\n"
 ANN = f"Name: Ann\nEye 3, Build 3, Muscle 1{KIT}"
 STATS = "Name: Ann\nEye 3, Build 3, Muscle 1\n"
+ARMED = f"{STATS}Armor: Gambeson\nHorse: Plain\n"
 FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
 
 
@@ -142,6 +143,18 @@ FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
         ("Sir Kay is quick (Sword 15), but no archer (Bow 3).", {"Sword": 15, "Bow": 3}),
         ("- Kite shield, 4 points", {"Shield": 4}),
         ("17 Sword", {"Sword": 17}),
+        ("Sword: 20 (+3), Bow 20+1", {"Sword": 23, "Bow": 21}),
+        ("\n== Glory ==\n* Knighting 1000\n* Battle 30\n* Tourney 15", {}),
+        ("Equipment: Spear 2, Dagger 1, Shield (2)", {}),
+        ("Equipment: Shield x2", {}),
+        ("Shield (2)", {"Shield": 2}),
+        ("Experience checks: Tourney 1, Hunting 2", {}),
+        ("Glory: 1200, Bow 5", {"Bow": 5}),
+        ("Backup character: Sir Bran, Bow 14", {}),
+        ("Next winter: Tourney 10", {}),
+        ("Next year I want Bow 10.", {}),
+        ("Posted 12 May. Tourney 2 signup.", {}),
+        ("\nBracken\nSIZ 34, CON 12, DEX 17, STR 30\nDamage 6d6, Armor 5, Move 8", {}),
         ("^ Sword ^ Bow ^\n| 15 | 3 |", {"Sword": 15, "Bow": 3}),
         ("| Skill | Base | Current |\n|-|-|-|\n| Sword | 10 | 17 |", {"Sword": 17}),
         ("Weapon | Skill | Damage\nSword | 15 | 5d6\nAxe | 9 | 5d6", {"Sword": 15, "Axe": 9}),
@@ -182,6 +195,15 @@ def test_only_the_knights_own_numbers_count(text, meant):
         ("spearfall", "Name: A\nAC 16, Init +2, Con Save +3\nWeapons: Longsword +1", "no Attack"),
         ("kingdom", f"Name: A\nBalance and Eye 3, Renown 1{KIT}", "Balance is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 1, the rest 1{KIT}", "is unclear"),
+        ("pendragon", "Name: A\nSIZ 9, CON 9\nArmour: mail 6, aketon 2, helm 2", "in pieces"),
+        ("pendragon", "Name: A\nSIZ 9, CON 9\nArmour: 10/16", "not a whole number"),
+        ("pendragon", "Name: A\nSIZ 9, CON 9\nArmor 10 + 6 + 2", "not a whole number"),
+        ("pendragon", f"{KAY}Damage 5d6+2, Sword 10", "not a whole number"),
+        ("kingdom", f"{ARMED}Lances: Teak\nEDIT: bought another Teak", "this edit"),
+        ("kingdom", f"{ARMED}Lances: Teak\n\nAnd two more of the same lance.", "passed over"),
+        ("kingdom", f"{ARMED}Lances: Teak with iron tip (+2 spares)", "its wood and tip"),
+        ("kingdom", f"{ANN}\nHomeland: Zah\nEDIT: changing my homeland to Nen", "this edit"),
+        ("kingdom", f"{ANN}\n\nFixed version:\nEye 2, Build 3, Muscle 2{KIT}", "whose sheet"),
     ],
 )
 def test_a_number_in_doubt_is_refused(rules, text, cause):
@@ -222,6 +244,39 @@ def test_a_passive_score_is_no_bonus():
     text = "AC 16, Attack +5, Init +2, Con Save +3\nPerception (passive): 15\nInsight +4 passive 14"
     (sheet,) = tiltyard.validate_text(text, "spearfall").sheets()
     assert sheet.skills == {"Insight": 4}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Passives: Perception 10, Insight 10",
+        "\nPassive Scores\nPerception: 10\nInsight: 10",
+        "Passive Perception 10, Insight 10",
+        "Senses: Perception 10",
+        "\nSteel Defender\nAC 16, Perception +4",
+        "Level 5 plan: Attack +7, Insight +6",
+        "With Magic Weapon: Greataxe +7 (1d12+5)",
+        "Crowd Pleaser. While Bloodied, the champion has\nAdvantage on attack rolls.",
+    ],
+)
+def test_what_is_not_the_fighters_now_changes_nothing(text):
+    plain, more = (tiltyard.validate_text(one, "spearfall") for one in (FIGHTER, FIGHTER + text))
+    assert more.sheets() == plain.sheets()
+
+
+@pytest.mark.parametrize(
+    ("text", "woods"),
+    [
+        ("Lance: Teak\nSpares: 2", "Teak Teak Teak"),
+        ("Lances: Teak (+2 spares)", "Teak Teak Teak"),
+        ("Lances: Teak and a spare", "Teak Teak"),
+        ("Lances: 2 Teak (one spare)", "Teak Teak"),
+        ("- Spruce lance\n- Spare Teak lance", "Spruce Teak"),
+    ],
+)
+def test_spare_lances_are_counted(text, woods):
+    (sheet,) = tiltyard.validate_text(ARMED + text, "kingdom").sheets()
+    assert [one.wood for one in sheet.lances] == woods.split()
 
 
 def test_a_list_may_be_wrapped_between_a_skill_and_its_number():
@@ -286,6 +341,10 @@ def test_a_save_has_the_proficiency_that_is_marked(text, save):
     ("rules", "text", "cause"),
     [
         ("spearfall", FIGHTER.replace("16", "14 (16 with shield)"), "AC was read as 14"),
+        ("kingdom", f"Quote from: al on June 12\n{ANN}", "may be only quoted"),
+        ("pendragon", f"{KAY}Horsemanship 9\nSword 13 (+3 Cymric)", "without the bonus"),
+        ("pendragon", f"{KAY}Horsemanship 9\nSword 13\nRaised Sword to 14 today.", "passed over"),
+        ("pendragon", f"{KAY}Horsemanship 9\nSword 13\n\nAlt: Sir Bran, Bow 9", "passed over"),
         ("kingdom", f"{ANN}\nNen is her home.", "Nen was taken for the homeland"),
         (
             "kingdom",

@@ -12,7 +12,7 @@ from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.headings import Whose, closes, section_at
 from tiltyard.sheets.hearsay import REMARKS, Hearsay, bracketed, without_hearsay
 from tiltyard.sheets.lines import plain_value, split_line
-from tiltyard.sheets.loose import EDIT
+from tiltyard.sheets.loose import EDIT, EXTRA
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import Scan, scan
 from tiltyard.sheets.standing import is_like_an_order
@@ -262,6 +262,9 @@ class Finder:
                 note_unread(block, line.number, line.text, self.form)
         elif value is None:
             self.take_bare(line, bool(entries))
+        elif entries and found.caption and self.inside:
+            cause = f"no field called {quote(label)}; it counts only where no other line does"
+            self.doubt(line.number, cause, None)
         else:
             self.take_other(line.number, label, value)
         return None
@@ -380,7 +383,7 @@ class Finder:
 
     def goes_on(self, earlier: FieldLine) -> bool:
         """Whether a list's second line adds to it: just below, or as "Spare lance" further down."""
-        is_extra = self.inside and re.match("(?i)spare|backup|second", self.text)
+        is_extra = self.inside and EXTRA.match(self.text)
         return self.blocks[-1].entries[-1] is earlier or bool(is_extra)
 
     def is_complete(self) -> bool:

@@ -79,6 +79,7 @@ class Form(ABC, Generic[S]):
     plain_best: tuple[str, ...] = ()  # orders whose "best" is a plain rule, and not the solver's
     sources: tuple[Field, ...] = ()  # read only so that `complete` can work out fields from them
     of_no_use: str = ""  # a pattern for the folded labels that real sheets have and the game lacks
+    bookkeeping = "(?!)"  # a pattern for labels after which a field's number is only a count
     # A pattern for each word that opens another's numbers, and all the fields that they may have.
     asides: Mapping[str, tuple[str, ...]] = {}
     # Patterns in a post, each with plainer words for it. They add no line and drop none.

@@ -11,6 +11,7 @@ from tiltyard.sheets.asides import Aside
 from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, SheetLines
+from tiltyard.sheets.hearsay import NOT_NOW
 from tiltyard.sheets.loose import EDIT, agree
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import scan
@@ -120,13 +121,15 @@ def section_at(lines: list[Line], at: int, form: Form[Any], seen: set[str]) -> S
     if _is_heading(line, form):
         heading, body = line.text.rstrip(":"), _body(line, below, form, seen)
         length = 1 + len(body)
+    elif re.match(f"(?i)(?:{NOT_NOW}):", line.text):
+        return None  # it is hearsay
     elif caption and _is_heading(line._replace(text=caption[1], is_item=False), form):
         heading, body, length = caption[1], [line._replace(text=line.text[caption.end() :])], 1
     else:
         return None
     is_label = _is_label(heading, line)
     aside = form.aside_in(heading)
-    if aside and (is_label or aside[0] == heading or form.fields_of(aside[0])):
+    if aside and (is_label or aside[0] == without_brackets(heading) or form.fields_of(aside[0])):
         return None
     entries = _entries(body, form)
     if not entries or (is_label and entries[0].line != line.number + 1):

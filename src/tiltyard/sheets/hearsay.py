@@ -10,20 +10,28 @@ from tiltyard.sheets.found import SheetLines
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import numbers_in
 from tiltyard.sheets.words import NAME_WORDS, PERSON
+from tiltyard.text import without_brackets
 
 _WHOLE_SHEET = 4  # so many numbers together are a sheet, and no remark
 _NAME = rf"(?-i:{NAME_WORDS})"
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
 _REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter [\w ]+|signature|sig)|p\.?s\.?"
+NOT_NOW = (  # captions for another time, state or character
+    r"goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) \w+"
+    r"|(?:[\w ]{1,20} )?(?:plans?|planned|record)|(?:backup|alt|alternate) (?:character|knight)|alt"
+    r"|(?:at|by) (?:level|lvl) [0-9]+|(?:with|while|when|during) (?!mounted|on |shield)[\w' ]{1,25}"
+)
 _OTHERS = (
     rf"\b(?:his|her|my|their|whose|[\w-]{{1,30}}'s) (?:\w+ )?{PERSON}"
     rf"(?:(?:,| {_NAME}|, {_NAME},)? {_HAS}|'s(?= [\w ]{{1,30}} {_HAS}))",
     rf"\bby {_NAME}, (?=who ){_HAS}",
     rf"^(?:(?:elder|older|younger) )?{PERSON}(?::| - {_NAME}(?:,| -))",
-    r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) year):",
+    rf"^(?:{NOT_NOW}):",
     r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
     r"\b(?:hopes?|hoping|wants?|plans?|aims?|intends?) to (?:reach|raise|get|train|have)\b",
+    r"\b(?:wants?|would like|(?:aims?|aiming|hopes?|hoping) for) (?=\w+ [0-9])",
+    r"\b\w+ [0-9]+ (?:wins|victories|sign-?ups?|starts|begins|opens)\b",
     r"\b(?:last year|once|formerly),? (?:(?:s?he|I) )?had\b|\bused to (?:have|be)\b",
     r"\b(?:beat|bested|defeated|unhorsed) (?:him|her|me) with\b",
     r"\bmy (?:other|old|last|previous) (?:knight|fighter|character)\b",
@@ -66,9 +74,13 @@ def without_hearsay(
     if (is_remark or REMARKS.fullmatch(label)) and 0 < len(_given(text, form)) < _WHOLE_SHEET:
         # A line that opens with a field may be the sheet going on.
         return "", [Hearsay(line.number, text, is_unclear=bool(form.known(text.split()[0])))]
+    if _is_bookkeeping(text, form):
+        return "", [Hearsay(line.number, text)]
     heard = []
     for found in _HEARSAY.finditer(text):
         clause, who, given = found[0], found["who"] or "", _given(found[0], form)
+        if form.has_signs and found["other"]:  # an attack goes by its weapon's name
+            given += [name for name, value in form.spot(clause, "")[0] if value[0] in "+-"]
         is_in_brackets = text.count("(", 0, found.start()) > text.count(")", 0, found.start())
         may_begin = len(block.entries) < 3 or any(map(block.has, given))
         is_sheet = len(given) > 2 and may_begin if who else len(given) >= _WHOLE_SHEET
@@ -78,6 +90,15 @@ def without_hearsay(
     for one in heard:
         text = text.replace(one.clause, one.who and f"{one.who} is here")  # it may be a title
     return (text.lstrip(" .!?;|") if heard else text), heard
+
+
+def _is_bookkeeping(text: str, form: Form[Any]) -> bool:
+    """Whether fields' names only say what a count is of, as in "Points spent: Bow 5"."""
+    label, colon, value = text.partition(": ")
+    is_label = colon and not re.search("[0-9]", label) and len(label.split()) < 4
+    if not (is_label and re.search(form.bookkeeping, without_brackets(label))):
+        return False
+    return ":" not in value and bool(form.known(re.split("[0-9+]", value)[0]))
 
 
 def bracketed(line: Line, form: Form[Any], is_own: bool) -> Iterator[Hearsay]:

@@ -23,6 +23,7 @@ EDIT = re.compile(
     r"|forgot to (?:add|list)|(?:to|must|I'm|I'll|am) (?:withdraw|drop(?:ping)? out)"
     r"|(?:chang|swap|switch|mov)\w* (?:a point|one point|my (?!sheet|post|entry|knight|char))))"
 )
+EXTRA = re.compile("(?i)spare|backup|second")
 _MORE = r"(?i)\b(?:also|as well|too|another|extra|more)\b"
 
 
@@ -37,6 +38,10 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
         first, *rest = (entry for entry in entries if entry.trust == best)
         if one.repeats:
             block.add(*(entry for entry in entries if not (given and entry.is_told)))
+        elif given and one.lists and best == Trust.LISTED and _is_extra(given, first, block):
+            listed = sorted((given, first, *rest), key=lambda entry: entry.line)
+            whole = first._replace(value="; ".join(entry.value for entry in listed))
+            block.keep([*(entry for entry in block.entries if entry is not given), whole])
         elif given and given.value:
             is_inside = first.line > block.entries[0].line
             if is_inside and not agree(given, first):
@@ -53,6 +58,11 @@ def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
             if other := next((entry for entry in rest if not agree(first, entry)), None):
                 both = f"{name} could be {quote(first.value)} or {quote(other.value)}"
                 block.errors.append((other.line, f'{both}; write "{name}: ..."'))
+
+
+def _is_extra(given: FieldLine, listed: FieldLine, block: SheetLines) -> bool:
+    """Whether a label only adds to a list above it, as "Spare" does."""
+    return listed.line < given.line and bool(EXTRA.match(block.said.get(given.line, "")))
 
 
 def own_hearsay(block: SheetLines, heard: Hearsay, form: Form[Any]) -> list[FieldLine]:
@@ -81,27 +91,31 @@ def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
     edits = {edit.field.name: edit for edit in scan(line, form, "").entries}
     for name, edit in edits.items():
         given = block.first(name)
-        if given and agree(given, edit):
+        adds = edit.field.lists and re.search(f"{_MORE}|\\b(?:add|second|spare)", line.text)
+        if given and agree(given, edit) and not adds:
             continue
         is_plain = f"{name} should be {edit.value} " in f"{line.text.rstrip('.!')} "
         if (is_plain or edit.trust <= Trust.BARE) and not edit.field.repeats:
             block.keep([*(one for one in block.entries if one.field.name != name), edit])
             value = "changed" if edit.field in form.orders else edit.value  # which is secret
             block.warnings.append((edit.line, f"{name} is {value}, as this edit says"))
-        elif given and edit.field.lists and _names_no_more(edit.value, given.value):
+        elif given and edit.field.lists and _names_no_more(edit, given, bool(adds)):
             block.warnings.append((edit.line, f"this edit to {name} was taken as made already"))
         else:
             cause = f"this edit seems to change {name}; make the change in the sheet itself"
             block.errors.append((edit.line, cause))
     is_made = re.search("(?i)edit|updat", line.typed)  # in place, unless it says what to change
-    if not edits and (not is_made or any(map(form.known, re.findall(r"[A-Z]\w+", line.text)))):
+    named = re.findall(r"[A-Z]\w+|\b\w+(?= to )", line.text)
+    if not edits and (not is_made or any(map(form.known, named))):
         cause = f"{quote(line.text)} changed nothing; if it should, change the sheet itself"
         block.warnings.append((line.number, cause))
 
 
-def _names_no_more(words: str, given: str) -> bool:
-    names = re.findall(r"\b[A-Z][a-z]+|[0-9]+|\b(?:another|second|spare|tip)", words) or [words]
-    return all(name.lower() in given.lower() for name in names)
+def _names_no_more(edit: FieldLine, given: FieldLine, adds: bool) -> bool:
+    """What is added can't be all that there is."""
+    names = re.findall(r"\b[A-Z][a-z]+|[0-9]+|\b(?:another|second|spare|tip)", edit.value)
+    is_listed = all(name.lower() in given.value.lower() for name in names or [edit.value])
+    return is_listed and not (adds and agree(given, edit))
 
 
 def agree(first: FieldLine, second: FieldLine) -> bool:

@@ -21,7 +21,7 @@ _NUMBER = re.compile(
 )
 _LINK = re.compile(
     r"(?i)(?: (?:skill|score|stat|bonus|modifier|mod|rating|of|is|at|to|for|worth|now|an?|only"
-    r"|should|be|read))+$"
+    r"|should|be|read|went|up|rose|raised))+$"
 )
 _LABEL_AFTER = re.compile(
     r"(?i) (?:(?:points?|pts?|each|go|goes|went) )*(?:(?:in|into|to|of|on|for) )?"
@@ -34,6 +34,7 @@ _UNIT = re.compile(
     r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
 _SECOND = re.compile(r" ?[(\[] ?([0-9]+)(?: with [a-z ]+)? ?[)\]]")
+_NO_PART_OF_A_NAME = ("my", "his", "her", "their", "raised", "increased", "improved", "bumped")
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -128,7 +129,7 @@ def _pair(label: str, value: str, form: Form[Any], section: str) -> tuple[Pair |
 def _opens(words: list[str], form: Form[Any]) -> bool:
     """Whether capitalised words before a name are no part of it, as "Great" is of "Great Sword"."""
     lead = " ".join(words)
-    return len(words) > 1 or form.passes_over(lead) or fold(lead) in ("my", "his", "her", "their")
+    return len(words) > 1 or form.passes_over(lead) or fold(lead) in _NO_PART_OF_A_NAME
 
 
 def _numbers_first(text: str, form: Form[Any], section: str) -> list[Pair]:

@@ -19,6 +19,7 @@ from tiltyard.sheets.titles import CERTAIN, INTRODUCED, LIKELY, Title
 from tiltyard.text import fold
 
 _REACH = 12  # how many lines may part a title or a list from the rest of its sheet
+_POSTED_AGAIN = re.compile(r"(?i)^(?:\w+ ){0,3}(?:fixed|corrected|updated|revised|re-?post\w*)\b")
 
 
 def find_blocks(text: str, form: Form[Any]) -> list[SheetLines]:
@@ -157,6 +158,8 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             told = (one.field for one in block.entries if one.trust == Trust.PROSE)
             if not block.has(NAME.name) and any(one.unique or one.lists for one in told):
                 block.errors.append((block.entries[0].line, 'found no name here; add "Name: ..."'))
+    for block in blocks:
+        _check_opening(block, finder)
     named = {word: block for block in blocks for word in name_words(block)[:1]}
     for edit in finder.edits:  # of the sheet that it names, or else of the one above it
         pairs = re.finditer(r"\b([A-Z]\w+)(?:'s|:)? (?=(\w+))", edit.text)
@@ -168,6 +171,17 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
     for line in finder.like_orders:
         if place := bisect_right(starts, line.number):
             warn_if_unread(blocks[place - 1], line, form)
+
+
+def _check_opening(block: SheetLines, finder: Finder) -> None:
+    """The words just above a sheet may show that it is no new entrant."""
+    start = min(entry.line for entry in block.entries)
+    for line in (start - 2, start - 1):
+        text = finder.said.get(line, "")
+        if _POSTED_AGAIN.search(text) and not block.has(NAME.name) and finder.names:
+            block.errors.append((line, 'whose sheet is posted again here? Add "Name: ..."'))
+        if text.startswith("Quote from"):  # a page that is copied as text marks no end to it
+            block.warnings.append((line, "this sheet may be only quoted; if so, take it out"))
 
 
 def _named_below(block: SheetLines, titles: list[Title]) -> Title | None:

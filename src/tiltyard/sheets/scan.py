@@ -238,7 +238,9 @@ def _entries(text: str, line: Line, form: Form[Any], found: Scan) -> list[FieldL
             found.strays += not one
             if not (one or spotted or is_sentence(text)) and len(pair.label.split()) < 3:
                 found.unknown.append(Unplaced(line.number, pair.label, pair.value))
-        elif pair.has_colon or "d" not in pair.value or one.reads(pair.value.lstrip("- ")):
+        elif not form.belongs(one, found.section) and re.fullmatch("[1-5]", pair.value):
+            found.is_known = True  # so many spears
+        elif pair.has_colon or "d" not in pair.value or one.reads("1d6"):
             is_firm = is_list or (pair.has_colon and not pair.in_prose) or not pair.field
             is_firm |= text.startswith(f"{pair.label} {pair.value} (") and not is_prose
             is_firm = is_firm and not (pair.in_prose and len(named) < 3)

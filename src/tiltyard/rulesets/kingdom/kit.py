@@ -43,6 +43,11 @@ _NOT_OWNED = (
 )
 _SO_MANY = (
     rf"(?i)\b(?:bought|have|got) (?:[2-9]|{'|'.join(_COUNTS)})\b|\b(?:plus|and) an?(?:other| spare)"
+    rf"|\b(?:[1-9]|{'|'.join(_COUNTS)}) (?:more|extra)\b"
+)
+_SPARES = (  # after a list's one lance
+    rf"(?i)(?:[,;+(]| and| plus)(?:[ +]|and|plus)*(an?|[1-9]|{'|'.join(_COUNTS)})"
+    r" spares?(?: lances?)?[).]*$"
 )
 _TOTAL = rf"^[0-9] total\b|^[a-z ]*\b(?:[2-9]|{'|'.join(_COUNTS)}) lances[a-z ]*:(?= [a-z])"
 _NO_TIP = r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
@@ -53,7 +58,7 @@ _FILLER = (
     r"|its|last|former|latter|capped|headed|shod|in|cost|price)\b|[\W0-9]"
 )
 _ANY_LANCE = (
-    r"(?i)\b(?:oak|pine|spare|another|second|extra|tipped) lances?\b"
+    r"(?i)\b(?:oak|pine|spare|another|second|extra|more|same|tipped) lances?\b"
     r"|^\W*(?:[0-9]x? )?[\w-]+ lances?\W*[0-9]*\W*$"
 )
 _WOOD_AS_ADJECTIVE = (  # "a spruce young man"
@@ -153,6 +158,18 @@ class Kit:
         return self._named(kind, re.sub(r"\((?:[^() ]+ ){2}[^()]*\)|\(was [^()]*\)", "", text))
 
     def read_lances(self, text: str) -> list[Listed]:
+        spares = re.search(_SPARES, text)
+        if not spares or re.search(_SPARES, text[: spares.start()]):
+            return self._read_lances(text)
+        first, *others = listed = self._read_lances(text[: spares.start()])
+        count = int(spares[1]) if spares[1].isdigit() else _COUNTS.get(spares[1].lower(), 1)
+        if first.number == 1 and not (others or first.ware.lance.tip):
+            return [first._replace(number=1 + count)]
+        if count < sum(one.number for one in listed) and not re.search(r"\+|and|plus", spares[0]):
+            return listed  # "2 Teak (one spare)"
+        raise Refused(f"{quote(spares[0].strip(' ,;()'))} is unclear; give each its wood and tip")
+
+    def _read_lances(self, text: str) -> list[Listed]:
         entries = self._lances(self._as_it_stands("lance", text)) if len(text) < 2000 else None
         try:
             return gear.read_lances(self.house, "; ".join(entries) if entries else text)

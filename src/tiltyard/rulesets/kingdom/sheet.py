@@ -49,6 +49,7 @@ _COMES_FROM = (
     r"(?:(?:,| has) (?:[a-z]+ ){0,6}| (?:who )?(?:hail|com|rid)(?:e?s|ing) "
     r'| (?:a |the )?[a-z]+ (?=of)|[.,]" s?he \w+\. "|\.? )(?i:of|from)'
 )
+_PLACE = r"\b(?i:of|from|go with|(?:switch|chang)\w+ (?:\w+ ){0,2}to) (?:[a-z]+ ){0,2}([A-Z][\w-]+)"
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
 _LEFTOVERS = (
     *("Leftover", "Leftovers", "Left Over", "Left", "Remaining", "Change", "Unspent"),
@@ -72,6 +73,7 @@ class KnightForm(Form[Knight]):
     rewordings: Mapping[str, str] = {
         r"(?im)\b(lances|spares) \(?x?([2-9])x?\)?(\W{0,4}:\W{1,5})"
         r"(?!.{0,200}(?:[,;&]|\band\b|\btwo\b|(?<![0-9+])[0-9](?![0-9])))(?=\w)": r"\1\3\2x ",
+        r"(?im)(\b(?:spares?|spare lances|backup)\W{0,4}:\W{1,5}[1-9])(?=\W{0,4}$)": r"\1 spares",
         r"(?i)\b(?:a|one) point (?=each |in |into )": "one ",
     }
     asides: Mapping[str, tuple[str, ...]] = {
@@ -108,9 +110,7 @@ class KnightForm(Form[Knight]):
         return found + [("Homeland", one) for one in dict.fromkeys(places) if one], text
 
     def _hails_from(self, text: str) -> str | None:
-        places = re.findall(
-            r"\b(?i:of|from|go with|(?:switch|chang)\w+ to) (?:[a-z]+ ){0,2}([A-Z][\w-]+)", text
-        ) + re.findall(r"\bfrom ([a-z-]+)", text)
+        places = re.findall(_PLACE, text) + re.findall(r"\bfrom ([a-z-]+)", text)
         return next(filter(None, (self.homelands.get(fold(one)) for one in places)), None)
 
     def marks_title(self, text: str, following: str) -> bool:

@@ -47,6 +47,7 @@ class KnightForm(Form[Knight]):
     default_orders = DEFAULT_ORDERS
     headings = words.HEADINGS
     of_no_use = words.OF_NO_USE
+    bookkeeping = words.BOOKKEEPING
     asides = words.ASIDES
     rewordings = words.REWORDINGS
     minor = words.MINOR
@@ -85,7 +86,7 @@ class KnightForm(Form[Knight]):
             return listed
         if not _SKILL_NAME.fullmatch(name) or self.passes_over(name):
             return None
-        if re.search(words.BOOKKEEPING, without_brackets(name)):
+        if re.search(self.bookkeeping, without_brackets(name)):
             return None
         amount = without_brackets(value)
         if re.fullmatch(r"\W*[0-9]+\W*", amount) or (bare in _SPELLINGS and amount[:1].isdigit()):
@@ -112,6 +113,11 @@ class KnightForm(Form[Knight]):
             named = draft.mentions(rf"(?i)\b(?:{word})\b[^\w.,;|]{{1,4}}(?:[a-z]+ )?[0-9]{{1,2}}\b")
             if named and not re.search(f"(?i){word}", " ".join(draft.lines)):
                 draft.unread[name] = min(named.values())
+        _check_pieces(draft)
+        for name, line in draft.mentions(r"\b([A-Z]\w+)\W{1,4}[0-9]+ \(\+[0-9][^()]*\)").items():
+            if (one := self.find(name)) and one.name in draft.values.keys() - {"Armour"}:
+                cause = f"{one.name} was read without the bonus in brackets"
+                draft.warn(line, f"{cause}; if that is still to be added, write the total")
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
@@ -163,6 +169,18 @@ class KnightForm(Form[Knight]):
         given = sheet.numbers | {name: value for name, value in rest.items() if value}
         listed = {one.name: given[one.name] for one in self.fields if one.name in given}
         return (listed | given).items()
+
+
+def _check_pieces(draft: Draft) -> None:
+    """Where a helm or an aketon has points of its own, Armour must be the sum of the pieces."""
+
+    def points(pieces: str) -> dict[str, int]:
+        return draft.mentions(rf"(?i)\b(?!armou?r)(?:{pieces})\b[^\w.,;|]{{1,4}}[0-9]{{1,2}}\b")
+
+    if (extras := points(words.UNDER_ARMOUR)) and "Armour" in draft.values:
+        total = sum(int(re.sub(r"\D", "", one)) for one in extras | points(words.SUITS))
+        if draft.values["Armour"] != total:
+            draft.error(min(extras.values()), 'the armour is in pieces; write "Armour: ..." alone')
 
 
 def _proper(name: str) -> str:

@@ -67,6 +67,7 @@ ASIDES = {
     r"|steeds?|chargers?|destriers?|coursers?|rounc[ey]+s?|sumpters?"
     r"|palfreys?|stables?": _HORSE,
     r"squires?|wife|husband|spouse|betrothed|retinue|entourage|followers?|\w*hounds?": (),
+    r"^glory(?: log| history| earned| sources)?(?=[ _:;]*$)": ("Battle", "Tourney", "Hunting"),
     # These are plain words too, so they count only as a heading or a label.
     r"^(?:children|child|sons?|daughters?|heirs?|siblings|brothers?|sisters?|family(?: knights)?"
     r"|kin|household|servants?|retainers?|rivals?|enemies|allies|npcs?|pets?|animals"
@@ -82,6 +83,7 @@ STYLED = rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}"
 
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
+UNDER_ARMOUR = "aketon|gambeson|padding|helm(?:et)?|coif"
 _ARMOUR_AND_SHIELD = (
     r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*"
     r"(?:[0-9]+ \((?:[a-z]+ ){0,2}|(?<=: )[a-z ,(]{1,40}?(?=[0-9]+ ?\+))?"
@@ -101,6 +103,7 @@ _SHIELD = (
     rf"|\bshield, ([0-9]{{1,2}}) (?:points?|pts?)\b"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
+_GALLOPS = r".{0,80}\bmove\W{1,4}[5-9]\b"
 _LIST = r"(?P<names>[A-Z][a-z]+(?:(?:,| and|, and)? [A-Z][a-z]+){1,20})"
 
 
@@ -108,14 +111,23 @@ def _each(found: re.Match[str]) -> str:
     return ", ".join(f"{name} {found['value']}" for name in re.split(",? and |, ", found["names"]))
 
 
+def _over_20(found: re.Match[str]) -> str:
+    """The rulebook writes a skill of 23 as "20 (+3)"."""
+    is_armour = re.search(r"(?i)armou?r\W*$", found.string[: found.start()][-20:])
+    return found[0] if is_armour else f" {20 + int(found[1] or found[2])}"
+
+
 REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"\b(?:Skills at|At) (?P<value>[0-9]+): {_LIST}": _each,
     rf"\b{_LIST} (?:are )?(?:all|both|each) at (?P<value>[0-9]+)": _each,
     rf"(?i)(\b(?:{SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
-    r"(?i)\bshield[:* ]{1,6}yes\b": "-",
+    r"(?i)((?:equipment|gear|possessions|inventory)\W{0,4}:.{0,200})\bshield \([12]\)": r"\1-",
+    r"(?i)\bshield(?:[:* ]{1,6}yes\b| ?[x\u00d7] ?[1-5]\b)": "-",
+    r"(?<=[A-Za-z*\]:]) 20 ?(?:\(\+([0-9]{1,2})\)|\+ ?([0-9]{1,2})(?=[,;.]| \||\s*$|\n))": _over_20,
     r"(?im)^(\W{0,4})(?:protection|armou?r worn)(?=\W{0,4}:)": r"\1Armour",
     r"(?i)\b((?:\w*mail|chain|plate|leather|shield) \()armou?r:? (?=[0-9]{1,2}\))": r"\1",
-    r"(?im)^(?=\W{0,4}(?:damage|siz|armou?r|hp)\b.{0,80}\bmove\W{1,4}[5-9]\b)": "Horse: ",
+    rf"(?im)^(?=\W{{0,4}}(?:damage|siz|armou?r|hp)\b{_GALLOPS})": "Horse: ",
+    rf"(?im)^(?=\W{{0,4}}siz\W{{1,4}}(?:2[5-9]|[3-6][0-9])\b.{{0,80}}\n{_GALLOPS})": "Horse: ",
     r"(?i)\b([0-9]{1,2}) \(([0-9]{2}) (?:with|w/) shield\)": (
         lambda both: f"{both[1]} + {int(both[2]) - int(both[1])}"
     ),
@@ -137,7 +149,9 @@ _DAMAGE = (
 def spot(text: str) -> tuple[list[tuple[str, str]], str]:
     """Armour and a shield, as in "Armor 10+6" or "chainmail (10 points)"."""
     found = []
-    if both := re.search(_ARMOUR_AND_SHIELD, text):
+    both = re.search(_ARMOUR_AND_SHIELD, text)
+    goes_on = both and re.match(r" ?\+ ?[0-9]", text[both.end() :])
+    if both and not (goes_on or ("/" in both[0] and int(both[2]) > max(int(both[1]), 9))):
         found, text = [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
     found += [("Weapon", "".join(name)) for name in re.findall(_ON_FOOT, text)]
     patterns = {"Shield": _SHIELD, "Armour": _ARMOUR, "DR": _DAMAGE, "Horsemanship": _RIDING}

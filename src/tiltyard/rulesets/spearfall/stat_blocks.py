@@ -1,6 +1,7 @@
 """The words of 5th-edition stat blocks and character sheets."""
 
 import re
+from collections.abc import Callable
 
 from tiltyard.rulesets.spearfall import fifth_edition as rules
 from tiltyard.rulesets.spearfall.fifth_edition import FEATURES, MELEE, SKILLS
@@ -39,7 +40,7 @@ OF_NO_USE = (
     + "|".join(map(fold, SKILLS))
 )
 ASIDES = dict.fromkeys(
-    ["familiar|companion|sidekick|(?:war)?horse|steed|^mount|wild ?shape|pet"], ()
+    ["familiar|companion|sidekick|(?:war)?horse|steed|^mount|wild ?shape|pet|^steel defender"], ()
 )
 _MELEE_ARMS = (
     r"\w*sword|\w*axe|\w*hammer|\w*club|\w*staff|dagger|mace|sickle|spear|flail|glaive|halberd|lance"
@@ -48,6 +49,7 @@ _MELEE_ARMS = (
 )
 RUNS_ON = (
     r"\. (?:Melee|Ranged)(?: or)?(?: Ranged)?(?: Weapon| Spell)?(?: Attack)?(?: Roll)?:?\n"
+    r"| (?:ha(?:s|ve|ving)|(?:gain|get|grant|give|impose)s?|with|and)\n(?i:(?:dis)?advantage)"
     r"|^(?:Skills|Saving Throws) .*(?:,|[0-9], [A-Z][a-z]+)\n"
     rf"|^(?i:[a-z ]{{0,20}}(?:{_MELEE_ARMS}|bow)(?: \+[123])?:?\n(?:to hit|atk|attack bonus))"
 )
@@ -99,7 +101,16 @@ _STARRED = rf"(?i)(?<!(?<!\*)\*)({_TRAINABLE}{_SCORE}) ?(?<! )[*\u2020](?![*\w])
 _STAR_KEY = r"(?im)(?<![*\w)])[*\u2020][a-z =:-]{0,40}(prof|expert)[a-z .]{0,40}(?:\)|$)"
 _UNTICKED = r"(?:\[ \]|\( \)|[\u2610\u25cb\u25ef\u25a1\u2717\u274c])"
 _TERM = r"[0-9]{1,2}(?: \([A-Za-z ]{1,20}\)|(?: [A-Za-z]+){0,2})"
-REWORDINGS = {
+_SENSE = r"(?:perception|insight|investigation)[^\w+-]{1,9}(?:[6-9]|[12][0-9])\b"
+_PASSIVES = rf"(?i)\b(?:passives?|senses)(?: scores| senses| skills)?(?:\W{{1,20}}{_SENSE}){{1,3}}"
+
+
+def _each_passive(scores: re.Match[str]) -> str:
+    return re.sub(rf"(?i)(?<!passive )(?={_SENSE})", "Passive ", scores[0])
+
+
+REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    _PASSIVES: _each_passive,
     r"(?m)^Team(?=: [^\n]{1,80}[a-z] [+-][0-9])": "Teammate",
     r"(?i)\| {0,9}(?:x|yes|[\u2713\u2714\u25cf]) {0,9}(?=\| {0,9}[+-][0-9])": "",
     rf"(?im){_UNTICKED} ?{_TRAINABLE}(?![ :=|(]{{0,40}}[+-]? ?[0-9])"
