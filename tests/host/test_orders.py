@@ -110,6 +110,9 @@ def test_a_batch_may_mix_orders_for_now_and_for_later(start):
         "[quote=aldo][quote=bram]Lion[/quote]Boar[/quote]",
         "Aldo - Today at 9:14 PM\n> Bram: Lion\nBoar",
         "Aldo:\n> Lion, Lion\nBoar",
+        "From: Aldo\nOn Monday, Bram wrote:\n> Lion\nBoar",
+        "From: Aldo\nBoar\n\n-----Original Message-----\nFrom: Bram\nLion",
+        "Aldo wrote:\nBram wrote:\n[quote]Lion[/quote]\nBoar",
         "Aldo:\n1. Boar\n2. ~~Lion~~ Boar\n3. Boar\n4. Boar\n5. Boar",
     ],
 )
@@ -120,6 +123,38 @@ def test_what_a_message_quotes_is_nobodys_order(start, message):
     assert (errors, [one.name for one in receipts]) == ([], ["Aldo"])
     assert {*receipts[0].order.removeprefix("Stances: ").split(", ")} == {"Boar"}
     assert host.view(Viewer("Bram")).orders["Bram"].text == "Stances: Eagle"
+
+
+@pytest.mark.parametrize(
+    "header", ["From: Aldo", "Aldo:", "Aldo wrote:", "Aldo - Today at 9:14 PM"]
+)
+@pytest.mark.parametrize(
+    "quoted",
+    ["Quote from: Bram on Today at 08:00", "Bram wrote:", "Bram said:", "Bram wrote: Mon 8:00 am"],
+)
+def test_a_quote_with_no_end_is_refused_and_changes_no_order(start, header, quoted):
+    host = start()
+    host.order("Bram", "Eagle")
+    receipts, (error, *_) = host.orders(f"{header}\n{quoted}\nLion\n\nBoar")
+    assert (receipts, "where does the quote" in error) == ([], True)
+    assert host.view(Viewer("Bram")).orders["Bram"].text == "Stances: Eagle"
+
+
+def test_the_receipt_tells_when_a_later_message_replaces_one_in_the_same_paste(start):
+    receipts, _ = start().orders("Aldo wrote:\nLion\nBram wrote:\nBoar\nAldo wrote:\nEagle")
+    assert [(one.order, one.replaced) for one in receipts] == [
+        ("Stances: Eagle", True),
+        ("Stances: Boar", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Insight, Wombat stance", "no stance called Wombat"), ("wild if behind", "no conditions")],
+)
+def test_a_refusal_names_an_unknown_option_or_a_condition(start, text, cause):
+    with pytest.raises(Refused, match=cause):
+        start(sheets(2, "spearfall")).order("Aldo", text)
 
 
 def test_standing_orders_take_the_wording_of_an_order(start):

@@ -109,7 +109,7 @@ def test_a_substitute_takes_over_the_place_but_must_suit_the_events_left():
         tourney.correct("A", knight("Z", Singing=None))
     Game(tourney).substitute("A", "Z", knight("Z", Falconry=None), erase=False)
     tourney = turn(turn(tourney, "7 4"), "20 1")
-    assert honours(tourney) == ["B 2nd 2nd 1st", "Z  1st 2nd", "A 1st  "]
+    assert honours(tourney) == ["B 2nd 2nd 1st placings", "Z  1st 2nd placings", "A 1st   "]
     assert [one.sides for one in tourney.fixtures()] == [("A", "B"), ("Z", "B"), ("Z", "B")]
 
 
@@ -226,7 +226,7 @@ def test_the_crowd_settles_a_level_programme_and_remembers_a_joust_ended_on_foot
     sheets = knights("AB", Tourney=10)
     tourney = turn(start(sheets, programme="joust, falconry", lances=1), "19 1  20 16  7 6 28")
     tourney = turn(tourney, "4 7")
-    assert honours(tourney) == ["B 2nd 1st 1 success", "A 1st 2nd "]
+    assert honours(tourney) == ["B 2nd 1st 1 success Tourney checks", "A 1st 2nd  "]
 
 
 def test_a_gauntlet_places_only_its_winner_and_the_challenger():

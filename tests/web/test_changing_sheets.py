@@ -42,6 +42,14 @@ def test_a_correction_changes_only_the_boxes_that_were_changed(hall):
     assert knight.ducats != 123  # before play, a purse follows from the lances
 
 
+def test_only_the_applicant_sees_the_standing_orders_of_a_waiting_sheet(hall):
+    hall.tournament(draw=False)
+    sheet = sheet_texts()[-1] + "\nWhen Behind: boar"
+    applicant = hall.visitor().get("/t/1/sign-up").send("/pasted", sheet=sheet)
+    assert "When Behind Boar" in applicant.text
+    assert "Boar" not in hall.owner().get("/t/1/gm").response.text
+
+
 def test_an_admitted_sheet_changes_by_the_gms_leave_and_keeps_its_secrets(hall):
     host = hall.tournament(draw=False)
     host.set_standing_orders(A, "Stances: Boar")

@@ -132,8 +132,8 @@ def publish(view: "View", blocks: "list[Block]", format: str, **more: Any) -> No
     show(blocks, format := post_format(view, format))
     if format == "discord" and (short := brief(blocks)).rest:
         remark(
-            f"The post is the first {plural(len(short.messages), 'message')}. For the details "
-            "as one file, use: tiltyard post SAVE --format discord --attach FILE.txt"
+            f"The post takes {plural(len(short.messages), 'message')}, and details follow it. "
+            "For those as one file, use: tiltyard post SAVE --format discord --attach FILE.txt"
         )
 
 

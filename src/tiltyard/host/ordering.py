@@ -189,4 +189,5 @@ def _file(
 def _receipt(sealed: SealedOrders, entrant: Id, read: Reading, replaced: bool) -> Receipt:
     name, words = sealed.state.name(entrant), sealed.turn.in_words(read.given)
     warnings = sealed.turn.warnings(entrant, read.given)
+    replaced |= read.is_later
     return Receipt(name, sealed.state.turn, words, replaced, read.slips, read.ahead, warnings)

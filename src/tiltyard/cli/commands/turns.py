@@ -49,11 +49,9 @@ def status(host: "Host", format: str) -> None:
         show(view.status(), format)
 
 
-def _in_words(receipt: "Receipt", when: str, tell_replaced: bool = True) -> str:
-    notes = [
-        *receipt.slips,
-        *["in place of their earlier order"] * (receipt.replaced and tell_replaced),
-    ]
+def _in_words(receipt: "Receipt", when: str, replaces: str = "") -> str:
+    replaces = replaces or "their earlier order" * receipt.replaced
+    notes = [*receipt.slips, *[f"in place of {replaces}"] * bool(replaces)]
     said = f" ({'; '.join(notes)})" if notes else ""
     lines = [f"{when}, {receipt.name}: {receipt.order}{said}"]
     lines += [f"  warning: {warning}" for warning in receipt.warnings]
@@ -155,7 +153,9 @@ def standing(host: "Host", name: str, words: tuple[str, ...], format: str) -> No
     if format == "json":
         show_json(asdict(receipt))
     else:
-        click.echo(_in_words(receipt, f"From turn {receipt.turn} on", tell_replaced=False))
+        click.echo(
+            _in_words(receipt, f"From turn {receipt.turn} on", "all earlier standing orders")
+        )
 
 
 @main.command()

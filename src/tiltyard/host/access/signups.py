@@ -1,6 +1,7 @@
 """Sheets that wait for the GM. Their standing orders stay sealed meanwhile."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -73,6 +74,12 @@ class SignUps:
     def of(self, link: int, view: View) -> SignUp | None:
         row = self.rows.first(tournament=self.host.id, link=link)
         return self._read(row, view) if row else None
+
+    def orders_of(self, link: int, view: View) -> Mapping[str, str]:
+        """The standing orders on a waiting sheet. They are for its player's eyes only."""
+        row = self.rows.first(tournament=self.host.id, link=link)
+        report = _report(row, view) if row else None
+        return report.sheet.orders if report and report.sheet else {}
 
     def taken(self, view: View, but_by: int | None = None) -> set[tuple[str, str]]:
         """Each field and value, in lower case, that an entrant or a waiting sheet has claimed."""

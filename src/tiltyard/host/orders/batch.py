@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tiltyard.engine import Id
 from tiltyard.engine.orders import MAX_ORDER
-from tiltyard.engine.reading.markup import MARKUP
+from tiltyard.engine.reading.markup import EARLIER_MAIL, MARKUP
 from tiltyard.errors import AtLine, Message, Refused
 from tiltyard.host.orders.open_turn import OpenTurn, Reading
 from tiltyard.text import fold, quote, tidy, without_brackets
@@ -20,6 +20,7 @@ _SENDER = re.compile(
     r"|(.+?) [-\u2013\u2014] (?:(?:today|yesterday)(?: at)? |[0-9/.,-]+ )?"
     r"[0-9]+:[0-9]{2}(?: ?[ap]m)?"
 )
+_MAY_QUOTE = re.compile(r"(?i)^quote from|\b(?:wrote|said)\b")  # such headers stand in messages too
 _QUOTED = re.compile(
     r"""(?i)\[quote(?: author| name)?=["']?([^\]]+?)(?:["',;]| \w+=|(?=\]))[^\]]*\]"""
 )
@@ -40,6 +41,7 @@ class _Written:
     text: str
     sender: str = ""  # as a message's header gives it
     inside: str = ""  # whose message it stands in, if that is someone else's
+    is_copied: bool = False  # its header is one that a forum puts above a quote
 
 
 def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Reading], list[str]]:
@@ -61,7 +63,8 @@ def read_batch(turn: OpenTurn, text: str) -> tuple[dict[Id, Reading], list[str]]
                 if not colon:
                     raise Refused(f'can\'t read {quote(typed)}; write "Name: order"')
                 one.name = reader.names.find(typed)
-            good[reader.ids[one.name]] = turn.reading(reader.ids[one.name], one.text)
+            entrant = reader.ids[one.name]
+            good[entrant] = turn.reading(entrant, one.text)._replace(is_later=entrant in good)
         except Refused as error:
             if not one.inside:  # their last word is unclear, so an earlier one may not stand
                 good.pop(reader.ids.get(one.name, ""), None)
@@ -105,8 +108,12 @@ class _Reader:
             ):
                 last.text = f"{last.text}\n{line}".strip()  # the reader passes over what it quotes
                 quoting = max(quoting + depth, -wrapped)
+            elif last and self.is_quoted_in(last, line, bare):
+                last.text = f"{last.text}\n{line}".strip()
+                author = author or last.name
             elif header := self.header(line, bare):
                 found.append(last := _Written(number, self.who(header[0]), header[1], header[0]))
+                last.is_copied = bool(_MAY_QUOTE.search(bare))
                 author, wrapped = last.name or last.sender, bool(opens)
                 quoting = depth - wrapped
             elif named := self.named(line) or self.named(bare) or self.named(cells):
@@ -142,6 +149,16 @@ class _Reader:
     def is_a_post(self, line: str) -> bool:
         """Whether a quoted line is a whole "Name: order" that the GM copied."""
         return line.startswith(">") and bool(self.named(_BULLETS.sub("", line)))
+
+    def is_quoted_in(self, last: _Written, line: str, bare: str) -> bool:
+        """Whether it heads an earlier message that this one repeats, with no tags around it."""
+        if EARLIER_MAIL.match(line):
+            return True
+        if not (_SENDER.fullmatch(bare[:200]) and (last.name or last.sender)):
+            return False
+        if _MAY_QUOTE.search(bare):
+            return not (last.is_copied and last.text)
+        return bool(EARLIER_MAIL.match(last.text.strip().rpartition("\n")[2]))
 
     def header(self, line: str, bare: str) -> tuple[str, str] | None:
         """Who sent the message that begins here, and its first words."""

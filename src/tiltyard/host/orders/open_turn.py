@@ -29,6 +29,7 @@ class Reading(NamedTuple):
     given: Given
     slips: tuple[str, ...] = ()
     ahead: bool = False  # it is for the player's next turn of its kind, and not for this one
+    is_later: bool = False  # it takes the place of one in the same paste
 
 
 class Stale(Refused):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, zip_longest
 
 from tiltyard.engine import Gauntlet, Id, Knockout, RoundRobin, Table
 from tiltyard.engine.schedule import Rounds
@@ -86,8 +86,23 @@ def roll_of_honour(ranked: Mapping[str, Honours], house: House) -> Table:
     if favourites(ranked):
         shown = [cheers(one.criticals, one.successes) for one in ranked.values()]
         columns.append(("Tourney checks", shown))
+    pairs = zip_longest(ranked.values(), [*ranked.values()][1:])
+    if len(held) > 1 and any(ties := [_tie_break(one, below, house) for one, below in pairs]):
+        columns.append(("Ahead of the next on", ties))
     rows = zip(ranked, *(cells for _, cells in columns), strict=True)
     return Table("Roll of honour", ("Name", *(head for head, _ in columns)), tuple(rows))
+
+
+def _tie_break(one: Honours, below: Honours | None, house: House) -> str:
+    """What parts two who have the same Glory."""
+    if not below or one.glory(house) != below.glory(house):
+        return ""
+    own, theirs = one.rank(house), below.rank(house)
+    if own > theirs:
+        return "the other's withdrawal"
+    if own[1] != theirs[1]:
+        return "placings"
+    return "Tourney checks" if own != theirs else "the earlier sheet"
 
 
 def _ordinal(place: int | None) -> str:

@@ -10,6 +10,7 @@ from tiltyard.sheets import Field
 from tiltyard.text import listing
 
 Plan = dict[str, str]
+NO_CONDITIONS = "this game's orders hold for the whole match, so they have no conditions"
 
 
 def plan_of(choices: Sequence[Choice], fields: Mapping[str, Field], lineup: str, old: Plan) -> Plan:
@@ -59,7 +60,7 @@ def check_moments(choices: Sequence[Choice]) -> None:
         before = choices[max(at - 1, 0) : at] if moment.phrases[0].gap < STOP else ()
         after = [one for one in choices[at + 1 : at + 2] if one.phrases[0].gap < STOP]
         if not moment.value and all(one.field != moment.field for one in (*before, *after)):
-            raise moment.unplaced("this game's orders hold for the whole match")
+            raise moment.unplaced(NO_CONDITIONS)
 
 
 def doubt(choices: Sequence[Choice]) -> Unplaced | None:

@@ -14,7 +14,16 @@ from tiltyard.engine.reading.fields.pairs import with_pairs
 from tiltyard.engine.reading.fields.vocabulary import FIELDS, for_form, is_a_switch
 from tiltyard.engine.reading.phrases import END, phrases
 from tiltyard.engine.reading.readings import Reading, readings
-from tiltyard.engine.reading.tokens import FILLER, OTHER, Token, Unplaced, slips, speaks
+from tiltyard.engine.reading.tokens import (
+    FILLER,
+    LINKS,
+    OTHER,
+    Token,
+    Unplaced,
+    slips,
+    speaks,
+    split,
+)
 from tiltyard.engine.reading.versions import IN_FULL, Version, read_versions
 from tiltyard.engine.reading.word_list import ENGLISH
 from tiltyard.sheets import Field, Form
@@ -33,6 +42,8 @@ def read_fields(form: Form[Any], text: str, names: Collection[str], lineup: str)
     try:
         order, selection = read_past_chat(tokens, FIELDS, partial(_read, fields, lineup))
     except Unplaced as error:
+        if error.why == FIELDS.advice:
+            _find_cause(text, tokens, fields)
         named = (x for x in tokens if x.kind in FIELDS.set("anchors") and not error.holds(x))
         raise error.refusal(text, (text[x.start : x.end] for x in named)) from None
     if not order.plan:
@@ -58,6 +69,17 @@ def _read(fields: Fields, lineup: str, selection: Selection) -> Iterator[Reading
     for reading in read_versions(selection, parse, read) or [Reading(Order())]:
         leftovers.check_chat(reading.meaning.plan, selection, fields.keys())
         yield reading
+
+
+def _find_cause(text: str, tokens: Sequence[Token], fields: Fields) -> None:
+    """Of an order that fits no rule: an unknown option, as in "Wombat stance", or a condition."""
+    for clause in split(tokens, LINKS):
+        match [one for one in clause if one.kind not in LINKS | {FILLER}]:
+            case [word, label] if (word.kind, label.kind) == (OTHER, "FIELD"):
+                said = text[word.start : word.end]
+                raise unknown(label.value.lower(), said, fields[label.value].options)
+        if FIELDS.fits("conditions", clause):
+            raise Unplaced.of(clause, checks.NO_CONDITIONS).refusal(text, ())
 
 
 def _check_values(text: str, tokens: Sequence[Token], fields: Fields) -> None:

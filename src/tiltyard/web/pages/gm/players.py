@@ -48,5 +48,5 @@ def substitute(host: Host) -> str:
 @action(players)
 def standing(host: Host) -> str:
     receipt = host.set_standing_orders(typed("name"), typed("orders"))
-    sealed = f"{receipt.name}'s standing orders are sealed: {receipt.order}."
+    sealed = f"{receipt.name}'s standing orders are sealed, and are now only: {receipt.order}."
     return " ".join([sealed, *slip_remarks(receipt.slips)])
