@@ -154,7 +154,8 @@ class _Reader:
         """Whether it heads an earlier message that this one repeats, with no tags around it."""
         if EARLIER_MAIL.match(line):
             return True
-        if not (_SENDER.fullmatch(bare[:200]) and (last.name or last.sender)):
+        is_a_header = _SENDER.fullmatch(bare[:200]) or bare.partition(":")[0].endswith(" wrote")
+        if not (is_a_header and (last.name or last.sender)):
             return False
         if _MAY_QUOTE.search(bare):
             return not (last.is_copied and last.text)

@@ -61,7 +61,7 @@ def _may_restate(first: Good, second: Good, in_turn: bool) -> bool:
         return False
     if first.wanted.tip != second.wanted.tip:
         return second.is_definite or not second.is_counted
-    is_listed = second.phrases[0].links - {"CLOSE"} in ({"COMMA"}, {"LINE"})
+    is_listed = second.phrases[0].links - {"CLOSE"} in ({"COMMA"}, {"LINE"}, {"LINE", "SEMI"})
     return not is_listed or first.is_counted or second.is_counted or second.is_definite
 
 

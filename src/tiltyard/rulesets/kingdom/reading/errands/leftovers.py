@@ -31,6 +31,7 @@ def check_left_out(errands: Sequence[Errand], selection: Selection) -> None:
             doubt = not (words[-1].kind == "SO" or _is_settled(words, errands))
             doubt |= ERRANDS.fits("ordering", words) or ERRANDS.fits("tipping", words)
             doubt |= ERRANDS.fits("counting", words) and named_from < words[0].start
+            doubt |= ERRANDS.fits("lone_count", words)
         if doubt or ERRANDS.fits("changing", words):
             raise Unplaced.of(words, PLAINER)
 
@@ -71,6 +72,8 @@ def doubts(errands: Sequence[Errand], selection: Selection) -> Iterator[Unplaced
             yield Unplaced.of(clause, PLAINER)
         if ERRANDS.fits("unknown_ware", [*last[-2:], *clause]):
             yield Unplaced.of(clause, "the market has no such ware")
+        if "action" in undone and ERRANDS.fits("unknown_action", [*last[-1:], *clause]):
+            yield Unplaced.of(clause, "if that is the day's action, name it as the rules do")
         heads = any(0 <= start - clause[-1].end < 5 for start in starts[1:])
         if heads and len(clause) < 5 and ERRANDS.fits("label", clause):
             yield Unplaced.of(clause, "if what follows is for today, leave that out")

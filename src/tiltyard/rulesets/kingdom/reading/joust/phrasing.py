@@ -31,7 +31,10 @@ def phrases_in(words: Sequence[Token], total: int) -> list[Phrase]:
             joins = False
         tested = "TEST" in (last.kind, said[max(at - 1 - _names_bouts(last), 0)].kind)
         answers = tested and "THEN" in one.links and one.gap < STOP  # "if ahead then Eagle"
-        loosest = CLOSE if joins or answers or one.links in ({"DASH"}, {"ARROW"}) else one.gap
+        points = one.links in ({"DASH"}, {"ARROW"}) and not _ends_a_ride(
+            last, said[at - 2 : at - 1]
+        )
+        loosest = CLOSE if joins or answers or points else one.gap
         loosest = STOP if one.links == {"CLOSE", "COMMA"} and not tested else loosest
         firmest = max(loosest, one.firmest, SEMI * (one.tokens[0].kind in _OPENS_A_RULE))
         said[at] = replace(one, loosest=loosest, firmest=firmest)
@@ -73,6 +76,12 @@ def _form(number: Phrase, after: Sequence[Phrase]) -> str:
     if heads or number.follows("in", "on", "at", "into"):
         return "one"
     return "either" if number.follows("for", "the") else "spelt" if said.isalpha() else "tally"
+
+
+def _ends_a_ride(phrase: Phrase, before: Sequence[Phrase]) -> bool:
+    """As the count does in "Lion x3 > Boar"."""
+    follows = any(one.kind == "STANCE" for one in before) and not phrase.links
+    return follows and phrase.tokens[0].kind == "TIMES"
 
 
 def _names_bouts(phrase: Phrase) -> bool:

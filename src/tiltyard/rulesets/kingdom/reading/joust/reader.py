@@ -44,7 +44,7 @@ def read_plan(tokens: Sequence[Token], total: int) -> tuple[Plan, Selection]:
 def _read(total: int, selection: Selection) -> Iterator[Reading[_Meaning]]:
     def parse(words: list[Token]) -> list[Rules]:
         ways = readings(__package__, "plan", phrases_in(words, total), Builder(total))
-        return sorted(map(joined_up, ways), key=_marks_inside)
+        return sorted((joined_up(one, total) for one in ways), key=_marks_inside)
 
     def read(rules: Rules, version: Version, old: Layout | None) -> Reading[Layout]:
         checks.check_rules(rules)
