@@ -26,9 +26,7 @@ class WordList:
         meanings: dict[str, Meaning] = {}
         for key, phrases in self._file.items():
             if isinstance(phrases, str):
-                kind, _, value = key.partition(":")
-                meaning = (kind, int(value) if value.isdigit() else value or None)
-                meanings |= {phrase.strip(): meaning for phrase in phrases.split(",")}
+                meanings |= {phrase.strip(): _meaning(key) for phrase in phrases.split(",")}
         return meanings
 
     @property
@@ -50,7 +48,7 @@ class WordList:
         """Apply each line in turn. `NUM [DASH] NUM -> TO` makes such a dash a TO."""
         marked, tagged = list(tokens), Tagged(tokens)
         for pattern, sense in self._rule(rule):
-            kind, _, value = sense.partition(":")
+            kind, value = _meaning(sense)
             value = value or "idle" * (kind == FILLER)
             for at in (places := pattern.places(tagged)):
                 marked[at] = marked[at]._replace(kind=kind, value=value or marked[at].value)
@@ -65,6 +63,11 @@ class WordList:
         lines = (x for x in self._file["rules"][rule].splitlines() if not x.startswith("#"))
         parts = (line.partition(" -> ") for line in lines)
         return [(Pattern(text, self._file.get("groups", {})), sense) for text, _, sense in parts]
+
+
+def _meaning(key: str) -> Meaning:
+    kind, _, value = key.partition(":")
+    return kind, int(value) if value.isdigit() else value or None
 
 
 ENGLISH = WordList(__package__)

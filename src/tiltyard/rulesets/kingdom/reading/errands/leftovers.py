@@ -43,12 +43,14 @@ def _may_be_meant(remark: Sequence[Token]) -> bool:
 
 
 def _is_settled(words: Sequence[Token], errands: Sequence[Errand]) -> bool:
-    """What the knight has is not settled by buying another."""
+    """What the knight has is not settled by a purchase, nor "a faster horse" by a sale."""
     later = [x for x in ordered(errands) if x[0].phrases[0].tokens[0].start > words[0].start]
     owns = any(one.said in ("my", "his", "her", "both") for one in words)
+    is_known = any(one.said in ("the", "this", "that", "these", "those") for one in words)
+    idle = {"BUY"} if owns else set() if is_known else {"SELL"}
     for ware in wanted_in(words):
         verbs = {errand.verb for errand, good in later if good.wanted.may_be(ware)}
-        if not verbs - ({"BUY"} if owns and not ware.names else set()):
+        if not verbs - (set() if ware.names else idle):
             return False
     return not ERRANDS.fits("acting", words) or any(x.action and not x.is_denied for x in errands)
 

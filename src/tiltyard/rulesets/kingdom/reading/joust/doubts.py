@@ -95,4 +95,13 @@ def is_strained(rules: Sequence[Rule]) -> bool:
     stray = any(x.tests and y.place.has("ELSE") and not y.place.bouts for x, y in pairwise(rules))
     ends = (one.phrases[-1] for one in rules)
     mixes = is_a_label(rules[0].phrases[0]) and any(is_a_label(x) and not x.links for x in ends)
-    return stray or mixes or any(one.place.has("STRAINED") for one in rules)
+    cuts = any(_cuts_a_block(last, rule) for last, rule in pairwise(rules))
+    return stray or mixes or cuts or any(one.place.has("STRAINED") for one in rules)
+
+
+def _cuts_a_block(last: Rule, rule: Rule) -> bool:
+    """As to leave Eagle out of the condition in "If ahead: Boar in 2-3, Eagle in 4-5"."""
+    said = [one for one in last.phrases if one.kind != "IF"]
+    is_headed = said[0].kind == "TEST" and any(one.links == {"COLON"} for one in said[1:2])
+    is_listed = bool(last.place.bouts and rule.place.bouts) and rule.gap <= COMMA
+    return is_headed and is_listed and rule.is_plain and not rule.place.has("REGARDLESS")

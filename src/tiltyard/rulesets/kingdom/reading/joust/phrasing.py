@@ -27,7 +27,7 @@ def phrases_in(words: Sequence[Token], total: int) -> list[Phrase]:
         joins = one.links <= {"AND", "OR", "COMMA"} and one.links != {"COMMA"}
         if joins and _names_bouts(last) and _names_bouts(one):
             said[at - 1], one = _as_a_bout(last), _as_a_bout(one)  # "4 and 5"
-        elif last.kind != "TEST" or one.kind != "TEST":
+        elif last.kind != "TEST" or not (one.kind == "TEST" or _is_or_if(one)):
             joins = False
         tested = "TEST" in (last.kind, said[max(at - 1 - _names_bouts(last), 0)].kind)
         answers = tested and "THEN" in one.links and one.gap < STOP  # "if ahead then Eagle"
@@ -76,6 +76,10 @@ def _form(number: Phrase, after: Sequence[Phrase]) -> str:
     if heads or number.follows("in", "on", "at", "into"):
         return "one"
     return "either" if number.follows("for", "the") else "spelt" if said.isalpha() else "tally"
+
+
+def _is_or_if(phrase: Phrase) -> bool:
+    return phrase.kind == "IF" and phrase.links == {"OR"}
 
 
 def _ends_a_ride(phrase: Phrase, before: Sequence[Phrase]) -> bool:
