@@ -143,6 +143,11 @@ FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
         ("Sir Kay is quick (Sword 15), but no archer (Bow 3).", {"Sword": 15, "Bow": 3}),
         ("- Kite shield, 4 points", {"Shield": 4}),
         ("17 Sword", {"Sword": 17}),
+        ("sword 15 horse 13 battle 10", {"Sword": 15, "Horsemanship": 13, "Battle": 10}),
+        ("Armor of Honor 3 (chivalry bonus)", {"Supernatural": 3}),
+        ("Damage Roll: 4d6", {"DR": 4}),
+        ("Play [Harp] 3", {"Play": 3}),
+        ("Play (Harp) (3) 5", {"Play": 5}),
         ("Sword: 20 (+3), Bow 20+1", {"Sword": 23, "Bow": 21}),
         ("\n== Glory ==\n* Knighting 1000\n* Battle 30\n* Tourney 15", {}),
         ("Equipment: Spear 2, Dagger 1, Shield (2)", {}),
@@ -272,11 +277,30 @@ def test_what_is_not_the_fighters_now_changes_nothing(text):
         ("Lances: Teak and a spare", "Teak Teak"),
         ("Lances: 2 Teak (one spare)", "Teak Teak"),
         ("- Spruce lance\n- Spare Teak lance", "Spruce Teak"),
+        ("Lances: Teak + 1 Spruce", "Teak Spruce"),
+        ("Lances: Teak &amp; Spruce", "Teak Spruce"),
+        ("Lance 1:\n  Wood: Teak\n  Tip: Iron\nLance 2:\n  Wood: Spruce", "Teak Spruce"),
     ],
 )
-def test_spare_lances_are_counted(text, woods):
+def test_every_lance_is_counted(text, woods):
     (sheet,) = tiltyard.validate_text(ARMED + text, "kingdom").sheets()
     assert [one.wood for one in sheet.lances] == woods.split()
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Al of Dubar",
+        "Name: Al of Lamra",
+        "Sir Spruce of Nen",
+        "Al Greenheart of Nen",
+        "Sir Bruiser of Nen",
+        "Sir Al, a Tunian knight",
+    ],
+)
+def test_a_name_or_a_land_buys_nothing(title):
+    (sheet,) = tiltyard.validate_text(f"{title}\nEye 3, Build 3, Muscle 1{KIT}", "kingdom").sheets()
+    assert ([one.wood for one in sheet.lances], sheet.steed) == (["Teak"], "Plain")
 
 
 def test_a_list_may_be_wrapped_between_a_skill_and_its_number():

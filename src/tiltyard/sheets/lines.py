@@ -40,7 +40,7 @@ def split_line(line: str) -> tuple[str, str | None]:
 def plain_value(one: Field, value: str) -> str:
     """A value without markup. A name loses only tags around it or its username."""
     if one is not NAME:
-        is_simple = value.isascii() and "[" not in value and "<" not in value
+        is_simple = value.isascii() and not re.search(r"[\[<]|&\w+;", value)
         return unmarked(value) if one.listed_under or is_simple else plain(value)
     value = _unwrapped(value)
     if parts := re.fullmatch(r"(.+?) ((?:\[\w\]|\*\*)?\([^()]+\)(?:\[/\w\]|\*\*)?)", value):

@@ -71,7 +71,7 @@ class Line(NamedTuple):
 def lines_of(text: str, reworded: Callable[[str], str]) -> Iterator[Line]:
     """Every line that is not blank."""
     text = _LINE_END.sub("\n", re.sub(f"[{_JOINED}\u00a0]", " ", text))
-    text = reworded(_STRUCK.sub(_unstruck, text))
+    text = reworded(_STRUCK.sub(_unstruck, text.replace(r"\*\*", "**")))
     text = re.sub(r"(?<=[0-9]) \((now [+-]?[0-9]+)\)", r" \1", text)  # it is no remark
     text = _WRAPPED.sub(rf"\1 {_JOINED}", text)
     text = _NEXT_CELL.sub(lambda gap: " | " + _JOINED * gap[0].count("\n"), text)

@@ -34,7 +34,10 @@ _UNIT = re.compile(
     r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
 _SECOND = re.compile(r" ?[(\[] ?([0-9]+)(?: with [a-z ]+)? ?[)\]]")
-_NO_PART_OF_A_NAME = ("my", "his", "her", "their", "raised", "increased", "improved", "bumped")
+_NO_PART_OF_A_NAME = (
+    *("my", "his", "her", "their", "hes", "shes"),
+    *("raised", "increased", "improved", "bumped"),
+)
 _SEPARATOR = re.compile(r"[,;|/.!?:\"]| - ")
 REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 

@@ -1,7 +1,7 @@
 """A knight's kit as a sheet tells it: in lists and sentences, with prices and horses' names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from tiltyard.errors import Refused
@@ -9,6 +9,7 @@ from tiltyard.rulesets.kingdom import gear
 from tiltyard.rulesets.kingdom.gear import Kind, Listed
 from tiltyard.rulesets.kingdom.house import House, Traits
 from tiltyard.rulesets.kingdom.knight import STATS
+from tiltyard.sheets.words import WORD
 from tiltyard.text import fold, quote, without_brackets
 
 _COUNTS = {"one": 1, "single": 1, "two": 2, "pair": 2, "couple": 2, "brace": 2, "twin": 2}
@@ -29,7 +30,10 @@ _PET_NAME = (
     r"[\"\u201c][^\"\u201c\u201d]{1,30}[\"\u201d]"
     r"|\b(?:named|called|name of|[Nn]ame:|name is) (?:[A-Z][\w']* ?)+"
 )
-_CLAUSE = r"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\b(?:and|plus|then|but)\b)(?![^()]*\))"
+_CLAUSE = (
+    rf"(?i)(?:[;,&|]|\. |(?<!\bw)/|\+(?! ?[0-9])|\+(?= [1-9]x? (?!to |{_TRAITS})[a-z])"
+    r"|\b(?:and|plus|then|but)\b)(?![^()]*\))"
+)
 _SENTENCE = r"(?<=[.!?;])[\"\u201d]? |\bbut\b|, so |, and (?=(?:the|his|her|s?he|I)\b)"
 _WISHED = (
     r"\b(?:instead of|rather than|would|wish|wanted|later|sold|hop(?:e|ing)|considered|thought"
@@ -99,6 +103,17 @@ def _spellings(names: Iterable[str], *endings: str) -> dict[str, str]:
     return {key: name for key, name in shorter.items() if key} | {fold(one): one for one in names}
 
 
+def _proper_names(house: House, woods: Mapping[str, str]) -> str:
+    """A pattern for words that name no gear here: "Sir Spruce", "of Dubar", "a Tunian knight"."""
+    lands = _any_of(one for one in house.homelands if fold(one) in woods)
+    goes_on = r" ?(?:wood|lance|x ?[0-9]|[(-] ?[0-9])| (?:with|w|as|for|at|steel|iron)\b"
+    return (
+        rf"\b(?:Sir|Ser|Dame|Lady)(?: {WORD}){{1,3}}(?! ?lance)|\b{WORD}(?= of {WORD})"
+        rf"|(?i:(?:^|(?<!pair )\b(?:of|from|in|(?:home)?land\W?) )(?:{lands})\b(?!{goes_on}))"
+        r"|\b[A-Z][a-z]+an(?= (?:knight|lord|lady|noble|by birth|born|blood|family|village))"
+    )
+
+
 class Kit:
     def __init__(self, house: House) -> None:
         self.house = house
@@ -118,6 +133,7 @@ class Kit:
         }
         self.tip = rf"(?i)\b({_any_of(house.tips)})(?=tip|\b)"
         self.the_wood = rf"\bthe (?:{_any_of(woods)})"
+        self.proper_name = _proper_names(house, woods)
         self.artifact = rf"(?i)\b(?:{'|'.join(map(re.escape, house.artifacts)) or '$^'})"
 
     def _named(self, kind: Kind, text: str) -> list[str]:
@@ -126,7 +142,7 @@ class Kit:
 
     def lance_parts(self, text: str) -> list[tuple[str, int]]:
         """The woods that a text names, and the tips beside them, with their prices."""
-        text = re.sub(rf"(?i)(?:{_WISHED})[^.;]*", "", text)
+        text = _less(text, self.proper_name, rf"(?i)(?:{_WISHED})[^.;]*")
         woods = [(name, self.house.woods[name].price) for name in self._named("lance", text)]
         tips = {*map(fold, re.findall(self.tip, text))} if woods else ()
         return woods + [(x, tip.price) for x, tip in self.house.tips.items() if fold(x) in tips]
@@ -274,7 +290,7 @@ class Kit:
         found: list[tuple[str, str]] = []
         lances: list[str] = []
         is_lance = is_owned = False
-        for sentence in re.split(_SENTENCE, re.sub(_STAT, ",", text)):
+        for sentence in re.split(_SENTENCE, re.sub(_STAT, ",", _less(text, self.proper_name))):
             is_owned = not sentence.endswith("?")
             for clause in filter(fold, re.split(_CLAUSE, sentence)):
                 if denial := re.search(_NOT_OWNED, without_brackets(clause)):

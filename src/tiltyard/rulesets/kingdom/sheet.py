@@ -39,7 +39,7 @@ SHORT = {
 _LANCES = (
     *("Lance", "Spare", "Spares", "Spare Lances", "Backup", "Weapons", "Weapon"),
     *(f"{which} Lance" for which in ("Main", "Primary", "First", "Second", "Spare", "Backup")),
-    *("Tip", "Tips", "Lance Tip", "Lance Tips"),
+    *("Tip", "Tips", "Lance Tip", "Lance Tips", "Wood", "Lance Wood"),
 )
 _HOMELAND = (
     *("Home", "From", "Origin", "Hails From", "Hailing From", "Where Are You From"),
@@ -136,9 +136,9 @@ class KnightForm(Form[Knight]):
             fix = f"did you mean {near}?" if near else "one is drawn by lot"
             (draft.error if near else draft.warn)("Name", f"no homeland called {place}; {fix}")
         # These may be meant as other words, so they count only for a sheet that has no other.
-        places = {
-            x: at for x, at in draft.mentions(r"\b[A-Z]\w+").items() if x in self.house.homelands
-        }
+        woods = {one.ware.name.removesuffix("wood") for one in draft.values.get("Lances", ())}
+        lands = {*self.house.homelands} - woods
+        places = {x: at for x, at in draft.mentions(r"\b[A-Z]\w+").items() if x in lands}
         steeds = draft.mentions(r"(?i)\b(?:courier|bruiser)\b")
         for one in self.fields:
             named = {"Homeland": places, "Horse": steeds}.get(one.name, {})
@@ -251,7 +251,7 @@ class KnightForm(Form[Knight]):
 def _read_ducats(text: str) -> int | None:
     """None where the player gives no figure, as in "?": the arithmetic does."""
     words = re.sub(
-        r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])d\b", "", without_brackets(text)
+        r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])(?:d|gp?)\b", "", without_brackets(text)
     )
     words = words.rpartition("=")[2].strip(" .")  # the working may be shown
     if words.lower() in ("none", "nothing", "-"):

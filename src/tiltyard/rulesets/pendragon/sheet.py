@@ -67,7 +67,7 @@ class KnightForm(Form[Knight]):
         Field("DR", lambda text: _read_dr(text), (*ALIASES["DR"], *words.DAMAGE), is_number=True),
         _number("Armour", 0, 100, *words.ARMOUR),
         _number("Shield", 0, 100, "Shield Points", "Shield Protection"),
-        _number("Supernatural", 0, 100),
+        _number("Supernatural", 0, 100, *words.SUPERNATURAL),
         _number("Wounds", 0, 9999),
         _number(GLORY, -999_999, 999_999),
         Field(EVENTS, lambda text: _read_events(text), ("Enters", "Entering")),

@@ -23,7 +23,8 @@ HEADINGS = (
 ARMOUR = [
     f"Arm{o}r {noun}" for o in ("o", "ou") for noun in ("Points", "Value", "Rating", "Protection")
 ]
-DAMAGE = ("Dmg", "Dam", "Weapon Damage", "Sword Damage")
+DAMAGE = ("Dmg", "Dam", "Weapon Damage", "Sword Damage", "Damage Roll")
+SUPERNATURAL = [f"Arm{o}r of Hon{o}r" for o in ("o", "ou")]
 WEAPON = tuple(f"{how} Weapon" for how in ("Main", "Primary", "Preferred", "Favoured", "Favored"))
 GEAR = ("equipment", "gear", "possessions", "inventory")
 SKILLS = _names("""
@@ -43,10 +44,10 @@ TRAITS = _names("""
 MINOR = {*map(fold, TRAITS), "app", "appearance", "appeal"}
 OF_NO_USE = (
     "year(born)?|(total|annual|starting|current)?glory|(total|current|max|maximum)?(hp|hitpoints)"
-    "|move(ment)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
+    "|mov(e|ement)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
-    "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|un?c"
+    "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|un?c(on)?"
     "|(chivalry|religious)bonus|(coatof)?arms|heir|chapter|children|sons|daughters|brothers|sisters"
     "|manors|levy|income|treasure|librum|(old|middleaged|young|family|household)knights|menatarms"
     "|(horse|charger|mount)s?(name|type|damage|armou?r|hp|hitpoints|move|siz|con|dex|str)"
@@ -124,6 +125,9 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?i)((?:equipment|gear|possessions|inventory)\W{0,4}:.{0,200})\bshield \([12]\)": r"\1-",
     r"(?i)\bshield(?:[:* ]{1,6}yes\b| ?[x\u00d7] ?[1-5]\b)": "-",
     r"(?<=[A-Za-z*\]:]) 20 ?(?:\(\+([0-9]{1,2})\)|\+ ?([0-9]{1,2})(?=[,;.]| \||\s*$|\n))": _over_20,
+    r"\b(?:ARM|Arm)\b(?=[:* ]{1,4}[0-9])|(?<=[0-9] )arm(?= [0-9])": "Armour",
+    r"(?i)(?<=[0-9] )horse(?= (?:[12][0-9]|[5-9]) [a-z ]{3,20} [0-9])": "Horsemanship",
+    r"\bPlay [(\[]([A-Za-z ]{2,20})[)\]](?: \([0-9]\)(?= [0-9]))?": r"Play (\1)",
     r"(?im)^(\W{0,4})(?:protection|armou?r worn)(?=\W{0,4}:)": r"\1Armour",
     r"(?i)\b((?:\w*mail|chain|plate|leather|shield) \()armou?r:? (?=[0-9]{1,2}\))": r"\1",
     rf"(?im)^(?=\W{{0,4}}(?:damage|siz|armou?r|hp)\b{_GALLOPS})": "Horse: ",

@@ -36,6 +36,7 @@ OF_NO_USE = (
     "|(attack|atk|tohit)(bonus)?(spell|ranged|cantrip).*|class(level)?|race|species|background"
     "|alignment|size|type|cantrips|feats?|(damage|condition)?(immunities|resistances|vulnerabilities)|darkvision"
     f"|damage|reach|range|(str|dex|int|wis|cha)[a-z]*sav(es?|ingthrows?)|({_SIZES})(or.*)?({_KINDS}).*"
+    f"|(m|f|male|female)([lnc][gne]|t?n)?(half)?({_PEOPLES}).*({_CLASSES})"
     f"|(half|high|wood|hill|mountain|variant)?({_PEOPLES})({_CLASSES})?|"
     + "|".join(map(fold, SKILLS))
 )
@@ -111,6 +112,11 @@ def _each_passive(scores: re.Match[str]) -> str:
 
 REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     _PASSIVES: _each_passive,
+    # An action in YAML, as Obsidian's stat blocks have it
+    r"(?m)^ {0,8}- name: (.{1,60})\n {1,12}desc: [\"']?": "\n\\1. ",
+    r"(?m)^skillsaves:": "Skills:",
+    r"(?m)^(?!Race|Class|Char|Team)([A-Z][a-z]+ [A-Z][a-z]+):"
+    rf"(?= (?i:[\w -]{{0,12}}(?:{_PEOPLES}) (?:{_CLASSES})))": r"\1 -",
     r"(?m)^Team(?=: [^\n]{1,80}[a-z] [+-][0-9])": "Teammate",
     r"(?i)\| {0,9}(?:x|yes|[\u2713\u2714\u25cf]) {0,9}(?=\| {0,9}[+-][0-9])": "",
     rf"(?im){_UNTICKED} ?{_TRAINABLE}(?![ :=|(]{{0,40}}[+-]? ?[0-9])"
