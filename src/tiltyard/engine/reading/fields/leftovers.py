@@ -27,7 +27,8 @@ def check_chat(plan: Mapping[str, str], selection: Selection, fields: Set[str]) 
     for clause in split(selection.kept, LINKS):
         if FIELDS.fits("spoken_of", clause):
             raise Unplaced.of(clause, PLAINER)
-    for word in chain(selection.kept, *(x.words for x in selection.left if not x.is_a_remark)):
+    unsure = (x for x, is_told in selection.left if not is_told or FIELDS.fits("unsure_remark", x))
+    for word in chain(selection.kept, *unsure):
         if word.kind == OTHER and word.value in fields and word.value not in plan:  # a hint
             raise Unplaced.of([word], f'if that is an order, write "{word.value}:" and its value')
 
@@ -48,7 +49,8 @@ def _may_be_meant(remark: Sequence[Token], plan: Mapping[str, str]) -> bool:
 def _may_be_an_order(words: Sequence[Token], plan: Mapping[str, str]) -> bool:
     """Another option than the order's must be denied, or an ordinary word as in "a wild grin"."""
     others = [x for x in words if x.kind == "OPTION" and plan.items().isdisjoint(x.value)]
-    is_a_word = FIELDS.fits("spoken_of", words) and all(" " not in one.said for one in others)
+    is_a_name = any(" " in one.said or one.before == "and" for one in others)
+    is_a_word = FIELDS.fits("spoken_of", words) and not is_a_name
     agrees = _is_settled(words, plan) and (not others or is_a_word or "NOT" in kinds(words))
     orders = FIELDS.fits("ordering", words) or FIELDS.fits("limiting", words)
     return orders or not (agrees or words[-1].kind == "SO")

@@ -78,7 +78,7 @@ def _find_cause(text: str, tokens: Sequence[Token], fields: Fields) -> None:
             case [word, label] if (word.kind, label.kind) == (OTHER, "FIELD"):
                 said = text[word.start : word.end]
                 raise unknown(label.value.lower(), said, fields[label.value].options)
-        if FIELDS.fits("conditions", clause):
+        if FIELDS.fits("supposing", clause):
             raise Unplaced.of(clause, checks.NO_CONDITIONS).refusal(text, ())
 
 
