@@ -9,7 +9,16 @@ from itertools import pairwise
 
 from tiltyard.engine.reading.chat import Selection
 from tiltyard.engine.reading.phrases import LINE, STOP
-from tiltyard.engine.reading.tokens import FILLER, LINKS, OTHER, Token, Unplaced, kinds, split
+from tiltyard.engine.reading.tokens import (
+    FILLER,
+    LINKS,
+    OTHER,
+    SENTENCE_ENDS,
+    Token,
+    Unplaced,
+    kinds,
+    split,
+)
 from tiltyard.rulesets.kingdom.reading.joust.layout import Layout
 from tiltyard.rulesets.kingdom.reading.joust.rule import Rule
 from tiltyard.rulesets.kingdom.reading.vocabulary import JOUST
@@ -59,6 +68,8 @@ def doubts(rules: Sequence[Rule], layout: Layout, selection: Selection) -> Itera
     yield from unknown_words(rules, layout, selection.kept)
     if _is_short(rules, layout):
         yield from _strangers(rules, selection.kept)
+    if layout.unsaid and len({*layout.stances.values()}) > 1:
+        yield from _hints_at_a_repeat(rules, selection.kept)
     if layout.assumed:
         yield from _doubts_of_a_list([one for one in rules if one.is_plain], selection.kept)
 
@@ -101,6 +112,16 @@ def _strangers(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplac
             yield Unplaced.of(unknown, "it is no stance")
     if "THEN" in rules[0].links and words[0].kind != "THEN":
         yield rules[0].unplaced("and before that? Give a stance for every bout")
+
+
+def _hints_at_a_repeat(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplaced]:
+    """As "keep switching" does after "Lion, then Boar"."""
+    if rules[-1].is_plain and not any(one.place.has("CYCLE") for one in rules):
+        last = max(one.start for one in words if one.kind == "STANCE")
+        for clause in split([one for one in words if one.start > last], SENTENCE_ENDS | {"COMMA"}):
+            hints = [x for x in clause if x.kind == FILLER and x.said in JOUST.set("repeating")]
+            if hints and OTHER not in kinds(clause):
+                yield Unplaced.of(clause, "does the list repeat? Write each stance out")
 
 
 def _doubts_of_a_list(rules: Sequence[Rule], tokens: Sequence[Token]) -> Iterator[Unplaced]:
