@@ -35,7 +35,7 @@ def note_unread(block: SheetLines, line: int, text: str, form: Form[Any]) -> Non
     aside = form.aside_in(text)
     own = _NOTHING_IN.sub("", without_brackets(text[: aside.start() if aside else None]))
     for word in re.findall(r"[^\W\d_]+", own):
-        if (one := form.find(word)) and one.is_number:
+        if (one := form.find(word)) and one.is_number and not form.is_minor(word):
             block.unread.setdefault(one.name, line)
 
 

@@ -32,6 +32,7 @@ _DROPPED = re.compile(
     rf"(?i)\[/?(?:{_BBCODE})(?:[= ][^\[\]]*)?\]|</?(?:{_HTML}|center|small|a)(?: [^<>]*)?>"
     r"|\[img[^\[\]]*\][^\[]*\[/img\]|\[[ x]\]|(?<!\S):[a-z_]{3,30}:(?!\S)|\(https?://[^()]*\)"
     r"|\[\[(?:[^\[\]|]*\|)?|\]\]|\{\{(?:[\w,-]*:[^ {}]*|[\w, ]*)|\}\}|'{2,}|`|\ufe0f"
+    r"|\[[#.-]{3,10}\]"  # a bar that shows a number
     r"|[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]|<sup>[^<>]*</sup>"  # a footnote's mark
     rf"| ?(?:\({_FORMULA}\)|\[{_FORMULA}\]|{_FORMULA})"
     r"|\*{2,}|(?<![\w) ])\*|\*(?! ?[0-9]+(?:$|[;,]))"  # all but the sign in "Teak *2"
@@ -42,7 +43,7 @@ _PIPS = re.compile("[\u25cf\u2605\u25a0\u25c6\u25cb\u2606\u25a1\u25c7]{3,5}")
 _FULL_PIPS = "\u25cf\u2605\u25a0\u25c6"
 _COLUMN = re.compile(
     r"(?<=\w) \{\{bonus "  # Homebrewery sets this at the right
-    r"|\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666]|!!| // |(?<!\S)\^(?!\S)"
+    r"|\t|\s{3,}|[\u00b7\u2022\u2219\u2502\u2503\u2551\u25c6\u2666\u00bb]|!!| // |(?<!\S)\^(?!\S)"
 )
 _LEADER = re.compile(r"\.{2,}|(?:\. ){2,}\.?|-{2,}(?!>)|={2,}|~{2,}")
 _NUMBERED = re.compile(
@@ -74,6 +75,7 @@ def lines_of(text: str, reworded: Callable[[str], str]) -> Iterator[Line]:
     text = reworded(_STRUCK.sub(_unstruck, text.replace(r"\*\*", "**")))
     text = re.sub(r"(?<=[0-9]) \((now [+-]?[0-9]+)\)", r" \1", text)  # it is no remark
     text = _WRAPPED.sub(rf"\1 {_JOINED}", text)
+    text = re.sub(r"(?<=[0-9] in)\n(?=[A-Z])", f" {_JOINED}", text)  # "2 in" and "Eye"
     text = _NEXT_CELL.sub(lambda gap: " | " + _JOINED * gap[0].count("\n"), text)
     is_html = len(_HTML_BREAK.findall(text)) > 2
     number, after_gap = 1, False

@@ -115,4 +115,6 @@ def _row(labels: list[str], text: str, form: Form[Any]) -> str:
         return f"{cells[0]}: {_beside(columns, cells[1:])}" if fits else ""
     elif ": " in text or sum(bool(form.known(cell)) for cell in cells) > 1:
         return ""
+    elif form.known(cells[0]) and not any(map(form.known, labels)):
+        return ""  # "Race | Human" heads no table
     return _beside(labels, cells) if len(cells) == len(labels) else ""

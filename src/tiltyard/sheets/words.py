@@ -13,7 +13,7 @@ KIN = (
 )
 PERSON = (
     rf"(?:{KIN}|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege|lady|dog|hawk"
-    r"|falcon|lover|squire|page(?! [0-9])|boy|maid|chaplain|priest|friar|steward|groom|servant"
+    r"|falcon|lover|squire|page(?! [0-9])|boy|(?:hand)?maid(?:en)?|chaplain|priest|friar|steward|groom|servant"
     r"|retainer|henchman|hireling|bodyguard|ally|nemesis|apprentice|companion|teammate|npc"
     r"|people|huntsman|falconer)"
 )

@@ -15,7 +15,7 @@ from tiltyard.engine.reading.tokens import FILLER, LINKS, OTHER, Token, Unplaced
 
 # How firmly two phrases are parted.
 CLOSE, DASH, COMMA, BUT, SEMI, STOP, LINE, PARAGRAPH, END = range(9)
-_GAPS = {"COLON": CLOSE, "DASH": DASH, "ARROW": DASH, "OPEN": DASH, "SEMI": SEMI, "LINE": LINE}
+_GAPS = {"DASH": DASH, "ARROW": DASH, "OPEN": DASH, "SEMI": SEMI, "LINE": LINE}
 _GAPS |= {"BUT": BUT, "EXCEPT": BUT, "SO": BUT, "STOP": STOP, "QUERY": STOP}
 _GAPS |= {"|": SEMI, "\n\n": PARAGRAPH}
 
@@ -98,5 +98,6 @@ def _phrase(
 
 def _gap(links: Sequence[Token]) -> int:
     row = [one.kind for one in links]
-    gaps = [_GAPS.get(one.said[:2], _GAPS.get(one.kind, COMMA)) for one in links]
+    marks = (one for one in links if one.kind != "COLON")  # a table's "|" may stand for one
+    gaps = [_GAPS.get(one.said[:2], _GAPS.get(one.kind, COMMA)) for one in marks]
     return max(CLOSE, BUT * ("COMMA" in row and bool({"AND", "THEN"} & {*row})), *gaps)

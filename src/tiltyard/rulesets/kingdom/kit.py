@@ -19,6 +19,7 @@ _COUNT = (
     rf"(?i)(?<![a-z]){_TIMES} ?([0-9]{{1,4}})\b|\b([0-9]{{1,4}}) ?{_TIMES}(?![a-z])"
     rf"|(?<![\w+-])([0-9]{{1,2}})(?!\w)|\b({'|'.join(_COUNTS)})\b"
 )
+_ONLY_A_COUNT = rf" ?\((?:{_TIMES} ?[0-9]|[0-9] ?{_TIMES})\)\W*"
 _TRAITS = "|".join((*Traits.model_fields, "vs", "unseat", "end", "bal", "prot", "mus"))
 _EFFECT = (
     rf"(?i)(?<!\w)[+-]?[0-9]+ (?:to )?(?:endurance|protection|vs\b(?:\.? unseating(?: rolls?)?)?)"
@@ -54,7 +55,7 @@ _SPARES = (  # after a list's one lance
     r" spares?(?: lances?)?[).]*$"
 )
 _TOTAL = rf"^[0-9] total\b|^[a-z ]*\b(?:[2-9]|{'|'.join(_COUNTS)}) lances[a-z ]*:(?= [a-z])"
-_NO_TIP = r"(?i)\b(?:no|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
+_NO_TIP = r"(?i)\b(?:no|w/o|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
 _STAT = rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))"
 _FILLER = (
     r"(?i)\b(?:with|w|1?x1?|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
@@ -299,7 +300,7 @@ class Kit:
                 is_owned = is_owned and not denial
                 others = self._items(words, clause)
                 found += others
-                goes_on = is_lance and bool(words)
+                goes_on = is_lance and bool(words or re.fullmatch(_ONLY_A_COUNT, clause))
                 is_lance = self._is_lance(words) or (goes_on and self._is_detail(words))
                 if is_lance:
                     items = (self.patterns["armour"], self.patterns["steed"]) if others else ()

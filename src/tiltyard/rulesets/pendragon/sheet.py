@@ -86,7 +86,7 @@ class KnightForm(Form[Knight]):
             return listed
         if not _SKILL_NAME.fullmatch(name) or self.passes_over(name):
             return None
-        if re.search(self.bookkeeping, without_brackets(name)):
+        if re.search(rf"{self.bookkeeping}| (?:is|was|of)$", without_brackets(name)):
             return None
         amount = without_brackets(value)
         if re.fullmatch(r"\W*[0-9]+\W*", amount) or (bare in _SPELLINGS and amount[:1].isdigit()):

@@ -44,7 +44,7 @@ TRAITS = _names("""
 MINOR = {*map(fold, TRAITS), "app", "appearance", "appeal"}
 OF_NO_USE = (
     "year(born)?|(total|annual|starting|current)?glory|(total|current|max|maximum)?(hp|hitpoints)"
-    "|mov(e|ement)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
+    "|mv|mov(e|ement)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
     "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|un?c(on)?"
@@ -88,7 +88,7 @@ UNDER_ARMOUR = "aketon|gambeson|padding|helm(?:et)?|coif"
 _ARMOUR_AND_SHIELD = (
     r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*"
     r"(?:[0-9]+ \((?:[a-z]+ ){0,2}|(?<=: )[a-z ,(]{1,40}?(?=[0-9]+ ?\+))?"
-    rf"([0-9]{{1,2}})(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus|,(?= [0-9]+ \(?shield)) ?"
+    rf"{_POINTS}(?: ?\(?[a-z ]+\)?)?,? ?\(?(?:[+/]|plus|,(?= [0-9]+ \(?shield)) ?"
     rf"(?:shield )?{_POINTS}"
     r"(?: \(?(?:with |for |from )?shield)?\)?(?: ?= ?[0-9]+)?"
 )
@@ -126,13 +126,15 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"(?i)\bshield(?:[:* ]{1,6}yes\b| ?[x\u00d7] ?[1-5]\b)": "-",
     r"(?<=[A-Za-z*\]:]) 20 ?(?:\(\+([0-9]{1,2})\)|\+ ?([0-9]{1,2})(?=[,;.]| \||\s*$|\n))": _over_20,
     r"\b(?:ARM|Arm)\b(?=[:* ]{1,4}[0-9])|(?<=[0-9] )arm(?= [0-9])": "Armour",
-    r"(?i)(?<=[0-9] )horse(?= (?:[12][0-9]|[5-9]) [a-z ]{3,20} [0-9])": "Horsemanship",
+    r"(?im)([0-9][,;]? )horse(?=:? (?:[12][0-9]|[5-9])(?:[,;]? [a-z ]{3,20}:? [0-9]|$))": (
+        r"\1Horsemanship"
+    ),
     r"\bPlay [(\[]([A-Za-z ]{2,20})[)\]](?: \([0-9]\)(?= [0-9]))?": r"Play (\1)",
     r"(?im)^(\W{0,4})(?:protection|armou?r worn)(?=\W{0,4}:)": r"\1Armour",
     r"(?i)\b((?:\w*mail|chain|plate|leather|shield) \()armou?r:? (?=[0-9]{1,2}\))": r"\1",
     rf"(?im)^(?=\W{{0,4}}(?:damage|siz|armou?r|hp)\b{_GALLOPS})": "Horse: ",
     rf"(?im)^(?=\W{{0,4}}siz\W{{1,4}}(?:2[5-9]|[3-6][0-9])\b.{{0,80}}\n{_GALLOPS})": "Horse: ",
-    r"(?i)\b([0-9]{1,2}) \(([0-9]{2}) (?:with|w/) shield\)": (
+    r"(?i)\b([0-9]{1,2})(?: \(|/)([0-9]{2}) (?:with|w/) shield\)?": (
         lambda both: f"{both[1]} + {int(both[2]) - int(both[1])}"
     ),
     r"(?i)\b(armou?r[:* ]{1,6}[0-9]{1,2}),? \(?incl[a-z.]* shield\b\)?": r"Total \1",

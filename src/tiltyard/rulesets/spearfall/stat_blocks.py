@@ -36,7 +36,7 @@ OF_NO_USE = (
     "|(attack|atk|tohit)(bonus)?(spell|ranged|cantrip).*|class(level)?|race|species|background"
     "|alignment|size|type|cantrips|feats?|(damage|condition)?(immunities|resistances|vulnerabilities)|darkvision"
     f"|damage|reach|range|(str|dex|int|wis|cha)[a-z]*sav(es?|ingthrows?)|({_SIZES})(or.*)?({_KINDS}).*"
-    f"|(m|f|male|female)([lnc][gne]|t?n)?(half)?({_PEOPLES}).*({_CLASSES})"
+    f"|(male|female|[mf]([lnc][gne]|t?n)).{{0,16}}({_PEOPLES}).*({_CLASSES})"
     f"|(half|high|wood|hill|mountain|variant)?({_PEOPLES})({_CLASSES})?|"
     + "|".join(map(fold, SKILLS))
 )
@@ -114,6 +114,7 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     _PASSIVES: _each_passive,
     # An action in YAML, as Obsidian's stat blocks have it
     r"(?m)^ {0,8}- name: (.{1,60})\n {1,12}desc: [\"']?": "\n\\1. ",
+    r"(?i)\bdefen[cs]es?(\S{0,6}):(?=\W{1,4}(?:AC|armou?r class)\b)": r"Combat\1:",
     r"(?m)^skillsaves:": "Skills:",
     r"(?m)^(?!Race|Class|Char|Team)([A-Z][a-z]+ [A-Z][a-z]+):"
     rf"(?= (?i:[\w -]{{0,12}}(?:{_PEOPLES}) (?:{_CLASSES})))": r"\1 -",

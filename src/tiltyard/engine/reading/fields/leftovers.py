@@ -10,6 +10,7 @@ from tiltyard.engine.reading.tokens import (
     LINKS,
     OTHER,
     PLAINER,
+    SENTENCE_ENDS,
     TITLES,
     Token,
     Unplaced,
@@ -30,7 +31,20 @@ def check_chat(plan: Mapping[str, str], selection: Selection, fields: Set[str]) 
     unsure = (x for x, is_told in selection.left if not is_told or FIELDS.fits("unsure_remark", x))
     for word in chain(selection.kept, *unsure):
         if word.kind == OTHER and word.value in fields and word.value not in plan:  # a hint
-            raise Unplaced.of([word], f'if that is an order, write "{word.value}:" and its value')
+            raise _only_a_hint(word)
+
+
+def check_unset(tokens: Sequence[Token], unset: Set[str]) -> None:
+    """What is said of a fall or a miss may be the choice that it brings up, in other words."""
+    for clause in split(tokens, SENTENCE_ENDS | {"COMMA"}):
+        is_theirs = any(one.said in FIELDS.set("opponent") for one in clause)
+        for word in clause if is_theirs and "REMARK" not in kinds(clause) else ():
+            if word.kind == "MOMENT" and word.value in unset:
+                raise _only_a_hint(word)
+
+
+def _only_a_hint(word: Token) -> Unplaced:
+    return Unplaced.of([word], f'if that is an order, write "{word.value}:" and its value')
 
 
 def _is_settled(words: Sequence[Token], plan: Mapping[str, str]) -> bool:

@@ -36,11 +36,13 @@ def read_fields(form: Form[Any], text: str, names: Collection[str], lineup: str)
     fields = {one.name: one for one in form.orders}
     vocabulary, pairs = for_form(form)
     tokens = with_pairs(vocabulary.with_people(names, over={FILLER, OTHER}).tokens(text), pairs)
-    tokens = ENGLISH.with_senses(with_names(text, tokens, owners=bool(lineup)))
-    tokens = FIELDS.with_senses(FIELDS.with_senses(tokens, "others") if speaks(tokens) else tokens)
+    plain = ENGLISH.with_senses(with_names(text, tokens, owners=bool(lineup)))
+    tokens = FIELDS.with_senses(FIELDS.with_senses(plain, "others") if speaks(plain) else plain)
     _check_values(text, tokens, fields)
     try:
         order, selection = read_past_chat(tokens, FIELDS, partial(_read, fields, lineup))
+        given = {key.rpartition("'s ")[2] for key in order.plan}
+        leftovers.check_unset(plain, {x for x in fields if is_a_switch(fields[x])} - given)
     except Unplaced as error:
         if error.why == FIELDS.advice:
             _find_cause(text, tokens, fields)

@@ -35,6 +35,7 @@ def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Pair]]:
     names += [word for word in jobs if word.endswith(("es", "ing"))]
     also = {*re.findall(r"\w{4,}", " ".join(names).lower()), *FIELDS.set("misspelt")}
     also |= {*re.findall(r"\w{7,}", listed)}
+    also |= {word for pair in pairs for word in pair.seconds if len(word) > 4}
     frames = [({"FIELD", "OPTION", "JOB"}, {*FIELDS.set("anchors"), "YES", "NO", "NOT"})]
     return Vocabulary(FIELDS.meanings, meanings, also=also, frames=frames), pairs
 
