@@ -13,8 +13,8 @@ KIN = (
 )
 PERSON = (
     rf"(?:{KIN}|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege|lady|dog|hawk"
-    r"|falcon|lover|squire|page(?! [0-9])|boy|(?:hand)?maid(?:en)?|chaplain|priest|friar|steward|groom|servant"
-    r"|retainer|henchman|hireling|bodyguard|ally|nemesis|apprentice|companion|teammate|npc"
+    r"|falcon|lover|squire|page(?! [0-9])|boy|(?:hand)?maid|chaplain|priest|friar|steward|groom"
+    r"|servant|retainer|henchman|hireling|bodyguard|ally|nemesis|apprentice|companion|teammate|npc"
     r"|people|huntsman|falconer)"
 )
 # Words that head a part of any sheet.

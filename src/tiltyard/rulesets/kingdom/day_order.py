@@ -10,7 +10,7 @@ from tiltyard.errors import Refused
 from tiltyard.rulesets.kingdom.gear import Ware
 from tiltyard.rulesets.kingdom.knight import Knight, Lance
 from tiltyard.rulesets.kingdom.plan import STANCES, plan_in
-from tiltyard.rulesets.kingdom.wanted import Wanted
+from tiltyard.rulesets.kingdom.wanted import ANY_TIP, Wanted
 
 REST_DAY = "Rest Day"
 
@@ -69,7 +69,7 @@ class DayOrder(Order):
         bought, at = [ware for verb, ware in trades if verb == "buy"], 0
         for wanted in self.sales:
             at = next(n for n in range(at, len(trades)) if trades[n].verb == "sell")
-            kept = [one for one in self.kept if one.names or not wanted.kind]
+            kept = [x for x in self.kept if x.names or x.tip != ANY_TIP or not wanted.kind]
             if not any(map(wanted.fits, owned)) and any(wanted.fits(x) for x in bought):
                 raise Refused(f"that buys {wanted.wares()[0]} and sells it; name only what to keep")
             sold = _taken(wanted, owned, () if wanted.names and wanted.count else kept)

@@ -68,6 +68,8 @@ def doubts(rules: Sequence[Rule], layout: Layout, selection: Selection) -> Itera
     yield from unknown_words(rules, layout, selection.kept)
     if _is_short(rules, layout):
         yield from _strangers(rules, selection.kept)
+    if prose := _around_a_whole_plan(rules, selection.kept):
+        yield Unplaced.of(prose, "is that the plan, or only talk? Give one plan")
     if layout.unsaid and len({*layout.stances.values()}) > 1:
         yield from _hints_at_a_repeat(rules, selection.kept)
     if layout.assumed:
@@ -112,6 +114,22 @@ def _strangers(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplac
             yield Unplaced.of(unknown, "it is no stance")
     if "THEN" in rules[0].links and words[0].kind != "THEN":
         yield rules[0].unplaced("and before that? Give a stance for every bout")
+
+
+def _around_a_whole_plan(rules: Sequence[Rule], words: Sequence[Token]) -> list[Token]:
+    """The unknown words of "The money is on all Lion", if another sentence gives other stances."""
+    first, second, *_ = *rules, rules[0]
+    is_apart = second is not first and second.is_plain and second.gap >= STOP
+    if not (is_apart and first.is_plain and first.place.has("ALL")) or second.links & {
+        "BUT",
+        "EXCEPT",
+    }:
+        return []
+    sentences = split(words, SENTENCE_ENDS)
+    start = next(one for one in sentences if first.phrases[0].tokens[0] in one)[0].start
+    return [
+        x for x in words if x.kind == OTHER and start <= x.start < second.phrases[0].tokens[0].start
+    ]
 
 
 def _hints_at_a_repeat(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplaced]:
