@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 from tiltyard.engine.reading.phrases import PARAGRAPH, STOP
 from tiltyard.engine.reading.readings import unplaced
 from tiltyard.rulesets.kingdom.reading.errands.errand import Errand, denies, ordered
+from tiltyard.rulesets.kingdom.reading.errands.goods import EVERY
 from tiltyard.rulesets.kingdom.wanted import ANY_TIP, SOME_TIP, Wanted
 from tiltyard.text import listing
 
@@ -58,6 +59,10 @@ def check_order(errands: Sequence[Errand]) -> None:
         is_the_same = a.wanted.names and a.wanted[:2] == b.wanted[:2]
         if first.verb != second.verb and is_the_same and not (a.is_named and b.is_named):
             raise second.unplaced("name the ware")
+    if any(good.wanted.count == EVERY for _, good in ordered(done, "SELL")):
+        for errand, good in ordered(done, "KEEP"):
+            if good.is_open and not good.wanted.names and good.wanted.count != EVERY:
+                raise errand.unplaced("say which lance to keep")
     kept = (one._replace(verb="SELL") for one in done if one.verb == "KEEP")
     for denial in (*kept, *(one for one in errands if one.is_denied)):
         if any(denies(denial, one) for one in done):
