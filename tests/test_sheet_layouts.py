@@ -148,6 +148,9 @@ FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
         ("Sword: 15, Horse: 13, Tourney: 5", {"Sword": 15, "Horsemanship": 13, "Tourney": 5}),
         ("Handmaid: Nest, Singing 9", {}),
         ("Sir Kay is 27.", {}),
+        ("Shield: Argent, three bends gules", {}),
+        ("Skills\nBow 3\nLast updated: Mar 12", {"Bow": 3}),
+        ("Skills: Bow 5, Great\nAxe 12, Hunting 5", {"Bow": 5, "Great Axe": 12, "Hunting": 5}),
         ("Damage Roll: 4d6", {"DR": 4}),
         ("Play [Harp] 3", {"Play": 3}),
         ("Play (Harp) (3) 5", {"Play": 5}),
@@ -204,6 +207,7 @@ def test_only_the_knights_own_numbers_count(text, meant):
         ("kingdom", f"Name: A\nBalance and Eye 3, Renown 1{KIT}", "Balance is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 1, the rest 1{KIT}", "is unclear"),
         ("pendragon", "Name: A\nSIZ 9, CON 9\nArmour: mail 6, aketon 2, helm 2", "in pieces"),
+        ("pendragon", "Name: A\nSIZ 9, CON 9\nEquipment\n* Gambeson (4 points)", "Armour"),
         ("pendragon", "Name: A\nSIZ 9, CON 9\nArmour: 10/16", "not a whole number"),
         ("pendragon", "Name: A\nSIZ 9, CON 9\nArmor 10 + 6 + 2", "not a whole number"),
         ("pendragon", f"{KAY}Damage 5d6+2, Sword 10", "not a whole number"),
@@ -306,6 +310,12 @@ def test_every_lance_is_counted(text, woods):
 def test_a_name_or_a_land_buys_nothing(title):
     (sheet,) = tiltyard.validate_text(f"{title}\nEye 3, Build 3, Muscle 1{KIT}", "kingdom").sheets()
     assert ([one.wood for one in sheet.lances], sheet.steed) == (["Teak"], "Plain")
+
+
+@pytest.mark.parametrize("edit", ["Was Eye 1 and Build 2 before.", "Eye was 2, now 3"])
+def test_an_edit_never_brings_an_old_number_back(edit):
+    (sheet,) = tiltyard.validate_text(f"{ANN}\nEDIT: {edit}", "kingdom").sheets()
+    assert (sheet.eye, sheet.build) == (3, 3)
 
 
 def test_a_list_may_be_wrapped_between_a_skill_and_its_number():

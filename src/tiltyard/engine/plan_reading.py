@@ -10,7 +10,9 @@ from tiltyard.sheets import Form
 from tiltyard.text import fold
 
 
-def read_plan(form: Form[Any], text: str, names: Collection[str] = (), lineup: str = "") -> Order:
+def read_plan(
+    form: Form[Any], text: str, names: Collection[str] = (), lineup: str = "", rival: str = ""
+) -> Order:
     """As on a sheet, "Stance: Wild; Mercy: no", or in a player's own words.
 
     Those may hold `names`. In a team, a name by itself is for the field that `lineup` gives.
@@ -21,7 +23,7 @@ def read_plan(form: Form[Any], text: str, names: Collection[str] = (), lineup: s
         return Order(plan)
     from tiltyard.engine.reading.fields.reader import read_fields  # it takes a moment to load
 
-    return read_fields(form, text, names, lineup)
+    return read_fields(form, text, names, lineup, rival)
 
 
 def _as_on_a_sheet(form: Form[Any], text: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ _LEADING = re.compile(
     rf"(?:{TAG}|[\s>|#*_`\u2022\u00b7{_EMOJI}+-]|[0-9]{{1,2}}[.)] )*", re.IGNORECASE
 )
 _WRAPPED = re.compile(
-    r"\[(b|i|u|color|size)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE
+    r"\[(b|i|u|color|size|url)(?:=[^\[\]]*)?\](.+)\[/\1\]|(\*\*|__)(.+)\3", re.IGNORECASE
 )
 
 

@@ -24,6 +24,7 @@ EDIT = re.compile(
     r"|(?:chang|swap|switch|mov)\w* (?:a point|one point|my (?!sheet|post|entry|knight|char))))"
 )
 EXTRA = re.compile("(?i)spare|backup|second")
+_AS_IT_WAS = re.compile(r"(?i)(?:^|(?<=\. ))was (?:(?:,| and)? ?[a-z]+ [0-9]+)+(?= before|\.|$)")
 _MORE = r"(?i)\b(?:also|as well|too|another|extra|more)\b"
 
 
@@ -88,7 +89,8 @@ def name_words(block: SheetLines) -> list[str]:
 
 def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
     """A remark such as "EDIT: Eye 3" counts. One in a sentence must agree with the sheet."""
-    edits = {edit.field.name: edit for edit in scan(line, form, "").entries}
+    now = line._replace(text=_AS_IT_WAS.sub("", line.text))
+    edits = {edit.field.name: edit for edit in scan(now, form, "").entries}
     for name, edit in edits.items():
         given = block.first(name)
         adds = edit.field.lists and re.search(f"{_MORE}|\\b(?:add|second|spare)", line.text)

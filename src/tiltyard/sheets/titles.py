@@ -29,7 +29,8 @@ _AROUND_TITLE = re.compile(
 )
 _FURNITURE = re.compile(
     r"(?i)^(?:of|from)\b|\b(?:re|member|newbie|posts?|joined|quote|reply|logged|edit|hi|hello|thanks|cheers|ok"
-    r"|today|yesterday|sheet|tournament|tourney|entry|stats?|ooc|ic|spoiler|code|mod|total|i|my"
+    r"|today|yesterday|sheet|tourn(?:ament|ey)(?! (?:marshal|champion|knight|veteran))"
+    r"|entry|stats?|ooc|ic|spoiler|code|mod|total|i|my"
     r"|s?he|they|it|born|what|how|who|why|rules?|welcome|hear|on|for|is|are|your|our|you|good|luck|sign-?ups?)\b"
 )
 

@@ -253,7 +253,7 @@ def _read_ducats(text: str) -> int | None:
     words = re.sub(
         r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])(?:d|gp?)\b", "", without_brackets(text)
     )
-    words = words.rpartition("=")[2].strip(" .")  # the working may be shown
+    words = re.sub(r"\. \D+$", "", words.rpartition("=")[2]).strip(" .")  # less any working or chat
     if words.lower() in ("none", "nothing", "-"):
         return 0
     shrug = r"(?i)\?+|n/a|tbd|(?:dunno|idk|no idea|not sure|whatever|the rest)\b\D{0,40}"

@@ -177,9 +177,9 @@ def _check_pieces(draft: Draft) -> None:
     def points(pieces: str) -> dict[str, int]:
         return draft.mentions(rf"(?i)\b(?!armou?r)(?:{pieces})\b[^\w.,;|]{{1,4}}[0-9]{{1,2}}\b")
 
-    if (extras := points(words.UNDER_ARMOUR)) and "Armour" in draft.values:
+    if (extras := points(words.UNDER_ARMOUR)) and draft.readable("Armour"):
         total = sum(int(re.sub(r"\D", "", one)) for one in extras | points(words.SUITS))
-        if draft.values["Armour"] != total:
+        if draft.values.get("Armour") != total:
             draft.error(min(extras.values()), 'the armour is in pieces; write "Armour: ..." alone')
 
 

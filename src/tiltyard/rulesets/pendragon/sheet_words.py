@@ -45,6 +45,7 @@ MINOR = {*map(fold, TRAITS), "app", "appearance", "appeal"}
 OF_NO_USE = (
     "year(born)?|(total|annual|starting|current)?glory|(total|current|max|maximum)?(hp|hitpoints)"
     "|mv|mov(e|ement)?(rate)?|heal(ing)?(rate)?|knockdown|majorwound|unconscious"
+    "|(last)?updated|jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec"
     "|edit|page|round|table|seed|rank|id|no|number"
     "|homeland|home|culture|liege(lord)?|lord|(current|fathers)?(class|home)|sonnumber|manor|title"
     "|(distinctive)?features|(lance|brawling|charge|dagger)damage|money|libra|denarii|mw|kd|un?c(on)?"
@@ -83,7 +84,7 @@ THEIR_OWN = (
 STYLED = rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}"
 
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
-SUITS = r"armou?r|\w*mail|chain|plate|leather|hauberk|cuirbouilli"
+SUITS = r"armou?r|\w*mail|chain|plate|leather|hauber(?:k|geon)|cuirbouilli|brigandine|byrnie"
 UNDER_ARMOUR = "aketon|gambeson|padding|helm(?:et)?|coif"
 _ARMOUR_AND_SHIELD = (
     r"(?i)\barmou?r(?: points| value| rating| ?[+/&] ?shield)?[ :=|-]*"
@@ -104,6 +105,7 @@ _SHIELD = (
     rf"|\bshield, ([0-9]{{1,2}}) (?:points?|pts?)\b"
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
+_TINCTURES = "argent|or|gules|azure|vert|sable|purpure|ermine|per|quarterly"
 _GALLOPS = r".{0,80}\bmove\W{1,4}[5-9]\b"
 _LIST = r"(?P<names>[A-Z][a-z]+(?:(?:,| and|, and)? [A-Z][a-z]+){1,20})"
 
@@ -123,6 +125,8 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"\b{_LIST} (?:are )?(?:all|both|each) at (?P<value>[0-9]+)": _each,
     rf"(?i)(\b(?:{SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
     r"(?i)((?:equipment|gear|possessions|inventory)\W{0,4}:.{0,200})\bshield \([12]\)": r"\1-",
+    rf"(?im)^\W{{0,4}}shield\W{{1,6}}(?:{_TINCTURES})\b\D*$": "-",  # its blazon
+    r"\b(First|Great|Faerie|Morning)\n(Aid|Axe|Spear|Sword|Lore|Star)(?= [0-9])": r"\n\1 \2",
     r"(?i)\bshield(?:[:* ]{1,6}yes\b| ?[x\u00d7] ?[1-5]\b)": "-",
     r"(?<=[A-Za-z*\]:]) 20 ?(?:\(\+([0-9]{1,2})\)|\+ ?([0-9]{1,2})(?=[,;.]| \||\s*$|\n))": _over_20,
     r"\b(?:ARM|Arm)\b(?=[:* ]{1,4}[0-9])|(?<=[0-9] )arm(?= [0-9])": "Armour",

@@ -29,7 +29,8 @@ class Tourney(Tournament[Fighter, House]):
         sheets = [self.sheets[one] for one in self.sides_of(entrant) or self.sheets]
         if self.house.teams:
             return read_plan(self.form, text, [x for one in sheets for x in helpers(one)], LINEUP)
-        return read_plan(self.form, text, [mate.name for one in sheets for mate in one.team])
+        mates = [mate.name for one in sheets for mate in one.team]
+        return read_plan(self.form, text, mates, rival=self.rival_of(entrant))
 
     def check_order(self, entrant: Id, order: Order) -> Order:
         team, plan = self.sheets[entrant], {}

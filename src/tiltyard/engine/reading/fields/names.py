@@ -1,9 +1,15 @@
-"""Unknown words that stand where a name does. The game says if there is no such person."""
+"""The opponent's name, and unknown words that stand where a name does."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.tokens import FILLER, OTHER, Token
+
+
+def with_rival(tokens: Sequence[Token], names: Container[str]) -> list[Token]:
+    return [
+        x._replace(kind="RIVAL") if x.kind == "PERSON" and x.value in names else x for x in tokens
+    ]
 
 
 def with_names(text: str, tokens: Sequence[Token], owners: bool) -> list[Token]:

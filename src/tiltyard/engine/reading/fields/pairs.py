@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tiltyard.engine.reading.tokens import FILLER, LINKS, Meaning, Token, split
 
-_MOST_APART = 5  # words
+_MOST_APART = 6  # words
 _KEPT = ("NOT", "NO", "PERSON")  # between the two
 
 

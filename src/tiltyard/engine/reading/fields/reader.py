@@ -9,7 +9,7 @@ from tiltyard.engine.orders import Order
 from tiltyard.engine.reading.chat import Selection, read_past_chat
 from tiltyard.engine.reading.fields import checks, leftovers
 from tiltyard.engine.reading.fields.builder import Builder, Choices
-from tiltyard.engine.reading.fields.names import with_names
+from tiltyard.engine.reading.fields.names import with_names, with_rival
 from tiltyard.engine.reading.fields.pairs import with_pairs
 from tiltyard.engine.reading.fields.vocabulary import FIELDS, for_form, is_a_switch
 from tiltyard.engine.reading.phrases import END, phrases
@@ -32,10 +32,13 @@ from tiltyard.text import unknown
 Fields = Mapping[str, Field]
 
 
-def read_fields(form: Form[Any], text: str, names: Collection[str], lineup: str) -> Order:
+def read_fields(
+    form: Form[Any], text: str, names: Collection[str], lineup: str, rival: str
+) -> Order:
     fields = {one.name: one for one in form.orders}
     vocabulary, pairs = for_form(form)
-    tokens = with_pairs(vocabulary.with_people(names, over={FILLER, OTHER}).tokens(text), pairs)
+    vocabulary = vocabulary.with_people({*names, rival} - {""}, over={FILLER, OTHER})
+    tokens = with_pairs(with_rival(vocabulary.tokens(text), {rival} - {*names}), pairs)
     plain = ENGLISH.with_senses(with_names(text, tokens, owners=bool(lineup)))
     tokens = FIELDS.with_senses(FIELDS.with_senses(plain, "others") if speaks(plain) else plain)
     _check_values(text, tokens, fields)
