@@ -268,6 +268,7 @@ PENDRAGON = {
     "Blows are pulled no matter what he does.": "Pull Blows: yes",
     "No mercy this time, he's counting on it.": "Mercy: no",
     "I won't hold back my blows.": "Pull Blows: no",
+    "I swing with everything I have. No mercy": "Pull Blows: no; Mercy: no",
     "Everything I have. No mercy": "Pull Blows: no; Mercy: no",
     "no to both, mercy and pulling": None,
     "pull my blows and let him stnad": "Pull Blows: yes; Mercy: yes",

@@ -121,7 +121,7 @@ def section_at(lines: list[Line], at: int, form: Form[Any], seen: set[str]) -> S
     if _is_heading(line, form):
         heading, body = line.text.rstrip(":"), _body(line, below, form, seen)
         length = 1 + len(body)
-    elif re.match(f"(?i)(?:{NOT_NOW}):", line.text):
+    elif re.match(NOT_NOW, line.text, re.IGNORECASE):
         return None  # it is hearsay
     elif caption and _is_heading(line._replace(text=caption[1], is_item=False), form):
         heading, body, length = caption[1], [line._replace(text=line.text[caption.end() :])], 1

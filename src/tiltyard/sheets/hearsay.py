@@ -17,17 +17,18 @@ _NAME = rf"(?-i:{NAME_WORDS})"
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
 _REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter [\w ]+|signature|sig)|p\.?s\.?"
-NOT_NOW = (  # captions for another time, state or character
-    r"goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) \w+"
+NOT_NOW = (  # a caption for another time, state or character
+    r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) \w+"
     r"|(?:[\w ]{1,20} )?(?:plans?|planned|record)|(?:backup|alt|alternate) (?:character|knight)|alt"
-    r"|(?:at|by) (?:level|lvl) [0-9]+|(?:with|while|when|during) (?!mounted|on |shield)[\w' ]{1,25}"
+    r"|(?:at|by) (?:level|lvl) [0-9]+"
+    r"|(?:with|while|when|during) (?!mounted|on |shield)[\w' ]{1,25}):"
 )
 _OTHERS = (
     rf"\b(?:his|her|my|their|whose|[\w-]{{1,30}}'s) (?:\w+ )?{PERSON}"
     rf"(?:(?:,| {_NAME}|, {_NAME},)? {_HAS}|'s(?= [\w ]{{1,30}} {_HAS}))",
     rf"\bby {_NAME}, (?=who ){_HAS}",
     rf"^(?:(?:elder|older|younger) )?{PERSON}(?::| - {_NAME}(?:,| -))",
-    rf"^(?:{NOT_NOW}):",
+    NOT_NOW,
     r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
     r"\b(?:hopes?|hoping|wants?|plans?|aims?|intends?) to (?:reach|raise|get|train|have)\b",
     r"\b(?:wants?|would like|(?:aims?|aiming|hopes?|hoping) for) (?=\w+ [0-9])",

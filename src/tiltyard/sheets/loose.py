@@ -26,6 +26,7 @@ EDIT = re.compile(
 EXTRA = re.compile("(?i)spare|backup|second")
 _AS_IT_WAS = re.compile(r"(?i)(?:^|(?<=\. ))was (?:(?:,| and)? ?[a-z]+ [0-9]+)+(?= before|\.|$)")
 _MORE = r"(?i)\b(?:also|as well|too|another|extra|more)\b"
+_ADDED = rf"{_MORE}|\b(?:add|second|spare)"
 
 
 def add_loose(block: SheetLines, loose: list[FieldLine]) -> None:
@@ -93,15 +94,16 @@ def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
     edits = {edit.field.name: edit for edit in scan(now, form, "").entries}
     for name, edit in edits.items():
         given = block.first(name)
-        adds = edit.field.lists and re.search(f"{_MORE}|\\b(?:add|second|spare)", line.text)
-        if given and agree(given, edit) and not adds:
+        adds = edit.field.lists and re.search(_ADDED, line.text)  # then it is more than is listed
+        agrees = given and agree(given, edit)
+        if agrees and not adds:
             continue
         is_plain = f"{name} should be {edit.value} " in f"{line.text.rstrip('.!')} "
         if (is_plain or edit.trust <= Trust.BARE) and not edit.field.repeats:
             block.keep([*(one for one in block.entries if one.field.name != name), edit])
             value = "changed" if edit.field in form.orders else edit.value  # which is secret
             block.warnings.append((edit.line, f"{name} is {value}, as this edit says"))
-        elif given and edit.field.lists and _names_no_more(edit, given, bool(adds)):
+        elif given and edit.field.lists and not agrees and _names_no_more(edit.value, given.value):
             block.warnings.append((edit.line, f"this edit to {name} was taken as made already"))
         else:
             cause = f"this edit seems to change {name}; make the change in the sheet itself"
@@ -113,11 +115,9 @@ def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
         block.warnings.append((line.number, cause))
 
 
-def _names_no_more(edit: FieldLine, given: FieldLine, adds: bool) -> bool:
-    """What is added can't be all that there is."""
-    names = re.findall(r"\b[A-Z][a-z]+|[0-9]+|\b(?:another|second|spare|tip)", edit.value)
-    is_listed = all(name.lower() in given.value.lower() for name in names or [edit.value])
-    return is_listed and not (adds and agree(given, edit))
+def _names_no_more(words: str, given: str) -> bool:
+    names = re.findall(r"\b[A-Z][a-z]+|[0-9]+|\b(?:another|second|spare|tip)", words) or [words]
+    return all(name.lower() in given.lower() for name in names)
 
 
 def agree(first: FieldLine, second: FieldLine) -> bool:

@@ -50,8 +50,9 @@ def status(host: "Host", format: str) -> None:
 
 
 def _in_words(receipt: "Receipt", when: str, replaces: str = "") -> str:
-    replaces = replaces or "their earlier order" * receipt.replaced
-    notes = [*receipt.slips, *[f"in place of {replaces}"] * bool(replaces)]
+    if receipt.replaced and not replaces:
+        replaces = "their earlier order"
+    notes = [*receipt.slips, f"in place of {replaces}"] if replaces else receipt.slips
     said = f" ({'; '.join(notes)})" if notes else ""
     lines = [f"{when}, {receipt.name}: {receipt.order}{said}"]
     lines += [f"  warning: {warning}" for warning in receipt.warnings]

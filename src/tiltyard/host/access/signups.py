@@ -37,6 +37,7 @@ class SignUp(NamedTuple):
     declined: str | None
     notes: list[str]  # how its numbers were reached
     changes: str | None = None  # if its player is entered already, how it differs
+    orders: Mapping[str, str] = {}  # for its player's eyes only
 
 
 def posted_sheet(text: str, view: View) -> str:
@@ -72,14 +73,9 @@ class SignUps:
         return [self._read(row, view) for row in self._waiting()]
 
     def of(self, link: int, view: View) -> SignUp | None:
+        """For the link's own player, so with the standing orders."""
         row = self.rows.first(tournament=self.host.id, link=link)
-        return self._read(row, view) if row else None
-
-    def orders_of(self, link: int, view: View) -> Mapping[str, str]:
-        """The standing orders on a waiting sheet. They are for its player's eyes only."""
-        row = self.rows.first(tournament=self.host.id, link=link)
-        report = _report(row, view) if row else None
-        return report.sheet.orders if report and report.sheet else {}
+        return self._read(row, view, is_own=True) if row else None
 
     def taken(self, view: View, but_by: int | None = None) -> set[tuple[str, str]]:
         """Each field and value, in lower case, that an entrant or a waiting sheet has claimed."""
@@ -200,7 +196,7 @@ class SignUps:
         if new.orders:
             self.host.set_standing_orders(new.name, whole.orders, by=Viewer(new.name))
 
-    def _read(self, row: Row[Any], view: View) -> SignUp:
+    def _read(self, row: Row[Any], view: View, is_own: bool = False) -> SignUp:
         if not (report := _report(row, view)):
             name, remarks = json.loads(row.claims)["Name"], ["It no longer fits the house rules."]
             return SignUp(row.link, name, None, remarks, row.declined, [])
@@ -209,7 +205,8 @@ class SignUps:
         # A remark on a standing order may quote it.
         secret = [one.name for one in view.tournament.form.orders] * view.viewer.gm
         remarks = [one for one in report.warnings if not any(name in one for name in secret)]
-        said = (remarks, row.declined, report.notes, changes)
+        orders = report.sheet.orders if is_own and report.sheet else {}
+        said = (remarks, row.declined, report.notes, changes, orders)
         return SignUp(row.link, report.name, sheet, *said)
 
 

@@ -114,6 +114,10 @@ class KnightForm(Form[Knight]):
             if named and not re.search(f"(?i){word}", " ".join(draft.lines)):
                 draft.unread[name] = min(named.values())
         _check_pieces(draft)
+        self._warn_of_bonuses(draft)
+
+    def _warn_of_bonuses(self, draft: Draft) -> None:
+        """The 3 of "CON 11 (+3 Cymric)" may be counted already, or not."""
         for name, line in draft.mentions(r"\b([A-Z]\w+)\W{1,4}[0-9]+ \(\+[0-9][^()]*\)").items():
             if (one := self.find(name)) and one.name in draft.values.keys() - {"Armour"}:
                 cause = f"{one.name} was read without the bonus in brackets"

@@ -156,12 +156,16 @@ _DAMAGE = (
 )
 
 
+def _is_unclear(both: re.Match[str]) -> bool:
+    """As "Armour 10+6+2" is, and "10/16", whose second number may be the total."""
+    goes_on = re.match(r" ?\+ ?[0-9]", both.string[both.end() :])
+    return bool(goes_on) or ("/" in both[0] and int(both[2]) > max(int(both[1]), 9))
+
+
 def spot(text: str) -> tuple[list[tuple[str, str]], str]:
     """Armour and a shield, as in "Armor 10+6" or "chainmail (10 points)"."""
     found = []
-    both = re.search(_ARMOUR_AND_SHIELD, text)
-    goes_on = both and re.match(r" ?\+ ?[0-9]", text[both.end() :])
-    if both and not (goes_on or ("/" in both[0] and int(both[2]) > max(int(both[1]), 9))):
+    if (both := re.search(_ARMOUR_AND_SHIELD, text)) and not _is_unclear(both):
         found, text = [("Armour", both[1]), ("Shield", both[2])], text.replace(both[0], " | ")
     found += [("Weapon", "".join(name)) for name in re.findall(_ON_FOOT, text)]
     patterns = {"Shield": _SHIELD, "Armour": _ARMOUR, "DR": _DAMAGE, "Horsemanship": _RIDING}

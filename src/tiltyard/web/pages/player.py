@@ -87,8 +87,7 @@ def page(t: int, link: int, taken_back: str = "") -> str:
     latest = (sign_up and sign_up.sheet) or view.tournament.sheets.get(name or "")
     facts |= {"sign_up": sign_up, "lacks": {} if view.turn else needs_of(view.house, latest)}
     if not name:
-        orders = SignUps(host).orders_of(link, view)
-        return tournament.page("applicant.html", t, view, here, **facts, orders=orders)
+        return tournament.page("applicant.html", t, view, here, **facts)
     order = view.orders.get(name)
     pair = next((pair for pair in view.tournament.pairs if name in pair), None)
     given = order and datetime.fromtimestamp(order.at, UTC)

@@ -1,19 +1,20 @@
 """The opponent's name, and unknown words that stand where a name does."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from tiltyard.engine.reading.tokens import FILLER, OTHER, Token
 
 
-def with_rival(tokens: Sequence[Token], names: Container[str]) -> list[Token]:
-    return [
-        x._replace(kind="RIVAL") if x.kind == "PERSON" and x.value in names else x for x in tokens
-    ]
+def with_rival(tokens: Sequence[Token], rival: str) -> list[Token]:
+    return [x._replace(kind="RIVAL") if x[:2] == ("PERSON", rival) else x for x in tokens]
 
 
 def with_names(text: str, tokens: Sequence[Token], owners: bool) -> list[Token]:
-    """With `owners`, a field may be one member's, as in "Maud's Stance"."""
+    """The game says if there is no such person.
+
+    With `owners`, a field may be one member's, as in "Maud's Stance".
+    """
     marked = list(tokens)
     for at, (one, after) in enumerate(pairwise(tokens)):
         typed = text[one.start : one.end]

@@ -38,7 +38,8 @@ def read_fields(
     fields = {one.name: one for one in form.orders}
     vocabulary, pairs = for_form(form)
     vocabulary = vocabulary.with_people({*names, rival} - {""}, over={FILLER, OTHER})
-    tokens = with_pairs(with_rival(vocabulary.tokens(text), {rival} - {*names}), pairs)
+    tokens = vocabulary.tokens(text)
+    tokens = with_pairs(tokens if rival in names else with_rival(tokens, rival), pairs)
     plain = ENGLISH.with_senses(with_names(text, tokens, owners=bool(lineup)))
     tokens = FIELDS.with_senses(FIELDS.with_senses(plain, "others") if speaks(plain) else plain)
     _check_values(text, tokens, fields)

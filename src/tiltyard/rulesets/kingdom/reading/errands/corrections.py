@@ -46,8 +46,9 @@ def corrected(old: Errands, new: Errands, version: Version) -> Errands:
     adds |= version.words[0].before == "and"
     denials = [one for one in new if one.is_denied]
     is_sure = bool(version.force - {None} or denials) or "instead" in said
-    kept = [one for one in old if not (one.verb == "ACT" and "ACT" in verbs and not adds)]
-    kept = [one for one in kept if all([one] != _taken_back(denial, old) for denial in denials)]
+    gone = [_taken_back(denial, old) for denial in denials]
+    gone += [one for one in old if one.verb == "ACT" and "ACT" in verbs and not adds]
+    kept = [one for one in old if one not in gone]
     for errand in done:
         if last := errand.goods and _replaced(errand, old, adds, is_sure):
             if last not in kept:
@@ -63,13 +64,14 @@ def corrected(old: Errands, new: Errands, version: Version) -> Errands:
     return *kept, *denials
 
 
-def _taken_back(denial: Errand, old: Errands) -> list[Errand]:
-    """The trades that "don't sell the oak" fits. With a count or a tip, it may deny only that."""
-    if not (denial.goods and all(x.is_named and not x.is_counted for x in denial.goods)):
-        return []
-    is_whole = all(one.wanted.tip == ANY_TIP for one in denial.goods)
+def _taken_back(denial: Errand, old: Errands) -> Errand | None:
+    """The one trade that "don't sell the oak" fits. A count or a tip may be all it denies."""
+    is_whole = (x.is_named and not x.is_counted and x.wanted.tip == ANY_TIP for x in denial.goods)
+    if not (denial.goods and all(is_whole)):
+        return None
     trades = (x for x, _ in ordered(old, denial.verb) if all(y.kind != "FOR" for y in x.phrases))
-    return [one for one in trades if is_whole and denies(denial, one)]
+    fitting = [one for one in trades if denies(denial, one)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _one_by_one(errands: Sequence[Errand]) -> Errands:

@@ -118,18 +118,16 @@ def _strangers(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplac
 
 def _around_a_whole_plan(rules: Sequence[Rule], words: Sequence[Token]) -> list[Token]:
     """The unknown words of "The money is on all Lion", if another sentence gives other stances."""
-    first, second, *_ = *rules, rules[0]
-    is_apart = second is not first and second.is_plain and second.gap >= STOP
-    if not (is_apart and first.is_plain and first.place.has("ALL")) or second.links & {
-        "BUT",
-        "EXCEPT",
-    }:
+    if len(rules) < 2:
         return []
-    sentences = split(words, SENTENCE_ENDS)
-    start = next(one for one in sentences if first.phrases[0].tokens[0] in one)[0].start
-    return [
-        x for x in words if x.kind == OTHER and start <= x.start < second.phrases[0].tokens[0].start
-    ]
+    first, second = rules[:2]
+    is_whole = first.is_plain and first.place.has("ALL")
+    is_apart = second.is_plain and second.gap >= STOP and not second.links & {"BUT", "EXCEPT"}
+    if not (is_whole and is_apart):
+        return []
+    opening, end = first.phrases[0].tokens[0], second.phrases[0].tokens[0].start
+    sentence = next(one for one in split(words, SENTENCE_ENDS) if opening in one)
+    return [one for one in words if one.kind == OTHER and sentence[0].start <= one.start < end]
 
 
 def _hints_at_a_repeat(rules: Sequence[Rule], words: Sequence[Token]) -> Iterator[Unplaced]:

@@ -31,9 +31,8 @@ def phrases_in(words: Sequence[Token], total: int) -> list[Phrase]:
             joins = False
         tested = "TEST" in (last.kind, said[max(at - 1 - _names_bouts(last), 0)].kind)
         answers = tested and "THEN" in one.links and one.gap < STOP  # "if ahead then Eagle"
-        points = one.links in ({"DASH"}, {"ARROW"}) and not _ends_a_ride(
-            last, said[at - 2 : at - 1]
-        )
+        ends_a_ride = _ends_a_ride(last, said[at - 2 : at - 1])
+        points = one.links in ({"DASH"}, {"ARROW"}) and not ends_a_ride
         loosest = CLOSE if joins or answers or points else one.gap
         loosest = STOP if one.links == {"CLOSE", "COMMA"} and not tested else loosest
         firmest = max(loosest, one.firmest, SEMI * (one.tokens[0].kind in _OPENS_A_RULE))
