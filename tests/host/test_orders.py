@@ -262,6 +262,8 @@ PENDRAGON = {
     "mercy only if he showed it first": None,
     "Mercy: sometimes": None,
     "Make Bram pull his blows.": None,
+    "Pull blows. Should Bram tumble, no pity": None,
+    "Pull blows. When Bram tumbles, Aldo is on top of the wretch": None,
     "Bram pulls his blows. Mercy: no": None,
     "Give Bram mercy and pull blows": "Mercy: yes; Pull Blows: yes",
     "Let Bram get back on his feet": "Mercy: yes",

@@ -37,7 +37,7 @@ def check_chat(plan: Mapping[str, str], selection: Selection, fields: Set[str]) 
 def check_unset(tokens: Sequence[Token], unset: Set[str]) -> None:
     """What is said of a fall or a miss may be the choice that it brings up, in other words."""
     for clause in split(tokens, SENTENCE_ENDS | {"COMMA"}):
-        is_theirs = any(one.said in FIELDS.set("opponent") for one in clause)
+        is_theirs = any(x.kind == "RIVAL" or x.said in FIELDS.set("opponent") for x in clause)
         for word in clause if is_theirs and "REMARK" not in kinds(clause) else ():
             if word.kind == "MOMENT" and word.value in unset:
                 raise _only_a_hint(word)
