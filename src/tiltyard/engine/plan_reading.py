@@ -11,11 +11,16 @@ from tiltyard.text import fold
 
 
 def read_plan(
-    form: Form[Any], text: str, names: Collection[str] = (), lineup: str = "", rival: str = ""
+    form: Form[Any],
+    text: str,
+    sides: tuple[str, str] = ("", ""),
+    mates: Collection[str] = (),
+    lineup: str = "",
 ) -> Order:
     """As on a sheet, "Stance: Wild; Mercy: no", or in a player's own words.
 
-    Those may hold `names`. In a team, a name by itself is for the field that `lineup` gives.
+    Those may name the `sides`, which are the sender and then the opponent, and
+    teammates. In a team, a name by itself is for the field that `lineup` gives.
     """
     if fold(text) == "best" and (plan := form.best_plan()):
         return Order(plan)
@@ -23,7 +28,7 @@ def read_plan(
         return Order(plan)
     from tiltyard.engine.reading.fields.reader import read_fields  # it takes a moment to load
 
-    return read_fields(form, text, names, lineup, rival)
+    return read_fields(form, text, sides, mates, lineup)
 
 
 def _as_on_a_sheet(form: Form[Any], text: str) -> dict[str, str]:

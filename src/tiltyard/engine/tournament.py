@@ -317,11 +317,12 @@ class Tournament(BaseModel, Generic[S, H]):
 
     def parse_order(self, text: str, entrant: Id | None = None) -> Order:
         """What a message's own words mean, without its markup and quotes."""
-        return read_plan(self.form, text, rival=self.rival_of(entrant))
+        return read_plan(self.form, text, self.names_of_sides(entrant))
 
-    def rival_of(self, entrant: Id | None) -> str:
-        """The name of this turn's opponent, if there is one."""
-        return "".join(self.sheets[one].name for one in self.sides_of(entrant)[1:])
+    def names_of_sides(self, entrant: Id | None) -> tuple[str, str]:
+        """Of an entrant and of this turn's opponent. Either is empty if there is none."""
+        own, rival, *_ = *(self.sheets[one].name for one in self.sides_of(entrant)), "", ""
+        return own, rival
 
     def check_order(self, entrant: Id, order: Order) -> Order:
         """The order in full, unless it can't be obeyed as things stand."""

@@ -35,7 +35,7 @@ def read_past_chat(
     tokens: Sequence[Token], language: WordList, read: Callable[[Selection], Iterable[Reading[T]]]
 ) -> tuple[T, Selection]:
     """What the message means, if all its readings agree and one leaves no doubt."""
-    _check_words(tokens, ENGLISH.refusals | language.refusals)
+    check_words(tokens, language)
     clauses = clauses_in(tokens, language)
 
     def read_with(kept: list[Clause]) -> Iterator[tuple[Reading[T], list[Clause]]]:
@@ -59,7 +59,9 @@ def read_past_chat(
     return best.meaning, _selection(clauses, kept)
 
 
-def _check_words(tokens: Sequence[Token], refusals: dict[str, str]) -> None:
+def check_words(tokens: Sequence[Token], language: WordList) -> None:
+    """Some words have no place in any order, wherever they stand."""
+    refusals = ENGLISH.refusals | language.refusals
     for one in tokens:
         if one.kind == SLIP:
             raise Unplaced.of([one], f"if that is {one.value}, spell it so; if not, leave it out")

@@ -8,13 +8,15 @@ from tiltyard.engine.reading.tokens import IDLE, LINKS, OTHER, SENTENCE_ENDS, To
 from tiltyard.engine.reading.word_list import WordList
 
 REMARK_OR_ORDER = "is it a remark or the order? Leave it out, or say it in plainer words"
+A_QUESTION = "it is a question, not an order"
 _PROSE = {OTHER, "REMARK", "NOT", "NO", "BAN"}
 _REQUEST = re.compile(
     r"\b(?:could i|(?:could|would|can) you|may i|can i (?:get|have|grab)|please)\b"
 )
 _INQUIRY = re.compile(r"\b(?:tell|explain|ask|know|what|how|afford)\b")
 _QUESTION = re.compile(
-    r"would (?!like|love|you)|does |is (?!it|that)|(?:what|how|why|which) (?:do|is|are|would|m[au])"
+    r"would (?!like|love|you)|does |(?:do|am) i |is (?!it|that)"
+    r"|(?:what|how|why|which) (?:do|is|are|would|m[au])"
 )
 
 
@@ -47,14 +49,19 @@ def clauses_in(tokens: Sequence[Token], language: WordList) -> list[Clause]:
     return clauses
 
 
+def is_a_question(sentence: Sequence[Token]) -> bool:
+    """A request such as "could you buy a Teak?" is not one."""
+    said = " ".join(one.said for one in sentence)
+    requests = _REQUEST.search(said) and not _INQUIRY.search(said)
+    return bool(sentence[-1].kind == "QUERY" or _QUESTION.match(said)) and not requests
+
+
 class _Sentence:
     def __init__(self, tokens: list[Token], language: WordList, is_finished: bool) -> None:
         self.tokens, self.language, self.anchors = tokens, language, language.set("anchors")
         self.names = bool(kinds(tokens) & self.anchors)
         self.may_head = not (is_finished and OTHER in kinds(tokens))  # what follows it
-        said = " ".join(one.said for one in tokens)
-        requests = _REQUEST.search(said) and not _INQUIRY.search(said)
-        self.asks = bool(tokens[-1].kind == "QUERY" or _QUESTION.match(said)) and not requests
+        self.asks = is_a_question(tokens)
 
     def clauses(self, begun: bool) -> Iterator[Clause]:
         link, in_a_remark, corrects = "", False, False
@@ -74,7 +81,7 @@ class _Sentence:
         """Gives whether the remark goes on, as "last time I rode Lion, Boar" does."""
         first = next((x for x in clause.tokens if x.kind in self.anchors | {"REMARK"}), None)
         is_sure = bool(first and first.kind == "REMARK")
-        clause.tells = "it is a question, not an order" if self.asks else REMARK_OR_ORDER
+        clause.tells = A_QUESTION if self.asks else REMARK_OR_ORDER
         clause.may_go = self.asks or not self._supposes(clause)
         may_order = not is_sure and (clause.names or self._is_firm(clause))
         clause.may_stay = may_order or not clause.may_go

@@ -5,7 +5,7 @@ A pattern is a row of terms, each for one token. Filler is passed over.
     NUM, NUM:2    a kind of token, and one with that value
     once, ^by     what it says, and the word before it; "_" stands for a space
     EDGE          a link, or an end of the text: START or END
-    BARE          a token with no filler before it; also CAPITAL, INFLECTED and LARGE
+    BARE          a token with no filler before it; also CAPITAL, INFLECTED, ADVERB and LARGE
     A|B, A&B, !A  either, both, and not
     A?, ...       one that may be absent, and any words up to an EDGE
     [A]           the token that the pattern is about
@@ -17,6 +17,7 @@ from functools import cached_property
 
 from tiltyard.engine.reading.tokens import FILLER, LINKS, Token
 
+_INFLECTED = re.compile(r"\S*(?:[^s]s|ing)(?: |$)")
 _LARGE = 20  # more than anyone counts, so it is a price or a date
 
 
@@ -39,7 +40,8 @@ def _tags(tokens: Sequence[Token], at: int) -> list[str]:
         "EDGE": one.kind in LINKS,
         "BARE": not at or tokens[at - 1].kind != FILLER,
         "CAPITAL": one.capital,
-        "INFLECTED": one.said.partition(" ")[0].endswith(("s", "ing")),
+        "INFLECTED": bool(_INFLECTED.match(one.said)),
+        "ADVERB": one.said.endswith("ly"),
         "LARGE": one.kind == "NUM" and one.value > _LARGE,
     }
     return [one.kind, one.said, f"^{one.before}", *(tag for tag in tests if tests[tag])]

@@ -18,7 +18,7 @@ _PIECE = re.compile(
     r"|(?P<word>[^\W\d_]+(?:['\u2019][^\W\d_]+)?)"
     r"|(?P<emoji>[\U0001f300-\U0001faff]+(?= ?\w))"
     r"|(?P<mark>\n\n+|[-=]+>|\.{2,}|[<>]=|(?<=\bw)/o?|[-\n.!?;,:=/|>()\[\]+&<\u00d7"
-    r"\u2013\u2014\u2026\u2192\u21d2\u27a1\u2022\u00b7\uff0c\uff1a]|\*(?= ?[0-9]))",
+    r"\u2013\u2014\u2026\u2192\u21d2\u27a1\u2022\u00b7\uff0c\uff1a\u2753]|\*(?= ?[0-9]))",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r"[\w\-=,&/(>#\u2013\u2014] ?$")  # so that a "1." after it is no label
@@ -28,7 +28,7 @@ _MARKS = {
     "STOP": ".!",
     "LINE": "\n",
     "SEMI": ";",
-    "QUERY": "?",
+    "QUERY": "?\u2753",
     "COMMA": ",/|\u2022\u00b7\u2026\uff0c",
     "COLON": ":=\uff1a",
     "DASH": "-\u2013\u2014",
@@ -220,7 +220,8 @@ class Vocabulary:
             return piece._replace(said=short)
         near = {one for key in _less_a_letter(word) for one in self.near.get(key, ())}
         near = {one for one in near if _one_slip(word, one)}
-        return piece._replace(said=min(near), meant=word) if len(near) == 1 else piece
+        meanings = {self.phrases.get((one,), one) for one in near}
+        return piece._replace(said=min(near), meant=word) if len(meanings) == 1 else piece
 
 
 def _words(phrase: str) -> tuple[str, ...]:

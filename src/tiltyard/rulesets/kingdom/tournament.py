@@ -289,7 +289,7 @@ class KingdomTournament(Tournament[Knight, House]):
         return self.remaining() if self.resting and not self.champion else super().called()
 
     def parse_order(self, text: str, entrant: Id | None = None) -> DayOrder:
-        own, rival = self.sheets[entrant].name if entrant else "", self.rival_of(entrant)
+        own, rival = self.names_of_sides(entrant)
         order = parse_order(self.house, text, own, rival, (x.name for x in self.sheets.values()))
         if entrant is not None and order.action in (Action("train"), Action("court")):
             # Given ahead, it would be sealed now and void on the day.

@@ -28,9 +28,10 @@ class Tourney(Tournament[Fighter, House]):
         """A team may also say who fights, and give one member an order: "Maud's Stance: Wild"."""
         sheets = [self.sheets[one] for one in self.sides_of(entrant) or self.sheets]
         if self.house.teams:
-            return read_plan(self.form, text, [x for one in sheets for x in helpers(one)], LINEUP)
+            members = [name for one in sheets for name in helpers(one)]
+            return read_plan(self.form, text, mates=members, lineup=LINEUP)
         mates = [mate.name for one in sheets for mate in one.team]
-        return read_plan(self.form, text, mates, rival=self.rival_of(entrant))
+        return read_plan(self.form, text, self.names_of_sides(entrant), mates)
 
     def check_order(self, entrant: Id, order: Order) -> Order:
         team, plan = self.sheets[entrant], {}

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tiltyard.engine.reading.fields.vocabulary import is_a_switch
-from tiltyard.engine.reading.phrases import COMMA, LINE, STOP, Phrase
+from tiltyard.engine.reading.fields.vocabulary import OPTIONS, is_a_switch
+from tiltyard.engine.reading.phrases import CLOSE, COMMA, END, LINE, STOP, Phrase
 from tiltyard.engine.reading.readings import unplaced
 from tiltyard.engine.reading.tokens import Unplaced
 from tiltyard.sheets import Field
 
-_OPPOSITES = {"yes": "no", "no": "yes"}
+OPPOSITES = {"yes": "no", "no": "yes"}
 _JOINS = {"AND", "THEN", "COMMA"}
+_CHANGES = ("from", "swap", "switch", "change", "trade")
 
 
 class Choice(NamedTuple):
-    field: str  # none, for a person who is only named
-    value: str  # none, for the moment at which the field's choice comes up
+    field: str  # none, for a person or an answer that stands alone
+    value: str
     phrases: tuple[Phrase, ...]
     is_denied: bool = False
     owner: str = ""  # the member of a team whose field it is
@@ -41,15 +42,18 @@ class Builder:
         yield tuple(chain(*items))
 
     def setting(self, span: Span, *_: Phrase) -> Iterator[Choices]:
-        (option,), named = _of(span, "OPTION"), _values(span, "FIELD")
-        fits = [one for one in option.tokens[0].value if named in ([], [one[0]])]
-        if _of(span, "ANSWER") or _denies(span):  # "counter: no" is of the switch
-            fits = [one for one in fits if one[1] in _OPPOSITES] or fits
-        if span[-1].kind == "ANSWER" and len(_of(span, "ANSWER")) > 1:  # "from yes to no"
-            span = [one for one in span if one is not span[-2]] if span[-1].follows("to") else []
+        (fits,) = _values(span, *OPTIONS)
+        is_compared = span[0].tokens[0].said.endswith(("than", "instead of"))
+        if (
+            _of(span, "ANSWER") or _denies(span)
+        ) and not is_compared:  # "counter: no" is of the switch
+            fits = [one for one in fits if one[1] in OPPOSITES] or fits
+        if span[-1].kind == "ANSWER" and len(_of(span, "ANSWER")) > 1:
+            is_a_change = span[-2].tokens[0].said.endswith(" to") or span[-1].follows("to")
+            span = [one for one in span if one is not span[-2]] if is_a_change else []
         for field, value in fits if span and _is_one_clause(span) else ():
-            if _denies(span) and value in _OPPOSITES:
-                yield (_choice(span, field, _OPPOSITES[value]),)
+            if _denies(span) and value in OPPOSITES:
+                yield (_choice(span, field, OPPOSITES[value]),)
             else:
                 yield (_choice(span, field, value, _denies(span)),)
 
@@ -59,56 +63,72 @@ class Builder:
             yield (_choice(span, field, "none"),)
 
     def change(self, span: Span, *_: Phrase) -> Iterator[Choices]:
-        first, second = _of(span, "OPTION")
+        first, second = _of(span, *OPTIONS)
         for field, old in first.tokens[0].value if _is_one_clause(span) else ():
             for value in (value for name, value in second.tokens[0].value if name == field):
-                if is_a_switch(self.fields[field]) and value not in _OPPOSITES:
+                if is_a_switch(self.fields[field]) and value not in OPPOSITES:
                     yield (_choice(span, field, value),)
-                elif second.follows("to", "for") and _values(span, "FIELD") in ([], [field]):
+                elif first.follows(*_CHANGES) and second.follows("to", "for"):
                     yield _choice(span, field, old, True), _choice(span, field, value)
 
+    def both(self, span: Span, *_: Phrase) -> Iterator[Choices]:
+        switches = [name for name, one in self.fields.items() if is_a_switch(one)]
+        if len(switches) == 2:
+            yield tuple(_choice(span, name, _answer(span)) for name in switches)
+
     def job(self, span: Span, *_: Phrase) -> Iterator[Choices]:
-        (person,), (first, *others) = _values(span, "PERSON"), _of(span, "JOB")
+        (person, *replaced), (first, *others) = _values(span, "PERSON"), _of(span, "JOB")
         both = all(x.links & _JOINS or x.tokens[0].value == first.tokens[0].value for x in others)
-        if both and (_is_told(span) or _is_one_clause([x for x in span if x not in others])):
-            yield tuple(_choice(span, x, person, _denies(span)) for x in _values(span, "JOB"))
+        own = [span[0], *span[3:]] if replaced else span
+        if both and (replaced or _is_one_clause([x for x in span if x not in others])):
+            yield tuple(_choice(span, x, person, _denies(own)) for x in _values(span, "JOB"))
 
     def anyone(self, span: Span, *_: Phrase) -> Iterator[Choices]:
-        said = [x.tokens[0].said for x in _of(span, "OPTION")] or ["no" if _denies(span) else "yes"]
+        said = [x.tokens[0].said for x in _of(span, "OPTION")] or [_answer(span)]
         if said[0] in ("yes", "no", "best") and _is_one_clause(span):
             yield tuple(_choice(span, one, said[0]) for one in _values(span, "JOB"))
+
+    def row(self, span: Span, *_: Phrase) -> Iterator[Choices]:
+        if [one.gap for one in span[1:]] == [COMMA, CLOSE, COMMA] and "COLON" in span[2].links:
+            yield _cell(span[0], span[2]), _cell(span[1], span[3])
 
     def player(self, span: Span, *_: Phrase) -> Iterator[Choices]:
         yield (_choice(span, "", _values(span, "PERSON")[0], _denies(span)),)
 
-    def moment(self, span: Span, phrase: Phrase) -> Iterator[Choices]:
-        yield (_choice(span, phrase.values("MOMENT")[0], ""),)
+    def answer(self, span: Span, phrase: Phrase) -> Iterator[Choices]:
+        if phrase.gap == END:
+            yield (_choice(span, "", _answer(span)),)
 
 
 def _choice(span: Span, field: str, value: str, is_denied: bool = False) -> Choice:
     return Choice(field, value, tuple(span), is_denied, "".join(_values(span, "OWNER")))
 
 
-def _of(span: Span, kind: str) -> list[Phrase]:
-    return [one for one in span if one.kind == kind]
+def _cell(label: Phrase, value: Phrase) -> Choice:
+    name, said = label.tokens[0].value, value.tokens[0].value
+    if label.kind == "JOB":
+        return Choice(name, said, (label, value))
+    field, meant = name[0]
+    return Choice(field, OPPOSITES[meant] if _denies([value]) else meant, (label, value))
 
 
-def _values(span: Span, kind: str) -> list[str]:
-    return [one.tokens[0].value for one in _of(span, kind)]
+def _of(span: Span, *kinds: str) -> list[Phrase]:
+    return [one for one in span if one.kind in kinds]
+
+
+def _values(span: Span, *kinds: str) -> list[Any]:
+    return [one.tokens[0].value for one in _of(span, *kinds)]
 
 
 def _denies(span: Span) -> bool:
     return any(one.tokens[0].kind in ("NOT", "NO", "NOBODY") for one in span)
 
 
-def _is_told(span: Span) -> bool:
-    """As a job is in "Oda rises and rallies" and "Oda, rally"."""
-    acts = span[1].tokens[0].said.partition(" ")[0].endswith("s")
-    opens = span[0].kind == "PERSON" and span[0].gap >= STOP
-    return opens and span[1].links == {"AND" if acts else "COMMA"}
+def _answer(span: Span) -> str:
+    return "no" if _denies(span) else "yes"
 
 
 def _is_one_clause(span: Span) -> bool:
-    """A label may have its value on the next line."""
-    heads = span[0].kind in ("FIELD", "JOB") and span[0].gap >= LINE
+    """A job may have its person after a comma or on the next line."""
+    heads = span[0].kind in ("FIELD", "JOB") and span[0].gap >= STOP
     return all(one.gap < COMMA or (heads and one.gap in (COMMA, LINE)) for one in span[1:])

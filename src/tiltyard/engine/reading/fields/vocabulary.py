@@ -8,14 +8,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from tiltyard.engine.reading.fields.pairs import Pair, pair_in
+from tiltyard.engine.reading.fields.idioms import Idiom, idiom_in
 from tiltyard.engine.reading.tokens import Meaning
 from tiltyard.engine.reading.word_list import WordList
 from tiltyard.engine.reading.words import Vocabulary
 from tiltyard.sheets import Field, Form
 
 FIELDS = WordList(__package__)
-_ANSWERS = {"yes", "no", "none"}
+OPTIONS = frozenset({"OPTION", "SWITCH"})
+NAMED = OPTIONS | {"FIELD", "JOB"}
+MENTIONED = NAMED | {"MENTION"}
+ANSWERS = frozenset({"YES", "NO", "NOBODY"})
+_PLAIN_OPTIONS = {"yes", "no", "none"}  # which name no field
 
 
 def is_a_switch(field: Field) -> bool:
@@ -23,40 +27,41 @@ def is_a_switch(field: Field) -> bool:
 
 
 @lru_cache(maxsize=16)
-def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Pair]]:
+def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Idiom]]:
     meanings: dict[str, Meaning] = {}
     for field, value, words in _listed(form):
         for word in words:
             meanings[word] = _meaning(field, value, meanings.get(word))
-    listed = " ".join(x for x, (kind, _) in meanings.items() if kind in FIELDS.set("anchors"))
-    pairs = [pair_in(words, meanings.pop(words)) for words in [*meanings] if " + " in words]
-    names = [x for one in form.orders for x in (one.name, *one.options.keys() - _ANSWERS)]
+    listed = " ".join(x for x, (kind, _) in meanings.items() if kind in NAMED)
+    idioms = [idiom_in(words, meanings.pop(words)) for words in [*meanings] if " + " in words]
+    names = [x for one in form.orders for x in (one.name, *one.options.keys() - _PLAIN_OPTIONS)]
     jobs = (word for one in form.orders if not one.options for word in _forms(one.name))
     names += [word for word in jobs if word.endswith(("es", "ing"))]
     also = {*re.findall(r"\w{4,}", " ".join(names).lower()), *FIELDS.set("misspelt")}
     also |= {*re.findall(r"\w{7,}", listed)}
-    also |= {word for pair in pairs for word in pair.seconds if len(word) > 4}
-    frames = [({"FIELD", "OPTION", "JOB"}, {*FIELDS.set("anchors"), "YES", "NO", "NOT"})]
-    return Vocabulary(FIELDS.meanings, meanings, also=also, frames=frames), pairs
+    also |= {word for idiom in idioms for word in idiom.parts[-1] if len(word) > 4}
+    frames = [(NAMED, NAMED | ANSWERS | {"PERSON", "OWNER", "NOT", "IF", "PLAIN"})]
+    return Vocabulary(FIELDS.meanings, meanings, also=also, frames=frames), idioms
 
 
 def _meaning(field: Field | None, value: str, known: Meaning | None) -> Meaning:
-    """An OPTION's value is each field and option that it may be. A switch's name is its "yes"."""
+    """An option's value is each field and option that it may be. A SWITCH may be a yes or a no."""
     if not field:
-        return "VAGUE", "changes"
+        return "UNCLEAR", None
     if value in ("when", "hint"):
         return known or ("MOMENT" if value == "when" else "HINT", field.name)
     if not (value or is_a_switch(field)):
         return "FIELD" if field.options else "JOB", field.name
-    others = known[1] if known and known[0] == "OPTION" else ()
-    return "OPTION", tuple(sorted({*others, (field.name, value or "yes")}))
+    others = known[1] if known and known[0] in OPTIONS else ()
+    each = tuple(sorted({*others, (field.name, value or "yes")}))
+    return "SWITCH" if any(one in ("yes", "no") for _, one in each) else "OPTION", each
 
 
 def _listed(form: Form[Any]) -> Iterator[tuple[Field | None, str, list[str]]]:
     """Words for a field, or for one of its values. A rule set may list more, beside its form."""
     for field in form.orders:
         yield field, "", [word for name in (field.name, *field.aliases) for word in _forms(name)]
-        for option in field.options.keys() - _ANSWERS:
+        for option in field.options.keys() - _PLAIN_OPTIONS:
             yield field, option, [*_forms(option)]
     path = Path(inspect.getfile(type(form))).with_name("order_words.toml")
     for key, listed in (tomllib.loads(path.read_text("utf-8")) if path.exists() else {}).items():
@@ -69,8 +74,7 @@ def _forms(name: str) -> Iterator[str]:
     """A word as it may be inflected: "rallies", "dodging" or "merciful"."""
     word = name.lower()
     yield word
-    stems = {word.removesuffix("e"), re.sub("(?<=n)ce$", "d", word)}
     endings = ("", "ing", "ly") if word.endswith("y") else ("", "ing", "ly", "es")
-    yield from (stem + ending for stem in stems for ending in endings)
+    yield from (word.removesuffix("e") + ending for ending in endings)
     if word.endswith("y"):
         yield from (word[:-1] + ending for ending in ("ies", "iful"))
