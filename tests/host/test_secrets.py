@@ -1,8 +1,10 @@
 """What each viewer can and can't learn."""
 
 import json
+import re
 
 import pytest
+from helpers import cli, cli_json
 from host.hosted import NAMES, play, sheets, words
 
 from tiltyard import Refused
@@ -61,6 +63,7 @@ def test_others_see_the_same_whatever_was_ordered(start, rules, viewer):
     for order, usual in zip(ORDERS[rules], STANDING[rules], strict=True):
         host = start(sheets(4, rules, {"Aldo": usual}), show_odds=True)
         host.order("Aldo", order)
+        host.order("Dain", order, ahead=True)
         host.set_standing_orders("Cora", usual)
         seen.append(everything(host.view(viewer)))
         assert order.split("; ")[0] in host.view(Viewer("Aldo")).orders["Aldo"].text
@@ -132,3 +135,20 @@ def test_odds_and_stock_sheets_are_the_gms_to_show(start):
 def test_a_seed_of_the_hosts_own_is_long_and_new(start):
     seeds = {play(start(sheets(2, "pendragon"), seed=None)).seed for _ in range(2)}
     assert [len(seed) for seed in seeds] == [64, 64]
+
+
+def test_unsealing_shows_orders_given_ahead_until_their_turn(start):
+    host = start(sheets(8, events=False))
+    host.order("Edda", "Boar")
+    host.order("Edda", "train Eye")
+    for name in ("Aldo", "Bram"):
+        host.order(name, "Lion", ahead=True)
+    assert host.view(GM).later_orders == {}
+    assert re.search(r"Given ahead(?s:.*)Edda +train Eye", cli("unseal", host.path).stdout)
+    assert cli_json("unseal", host.path)["ahead"]["Edda"] == ["Stances: Boar", "train Eye"]
+    assert host.view().later_orders == host.view(Viewer("Finn")).later_orders == {}
+    host.advance(force=True)
+    opened = cli_json("unseal", host.path)
+    winner = host.view().tournament.fixtures()[0].winner
+    assert opened["orders"] == {"Edda": "train Eye"}
+    assert opened["ahead"] == {"Edda": ["Stances: Boar"], winner: ["Stances: Lion"]}

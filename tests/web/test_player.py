@@ -31,6 +31,13 @@ def test_standing_orders_in_words_get_a_receipt_with_any_slips(hall):
         assert 'Stances: Boar, Eagle. The herald read "Eagel" as Eagle' in said
 
 
+def test_the_gm_sees_an_order_given_ahead_once_the_orders_are_opened(hall):
+    hall.tournament().order(A, "train Muscle", ahead=True)
+    gm = hall.owner().get("/t/1/gm")
+    assert "train Muscle" not in gm.text
+    assert f"{A}, ahead train Muscle" in gm.send("/unseal").text
+
+
 def test_a_player_finds_their_last_match_and_its_chart_with_odds_off(hall):
     host = hall.tournament(field=4, pace="choice")
     host.advance(force=True)

@@ -173,7 +173,8 @@ def unseal(host: "Host", reason: str, format: str) -> None:
     view = host.view(GM)
     given = {name: one.text for name, one in view.orders.items()}
     if format == "json":
-        show_json({"orders": given, "standing": view.standing_orders, "void": view.problems})
+        others = {"ahead": view.later_orders, "standing": view.standing_orders}
+        show_json({"orders": given, **others, "void": view.problems})
         return
     given |= {name: f"void: {why}" for name, why in view.problems.items()}
     rows = tuple(
@@ -181,7 +182,10 @@ def unseal(host: "Host", reason: str, format: str) -> None:
         for name, standing in view.standing_orders.items()
         if standing or name in given
     )
-    show([Table("Sealed orders", ("Name", "This turn", "Standing"), rows)])
+    tables = [Table("Sealed orders", ("Name", "This turn", "Standing"), rows)]
+    if ahead := tuple((name, one) for name, some in view.later_orders.items() for one in some):
+        tables.append(Table("Given ahead", ("Name", "For a later turn"), ahead))
+    show(tables)
 
 
 @main.command()

@@ -99,12 +99,12 @@ class SealedOrders:
             if self.turn.calls_for(entrant, for_a_match):
                 yield row._replace(standing=False, turn=self.state.turn, deal=0)
 
-    def ahead(self, entrant: Id) -> list[OrderRow]:
-        """An entrant's orders that still wait for their turn."""
+    def ahead(self, *entrants: Id) -> list[OrderRow]:
+        """Their orders that still wait for their turn."""
         rows = self.repository.orders(self.head, max(self.state.turn, 1))
         return [
             row
-            for (_, for_a_match), row in self._unspent(rows, [entrant]).items()
+            for (entrant, for_a_match), row in self._unspent(rows, entrants).items()
             if row.turn == self.state.turn or not self.turn.calls_for(entrant, for_a_match)
         ]
 

@@ -185,10 +185,19 @@ class Visible:
         return SealedOrder(self._turn.in_words(given), at, self._turn.warnings(entrant, given))
 
     @lazy
+    def later_orders(self) -> dict[str, list[str]]:
+        """Those given ahead, by entrants who have a turn to come. Shown as `orders` are."""
+        left = () if self.champion else self._state.tournament.remaining()
+        found: dict[str, list[str]] = {}
+        for row in self._sealed.ahead(*(x for x in left if self._may_read(self._state.name(x)))):
+            words = self._turn.in_words(json.loads(row.given))
+            found.setdefault(self._state.name(row.entrant), []).append(words)
+        return found
+
+    @property
     def orders_ahead(self) -> list[str]:
-        """The viewer's own orders that wait for a later turn."""
-        rows = self._sealed.ahead(self.ids[self.player]) if self.player in self.ids else []
-        return [self._turn.in_words(json.loads(row.given)) for row in rows]
+        """The viewer's own `later_orders`."""
+        return self.later_orders.get(self.player or "", [])
 
     @lazy
     def standing_orders(self) -> dict[str, dict[str, str]]:
