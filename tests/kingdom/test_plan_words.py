@@ -1,7 +1,7 @@
 """Plans as people are shown them."""
 
 import pytest
-from helpers import cli
+from helpers import cli, cli_json
 from knights import random_field
 
 import tiltyard
@@ -46,3 +46,25 @@ def test_a_receipt_is_plain_and_can_be_pasted_as_an_order_or_on_a_sheet(tmp_path
         assert words in cli("order", save, me.name, typed).stdout
     posted = tiltyard.write_sheets([me]) + words
     assert tiltyard.validate_text(posted, lenient=True).sheets()[0].orders == {"Stances": spelling}
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ({}, "If ahead in bouts 2 to 4, Boar."),
+        ({"Rest Day": "train Eye"}, "If ahead in bouts 2 to 4, Boar; Rest Day: train Eye"),
+        ({"When Behind": "Eagle"}, "If behind in any bout, Eagle. If ahead in bouts 2 to 4, Boar."),
+    ],
+)
+def test_standing_orders_are_shown_as_plainly_and_can_be_pasted_back(tmp_path, more, words):
+    me, foe = random_field(2, 0)
+    orders = {"Stances": "Lion, Lion, Lion, Lion, Lion, but Boar if ahead in bouts 2 and 3 and 4"}
+    words = f"Stances: Lion, Lion, Lion, Lion, Lion. {words}"
+    field = tiltyard.write_sheets([me.with_orders(orders | more), foe])
+    (sheets := tmp_path / "sheets.txt").write_text(field)
+    cli("new", save := tmp_path / "save", sheets, "--lenient")
+    assert words in cli("unseal", save).stdout
+    assert "If ahead in bouts 2 to 4, Boar" in cli("standing", save, me.name, words).stdout
+    kept = cli_json("unseal", save)["standing"][me.name]
+    assert {*plan_in(kept).cases} == {*plan_in(orders | more).cases}
+    assert kept.get("Rest Day") == more.get("Rest Day")

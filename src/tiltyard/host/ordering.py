@@ -116,7 +116,7 @@ class OrderCases(HostBase):
             )
             orders = turn.checked_standing(entrant, asked.plan)
             (replaced,) = sealed.file({entrant: orders}, standing=True, mistyped=False)
-            words = "; ".join(map(": ".join, orders.items())) or "none"
+            words = turn.standing_in_words(orders) or "none"
             return Receipt(
                 sealed.state.name(entrant), max(sealed.state.turn, 1), words, replaced, asked.slips
             )

@@ -14,7 +14,6 @@ from tiltyard.errors import Refused
 from tiltyard.host import AS_USUAL, Receipt, Stale, View
 from tiltyard.host.ordering import Unwise
 from tiltyard.host.orders.open_turn import Wish
-from tiltyard.host.orders.reading import read_standing
 from tiltyard.record.hosted_turn import BEST
 
 
@@ -107,13 +106,10 @@ def standing(request: Request, words: str = "") -> Reply:
     with request.host.transaction():
         view = request.as_player()
         name = view.player or ""
-        if words:
-            request.host.set_standing_orders(name, words, by=view.viewer)
-    slips = read_standing(view.tournament, words).slips if words else ()
-    orders = request.as_player().standing_orders[name]
+        slips = request.host.set_standing_orders(name, words, by=view.viewer).slips if words else ()
     return said(
         Line("highlight", f"{name}'s standing orders"),
-        "; ".join(map(": ".join, orders.items())) or "None.",
+        request.as_player().standing_in_words[name] or "None.",
         *(Line("note", f"The herald {slip}.") for slip in slips),
     )
 

@@ -178,8 +178,8 @@ def unseal(host: "Host", reason: str, format: str) -> None:
         return
     given |= {name: f"void: {why}" for name, why in view.problems.items()}
     rows = tuple(
-        (name, given.get(name, ""), "; ".join(map(": ".join, standing.items())))
-        for name, standing in view.standing_orders.items()
+        (name, given.get(name, ""), standing)
+        for name, standing in view.standing_in_words.items()
         if standing or name in given
     )
     tables = [Table("Sealed orders", ("Name", "This turn", "Standing"), rows)]

@@ -228,6 +228,9 @@ class OpenTurn:
 
     # Standing orders
 
+    def standing_in_words(self, orders: Mapping[str, str]) -> str:
+        return self.tournament.in_words(self.tournament.order_type(dict(orders)))
+
     def checked_standing(self, entrant: Id, orders: Mapping[str, str]) -> dict[str, str]:
         """Each in its proper spelling, unless they don't fit the sheet."""
         if entrant in self.state.game.bots:

@@ -209,6 +209,10 @@ class Visible:
             if self._may_read(sheet.name)
         }
 
+    @lazy
+    def standing_in_words(self) -> dict[str, str]:
+        return {name: self._turn.standing_in_words(x) for name, x in self.standing_orders.items()}
+
     def order_form(self) -> Filled:
         """The viewer's own menu, filled in with their order, or else with their usual one."""
         if not self._in_force:

@@ -353,9 +353,13 @@ class KingdomTournament(Tournament[Knight, House]):
 
     def in_words(self, order: Order) -> str:
         stances = order.plan.get(STANCES)
-        if stances and order == DayOrder({STANCES: stances}):
-            return f"{STANCES}: {plain_words(self.house, stances)}"
-        return str(order)
+        if not (stances and order == DayOrder(order.plan) and plan_in({STANCES: stances}).cases):
+            return str(order)
+        # As one plan: "When Behind" would be read as more of the condition before it.
+        words = plain_words(self.house, plan_in(order.plan).spelling(self.house.bouts))
+        if action := order.plan.get(REST_DAY):
+            words = f"{words.removesuffix('.')}; {REST_DAY}: {action}"
+        return f"{STANCES}: {words}"
 
     def spelt_out(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)
