@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from web.hall import sheet_texts
 
 import tiltyard
+from tiltyard.engine import Table
 from tiltyard.host import HostSettings
 
 
@@ -30,6 +32,18 @@ def test_a_finished_programme_has_a_bracket_for_each_event(hall):
     words = re.findall(r">([^<]+)</text>", visitor.get("/t/1/bracket.svg").response.text)
     headings = [one for one in words if one in ("Archery", "Falconry", "Final", "Third place")]
     assert headings == ["Archery", "Final", "Third place", "Falconry", "Final", "Third place"]
+
+
+@pytest.mark.parametrize(("field", "table"), [("knockout", "Final"), ("round robin", "Standings")])
+def test_the_status_of_a_finished_programme_has_each_events_table(hall, field, table):
+    view = finished(hall, programme=["archery", "falconry"], field=field)
+    tables = [one for one in view.status() if isinstance(one, Table)]
+    titles = [f"Archery: {table}", f"Falconry: {table}"]
+    assert [one.title for one in tables] == [*titles, "Roll of honour"]
+    for one, (_, schedule) in zip(tables, view.tournament.schedules(), strict=False):
+        assert one.rows == schedule.table().rows
+    page = hall.visitor().get("/t/1").text
+    assert [title in page for title in titles] == [field != "knockout"] * 2  # a tree shows a final
 
 
 def test_a_round_that_waits_for_a_latecomer_shows_only_what_is_settled(hall):

@@ -95,7 +95,10 @@ class Tournament(BaseModel, Generic[S, H]):
         return copy
 
     def shown_schedule(self) -> Rounds:
-        return self.schedule.with_ids(self.name) if self._any_renamed() else self.schedule
+        return self._shown(self.schedule)
+
+    def _shown(self, schedule: Rounds) -> Rounds:
+        return schedule.with_ids(self.name) if self._any_renamed() else schedule
 
     def _any_renamed(self) -> bool:
         return list(self.sheets) != [sheet.name for sheet in self.sheets.values()]
@@ -404,9 +407,19 @@ class Tournament(BaseModel, Generic[S, H]):
         """Every fixture so far, in order."""
         return self.schedule.fixtures()
 
+    def event_tables(self, kind: type[Rounds] = Rounds) -> list[Table]:
+        """That of the event under way, or at the end each event's, if its schedule is of `kind`."""
+        events = self.schedules() if self.champion else []
+        tables = []
+        for event, schedule in events or [("", self.schedule)]:
+            if isinstance(schedule, kind):
+                table = self._shown(schedule).table()
+                tables.append(replace(table, title=f"{event}: {table.title}") if event else table)
+        return tables
+
     def boards(self) -> list[Table]:
         """What everyone may know of how things stand."""
-        return [self.shown_schedule().table()]
+        return self.event_tables()
 
     def notices(self) -> list[Table]:
         """What players need to see for this turn's orders, such as prices."""

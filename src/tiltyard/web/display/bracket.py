@@ -3,8 +3,9 @@
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from tiltyard.engine import Fixture, Knockout, Tournament
+from tiltyard.engine import Fixture, Knockout, Table, Tournament
 from tiltyard.engine.schedule import Rounds, round_name
+from tiltyard.host import View
 
 MOST_TIES = 400  # on the page; a large round robin has thousands
 
@@ -71,6 +72,12 @@ def brackets(tournament: Tournament[Any, Any]) -> list[Bracket]:
             third = listed.pop(-2)
         found.append(Bracket(title, *_laid_out(schedule, listed), third))
     return found if tournament.champion else found[::-1]
+
+
+def other_boards(view: View) -> list[Table]:
+    """Without those that a tree shows."""
+    drawn = view.tournament.event_tables(Knockout)
+    return [table for table in view.boards() if table not in drawn]
 
 
 def _laid_out(schedule: Rounds, listed: list[Round]) -> tuple[list[Round], list[Round]]:

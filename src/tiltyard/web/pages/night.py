@@ -47,8 +47,9 @@ def _shown(t: int, **_: str) -> str:
     orderers = (one.wanted.who for one in own if isinstance(one.wanted, OrderWanted))
 
     def lists() -> str:
-        brackets = bracket.brackets(view.tournament)
-        return render_template("night_lists.html", t=t, view=shared, brackets=brackets)
+        brackets, boards = bracket.brackets(view.tournament), bracket.other_boards(shared)
+        facts = {"brackets": brackets, "boards": boards, "latest": []}
+        return render_template("lists_body.html", t=t, view=shared, **facts) if view.turn else ""
 
     facts: dict[str, Any] = {
         "is_gm": by is None,

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from tiltyard.api.advice import advise_in
 from tiltyard.api.odds import Odds
-from tiltyard.engine import Block, Knockout
+from tiltyard.engine import Block
 from tiltyard.errors import Refused
 from tiltyard.host import View
 from tiltyard.host.views.posts import tell
@@ -54,10 +54,7 @@ def lists(t: int) -> str:
     view = host_of(t).view()
 
     def make() -> str:
-        brackets = bracket.brackets(view.tournament)
-        is_drawn = isinstance(view.tournament.schedule, Knockout)
-        drawn = view.tournament.schedule.table() if view.turn and is_drawn else None
-        boards = [table for table in view.boards() if table != drawn]
+        brackets, boards = bracket.brackets(view.tournament), bracket.other_boards(view)
         facts = {"brackets": brackets, "boards": boards, "latest": _highlights(view)}
         return render_template("lists_body.html", t=t, view=view, **facts)
 
