@@ -325,3 +325,10 @@ def test_a_refused_start_leaves_no_file(tmp_path):
     with pytest.raises(Refused, match="takes 2 to"):
         new_save(tmp_path / "save.db", sheets(1))
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("header", ["From: {}", "{} - Today at 9:14 PM"])
+def test_a_pasted_message_from_a_player_called_said_is_no_quote(start, header):
+    paste = f"{header.format('Aldo')}\nLion\n{header.format('Said')}\nBoar"
+    receipts, errors = start(sheets(["Aldo", "Said"])).orders(paste)
+    assert ([one.order for one in receipts], errors) == (["Stances: Lion", "Stances: Boar"], [])

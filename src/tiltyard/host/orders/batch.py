@@ -14,13 +14,14 @@ MAX_LINES = 2000
 MAX_ERRORS = 300
 
 _BULLETS = re.compile(r"^(?:(?:[-*>\u2022]|[0-9]+[.)]) )*@?")
+_WHO_AND_WHEN = r": ?(.+?)(?: (?:on|to) .*[0-9].*)?"
+# It stands in messages too. `own_words` knows a looser one, which needn't tell whose the quote is.
+_ABOVE_A_QUOTE = re.compile(rf"(?i)quote from{_WHO_AND_WHEN}|(.+?) (?:wrote|said)(?: on .*)?:")
 _SENDER = re.compile(
-    r"(?i)(?:from|sender|sent by|quote from): ?(.+?)(?: (?:on|to) .*[0-9].*)?"
-    r"|(.+?) (?:wrote|said)(?: on .*)?:"
+    rf"(?i)(?:from|sender|sent by){_WHO_AND_WHEN}"
     r"|(.+?) [-\u2013\u2014] (?:(?:today|yesterday)(?: at)? |[0-9/.,-]+ )?"
     r"[0-9]+:[0-9]{2}(?: ?[ap]m)?"
 )
-_MAY_QUOTE = re.compile(r"(?i)^quote from|\b(?:wrote|said)\b")  # such headers stand in messages too
 _QUOTED = re.compile(
     r"""(?i)\[quote(?: author| name)?=["']?([^\]]+?)(?:["',;]| \w+=|(?=\]))[^\]]*\]"""
 )
@@ -113,7 +114,7 @@ class _Reader:
                 author = author or last.name
             elif header := self.header(line, bare):
                 found.append(last := _Written(number, self.who(header[0]), header[1], header[0]))
-                last.is_copied = bool(_MAY_QUOTE.search(bare))
+                last.is_copied = bool(_ABOVE_A_QUOTE.fullmatch(bare[:200]))
                 author, wrapped = last.name or last.sender, bool(opens)
                 quoting = depth - wrapped
             elif named := self.named(line) or self.named(bare) or self.named(cells):
@@ -154,18 +155,18 @@ class _Reader:
         """Whether it heads an earlier message that this one repeats, with no tags around it."""
         if EARLIER_MAIL.match(line):
             return True
-        is_a_header = _SENDER.fullmatch(bare[:200]) or bare.partition(":")[0].endswith(" wrote")
-        if not (is_a_header and (last.name or last.sender)):
+        if not (last.name or last.sender):
             return False
-        if _MAY_QUOTE.search(bare):
+        if _ABOVE_A_QUOTE.fullmatch(bare[:200]) or bare.partition(":")[0].endswith(" wrote"):
             return not (last.is_copied and last.text)
-        return bool(EARLIER_MAIL.match(last.text.strip().rpartition("\n")[2]))
+        above = last.text.strip().rpartition("\n")[2]
+        return bool(_SENDER.fullmatch(bare[:200]) and EARLIER_MAIL.match(above))
 
     def header(self, line: str, bare: str) -> tuple[str, str] | None:
         """Who sent the message that begins here, and its first words."""
         if quoted := _QUOTED.match(line):
             return quoted[1], MARKUP.sub("", line[quoted.end() :])
-        sent = _SENDER.fullmatch(bare) if len(bare) <= 200 else None
+        sent = len(bare) <= 200 and (_ABOVE_A_QUOTE.fullmatch(bare) or _SENDER.fullmatch(bare))
         return (sent[sent.lastindex or 0], "") if sent else None
 
     def who(self, typed: str) -> str:
