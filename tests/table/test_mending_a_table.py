@@ -88,8 +88,9 @@ def test_a_modifier_goes_with_the_match_that_it_was_typed_in(path):
         assert "This can't stand" in post and not host.view().tournament.modifiers
 
 
-def test_a_correction_from_a_second_terminal_is_not_overwritten(path, capsys):
-    live, answers = played(path, "pendragon", []), ["", "quit"]
+@pytest.mark.parametrize("answer", ["", "finish", "undo", "nonsense"])
+def test_a_correction_from_a_second_terminal_is_not_overwritten(path, capsys, answer):
+    live, answers, saves = played(path, "pendragon", []), [answer, "quit"], []
 
     class Keys:
         is_person = True
@@ -98,10 +99,12 @@ def test_a_correction_from_a_second_terminal_is_not_overwritten(path, capsys):
             if len(answers) == 2:
                 with open_save(path) as save:
                     save.tournament().correct("Aldo", ["Lance=19"], "misread")
+                capsys.readouterr()
             return answers.pop(0)
 
-    sit(live, Console(live.sheets), Keys(), lambda: _save(live, path))
-    assert "changed from elsewhere" in capsys.readouterr().err
+    sit(live, Console(live.sheets), Keys(), lambda: saves.append(1) or _save(live, path))
+    (said,) = capsys.readouterr().err.splitlines()
+    assert "changed from elsewhere" in said and len(saves) == 1
     assert not any(one.winner for one in live.tournament.fixtures())
     assert live.sheet("Aldo") == tiltyard.load_table(path).sheet("Aldo") != live.sheet("Bram")
     live.enter("")

@@ -76,7 +76,7 @@ def sit(
 ) -> str:
     """Ask and tell until play is over, or the answers end.
 
-    `save` is called before and after each answer, and is false if it has moved play elsewhere.
+    `save` is called after each answer, and is false if it has moved play elsewhere.
     Once play is over, a line for which `is_next` holds ends the sitting, and is returned.
     `pasted` is the first answer, if it came with the call for the match.
     """
@@ -95,23 +95,27 @@ def sit(
         digits = "123456789"[count // 10 : count]  # those that begin no longer number
         hint = "r rolls, " * isinstance(wanted, Roll) + _KEYS
         prompt = Prompt(question(wanted), hint, interpreter.status(), secret, f"?%{digits}")
+        replies = []
+        refusal: Sequence[str] = ()
         try:
             text, pasted = pasted or keys.ask(prompt), ""
             if tidy(text).lower() in LEAVING or not (wanted or text.strip()):
                 break
             if not wanted and is_next(text):
                 return text
-            if not save():  # the answer was for another question
-                interpreter = Interpreter(live, console)
-                continue
             for blocks in interpreter.hear(text):
-                say(blocks)
-        except Refused as refusal:
-            complain("error", refusal.args)
+                replies.append(blocks)
+        except Refused as error:
+            refusal = error.args
         except EOFError:
             break
-        if not save():
+        if not save():  # the answer was for another question, so nothing is said of it
             interpreter = Interpreter(live, console)
+            continue
+        for blocks in replies:
+            say(blocks)
+        if refusal:
+            complain("error", refusal)
     return ""
 
 
