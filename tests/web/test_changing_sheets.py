@@ -70,6 +70,17 @@ def test_an_admitted_sheet_changes_by_the_gms_leave_and_keeps_its_secrets(hall):
     assert verify(json.loads("".join(host.view().export_text()))).champion == host.view().champion
 
 
+def test_a_change_that_still_waits_lapses_at_the_draw(hall):
+    host = hall.tournament(draw=False)
+    player = hall.player(host, A)
+    (text,) = player.get(f"{player.path}/sheet").form("/pasted")[1]["sheet"]
+    player.send("/pasted", sheet=text.replace(A, "Avel"))
+    gm = hall.owner().get("/t/1/gm")
+    host.draw()
+    assert "no longer waits" in gm.send("/admit", status=422).text
+    assert A in host.view().ids
+
+
 KIT = "Lances: Teak\nArmor: Hide\nHorse: War\nEye: 3\nBuild: 3\nMuscle: 1\n"
 
 

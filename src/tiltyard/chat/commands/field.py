@@ -42,9 +42,8 @@ def stock(request: Request, count: int) -> Reply:
 
 
 def _waiting(request: Request) -> list[SignUp]:
-    """After the draw a latecomer may yet take a bye, but no entrant may change their sheet."""
-    view = (host := request.as_gm()).view(GM)
-    return [one for one in SignUps(host).waiting(view) if not view.turn or one.changes is None]
+    host = request.as_gm()
+    return SignUps(host).waiting(host.view(GM))
 
 
 def _id_of(waiting: Sequence[SignUp]) -> str:

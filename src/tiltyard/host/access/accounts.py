@@ -33,10 +33,9 @@ class Accounts:
         return next((x for x, one in self.players(view).items() if one.account == account), None)
 
     def sign_up_of(self, account: str, view: View) -> SignUp | None:
-        """Its sheet that the GM has not admitted. An entrant's change lapses at the draw."""
+        """Its sheet that the GM has not admitted."""
         row = self.rows.first(tournament=self.host.id, account=account)
-        waiting = self.sign_ups.of(row.link, view) if row and row.link else None
-        return None if waiting and view.turn and waiting.changes is not None else waiting
+        return self.sign_ups.of(row.link, view) if row and row.link else None
 
     def sender_of(self, waiting: SignUp) -> str | None:
         row = self.rows.first(tournament=self.host.id, link=waiting.link)

@@ -70,12 +70,18 @@ class SignUps:
         return [row.link for row in self._waiting()]
 
     def waiting(self, view: View) -> list[SignUp]:
-        return [self._read(row, view) for row in self._waiting()]
+        return [self._read(row, view) for row in self._waiting() if not self._has_lapsed(row, view)]
 
     def of(self, link: int, view: View) -> SignUp | None:
         """For the link's own player, so with the standing orders."""
         row = self.rows.first(tournament=self.host.id, link=link)
-        return self._read(row, view, is_own=True) if row else None
+        if not row or self._has_lapsed(row, view):
+            return None
+        return self._read(row, view, is_own=True)
+
+    def _has_lapsed(self, row: Row[Any], view: View) -> bool:
+        """After the draw a latecomer may yet take a bye, but no entrant may change their sheet."""
+        return bool(view.turn and self._entered(row.link, view))
 
     def taken(self, view: View, but_by: int | None = None) -> set[tuple[str, str]]:
         """Each field and value, in lower case, that an entrant or a waiting sheet has claimed."""
@@ -134,10 +140,10 @@ class SignUps:
     def admit(self, link: int) -> str:
         """Enter the sheet. The link that its player has already becomes the entrant's."""
         with self.host.transaction():
-            row = self.rows.first(tournament=self.host.id, link=link)
-            if not row or row.declined is not None:
+            view, row = self.host.view(), self.rows.first(tournament=self.host.id, link=link)
+            if not row or row.declined is not None or self._has_lapsed(row, view):
                 raise Refused("that sheet no longer waits")
-            waiting = self._read(row, view := self.host.view())
+            waiting = self._read(row, view)
             if not waiting.sheet:
                 raise Refused(f"{waiting.name} no longer fits the house rules; decline the sheet")
             name = waiting.name

@@ -83,7 +83,7 @@ def page(t: int, link: int, taken_back: str = "") -> str:
     view = host.view(Viewer(player=name))
     here = url_for("player.page", t=t, link=link)
     facts = {"link": link, "private_link": site().link(g.token)}
-    sign_up = None if name and view.turn else SignUps(host).of(link, view)
+    sign_up = SignUps(host).of(link, view)
     latest = (sign_up and sign_up.sheet) or view.tournament.sheets.get(name or "")
     facts |= {"sign_up": sign_up, "lacks": {} if view.turn else needs_of(view.house, latest)}
     if not name:
