@@ -14,6 +14,7 @@ from tiltyard.errors import Refused
 from tiltyard.host import AS_USUAL, Receipt, Stale, View
 from tiltyard.host.ordering import Unwise
 from tiltyard.host.orders.open_turn import Wish
+from tiltyard.host.views.wording import slip_remarks
 from tiltyard.record.hosted_turn import BEST
 
 
@@ -27,7 +28,7 @@ def receipt_lines(receipt: Receipt, asked: Question | None = None) -> Iterator[B
     when = "a later turn" if receipt.ahead else f"turn {receipt.turn}"
     yield Line("highlight", f"{receipt.name}'s order for {when} is sealed")
     yield Line("story", _as_answer(receipt.order, asked))
-    yield from (Line("note", f"The herald {slip}.") for slip in receipt.slips)
+    yield from (Line("note", remark) for remark in slip_remarks(receipt.slips))
     yield from (Line("note", sentence(warning)) for warning in receipt.warnings)
 
 
@@ -110,7 +111,7 @@ def standing(request: Request, words: str = "") -> Reply:
     return said(
         Line("highlight", f"{name}'s standing orders"),
         request.as_player().standing_in_words[name] or "None.",
-        *(Line("note", f"The herald {slip}.") for slip in slips),
+        *(Line("note", remark) for remark in slip_remarks(slips)),
     )
 
 

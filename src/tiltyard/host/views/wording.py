@@ -1,4 +1,4 @@
-"""What the record says of the GM's acts."""
+"""What the record says of the GM's acts, and a receipt of an order's slips."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -18,6 +18,10 @@ def notes(entry: Entry) -> list[str]:
     if reason := entry.act.reason:
         said.append(f"{said.pop() if said else ''} The reason given: {reason}".strip())
     return said
+
+
+def slip_remarks(slips: Sequence[str]) -> list[str]:
+    return [f"The herald {slip}." for slip in slips]
 
 
 def turns_in_words(turns: Sequence[int]) -> str:

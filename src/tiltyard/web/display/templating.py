@@ -11,6 +11,7 @@ from tiltyard import rulesets
 from tiltyard.api.odds import percent
 from tiltyard.engine.story import itemised
 from tiltyard.errors import without_lines
+from tiltyard.host.views.wording import slip_remarks
 from tiltyard.store.database import StorageError
 from tiltyard.text import listing, plural
 from tiltyard.web.display.heraldry import arms, bearer, roll_of_arms, shield
@@ -54,7 +55,7 @@ def add_helpers(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.filters.update(percent=percent, sentence=sentence, listing=listing, plural=plural)
-    jinja.filters.update(without_lines=without_lines)
+    jinja.filters.update(without_lines=without_lines, slip_remarks=slip_remarks)
     jinja.globals.update(holder=holder, own_address=lambda: site().base + request.full_path)
     jinja.globals.update(asset=asset, kept=kept, story=story, shield=shield_of, zip=zip)
     jinja.globals.update(example_values=example_values, form_token=form_token)

@@ -73,10 +73,6 @@ def typed_order(view: View) -> Wish:
     return picked_parts(view.order_form(), "answer-")
 
 
-def slip_remarks(slips: Sequence[str]) -> list[str]:
-    return [f"The herald {slip}." for slip in slips]
-
-
 def parts_shown(view: View) -> Sequence[Hashable]:
     """Boxes that were refused are shown again as they were sent."""
     form = view.order_form()

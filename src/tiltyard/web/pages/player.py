@@ -19,13 +19,13 @@ from tiltyard.host.orders.open_turn import Wish
 from tiltyard.host.orders.reading import read_standing
 from tiltyard.host.views.condition import condition
 from tiltyard.host.views.public import public_of
+from tiltyard.host.views.wording import slip_remarks
 from tiltyard.web.display import bracket
 from tiltyard.web.forms.order import (
     may_order_best,
     order_boxes,
     parts_shown,
     picked_parts,
-    slip_remarks,
     standing_boxes,
     typed_order,
 )

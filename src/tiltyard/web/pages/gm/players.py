@@ -3,7 +3,7 @@
 from flask import g
 
 from tiltyard.host import GM, Host
-from tiltyard.web.forms.order import slip_remarks
+from tiltyard.host.views.wording import slip_remarks
 from tiltyard.web.forms.reading import or_back_to, ticked, typed
 from tiltyard.web.pages.gm.frame import action, gm_page, pages
 from tiltyard.web.site.once import once
