@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from host.hosted import sheets
 from postgres import postgres_server, postgres_url  # noqa: F401
@@ -14,12 +17,14 @@ def target(request, tmp_path):
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, blank_save):
     """Starts tournaments in which neighbours meet. Each knows its save as `path`."""
     saves = []
 
     def start(field=None, target=None, **options):
-        target = target or tmp_path / f"save{len(saves)}.db"
+        if not target:
+            target = Path(shutil.copy(blank_save, tmp_path / f"save{len(saves)}.db"))
+            options["add"] = True
         options = {"seed": 987654321, "as_listed": True} | options
         saves.append(new_save(target, field or sheets(), **options))
         host = saves[-1].tournament()

@@ -8,13 +8,6 @@ from web.hall import Hall
 from tiltyard.host import open_save
 
 
-@pytest.fixture(scope="session")
-def blank_save(tmp_path_factory):
-    path = tmp_path_factory.mktemp("blank") / "save"
-    open_save(path, create=True).close()
-    return path
-
-
 @pytest.fixture
 def save_file(blank_save, tmp_path):
     return shutil.copy(blank_save, tmp_path / "save")

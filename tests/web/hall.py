@@ -19,7 +19,7 @@ from tiltyard.web.site.shared import Site
 class Visitor:
     def __init__(self, app):
         self.client = app.test_client()
-        self.response = None
+        self.response = self._page = None
 
     def twin(self, app):
         """The same browser with a request of its own under way, perhaps to another server."""
@@ -31,13 +31,14 @@ class Visitor:
         return self._seen(self.client.get(path, follow_redirects=True), status)
 
     def _seen(self, response, status):
-        self.response = response
+        self.response, self._page = response, None
         assert response.status_code == status, self.text
         return self
 
     @property
     def page(self):
-        return BeautifulSoup(self.response.text, "html.parser")
+        self._page = self._page or BeautifulSoup(self.response.text, "html.parser")
+        return self._page
 
     @property
     def text(self):
