@@ -21,6 +21,10 @@ def pytest_configure(config):
         compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=2)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # what is imported stays to the end, so no collection need look at it
+
+
 @pytest.fixture(scope="session")
 def blank_save(tmp_path_factory):
     """To copy, which is quicker than running the migrations again."""

@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from threading import Barrier
 
 from bs4 import BeautifulSoup
@@ -130,9 +131,10 @@ def together(*jobs):
         return list(pool.map(run, jobs))
 
 
+@cache
 def sheet_texts(rules="kingdom"):
     sheets = tiltyard.example_sheets(rules, lenient=True)
-    return [tiltyard.write_sheets([sheet.public()]) for sheet in sheets]
+    return tuple(tiltyard.write_sheets([sheet.public()]) for sheet in sheets)
 
 
 @contextmanager
