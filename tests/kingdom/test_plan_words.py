@@ -68,3 +68,13 @@ def test_standing_orders_are_shown_as_plainly_and_can_be_pasted_back(tmp_path, m
     kept = cli_json("unseal", save)["standing"][me.name]
     assert {*plan_in(kept).cases} == {*plan_in(orders | more).cases}
     assert kept.get("Rest Day") == more.get("Rest Day")
+
+
+def test_a_receipt_that_names_gear_too_can_be_pasted_back(tmp_path):
+    me, foe = random_field(2, 0)
+    (sheets := tmp_path / "sheets.txt").write_text(tiltyard.write_sheets([me, foe]))
+    cli("new", save := tmp_path / "save", sheets, "--lenient")
+    typed = f"Lion. Eagle if ahead by 2 in bout 4. Boar if behind. Use my {me.lances[0]} first"
+    receipt = cli_json("order", save, me.name, typed)["order"]
+    assert "If behind in any bout, Boar." in receipt
+    assert cli_json("order", save, me.name, receipt)["order"] == receipt

@@ -352,14 +352,13 @@ class KingdomTournament(Tournament[Knight, House]):
         return order.plan if STANCES in order.plan else knight.orders | order.plan
 
     def in_words(self, order: Order) -> str:
-        stances = order.plan.get(STANCES)
-        if not (stances and order == DayOrder(order.plan) and plan_in({STANCES: stances}).cases):
+        if not plan_in({STANCES: order.plan.get(STANCES, BEST)}).cases:
             return str(order)
         # As one plan: "When Behind" would be read as more of the condition before it.
         words = plain_words(self.house, plan_in(order.plan).spelling(self.house.bouts))
-        if action := order.plan.get(REST_DAY):
-            words = f"{words.removesuffix('.')}; {REST_DAY}: {action}"
-        return f"{STANCES}: {words}"
+        others = {name: one for name, one in order.plan.items() if name not in PLAN_FIELDS}
+        words = words.removesuffix(".") if others else words
+        return str(replace(order, plan={STANCES: words} | others))
 
     def spelt_out(self, entrant: Id, order: Order) -> DayOrder:
         assert isinstance(order, DayOrder)
