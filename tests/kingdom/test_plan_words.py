@@ -75,6 +75,6 @@ def test_a_receipt_that_names_gear_too_can_be_pasted_back(tmp_path):
     (sheets := tmp_path / "sheets.txt").write_text(tiltyard.write_sheets([me, foe]))
     cli("new", save := tmp_path / "save", sheets, "--lenient")
     typed = f"Lion. Eagle if ahead by 2 in bout 4. Boar if behind. Use my {me.lances[0]} first"
-    receipt = cli_json("order", save, me.name, typed)["order"]
+    receipt = cli_json("order", save, me.name, typed, "--dry-run")["order"]
     assert "If behind in any bout, Boar." in receipt
-    assert cli_json("order", save, me.name, receipt)["order"] == receipt
+    assert cli_json("order", save, me.name, receipt, "--dry-run")["order"] == receipt

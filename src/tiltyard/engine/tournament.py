@@ -314,8 +314,11 @@ class Tournament(BaseModel, Generic[S, H]):
         rivals = [x for pair in self.pairs if entrant in pair for x in pair if x != entrant]
         return [entrant, *rivals[:1]] if entrant else []
 
+    def own_words(self, message: str) -> str:
+        return own_words(message, (one.name for one in self.form.orders))
+
     def read_order(self, entrant: Id, message: str) -> Order:
-        order = self.parse_order(own_words(message), entrant)
+        order = self.parse_order(self.own_words(message), entrant)
         return self.check_order(entrant, order.for_sheet(self.sheets[entrant]))
 
     def parse_order(self, text: str, entrant: Id | None = None) -> Order:

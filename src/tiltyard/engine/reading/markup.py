@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 from tiltyard.engine.orders import check_order_length
 from tiltyard.engine.reading.pictures import without_shortcodes
@@ -40,13 +41,16 @@ _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+")
 _SMILEY = re.compile(r"\A(\D*)(?<! by) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
 
 
-def own_words(text: str) -> str:
+def own_words(text: str, labels: Iterable[str] = ()) -> str:
+    """A cross after one of the `labels` means "no"."""
     check_order_length(text)
     text = "\n".join(html.unescape(text).splitlines())
     own = _ATTRIBUTION.sub(_above_a_quote, EARLIER_MAIL.split(text)[0])
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _CELL_END.sub(" ", _without_others(own))))
     if found := _ATTRIBUTION.search(own):
         raise Refused(f"where does the quote after {quote(found[0])} end? Leave it out")
+    for label in labels if _CROSS.search(own) else ():
+        own = re.sub(rf"(?im)\b({re.escape(label)}):? ?[\u274c\u2717\u2718] ?$", r"\1: no", own)
     if cross := _CROSS.search(own):
         raise Refused(f'{cross[0]} may or may not mean "no"; say that in words, or leave it out')
     own = without_shortcodes(_ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own))))

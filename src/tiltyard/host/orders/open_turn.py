@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tiltyard.engine import Id, MenuItem, Option, Order, Question
 from tiltyard.engine.game import OrdersDue
 from tiltyard.engine.match import StepDue
-from tiltyard.engine.reading.markup import own_words
 from tiltyard.engine.storing import dump_order, load_order
 from tiltyard.errors import Refused, Remedy
 from tiltyard.host.orders.reading import read_answer, says_as_usual
@@ -120,7 +119,7 @@ class OpenTurn:
             return Reading(
                 self.checked(entrant, picked if isinstance(picked, str | dict) else None)
             )
-        if not (text := own_words(wish).strip("\"'\u201c\u201d ")):
+        if not (text := self.tournament.own_words(wish).strip("\"'\u201c\u201d ")):
             raise Refused(f'the order is empty; write one, or "{AS_USUAL}"')
         if ahead or entrant not in self.called:
             return self._reading_ahead(entrant, text)

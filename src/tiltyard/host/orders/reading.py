@@ -4,7 +4,6 @@ import re
 
 from tiltyard.engine import Order, Question
 from tiltyard.engine.game import AnyTournament
-from tiltyard.engine.reading.markup import own_words
 from tiltyard.text import fold
 
 _AS_USUAL = re.compile(
@@ -29,7 +28,7 @@ def read_answer(question: Question, text: str) -> tuple[str, tuple[str, ...]]:
 
 def read_standing(tournament: AnyTournament, text: str) -> Order:
     """A whole set of standing orders: `Field: value`, or in any words that an order takes."""
-    text = own_words(text)
+    text = tournament.own_words(text)
     if fold(text) in ("", "none"):
         return Order()
     form, plan, words = tournament.form, {}, []

@@ -17,7 +17,7 @@ _CHANGES = ("from", "swap", "switch", "change", "trade")
 
 class Choice(NamedTuple):
     field: str  # none, for a person or an answer that stands alone
-    value: str
+    value: str  # none either, for a swap
     phrases: tuple[Phrase, ...]
     is_denied: bool = False
     owner: str = ""  # the member of a team whose field it is
@@ -98,6 +98,9 @@ class Builder:
     def answer(self, span: Span, phrase: Phrase) -> Iterator[Choices]:
         if phrase.gap == END:
             yield (_choice(span, "", _answer(span)),)
+
+    def swap(self, span: Span, _: Phrase) -> Iterator[Choices]:
+        yield (_choice(span, "", ""),)
 
 
 def _choice(span: Span, field: str, value: str, is_denied: bool = False) -> Choice:

@@ -65,14 +65,12 @@ def _orders(clause: Clause) -> list[Clause]:
 
 def _limits(condition: Clause) -> bool:
     """A condition may only say when a choice comes up, as in "counter when he misses"."""
-    if not (orders := _orders(condition)):
-        stands_alone = (
-            sum(len(x.tokens) for x in condition.sentence.clauses if x is not condition) < 2
-        )
-        return stands_alone or FIELDS.fits("by_the_score", condition.tokens)
     last = condition.last
     if last and last.role in (Role.REMARK, Role.THEIRS) and last.end not in LINKS:
         return False  # it is the remark's own
+    if not (orders := _orders(condition)):
+        stands_alone = all(x.is_terse for x in condition.sentence.clauses if x is not condition)
+        return stands_alone or FIELDS.fits("by_the_score", condition.tokens)
     chosen = {field for one in orders for x in one.tokens for field in fields_of(x)}
     moments = {one.value for one in condition.tokens if one.kind == "MOMENT"}
     return not moments & chosen or FIELDS.fits("more_than_a_moment", condition.tokens)

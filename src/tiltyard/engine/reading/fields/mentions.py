@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from tiltyard.engine.reading.clauses import A_QUESTION, REMARK_OR_ORDER
 from tiltyard.engine.reading.fields.clause import Clause, Role
 from tiltyard.engine.reading.fields.labels import fields_of
-from tiltyard.engine.reading.fields.names import is_the_opponent
+from tiltyard.engine.reading.fields.names import RIVAL, is_the_opponent
 from tiltyard.engine.reading.fields.plans import WHAT_TO_DO, Plan
 from tiltyard.engine.reading.fields.vocabulary import NAMED, is_a_switch
 from tiltyard.engine.reading.tokens import LINKS, PLAINER, Token, Unplaced
@@ -61,7 +61,7 @@ class Mentions:
     def _may_be_meant(self, clause: Clause, word: Token) -> bool:
         if self._is_plainly_anothers(clause):
             return False
-        if fields_of(word).isdisjoint(self.settled):
+        if not fields_of(word) <= self.settled:
             return True
         differs = isinstance(word.value, tuple) and self.plan.items().isdisjoint(word.value)
         return differs and (_is_a_rival_option(clause, word) or self._may_be_a_change(clause, word))
@@ -69,7 +69,9 @@ class Mentions:
     def _is_plainly_anothers(self, clause: Clause) -> bool:
         """As in "Bram always dodges, so I go Wild". Chat may answer it: "so neither do I"."""
         is_told = clause.role is Role.THEIRS and clause.sentence.kinds & {"REMARK", "SO"}
-        if not is_told or any(one[:2] == ("REMARK", "opinion") for one in clause.tokens):
+        is_an_opinion = any(one[:2] == ("REMARK", "opinion") for one in clause.tokens)
+        may_be_a_mate = "JOB" in clause.kinds and clause.subject and clause.subject.value != RIVAL
+        if not is_told or is_an_opinion or may_be_a_mate or clause.link == "SO":
             return False
         later = (x for x in self.clauses[self.clauses.index(clause) :] if x.kinds - LINKS)
         return next((x.role for x in later if x.role is not Role.THEIRS), Role.ORDER) is Role.ORDER

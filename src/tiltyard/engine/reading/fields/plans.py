@@ -14,6 +14,8 @@ WHAT_TO_DO = "say what each person is to do"
 
 def plan_of(choices: Sequence[Choice], fields: Mapping[str, Field], lineup: str, old: Plan) -> Plan:
     """They may correct an `old` plan."""
+    if not choices[0].value:
+        return _swapped(choices[0], fields, lineup, old)
     plan: Plan = {}
     players: list[str] = []
     for choice in (one for one in choices if not one.is_denied):
@@ -29,6 +31,14 @@ def plan_of(choices: Sequence[Choice], fields: Mapping[str, Field], lineup: str,
     plan |= {lineup: ", ".join(players)} if players else {}
     _settle_denials(choices, fields, plan)
     return plan
+
+
+def _swapped(swap: Choice, fields: Mapping[str, Field], lineup: str, old: Plan) -> Plan:
+    """The last two orders, if they are jobs."""
+    jobs = [name for name in [*old][-2:] if name in fields and not fields[name].options]
+    if len(jobs) != 2 or lineup in jobs:
+        raise swap.unplaced(IN_FULL)
+    return {jobs[0]: old[jobs[1]], jobs[1]: old[jobs[0]]}
 
 
 def check_correction(choices: Sequence[Choice], force: Set[str], old: Plan, new: Plan) -> None:

@@ -76,7 +76,7 @@ def _is_under_a_heading(clause: Clause) -> bool:
 
 
 def _orders(clause: Clause, has_a_lineup: bool) -> bool:
-    if clause.kinds & {*NAMED, "BOTH"}:
+    if clause.kinds & {*NAMED, "BOTH", "SWAP"}:
         return True
     if "PERSON" in clause.kinds:
         return has_a_lineup or OTHER not in clause.kinds

@@ -106,6 +106,7 @@ def _resolve_pronouns(clauses: Sequence[Clause], tokens: Sequence[Token]) -> Non
             is_a_name = subject.value == OWN_NAME and hero
             named = subject if is_a_name or not is_the_sender(subject) else None
         elif subject and named:
-            may_be_either = named.kind == "PERSON" and len(mates) > 1 and subject.said != "you"
+            is_near = any(named in one.tokens for one in clause.earlier())
+            may_be_either = named.kind == "PERSON" and len(mates) > 1 and not is_near
             clause.subject = subject if may_be_either else named
         mates |= {one.value for one in clause.tokens if one.kind == "PERSON"}
