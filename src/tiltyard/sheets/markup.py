@@ -16,12 +16,6 @@ _STRUCK = re.compile(
     r"|(?<!~)~~(?=[^~\s])[^~]{0,2000}(?<=[^~\s])~~(?!~)|(?:.\u0336)+"
     r"|<!--(?:(?!<!--|-->).)*-->"
 )
-# A line wrapped between a name and its number: "Dagger 9, Horsemanship" and "16, Lance 18", or
-# "2 in" and "Eye".
-_WRAPPED = re.compile(
-    r"(?m)([0-9][,;] [A-Za-z' ()]{2,40}(?=\n ?[+-]?[0-9]{1,3}(?:[,;]|\.? ?$))"
-    r"|[0-9] in(?=\n[A-Z]))\n"
-)
 _NEXT_CELL = re.compile(r"(?i)[\[<]/t[dh][\]>]\s*[\[<]t[dh]\b[^\[\]<>]{0,200}[\]>]")
 _HTML_BREAK = re.compile(r"(?i)<br ?/?>|</(?:p|li|tr|div|h[1-6]|dd)>|\[/(?:tr|li)\]|\[br\]|%r")
 _INNER_BREAK = re.compile(r"(?i)<br ?/?>(?=.*\w)")
@@ -78,7 +72,6 @@ def lines_of(text: str, reworded: Callable[[str], str]) -> Iterator[Line]:
     text = _LINE_END.sub("\n", re.sub(f"[{_JOINED}\u00a0]", " ", text))
     text = reworded(_STRUCK.sub(_unstruck, text.replace(r"\*\*", "**")))
     text = re.sub(r"(?<=[0-9]) \((now [+-]?[0-9]+)\)", r" \1", text)  # it is no remark
-    text = _WRAPPED.sub(rf"\1 {_JOINED}", text)
     text = _NEXT_CELL.sub(lambda gap: " | " + _JOINED * gap[0].count("\n"), text)
     is_html = len(_HTML_BREAK.findall(text)) > 2
     number, after_gap = 1, False

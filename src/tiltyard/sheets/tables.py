@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
-from tiltyard.sheets.fields import MAX_LINE, NAME
+from tiltyard.sheets.fields import NAME
 from tiltyard.sheets.form import Form
 from tiltyard.sheets.markup import Line
+from tiltyard.sheets.wraps import rejoined
 from tiltyard.text import fold, without_brackets
 
+_MOST_STACKED = 12  # lines of labels
 _NUMBER = re.compile(r"[+-]?[0-9]+(?:d6)?(?: ?\([^()]*\))?")
 _SLASHED = re.compile(r"(?:[^/:]{1,30}: |\w+ \()?((?:[A-Za-z]+ ?/ ?)+[A-Za-z]+)\)?:? ([-+0-9/ ]+)")
 _SUM = re.compile(r"([A-Za-z ]*[A-Za-z])[ |]+([+-]?[0-9]+)(?:[ |]+([+-]?[0-9]+))+")
@@ -20,9 +22,12 @@ _ROLE = re.compile(r"[^\d():]{2,40} \((?:his |her |my )?([A-Za-z]+)(?:, (?:aged?
 def unfolded(lines: list[Line], form: Form[Any]) -> Iterator[Line]:
     at = 0
     while at < len(lines):
-        rows, used = _stacked(lines, at, form) or _table(lines, at, form) or _one(lines, at, form)
-        yield from rows
+        rows, used = _table(lines, at, form) or _stacked(lines, at, form) or _one(lines, at, form)
         at += used
+        if rows:
+            rows[-1], used = rejoined(rows[-1], lines, at, form)
+            at += used
+        yield from rows
 
 
 def _is_label(text: str, form: Form[Any]) -> bool:
@@ -41,8 +46,6 @@ def _beside(labels: list[str], values: list[str]) -> str:
 def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
     line = lines[at]
     below = lines[at + 1].text if at + 1 < len(lines) else ""
-    if below and re.search(form.runs_on, f"{line.text}\n{below}"):
-        return [_written(line, f"{line.text} {below}"[:MAX_LINE])], 2
     one = form.find(line.text) if ":" not in line.typed else None
     is_needed = one and (one.required or one.unique or one is NAME) and not one.is_number
     if one and is_needed and one.reads(below) and not _is_label(below.partition(":")[0], form):
@@ -57,15 +60,24 @@ def _one(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int]:
 
 
 def _stacked(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int] | None:
-    """Labels on lines of their own, and then as many numbers on theirs."""
-    count = 0
-    while count < 12 and at + count < len(lines) and _is_label(lines[at + count].text, form):
-        count += 1
-    below = lines[at + count : at + 2 * count]
-    if not count or len(below) < count or not all(_NUMBER.fullmatch(one.text) for one in below):
+    """Lines of labels, and then as many numbers, wherever the lines of either break."""
+    heads: list[tuple[Line, list[str]]] = []
+    for line in lines[at : at + _MOST_STACKED]:
+        words = [line.text] if _is_label(line.text, form) else line.text.split()
+        if not (words and all(_is_label(one, form) for one in words)):
+            break
+        heads.append((line, words))
+    count, text, end = sum(len(words) for _, words in heads), "", at + len(heads)
+    for line in lines[end : end + 2 * count]:
+        more = f"{text} {line.text}"
+        if not line.text or _NUMBER.sub("", more).strip() or len(_NUMBER.findall(more)) > count:
+            break
+        text, end = more, end + 1
+    if not count or len(_NUMBER.findall(text)) < count:
         return None
-    pairs = zip(lines[at : at + count], below, strict=True)
-    return [_written(label, _beside([label.text], [one.text])) for label, one in pairs], 2 * count
+    values = iter(_NUMBER.findall(text))
+    rows = [_written(x, _beside(words, list(islice(values, len(words))))) for x, words in heads]
+    return rows, end - at
 
 
 def _table(lines: list[Line], at: int, form: Form[Any]) -> tuple[list[Line], int] | None:

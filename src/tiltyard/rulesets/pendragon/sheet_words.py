@@ -126,7 +126,7 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?i)(\b(?:{SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
     r"(?i)((?:equipment|gear|possessions|inventory)\W{0,4}:.{0,200})\bshield \([12]\)": r"\1-",
     rf"(?im)^\W{{0,4}}shield\W{{1,6}}(?:{_TINCTURES})\b\D*$": "-",  # its blazon
-    r"\b(First|Great|Faerie|Morning)\n(Aid|Axe|Spear|Sword|Lore|Star)(?= [0-9])": r"\n\1 \2",
+    r"(?i)\b1st aid\b": "First Aid",
     r"(?i)\bshield(?:[:* ]{1,6}yes\b| ?[x\u00d7] ?[1-5]\b)": "-",
     r"(?<=[A-Za-z*\]:]) 20 ?(?:\(\+([0-9]{1,2})\)|\+ ?([0-9]{1,2})(?=[,;.]| \||\s*$|\n))": _over_20,
     r"\b(?:ARM|Arm)\b(?=[:* ]{1,4}[0-9])|(?<=[0-9] )arm(?= [0-9])": "Armour",

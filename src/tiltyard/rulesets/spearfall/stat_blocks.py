@@ -48,10 +48,12 @@ _MELEE_ARMS = (
     r"|maul|morning ?star|pike|rapier|scimitar|trident|war ?pick|whip|unarmed(?: strike)?"
     r"|javelin|melee"
 )
+_ABILITY = "(?i:str|dex|con|int|wis|cha)"
 RUNS_ON = (
     r"\. (?:Melee|Ranged)(?: or)?(?: Ranged)?(?: Weapon| Spell)?(?: Attack)?(?: Roll)?:?\n"
     r"| (?:ha(?:s|ve|ving)|(?:gain|get|grant|give|impose)s?|with|and)\n(?i:(?:dis)?advantage)"
-    r"|^(?:Skills|Saving Throws) .*(?:,|[0-9], [A-Z][a-z]+)\n"
+    r"|^(?:Skills|Saving Throws) .*(?:,\n|[0-9]\n(?=Con [+-]))"
+    rf"|\b{_ABILITY}:? [0-9]+(?: [+-][0-9]+)?\n[+-][0-9]+(?: [+-][0-9]+)?(?:$| {_ABILITY}\b)"
     rf"|^(?i:[a-z ]{{0,20}}(?:{_MELEE_ARMS}|bow)(?: \+[123])?:?\n(?:to hit|atk|attack bonus))"
 )
 SUBTITLE = (
@@ -102,6 +104,7 @@ _STARRED = rf"(?i)(?<!(?<!\*)\*)({_TRAINABLE}{_SCORE}) ?(?<! )[*\u2020](?![*\w])
 _STAR_KEY = r"(?im)(?<![*\w)])[*\u2020][a-z =:-]{0,40}(prof|expert)[a-z .]{0,40}(?:\)|$)"
 _UNTICKED = r"(?:\[ \]|\( \)|[\u2610\u25cb\u25ef\u25a1\u2717\u274c])"
 _TERM = r"[0-9]{1,2}(?: \([A-Za-z ]{1,20}\)|(?: [A-Za-z]+){0,2})"
+_SIX_SCORES = "[ ,/]{1,3}".join([r"([0-9]{1,2})(?: \(\W?[0-9]{1,2}\))?"] * 6)
 _SENSE = r"(?:perception|insight|investigation)[^\w+-]{1,9}(?:[6-9]|[12][0-9])\b"
 _PASSIVES = rf"(?i)\b(?:passives?|senses)(?: scores| senses| skills)?(?:\W{{1,20}}{_SENSE}){{1,3}}"
 
@@ -127,7 +130,7 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     ),
     r"(?im)^(\W{0,4})(?:ST|(?:good|proficient|class) saves|sav(?:e|ing throw) (?:bonuse|modifier)s)"
     r"(?=\W{0,4}:)": r"\1Saves",
-    r"(?i)\b(?:abilities|scores|stats)\W{1,6}" + "[ ,/]{1,3}".join(["([0-9]{1,2})"] * 6) + "]?": (
+    rf"(?i)\b(?:(?:abilities|scores|stats)\W{{1,6}}|str dex con int wis cha ){_SIX_SCORES}]?": (
         r"Str \1, Dex \2, Con \3, Int \4, Wis \5, Cha \6"
     ),
     rf"\b(?:{'|'.join(rules.ABILITIES)}) \(({'|'.join(SKILLS)})\)(?=:? [+-]?[0-9])": r"\1",
