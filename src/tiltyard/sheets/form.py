@@ -90,6 +90,8 @@ class Form(ABC, Generic[S]):
     minor: Collection[str] = ()  # folded numbers that no contest uses, read only on their own line
     their_own = "(?!)"  # a pattern for "aside: line", where the line can't be the entrant's
     runs_on = "(?!)"  # a pattern for two lines that are one phrase
+    below_name = "(?!)"  # a pattern for a line that has the whole name above it
+    epithets = "(?!)"  # a pattern for a line that looks like a name, and only describes its bearer
     gathered_by = ""  # a field: sheets that share its value make one entrant
     gear_headings: tuple[str, ...] = ()  # folded; the numbers below them may be counts
     gear_fields: tuple[str, ...] = ()  # all that those may give

@@ -16,7 +16,7 @@ _WHOLE_SHEET = 4  # so many numbers together are a sheet, and no remark
 _NAME = rf"(?-i:{NAME_WORDS})"
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
-_REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter [\w ]+|signature|sig)|p\.?s\.?"
+_REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter(?: phases?| log)?(?: (?:of )?[0-9]+)?|signature|sig)|p\.?s\.?"
 NOT_NOW = (  # a caption for another time, state or character
     r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) \w+"
     r"|(?:[\w ]{1,20} )?(?:plans?|planned|record)|(?:backup|alt|alternate) (?:character|knight)|alt"

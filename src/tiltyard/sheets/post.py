@@ -15,8 +15,8 @@ from tiltyard.sheets.loose import add_edit, add_loose, agree, name_words, own_he
 from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
 from tiltyard.sheets.standing import warn_if_unread
-from tiltyard.sheets.titles import CERTAIN, INTRODUCED, LIKELY, Title
-from tiltyard.text import fold
+from tiltyard.sheets.titles import CERTAIN, INTRODUCED, LIKELY, Title, guessed_title
+from tiltyard.text import fold, quote
 
 _REACH = 12  # how many lines may part a title or a list from the rest of its sheet
 _POSTED_AGAIN = re.compile(r"(?i)^(?:\w+ ){0,3}(?:fixed|corrected|updated|revised|re-?post\w*)\b")
@@ -127,7 +127,8 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
             # What stands above "Name: whatever you like" heads the rules, and no sheet.
             floor = max(floor, first - 2 * _REACH, block.prose.get(NAME.name, 0) - 1)
             above = _between(finder.titles, floor + 1, first + 1)
-            if title := max(above, default=None) or _named_below(block, finder.titles):
+            title = max(above, default=None) or _named_below(block, finder.titles)
+            if title := title or _guessed(block, floor, finder):
                 block.add(FieldLine(NAME, title.name, title.line, Trust.BARE))
                 where = AtLine(title.line, "", instead="a title or a sentence")
                 block.notes.append(Message("the name is from ", where))
@@ -182,6 +183,16 @@ def _check_opening(block: SheetLines, finder: Finder) -> None:
             block.errors.append((line, 'whose sheet is posted again here? Add "Name: ..."'))
         if text.startswith("Quote from"):  # a page that is copied as text marks no end to it
             block.warnings.append((line, "this sheet may be only quoted; if so, take it out"))
+
+
+def _guessed(block: SheetLines, floor: int, finder: Finder) -> Title | None:
+    first = block.entries[0].line
+    lines = range(max(floor + 1, first - _REACH // 2), first)
+    title = guessed_title({at: finder.said[at] for at in lines if finder.said.get(at)}, finder.form)
+    if title and title.strength < LIKELY:
+        cause = f'{quote(title.name)} was taken for the name; if it is not, add "Name: ..."'
+        block.warnings.append((title.line, cause))
+    return title
 
 
 def _named_below(block: SheetLines, titles: list[Title]) -> Title | None:

@@ -5,8 +5,8 @@ import re
 from tiltyard.text import fold, without_brackets
 
 WORD = r"[A-Z\u00c0-\u00de\u0100-\u042f][\w'-]{0,30}"
-_SMALL = "(?:the|of|de|du|la|le|van|von|der|ap|ab|ferch|mac|al)"
-NAME_WORDS = rf"{WORD}(?: (?:{_SMALL} ){{0,2}}[\"\u201c]?{WORD}[\"\u201d]?(?![\w:])){{0,5}}"
+_SMALL = "(?:the|of|de|du|la|le|van|von|der|ap|ab|ferch|verch|mac|nic|fitz|al|ibn|bin|d[aei]l?|y)"
+NAME_WORDS = rf"{WORD}(?: (?:{_SMALL} ){{0,2}}(?:[\"\u201c]|d')?{WORD}[\"\u201d]?(?![\w:])){{0,5}}"
 KIN = (
     r"(?:(?:grand|step|half-?)?(?:father|mother|brother|sister|son|daughter)|uncle|aunt|cousin"
     r"|nephew|niece|twin|heir|wife|husband)"
@@ -42,6 +42,12 @@ TAG = rf"\[/?(?i:{_TAGS})(?:[= ][^\[\]]*)?\]"
 
 def unmarked(text: str) -> str:
     return re.sub(TAG, "", text).replace("**", "").strip(" *_`")
+
+
+def capitalised(text: str) -> str:
+    """As a name is written: "Al of the Marsh"."""
+    words = text.split(" ")
+    return " ".join(x if re.fullmatch(_SMALL, x) else x[:1].upper() + x[1:] for x in words)
 
 
 def name_parts(name: str) -> list[str]:

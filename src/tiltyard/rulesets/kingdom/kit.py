@@ -109,7 +109,8 @@ def _proper_names(house: House, woods: Mapping[str, str]) -> str:
     lands = _any_of(one for one in house.homelands if fold(one) in woods)
     goes_on = r" ?(?:wood|lance|x ?[0-9]|[(-] ?[0-9])| (?:with|w|as|for|at|steel|iron)\b"
     return (
-        rf"\b(?:Sir|Ser|Dame|Lady)(?: {WORD}){{1,3}}(?! ?lance)|\b{WORD}(?= of {WORD})"
+        rf"\b(?:Sir|Ser|Dame|Lady)(?: {WORD}){{1,3}}(?! ?lance)"
+        rf"|\b(?!Lance|Pair){WORD}(?: of (?i:(?:{lands})\b(?! wood| lance))|(?= of {WORD}))"
         rf"|(?i:(?:^|(?<!pair )\b(?:of|from|in|(?:home)?land\W?) )(?:{lands})\b(?!{goes_on}))"
         r"|\b[A-Z][a-z]+an(?= (?:knight|lord|lady|noble|by birth|born|blood|family|village))"
     )

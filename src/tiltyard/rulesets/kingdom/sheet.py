@@ -50,6 +50,10 @@ _COMES_FROM = (
     r'| (?:a |the )?[a-z]+ (?=of)|[.,]" s?he \w+\. "|\.? )(?i:of|from)'
 )
 _PLACE = r"\b(?i:of|from|go with|(?:switch|chang)\w+ (?:\w+ ){0,2}to) (?:[a-z]+ ){0,2}([A-Z][\w-]+)"
+_RIVAL = (
+    r"\b(?:(?:unhors|unseat|beat|best|defeat|fac|aveng|challeng)(?:e?[sd]?|ing)|against|than"
+    rf"|(?:luck|lost) to|especially|watch out,?) {NAME_WORDS}"
+)
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
 _LEFTOVERS = (
     *("Leftover", "Leftovers", "Left Over", "Left", "Remaining", "Change", "Unspent"),
@@ -105,8 +109,9 @@ class KnightForm(Form[Knight]):
 
     def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         found, text = self.kit.spot(text)
+        own = re.sub(_RIVAL, "", text)
         # Of two knights in one text, either may be the entrant.
-        places = map(self._hails_from, [text, *re.findall(r"\b[A-Z]\w+ of [A-Z][\w-]+", text)])
+        places = map(self._hails_from, [own, *re.findall(r"\b[A-Z]\w+ of [A-Z][\w-]+", own)])
         return found + [("Homeland", one) for one in dict.fromkeys(places) if one], text
 
     def _hails_from(self, text: str) -> str | None:
@@ -118,6 +123,7 @@ class KnightForm(Form[Knight]):
         return bool(is_styled or self._hails_from(text) or following in self.house.homelands)
 
     def name_in(self, sentence: str) -> str | None:
+        sentence = re.sub(_RIVAL, "", sentence)
         names = re.findall(NAME_WORDS, sentence)
         titled = (name for name in names if self.marks_title(name, ""))
         hailing = re.search(rf"({NAME_WORDS}){_COMES_FROM} ", sentence)
@@ -138,7 +144,7 @@ class KnightForm(Form[Knight]):
         # These may be meant as other words, so they count only for a sheet that has no other.
         woods = {one.ware.name.removesuffix("wood") for one in draft.values.get("Lances", ())}
         lands = {*self.house.homelands} - woods
-        places = {x: at for x, at in draft.mentions(r"\b[A-Z]\w+").items() if x in lands}
+        places = {x: at for x, at in draft.mentions(rf"{_RIVAL}|\b[A-Z]\w+").items() if x in lands}
         steeds = draft.mentions(r"(?i)\b(?:courier|bruiser)\b")
         for one in self.fields:
             named = {"Homeland": places, "Horse": steeds}.get(one.name, {})

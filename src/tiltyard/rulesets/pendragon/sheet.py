@@ -52,6 +52,7 @@ class KnightForm(Form[Knight]):
     rewordings = words.REWORDINGS
     minor = words.MINOR
     arms = ("Lance", "Horsemanship")
+    epithets = words.EPITHETS
     their_own = words.THEIR_OWN
     gear_headings, gear_fields = words.GEAR, ("Armour", "Shield", "Weapon")
     gear_columns = ("weaponskill", "weaponvalue", "weaponscore")
@@ -105,7 +106,8 @@ class KnightForm(Form[Knight]):
 
     def name_in(self, sentence: str) -> str | None:
         found = re.search(words.STYLED, sentence)
-        return found[0] if found else None
+        is_another = found and re.search(words.BEFORE_ANOTHER, sentence[: found.start()][-40:])
+        return found[0] if found and not is_another else None
 
     def complete(self, draft: Draft) -> None:
         """Armour and Shield have defaults, which must not hide a number that was not understood."""

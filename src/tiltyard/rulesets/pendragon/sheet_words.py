@@ -81,7 +81,13 @@ THEIR_OWN = (
     r"(?i)\bmove(?:ment)?\b\D{0,8}(?:[5-9]|1[0-9])\b|\barmou?r:? 5\b"
     r"|^\w*(?:falcon|hawk|dog|hound): hunting"
 )
-STYLED = rf"\b(?:Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY) {NAME_WORDS}"
+_STYLES = "Sir|Dame|Lady|Lord|Syr|SIR|DAME|LADY|King|Queen|Prince|Earl|Count|Duke|Baron"
+STYLED = rf"\b(?:{_STYLES}) (?!(?<=King )Arthur){NAME_WORDS}"
+BEFORE_ANOTHER = r"\b(?<!sheet )(?<!name )(?:of|to|by|under|serves|serving) $"
+EPITHETS = (
+    r"(?:(?:vassal|household|bachelor|banneret|mercenary|errant|knight|cymric|roman|british|saxon"
+    r"|irish|pict|christian|pagan)\b[ -]?)+"
+)
 
 _POINTS = r"([0-9]{1,2})(?![0-9]|d6)(?:[ -]?(?:points?|pts?))?"
 SUITS = r"armou?r|\w*mail|chain|plate|leather|hauber(?:k|geon)|cuirbouilli|brigandine|byrnie"

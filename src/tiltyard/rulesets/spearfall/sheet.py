@@ -45,6 +45,7 @@ class FighterForm(Form[Fighter]):
     gear_columns = ("damage", "damagetype", "range")
     rewordings = stat_blocks.REWORDINGS
     runs_on = stat_blocks.RUNS_ON
+    below_name = stat_blocks.CREATURE
     has_signs = True
 
     def __init__(self, house: House) -> None:

@@ -56,13 +56,13 @@ RUNS_ON = (
     rf"|\b{_ABILITY}:? [0-9]+(?: [+-][0-9]+)?\n[+-][0-9]+(?: [+-][0-9]+)?(?:$| {_ABILITY}\b)"
     rf"|^(?i:[a-z ]{{0,20}}(?:{_MELEE_ARMS}|bow)(?: \+[123])?:?\n(?:to hit|atk|attack bonus))"
 )
+CREATURE = rf"(?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS}))"
 SUBTITLE = (
-    rf"(?i)\b(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})|\b(?:{_PEOPLES})\b.{{0,25}}\b(?:{_CLASSES})\b"
+    rf"(?i)\b{CREATURE}|\b(?:{_PEOPLES})\b.{{0,25}}\b(?:{_CLASSES})\b"
     rf"|\b(?:{_CLASSES}) [0-9]|\blevel [0-9]|[0-9]\w\w[ -]level"
 )
 NAME_AND_KIND = (
-    rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:(?:{_SIZES}) (?:or \w+ )?(?:{_KINDS})"
-    rf"|is an? [\w -]{{0,30}}\b(?:{_CLASSES})\b)"
+    rf"([A-Z][A-Za-z' -]{{1,40}}?),? (?i:{CREATURE}|is an? [\w -]{{0,30}}\b(?:{_CLASSES})\b)"
 )
 
 _NOT_MELEE = (
