@@ -168,6 +168,24 @@ FIGHTER = "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\n"
         ("\nBracken\nSIZ 34, CON 12, DEX 17, STR 30\nDamage 6d6, Armor 5, Move 8", {}),
         ("^ Sword ^ Bow ^\n| 15 | 3 |", {"Sword": 15, "Bow": 3}),
         ("| Skill | Base | Current |\n|-|-|-|\n| Sword | 10 | 17 |", {"Sword": 17}),
+        ("Bow 12, Fal-\nconry 14, Tourney\n5 (rusty)", {"Bow": 12, "Falconry": 14, "Tourney": 5}),
+        ("HP 29; Major\nWound: 14", {}),
+        (";Shield\n:4, kite", {"Shield": 4}),
+        ("Hawking 9, Oratory 4, 1st Aid 3", {"Falconry": 9, "Orate": 4, "First Aid": 3}),
+        ("Ward: Alys, Singing 12", {}),
+        ("Hunting bird: Pip (Hunting 15)", {}),
+        ("\n== Bird ==\nHunting 15", {}),
+        ("\n== Handmaid ==\n'''Bet''', age 14\n* Dancing 6", {}),
+        ("\n== Relatives ==\n* Alys, Singing 12", {}),
+        ("\n[b]Younger brother[/b]\nSIZ 13, DEX 14, Lance 12, Bow 9", {}),
+        ("To do: Tourney 10, Bow 8", {}),
+        ("\n== Improvement plan ==\n* Tourney 10", {}),
+        ("\n== Starting values (485) ==\n* Lance 10, Battle 10", {}),
+        ("Starting skills: Bow 5", {"Bow": 5}),
+        ("Spare armor: leather (4 points)", {}),
+        ("\n[b]Character Details[/b]\nBow 5", {"Bow": 5}),
+        ("Skills\nBow 5\nNotes\nOwes Sir Nudd 2 librum", {"Bow": 5}),
+        ("== Possessions ==\n* A fine bow, 20 arrows", {}),
         ("Weapon | Skill | Damage\nSword | 15 | 5d6\nAxe | 9 | 5d6", {"Sword": 15, "Axe": 9}),
     ],
 )
@@ -183,8 +201,13 @@ def test_only_the_knights_own_numbers_count(text, meant):
         ("spearfall", "Name: A\nAC 16, Attack +5, Init +2, Con Save +3\nInsight-2", "a minus"),
         ("spearfall", f"{FIGHTER}Athletics---1", "a minus"),
         ("spearfall", "AC 16, Init +2, Con Save +3\nAxe +5\nHe has an attack of +2.", "disagree"),
-        ("pendragon", f"{KAY}Wounds 3, 5", '"3, 5" is not a whole number'),
-        ("pendragon", f"{KAY}Wounds: 3 and 5", "is not a whole number"),
+        ("pendragon", f"{KAY}Wounds: 3/29", "is not a whole number"),
+        ("pendragon", f"{KAY}Horsemanship 9\nGelert: Hunting 16", '"Gelert" may be another\'s'),
+        ("kingdom", f"{ARMED}- Lamarwood (200)\n- Teak lance (100)", "did you mean Lamrawood?"),
+        ("kingdom", f"{ARMED}- Teak lance (100)\n- Same again (100)", "no wood called"),
+        ("kingdom", f"{ANN}\nEDIT: swapped to a Courier", "this edit"),
+        ("kingdom", f"{ANN}\nEDIT: that was Eye 2, not 3", "this edit"),
+        ("kingdom", f"{ARMED}Lances: Teak\nEDIT: I had forgotten my Spruce lance", "this edit"),
         ("pendragon", f"{KAY}The Saxon chief had Sword 12.", "Sword is named"),
         ("kingdom", f"Name: A\nBalance 2, Eye 3, Strength 2{KIT}", '"Strength" is no stat'),
         ("kingdom", f"Name: A\nHistory:\nA farmer.\nEye 3\nBuild: 1{KIT}", "Eye is named"),
@@ -268,6 +291,7 @@ def test_a_passive_score_is_no_bonus():
         "\nSteel Defender\nAC 16, Perception +4",
         "Level 5 plan: Attack +7, Insight +6",
         "With Magic Weapon: Greataxe +7 (1d12+5)",
+        "Bear form: Claws +7 (2d6+4), Athletics +4",
         "Crowd Pleaser. While Bloodied, the champion has\nAdvantage on attack rolls.",
     ],
 )
@@ -312,7 +336,16 @@ def test_a_name_or_a_land_buys_nothing(title):
     assert ([one.wood for one in sheet.lances], sheet.steed) == (["Teak"], "Plain")
 
 
-@pytest.mark.parametrize("edit", ["Was Eye 1 and Build 2 before.", "Eye was 2, now 3"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "Was Eye 1 and Build 2 before.",
+        "Eye was 2, now 3",
+        "had Eye 2 at first. Fixed above.",
+        "swapped the Greenheart for something cheaper",
+        "had to drop the Courier",
+    ],
+)
 def test_an_edit_never_brings_an_old_number_back(edit):
     (sheet,) = tiltyard.validate_text(f"{ANN}\nEDIT: {edit}", "kingdom").sheets()
     assert (sheet.eye, sheet.build) == (3, 3)
@@ -384,6 +417,7 @@ def test_a_save_has_the_proficiency_that_is_marked(text, save):
         ("pendragon", f"{KAY}Horsemanship 9\nSword 13 (+3 Cymric)", "without the bonus"),
         ("pendragon", f"{KAY}Horsemanship 9\nSword 13\nRaised Sword to 14 today.", "passed over"),
         ("pendragon", f"{KAY}Horsemanship 9\nSword 13\n\nAlt: Sir Bran, Bow 9", "passed over"),
+        ("spearfall", FIGHTER.replace("Name: A", "mirelle"), '"mirelle" was taken for the name'),
         ("kingdom", f"{ANN}\nNen is her home.", "Nen was taken for the homeland"),
         (
             "kingdom",
@@ -457,6 +491,8 @@ def test_a_numbered_label_is_no_count(label, gap):
         "She has two lances of spruce and one of teak, the last capped with iron.",
         "She has a teak lance and two spruce lances, the first with an iron tip.",
         "She brings two spruce lances and a teak lance, shod with good iron.",
+        "She has brought along two spruce lances and one iron-tipped\nTeak lance, all new.",
+        "- 2x Spruce lance\n- Teak lance, iron tip\nWishlist: Greenheart, Hunter's Ring",
         "She is a spruce young woman. She has an iron-tipped teak lance and two spruce lances.",
         "She lifts an iron-tipped teak lance. Her squire follows with two spruce lances.",
         "She is not rich, so she has an iron-tipped teak lance and two spruce lances.",
@@ -499,6 +535,9 @@ def test_armour_may_be_told_in_many_ways(text):
         "Longbow. Attack: +8. Damage: 1d8\nRapier. Attack: +6. Damage: 1d8+3",
         "Longbow\n  To hit: +8\nRapier\n  To hit: +6",
         "| Weapon | To Hit | Damage |\n| Oathkeeper | +6 | 1d8+3 |",
+        "Mace +6 (1d6+3)\nSpiritual Weapon +7 (1d8+4)",
+        "Rapier +6 (1d8+3)\nOld weapon: Longsword +7 (1d8+4)",
+        "Staff. Melee Weapon Attack: +6 to hit (+8\nto hit with the moon up), reach 5 ft.",
         "Rapier +6\n\nSpellcasting\nAttack Bonus: +7",
         "Rapier +6\nMount: Biscuit, Hooves +7 (2d4+3)",
         "Club. Melee Weapon Attack: +5 to hit. Lance. Melee Weapon Attack: +6 to hit.",
@@ -525,3 +564,80 @@ SAME = "Eye 3, Build 3, Muscle 1"
 )
 def test_no_sheet_of_a_thread_is_lost(rules, text):
     assert len(tiltyard.validate_text(text, rules).sheets()) == 2
+
+
+@pytest.mark.parametrize("wounds", ["3, 5", "3 and 5", "3+5", "3 (arm), 5 (leg)", "8"])
+def test_wounds_may_be_listed_one_by_one(wounds):
+    assert tiltyard.validate_text(f"{KAY}Wounds: {wounds}", "pendragon").sheets()[0].wounds == 8
+
+
+@pytest.mark.parametrize(
+    "abilities",
+    [
+        "STR DEX CON INT WIS CHA\n15 (+2) 12 (+1) 14 (+2) 10\n(+0) 11 (+0) 8 (-1)\nSaves Con\n+5",
+        "STR DEX CON INT WIS\nCHA\n15\n12\n14\n10\n11\n8\nSaving Throws Str +4,\nDex +3\nCon +5",
+        "STR DEX CON INT WIS CHA 15 (+2) 12 (+1) 14 (+2) 10 (+0) 11 (+0) 8 (-1)\nSaves: Con +5",
+        "Str 15 +2 +2 Dex 12 +1 +1 Con 14 +2\n+5 Int 10 +0 +0 Wis 11 +0 +0 Cha\n8 -1 -1",
+        "Dex\n12\n+1\n+1\nCon\n14\n+2\n+5\nCha\n8\n-1\n-1",
+    ],
+)
+def test_abilities_may_be_wrapped_anywhere(abilities):
+    text = f"Name: A\nAC 16, Attack +5\n{abilities}"
+    (sheet,) = tiltyard.validate_text(text, "spearfall").sheets()
+    assert (sheet.initiative, sheet.con_save, sheet.skills["Deception"]) == (1, 5, -1)
+
+
+def test_a_wrapped_trait_opens_no_list_of_saves():
+    text = (
+        f"{SCORES}\nWarded. The keeper is blessed and so gets a bonus on all\n"
+        "saving throws against charms and other such\ntricks.\n"
+        "Stink. Anyone near must succeed on a DC 12\nConstitution saving throw or retch."
+    )
+    assert tiltyard.validate_text(text, "spearfall").sheets()[0].con_save == 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "top", "name"),
+    [
+        ("kingdom", "warin of glakis", "warin"),
+        ("kingdom", '"I am Warin. I unhorsed Gorm of Dubar at the fair."', "Warin"),
+        ("kingdom", "Warin of Nen\n0 to spare. Good luck to Rhea of Keldare!", "Warin"),
+        ("kingdom", "good luck all", "Knight 1"),
+        ("pendragon", "sir kay\nage 22", "sir kay"),
+        ("pendragon", "Lantern Tales - Character Sheet for Sir Kay", "Sir Kay"),
+        ("pendragon", "=====< Lantern Tales :: Sir Kay >=====", "Sir Kay"),
+        ("pendragon", "= Kay =\nA knight in the service of Sir Ector.", "Kay"),
+        ("pendragon", "Kay\nVassal Knight\nCymric Christian", "Kay"),
+        ("pendragon", "Earl Kay\nLord of Ludlow", "Earl Kay"),
+        ("pendragon", "Sir Kay fitz Ector", "Sir Kay fitz Ector"),
+        ("spearfall", "mirelle - wood elf monk 5", "mirelle"),
+        ("spearfall", "Dwarf\nMedium humanoid, neutral", "Dwarf"),
+        ("spearfall", "Marsh toad #2\nLarge beast, unaligned", "Marsh toad #2"),
+        ("spearfall", "Warden, Elite\nMedium humanoid, neutral", "Warden, Elite"),
+        ("spearfall", "Winter Hag\nMedium fey, neutral", "Winter Hag"),
+    ],
+)
+def test_a_title_gives_the_name(rules, top, name):
+    body = {"kingdom": ANN, "pendragon": KAY, "spearfall": FIGHTER}[rules].partition("\n")[2]
+    (sheet,) = tiltyard.validate_text(f"{top}\n{body}", rules).sheets()
+    assert sheet.name == name
+    assert rules != "kingdom" or [one.wood for one in sheet.lances] == ["Teak"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tips"),
+    [
+        ("- Teak lance (100)\n- Spruce lance (100)\n- 2x Iron tip (100)", ["Iron", "Iron"]),
+        ("- 2x Teak lance (200)\n- Iron tip (50)", ["Iron", None]),
+        ("She has an iron-tipped teak lance and a common oak for a spare.", ["Iron", None]),
+    ],
+)
+def test_each_tip_goes_to_its_lance(text, tips):
+    (sheet,) = tiltyard.validate_text(ARMED + text, "kingdom").sheets()
+    assert [one.tip for one in sheet.lances] == tips
+
+
+@pytest.mark.parametrize(("who", "homeland"), [("Ann", "Nen"), ("Bo", None)])
+def test_an_introduction_above_the_name_line_counts_if_it_is_the_entrants(who, homeland):
+    text = f"Here comes {who} of Nen!\n\nName: Ann\nEye 3\nBuild 3\nMuscle 1{KIT}"
+    assert tiltyard.validate_text(text, "kingdom").sheets()[0].homeland == homeland

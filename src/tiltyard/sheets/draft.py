@@ -53,7 +53,7 @@ class Draft:
 
     def mentions(self, pattern: str) -> dict[str, int]:
         """Each match in the post's lines, read or not, and its line."""
-        return {one: at for at, text in self.said.items() for one in re.findall(pattern, text)}
+        return {one[0]: at for at, text in self.said.items() for one in re.finditer(pattern, text)}
 
     def _place(self, where: str | int, message: str) -> str:
         line = where if isinstance(where, int) else self.lines.get(where, self.line)

@@ -10,6 +10,8 @@ from tiltyard.text import look_up, quote, whole_number, without_brackets
 
 MAX_LINE = 2000  # no field is longer, so a longer line is prose
 MAX_NAME = 80
+# After a number, another that may be meant in its place, or a bonus that may be counted already.
+SECOND_NUMBER = r" ?[(\[] ?(?:([0-9]{1,9})(?: with [a-z ]+)?|(\+[0-9]{1,9})(?: [\w ]*)?) ?[)\]]"
 _NOTHING = ("none", "nil", "-", "\u2013", "\u2014")
 
 

@@ -112,7 +112,7 @@ class Finder:
         """Whether it is in the paragraph under such as "Notes"."""
         label = line.text.partition(":")[0]
         if REMARKS.fullmatch(line.text or line.typed):
-            self.remarks = 1
+            self.remarks, self.section = 1, ""
         elif self.form.is_heading(label) or self.form.known(label):
             self.remarks = 0
         elif self.remarks and line.text:
@@ -298,7 +298,8 @@ class Finder:
         named = self.form.find("".join(words[:1])) or self.form.find(" ".join(words[:2]))
         if is_sentence(text):
             return self.take_prose(number, None)
-        if self.inside and re.search("[0-9]", text) and not self.ends_in_item():
+        is_counted = self.ends_in_item() or self.section in self.form.gear_headings
+        if self.inside and re.search("[0-9]", text) and not is_counted:
             note_unread(self.blocks[-1], number, text, self.form)
         if named and len(words) > 1 and not text.isupper():
             cause = "is unclear" if gave_value else "was passed over"

@@ -16,25 +16,41 @@ from tiltyard.sheets.loose import EDIT, agree
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.scan import scan
 from tiltyard.sheets.titles import CERTAIN, LIKELY, title_of
-from tiltyard.sheets.words import KIN, NAME_WORDS, PERSON, TOPIC, name_parts
+from tiltyard.sheets.words import (
+    KIN,
+    NAME_WORDS,
+    NOT_CURRENT,
+    OTHER_TIME,
+    PERSON,
+    TOPIC,
+    name_parts,
+)
 from tiltyard.text import fold, quote, without_brackets
 
 _LONGEST = 40  # lines that are looked at below a heading
 _remembered = lru_cache(maxsize=4 * _LONGEST)  # so that each is worked out once
 _FORMER = re.compile(
-    r"(?i)\b(?:old|older|previous|former|earlier|outdated|retired|planned|future|target) "
-    r"(?:\w+ )?(?:sheet|version|stats|build|character|numbers|skills)\b|\b(?:last|next) year"
+    rf"(?i)\b(?:{NOT_CURRENT}) "
+    r"(?:\w+ )?(?:sheet|version|stats|build|character|numbers|skills|experience)\b"
+    r"|\b(?:last|next) year"
     r"|\bmy (?:other|old|last|previous)\b|\bas a (?:squire|page|boy|girl|youth)\b|\bwish ?list"
     r"|^(?:goals|old|previously)$|\((?:old|outdated|retired|deceased|planned)\)|\bnot entering"
     r"|^(?:while|when|if) (?!mounted|on |s?he )"
 )
-_ROLE = r"(?:^|[(,:-] ?)(?:the )?{0}s?(?:$|[):,]| -| \()|\b(?:his|her|my|\w+'s) (?:\w+ )?{1}\b"
+# These head a new character's numbers too, so they are former only beside later ones.
+_AT_FIRST = re.compile(r"(?i)\b(?:starting|initial|original|creation|chargen|defaults?|base)\b")
+_OTHER_TIME = re.compile(OTHER_TIME, re.IGNORECASE)
+_ROLE = (
+    r"(?:^|[(,:-] ?)(?:(?:the|elder|older|younger|foster) )?{0}s?(?:$|[):,]| -| \()"
+    r"|\b(?:his|her|my|\w+'s) (?:\w+ )?{1}\b"
+)
 # As in "Chaplain" or "Odo (page)", and not "Brother Odo" or "Aldo, son of Ector".
 _IS_ROLE = re.compile(_ROLE.format(PERSON, PERSON), re.IGNORECASE)
 _IS_KIN = re.compile(_ROLE.format(KIN, PERSON), re.IGNORECASE)  # "Priest" may be an entrant
 _OWNED = r"'s (?i:(?:\w+ )?(?:skills|stats|statistics|sheet|numbers|attributes|scores|abilities))"
 _HAS_PERSON = re.compile(rf"(?i)\b(?:{PERSON}|sir|ser|dame)s?\b(?:{_OWNED}|(?!'s| of ))")
 _LIKE_A_NAME = re.compile(rf"^(?:{NAME_WORDS}|(?:His|Her|My|The) \w+)(?:$|,| \(| -)|{_OWNED}")
+_NAMES_ONE = re.compile(rf"[^:]+: ({NAME_WORDS}), ")  # "Ward: Alys, Singing 12"
 _HEADING = re.compile(r"(?:[^\d:|]|: (?=\D*$)){2,70}?(?:, (?:aged? )?[0-9]{1,2}| [0-9]{3})?:?")
 _CAPTION = re.compile(r"([^\d:|]{2,50}?)(?::| -| \||,) (?=.*[0-9])")
 
@@ -63,6 +79,10 @@ class Section(NamedTuple):
         goes_on = is_unarmed and self.after and self.after.isdisjoint(had)
         if len(had.keys() & (given | self.after)) > 2 and not goes_on:  # it is a whole sheet
             return Whose.OTHERS if _IS_KIN.search(heading) and not self.is_named else Whose.OWN
+        if _OTHER_TIME.fullmatch(heading) and all(x.field not in form.orders for x in self.entries):
+            return Whose.OTHERS
+        if _AT_FIRST.search(heading) and self._differs(had):
+            return Whose.OTHERS
         is_label = _is_label(heading, self.line)
         if _IS_ROLE.search(heading) and (len(had) > 3 or (len(given) < 4 and not is_label)):
             return Whose.UNCLEAR if is_label else Whose.OTHERS
@@ -83,15 +103,19 @@ class Section(NamedTuple):
             fix = "if they are this sheet's, drop the heading"
             block.warnings.append((number, f"passed over {where}: {what}; {fix}"))
 
+    def _differs(self, had: dict[str, FieldLine]) -> bool:
+        """Whether it gives a number that the sheet has already, with another value."""
+        numbers = (one for one in self.entries if one.field.is_number and not one.field.repeats)
+        return any(not agree(was, one) for one in numbers if (was := had.get(one.field.name)))
+
     def _amid(self, name: str, had: dict[str, FieldLine], form: Form[Any]) -> Whose:
         """For a heading that names no role, in a sheet that has begun."""
         heading, is_topic = self.heading, _names_topic(self.heading)
         numbers = [one for one in self.entries if one.field.is_number]
-        again = [(was, one) for one in numbers if (was := had.get(one.field.name))]
         is_apart = self.length > 1 and (
             _is_marked(self.line) or self.line.after_gap or self.line.text.endswith(":")
         )
-        if is_apart and not is_topic and not all(x.field.repeats or agree(x, y) for x, y in again):
+        if is_apart and not is_topic and self._differs(had):
             return Whose.OTHERS
         if name_parts(heading.replace("'s ", " "))[:1] in (name_parts(name)[:1], ["knight"]):
             return Whose.OWN
@@ -99,14 +123,16 @@ class Section(NamedTuple):
             return Whose.OTHERS
         if is_topic and not re.search(_OWNED, heading):
             return Whose.OWN
-        is_name = _LIKE_A_NAME.search(heading)
+        if (named := _NAMES_ONE.match(self.line.text)) and not form.known(named[1]) and numbers:
+            return Whose.OTHERS
+        is_name = _LIKE_A_NAME.search(heading) and not form.is_minor(heading)
         lacks = [x.field for x in self.entries if x.field.repeats or x.field.name not in had]
         is_first = not any(one.field.is_number for one in had.values())
         if is_first or any(one.required or one.name in form.arms for one in lacks):
             return Whose.LIKELY_OWN if is_name and numbers and is_apart else Whose.OWN
-        if is_name and again and self.length == 1:
+        if is_name and self.length == 1 and any(one.field.name in had for one in numbers):
             return Whose.OTHERS
-        if is_name and numbers and is_apart:
+        if is_name and numbers and (is_apart or self.length == 1):
             return Whose.UNCLEAR
         is_odd = (
             (is_name or is_apart) if numbers else is_apart and (is_name or _is_marked(self.line))
@@ -208,7 +234,7 @@ def _body(heading: Line, below: list[Line], form: Form[Any], seen: set[str]) -> 
             is_first = (
                 not has_text
                 and _level(line) > 6
-                and (_is_topic(line, form) or form.is_heading(line.text))
+                and (_level(heading) < 7 or _is_topic(line, form) or form.is_heading(line.text))
             )
             is_over = not (
                 _level(heading) < _level(line) < 7 or is_first or fold(line.text) in seen

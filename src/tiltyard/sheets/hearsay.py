@@ -9,17 +9,20 @@ from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import SheetLines
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import numbers_in
-from tiltyard.sheets.words import NAME_WORDS, PERSON
+from tiltyard.sheets.words import NAME_WORDS, NOT_CURRENT, OTHER_TIME, PERSON
 from tiltyard.text import without_brackets
 
 _WHOLE_SHEET = 4  # so many numbers together are a sheet, and no remark
 _NAME = rf"(?-i:{NAME_WORDS})"
 _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
-_REMARKS = r"(?:[\w']+ )?(?:notes?|history|chronicle|winter(?: phases?| log)?(?: (?:of )?[0-9]+)?|signature|sig)|p\.?s\.?"
+_WINTER = "winter(?: phases?| log)?(?: (?:of )?[0-9]+)?"
+_REMARKS = rf"(?:[\w']+ )?(?:notes?|history|chronicle|{_WINTER}|signature|sig)|p\.?s\.?"
 NOT_NOW = (  # a caption for another time, state or character
-    r"^(?:goals?|aims?|ambitions?|wish ?list|family characteristic|(?:last|next) \w+"
-    r"|(?:[\w ]{1,20} )?(?:plans?|planned|record)|(?:backup|alt|alternate) (?:character|knight)|alt"
+    rf"^(?:{OTHER_TIME}|(?:{NOT_CURRENT}) (?:(?-i:[a-z]+)|weapon)|(?:old|spare) armou?r"
+    r"|family characteristic"
+    r"|(?:[\w ]{1,20} )?record|(?:backup|alt|alternate) (?:character|knight)|alt"
+    r"|raging|inspired|summon(?:s|ed)?|(?!human)\w+ form"
     r"|(?:at|by) (?:level|lvl) [0-9]+"
     r"|(?:with|while|when|during) (?!mounted|on |shield)[\w' ]{1,25}):"
 )
@@ -30,8 +33,9 @@ _OTHERS = (
     rf"^(?:(?:elder|older|younger) )?{PERSON}(?::| - {_NAME}(?:,| -))",
     NOT_NOW,
     r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
-    r"\b(?:hopes?|hoping|wants?|plans?|aims?|intends?) to (?:reach|raise|get|train|have)\b",
-    r"\b(?:wants?|would like|(?:aims?|aiming|hopes?|hoping) for) (?=\w+ [0-9])",
+    r"\b(?:hopes?|hoping|wants?|plan(?:s|ning)?|aims?|intends?|goal)(?: is)? to"
+    r" (?:reach|raise|get|train|have)\b",
+    r"\b(?:wants?|would like|working towards?|(?:aims?|aiming|hopes?|hoping) for) (?=\w+ [0-9])",
     r"\b\w+ [0-9]+ (?:wins|victories|sign-?ups?|starts|begins|opens)\b",
     r"\b(?:last year|once|formerly),? (?:(?:s?he|I) )?had\b|\bused to (?:have|be)\b",
     r"\b(?:beat|bested|defeated|unhorsed) (?:him|her|me) with\b",
@@ -80,8 +84,9 @@ def without_hearsay(
     heard = []
     for found in _HEARSAY.finditer(text):
         clause, who, given = found[0], found["who"] or "", _given(found[0], form)
-        if form.has_signs and found["other"]:  # an attack goes by its weapon's name
-            given += [name for name, value in form.spot(clause, "")[0] if value[0] in "+-"]
+        if found["other"]:  # an attack may go by its weapon's name, and armour by its kind
+            spotted = form.spot(clause, "")[0]
+            given += [name for name, value in spotted if re.match(r"[+-]|[0-9]+$", value)]
         is_in_brackets = text.count("(", 0, found.start()) > text.count(")", 0, found.start())
         may_begin = len(block.entries) < 3 or any(map(block.has, given))
         is_sheet = len(given) > 2 and may_begin if who else len(given) >= _WHOLE_SHEET

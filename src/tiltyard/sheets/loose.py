@@ -24,7 +24,14 @@ EDIT = re.compile(
     r"|(?:chang|swap|switch|mov)\w* (?:a point|one point|my (?!sheet|post|entry|knight|char))))"
 )
 EXTRA = re.compile("(?i)spare|backup|second")
-_AS_IT_WAS = re.compile(r"(?i)(?:^|(?<=\. ))was (?:(?:,| and)? ?[a-z]+ [0-9]+)+(?= before|\.|$)")
+# What an edit says the sheet had. Its first words must be a value, so "had forgotten my" is none.
+_AS_IT_WAS = re.compile(
+    r"(?i)\b(?:had|(?<![a-z]{2} )was|originally|sold|(?:remov|swapp?|replac|trad|ditch|dropp?)e?d?"
+    r"|(?:changed|switched)(?: \w+){0,2}(?= from)) (?!(?:in|to|on) )"
+    r"(?=(?P<first>(?:(?:the|an?|my|his|her) )?[\w-]+(?: [\w-]+)?))(?P<all>[^:]{1,200}?)"
+    r"(?= (?:for|to|with|now|so|but|before|and (?:got|took|bought|added|went))\b"
+    r"|[.;!(]|, (?!(?!now)\w+ [0-9])|$)"
+)
 _MORE = r"(?i)\b(?:also|as well|too|another|extra|more)\b"
 _ADDED = rf"{_MORE}|\b(?:add|second|spare)"
 
@@ -90,7 +97,12 @@ def name_words(block: SheetLines) -> list[str]:
 
 def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
     """A remark such as "EDIT: Eye 3" counts. One in a sentence must agree with the sheet."""
-    now = line._replace(text=_AS_IT_WAS.sub("", line.text))
+
+    def unless_gone(was: re.Match[str]) -> str:
+        first, former = (scan(line._replace(text=one), form, "").entries for one in was.groups())
+        return "" if first and not all(_is_there(one, block, form) for one in former) else was[0]
+
+    now = line._replace(text=_AS_IT_WAS.sub(unless_gone, line.text))
     edits = {edit.field.name: edit for edit in scan(now, form, "").entries}
     for name, edit in edits.items():
         given = block.first(name)
@@ -109,10 +121,19 @@ def add_edit(block: SheetLines, line: Line, form: Form[Any]) -> None:
             cause = f"this edit seems to change {name}; make the change in the sheet itself"
             block.errors.append((edit.line, cause))
     is_made = re.search("(?i)edit|updat", line.typed)  # in place, unless it says what to change
-    named = re.findall(r"[A-Z]\w+|\b\w+(?= to )", line.text)
+    named = re.findall(r"[A-Z]\w+|\b\w+(?= to )", now.text)
     if not edits and (not is_made or any(map(form.known, named))):
         cause = f"{quote(line.text)} changed nothing; if it should, change the sheet itself"
         block.warnings.append((line.number, cause))
+
+
+def _is_there(entry: FieldLine, block: SheetLines, form: Form[Any]) -> bool:
+    """Whether the sheet still has what an edit says it had."""
+    if not (given := block.first(entry.field.name)):
+        return False
+    words = (one for one in re.findall(r"[a-z]{4,}", entry.value.lower()) if not form.known(one))
+    is_listed = entry.field.lists and any(one in given.value.lower() for one in words)
+    return is_listed or agree(given, entry)
 
 
 def _names_no_more(words: str, given: str) -> bool:

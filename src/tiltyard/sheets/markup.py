@@ -114,7 +114,7 @@ def _line(number: int, raw: str, typed: str, after_gap: bool) -> Line:
     if _SUM.fullmatch(typed):  # its sign is no colon
         raw, typed = raw.replace("=", "-"), typed.replace("=", "-")
     if framed := re.search(r"([^\w ])\1\1", typed) and _FRAMED.fullmatch(typed):
-        raw = typed = f"== {framed[1].lstrip('+')} =="
+        raw = typed = f"== {framed[1].lstrip('+').replace(' :: ', ' - ')} =="
     if textile := re.match(r"h([1-6])\.(?= )", typed):
         raw = typed = "#" * int(textile[1]) + typed[3:]
     body = raw.lstrip(" \t\u00a0>")
@@ -139,7 +139,7 @@ def plain(raw: str) -> str:
     text = _LEADER.sub(" ", text).replace("::", ":")
     text = re.sub(r"(?:\| ?)+", " | ", " ".join(text.split()))
     text = " ".join(text.split()).replace(": |", ":").replace(" | :", ":").replace(" | =", " =")
-    text = re.sub(r"^(?:[ |#=<>~:]|[-+](?![0-9]))+", "", text).rstrip(" |#=<>~")
+    text = re.sub(r"^(?:[ |#=<>~:;]|[-+](?![0-9]))+", "", text).rstrip(" |#=<>~")
     if whole := re.fullmatch(r"\[([^\[\]]*)\]", text) or _ALL_A_REMARK.match(text):
         text = whole[1].strip()
     return text if any(map(str.isalnum, text)) else ""

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from tiltyard.sheets.fields import Field
+from tiltyard.sheets.fields import SECOND_NUMBER, Field
 from tiltyard.sheets.form import Form
 from tiltyard.text import fold
 
@@ -33,7 +33,7 @@ _UNIT = re.compile(
     r" (?:(?:year|winter|month|week|day)s? (?:ago|later|before|running|old|in)"
     r"|times|passive(?![ :]*\w))\b|[Ol]\b"
 )
-_SECOND = re.compile(r" ?[(\[] ?([0-9]+)(?: with [a-z ]+)? ?[)\]]")
+_SECOND = re.compile(SECOND_NUMBER)
 _NO_PART_OF_A_NAME = (
     *("my", "his", "her", "their", "hes", "shes"),
     *("raised", "increased", "improved", "bumped"),
@@ -108,7 +108,7 @@ def _names_first(text: str, form: Form[Any], section: str) -> Numbers:
             if is_joined and not (form.has_signs and re.search(r"[a-z]\+[0-9]", text)):
                 sign, pair = "- ", pair._replace(value=value[1:])
             if second := _SECOND.match(text, found.end()):  # kept, for the reader's warning
-                pair = pair._replace(value=f"{pair.value} ({second[1]})")
+                pair = pair._replace(value=f"{pair.value} ({second[1] or second[2]})")
             has_colon = lead.rstrip(" ").endswith((":", "="))
             pairs.append(pair._replace(value=sign + pair.value, has_colon=has_colon))
     words += len(re.findall(r"[^\W\d_]{2,}", REMARK.sub("", text[start:])))

@@ -16,6 +16,7 @@ from tiltyard.sheets.markup import Line, lines_of
 from tiltyard.sheets.quotations import Passage, passages
 from tiltyard.sheets.standing import warn_if_unread
 from tiltyard.sheets.titles import CERTAIN, INTRODUCED, LIKELY, Title, guessed_title
+from tiltyard.sheets.words import name_parts
 from tiltyard.text import fold, quote
 
 _REACH = 12  # how many lines may part a title or a list from the rest of its sheet
@@ -133,6 +134,10 @@ def _add_unlabelled(blocks: list[SheetLines], finder: Finder) -> None:
                 where = AtLine(title.line, "", instead="a title or a sentence")
                 block.notes.append(Message("the name is from ", where))
                 starts[-1] = min(title.line, first)
+        else:  # an introduction above the Name line may tell more of the same entrant
+            above = _between(finder.titles, max(floor + 1, first - _REACH // 2), first)
+            own = (one.line for one in above if name_parts(one.name)[:1] == name_words(block)[:1])
+            starts[-1] = next(own, first)
         floor = max(entry.line for entry in block.entries)
     if starts and not (blocks[0].has(NAME.name) and starts[0] < blocks[0].entries[-1].line - 1):
         starts[0] -= _REACH // 2

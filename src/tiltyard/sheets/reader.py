@@ -8,7 +8,7 @@ from typing import Any, Generic
 from tiltyard.errors import AtLine, Message, Refused, prefixed
 from tiltyard.sheets.draft import Draft
 from tiltyard.sheets.exports import find_exports, is_export
-from tiltyard.sheets.fields import NAME
+from tiltyard.sheets.fields import NAME, SECOND_NUMBER
 from tiltyard.sheets.form import MAX_SHEETS, Form, S
 from tiltyard.sheets.found import FieldLine, SheetLines, Trust
 from tiltyard.sheets.spreadsheet import find_rows
@@ -16,7 +16,7 @@ from tiltyard.sheets.tidy import find_tidy
 from tiltyard.text import fold, listing, tidy, unknown
 
 MAX_LINES = 50_000
-_TWO_NUMBERS = re.compile(r"([0-9]{1,9}) ?[(\[] ?([0-9]{1,9})(?: with [a-z ]+)? ?[)\]]")
+_TWO_NUMBERS = re.compile(rf"([0-9]{{1,9}}){SECOND_NUMBER}")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def draft_of(values: Iterable[tuple[str, str]], form: Form[Any], lenient: bool) 
         if one.name in draft.lines and not (one.lists or one.repeats):
             draft.error(0, f"{one.name} is given twice; keep one")
         elif value := tidy(value):
-            _read(FieldLine(one, value, 0), draft)
+            _read(FieldLine(one, value, 0), draft, form)
         if one.lists and earlier and draft.values[one.name] is not earlier:
             draft.values[one.name] = earlier + draft.values[one.name]
     return draft
@@ -97,14 +97,14 @@ def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Dra
     # The name comes first, so that every message has it.
     for entry in sorted(block.entries, key=lambda entry: entry.field is not NAME):
         if entry.value:
-            _read(entry, draft)
+            _read(entry, draft, form)
     for number, message in block.errors:
         draft.error(number, message)
     for number, message in block.warnings:
         draft.warn(number, message)
     for entry, message in block.misspelt:
         if entry.field.repeats or entry.field.name not in draft.lines:
-            _read(entry, draft)
+            _read(entry, draft, form)
             draft.warn(entry.line, f"{message} It was read as that")
         else:
             draft.warn(entry.line, message)
@@ -126,7 +126,7 @@ def _draft(block: SheetLines, place: int, form: Form[Any], lenient: bool) -> Dra
     return draft
 
 
-def _read(entry: FieldLine, draft: Draft) -> None:
+def _read(entry: FieldLine, draft: Draft, form: Form[Any]) -> None:
     name = entry.field.name
     draft.lines.setdefault(name, entry.line)
     try:
@@ -139,7 +139,12 @@ def _read(entry: FieldLine, draft: Draft) -> None:
     if entry.field is NAME:
         draft.name = value[0]
     two = entry.field.is_number and _TWO_NUMBERS.fullmatch(entry.value)
-    if two and two[1] != two[2] and 2 * int(two[2]) >= int(two[1]):  # less is a modifier or a die
+    if not two:
+        return
+    if two[3] and not (form.has_signs or form.unset_is_zero):  # there it is a modifier, or gear's
+        fix = "if that is still to be added, write the total"
+        draft.warn(entry.line, f"{name} was read without the bonus in brackets; {fix}")
+    elif two[2] and two[1] != two[2] and 2 * int(two[2]) >= int(two[1]):  # less is a modifier
         fix = f'if it is {two[2]}, write "{name}: {two[2]}"'
         draft.warn(entry.line, f"{name} was read as {two[1]}, not the number in brackets; {fix}")
 

@@ -11,7 +11,7 @@ from tiltyard.sheets.form import Form
 from tiltyard.sheets.found import FieldLine, Trust
 from tiltyard.sheets.markup import Line
 from tiltyard.sheets.numbers import REMARK, numbers_in
-from tiltyard.sheets.words import is_sentence
+from tiltyard.sheets.words import TOPIC, is_sentence
 from tiltyard.text import fold, without_brackets
 
 _BOUNDARY = re.compile(r"[:=](?![/>])| \| | [-/] |[,;.] ")
@@ -166,12 +166,14 @@ def _bare_label(
             continue
         if fold(name) in form.sections and not (one and one.is_number):
             is_value = re.match(r"[+-][0-9]+(?:$|[,;]| \|)", value)  # "Con 14 | Save +5"
-            if (in_column or name.istitle()) and not is_value:
+            is_prose = name.islower() and re.match(r"(?:against|to|on|with|that|from) ", value)
+            if (in_column or name.istitle()) and not (is_value or is_prose):
                 return at, name, after, in_column
         elif one and not one.is_number:
             first = value.split(" | ")[0]
             may_follow = rest.startswith((" | ", " - ")) or _may_follow(one, first, form)
-            if in_column and may_follow and not is_sentence(first):
+            is_topic = fold(name) == "character" and TOPIC.fullmatch(first)  # "Character Details"
+            if in_column and may_follow and not (is_topic or is_sentence(first)):
                 return at, name, after, in_column
         elif (one or form.passes_over(name)) and re.match(r"[-+]?[0-9]", value):
             is_effect = not in_column and rest.lstrip()[0] in "+-"  # "Courier, Balance +1"

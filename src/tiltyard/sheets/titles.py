@@ -15,7 +15,8 @@ _INTRODUCTION = re.compile(
     r"\b(?i:i am|i'm|name is|name's|call me|this is|meet|presenting|introducing|i present|enter"
     r"|i'll (?:be|play)|(?:sign me up|put me down) as"
     r"|i give you|way for|hello to|(?:he|she|knight|fighter|character)(?: is|'s) (?:called|named)"
-    r"|entering|here is|here's|here comes|(?-i:comes)|behold|(?:knight|character|entry|fighter|champion)"
+    r"|entering|here is|here's|here comes|(?-i:comes)|behold"
+    r"|(?:knight|character|entry|fighter|champion)"
     rf"(?: is|:|,| -)) ({NAME_WORDS})"
 )
 _TITLE = re.compile(
@@ -29,9 +30,10 @@ _AROUND_TITLE = re.compile(
 )
 # As in "Winter Court - Sir Kay", and not "Foster Brother - Sir Kay".
 _AFTER_BANNER = re.compile(rf"(?!(?i:.*\b{PERSON}\b.* [-|] ))\S+ [\w' ]+ [-|] ({NAME_WORDS})")
-_OPENING = re.compile(r"([^\W\d_][\w'-]*(?: [^\W\d_][\w'-]*){0,4}?)(?:$|,| [-|(])")
+_OPENING = re.compile(r"([^\W\d_][\w'-]*(?: [^\W\d_][\w'-]*){0,4}?)(?:$|,| [-|(]| from )")
 _CHAT = re.compile(
-    r"(?i)^an? |\b(?:here|in|me|mine|go|this|that|so|well|sure|yes|hey|okay|bump|reserved|done)\b"
+    r"(?i)^an? |\b(?:here|in|me|mine|go|this|that|so|well|sure|yes|hey|okay|lol"
+    r"|greetings|bump|reserved|done)\b"
 )
 _FURNITURE = re.compile(
     r"(?i)^(?:of|from)\b|\b(?:re|member|newbie|posts?|joined|quote|reply|logged|edit|hi|hello|thanks|cheers|ok"

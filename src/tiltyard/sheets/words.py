@@ -15,7 +15,15 @@ PERSON = (
     rf"(?:{KIN}|rival|enemy|foe|opponent|friend|mentor|teacher|tutor|lord|liege|lady|dog|hawk"
     r"|falcon|lover|squire|page(?! [0-9])|boy|(?:hand)?maid|chaplain|priest|friar|steward|groom"
     r"|servant|retainer|henchman|hireling|bodyguard|ally|nemesis|apprentice|companion|teammate|npc"
-    r"|people|huntsman|falconer)"
+    r"|people|huntsman|falconer|sergeant|minstrel|mistress|fianc[e\u00e9]e?|hound|relative"
+    r"|relationship|ancestor|depend[ae]nt|contact|suitor)"
+)
+# Words for another time than today: before a noun, and as a heading or a caption by themselves.
+NOT_CURRENT = "old|older|previous|former|earlier|outdated|retired|planned|future|target"
+OTHER_TIME = (
+    r"goals?|aims?|ambitions?|targets?|wants|wish ?list|to[ -]?do|old|previously|formerly"
+    r"|(?:[\w ]{1,20} )?(?:plans?|planned)|(?:working|saving) (?:on|for|towards?)"
+    r"|(?:last(?! point)|next|before)(?: \w+){1,2}"
 )
 # Words that head a part of any sheet.
 _TOPICS = r"""
@@ -30,7 +38,8 @@ _TOPICS = r"""
     mental general misc\w* info\w* data core main summary overview profile crunch build loadout
     health status current glory hunt saddle horseback a?foot mounted derived primary secondary
     chivalr\w+ rest ooc new \w*mail chain plate leather hauberk helm steel stuff leisure
-    music(?:al)? best notable s?he him I me (?:court|knight|world)ly
+    music(?:al)? default ranged missile also more plus
+    best notable s?he him I me (?:court|knight|world)ly
     \w{3,}(?:ing|ment|tion|ness|ship|craft|itie)
 """
 TOPIC = re.compile(rf"(?i)\b(?:{'|'.join(_TOPICS.split())}|page [0-9])s?\b")

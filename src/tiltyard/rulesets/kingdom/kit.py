@@ -10,7 +10,7 @@ from tiltyard.rulesets.kingdom.gear import Kind, Listed
 from tiltyard.rulesets.kingdom.house import House, Traits
 from tiltyard.rulesets.kingdom.knight import STATS
 from tiltyard.sheets.words import WORD
-from tiltyard.text import fold, quote, without_brackets
+from tiltyard.text import closest, fold, quote, without_brackets
 
 _COUNTS = {"one": 1, "single": 1, "two": 2, "pair": 2, "couple": 2, "brace": 2, "twin": 2}
 _COUNTS |= {"three": 3, "trio": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
@@ -37,10 +37,10 @@ _CLAUSE = (
 )
 _SENTENCE = r"(?<=[.!?;])[\"\u201d]? |\bbut\b|, so |, and (?=(?:the|his|her|s?he|I)\b)"
 _WISHED = (
-    r"\b(?:instead of|rather than|would|wish|wanted|later|sold|hop(?:e|ing)|considered|thought"
-    r"|nearly|almost|saving|maybe|might|upgrade|afford|liked|eyeing|next time|plan(?:ning)? to"
-    r"|skip(?:ped|ping)?|dreams?|someday|one day|used to|no room|swapped out|dropped"
-    r"|replac(?:es|ing))\b"
+    r"\b(?:instead of|rather than|would|wish(?:list)?|wanted|later|sold|hop(?:e|ing)|considered"
+    r"|thought|nearly|almost|saving|maybe|might|upgrade|afford|liked|eyeing|next time"
+    r"|tempted|skip(?:ped|ping)?|dreams?|someday|one day|used to|no room|swapped out|dropped"
+    r"|plan(?:ning)? to|replac(?:es|ing))\b"
 )
 _NOT_OWNED = (
     rf"(?i){_WISHED}|n't\b"
@@ -56,6 +56,7 @@ _SPARES = (  # after a list's one lance
 )
 _TOTAL = rf"^[0-9] total\b|^[a-z ]*\b(?:[2-9]|{'|'.join(_COUNTS)}) lances[a-z ]*:(?= [a-z])"
 _NO_TIP = r"(?i)\b(?:no|w/o|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
+_SO_MANY_TIPS = rf"(?i)\W*(?:[0-9] ?{_TIMES}?|{'|'.join(_COUNTS)}) \w+[ -]tips?\b"
 _STAT = rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))"
 _FILLER = (
     r"(?i)\b(?:with|w|1?x1?|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
@@ -65,9 +66,12 @@ _FILLER = (
 _ANY_LANCE = (
     r"(?i)\b(?:oak|pine|spare|another|second|extra|more|same|tipped) lances?\b"
     r"|^\W*(?:[0-9]x? )?[\w-]+ lances?\W*[0-9]*\W*$"
+    r"|^\W*(?:another(?: one)?|(?:the )?same again|ditto|an? \w+ (?:just )?like it)[\W0-9]*$"
 )
+_ONE_ITEM = r"\W*(?:[0-9]x? )?([A-Za-z][A-Za-z -]{3,14}[a-z])(?: x[0-9])?[\W0-9]*"
 _WOOD_AS_ADJECTIVE = (  # "a spruce young man"
-    r"\ban? [a-z]+ (?!lance|one|spare|backup|tip|iron|steel|(?:with|w|as|for|in|at|to|x.?)\b)[a-z]+"
+    r"\ban? (?!\w+ (?:oak|pine)\b)[a-z]+"
+    r" (?!lance|one|spare|backup|tip|iron|steel|(?:with|w|as|for|in|at|to|x.?)\b)[a-z]+"
     r"(?!.*lance)"
 )
 _PLAIN_WORDS = ("war", "plain", "champion", "courier", "bruiser", "hide", "chain", "scale", "plate")
@@ -233,6 +237,8 @@ class Kit:
                 return None
             for at, detail in enumerate(details):
                 words, last = _less(detail, _EFFECT, _PRICE), (meant or lances[-1:])[0]
+                if not (woods or at) and last.count > 1 and self._is_one_tip(clause):
+                    words = f"one {words}"
                 if not self._add(lances, last, words, bool(woods) and not at):
                     return None
         # "Teak and Spruce lances" are one of each, but how many are "Spruce lances"?
@@ -240,6 +246,11 @@ class Kit:
         if is_many and not any(one.count > 1 for one in lances):
             return None
         return [str(one) for one in lances]
+
+    def _is_one_tip(self, clause: str) -> bool:
+        """Whether its price shows that one was bought, as in "Iron tip (50)"."""
+        prices = (fold(f"{name} tip {tip.price}") for name, tip in self.house.tips.items())
+        return "+" not in clause and fold(clause) in prices
 
     def _is_detail(self, text: str) -> bool:
         """Whether it only gives a count, a tip, a price or an effect."""
@@ -269,6 +280,10 @@ class Kit:
             if tips:
                 last.tip = tips[0]
             return True
+        elif counts and last.count == 1 < counts[0] and re.match(_SO_MANY_TIPS, words):
+            if counts[0] != sum(one.count for one in lances if not one.tip):
+                return False
+            words += " all"
         elif counts and last.count == 1 and not (tips and said[0] == "one"):
             if re.search(r"(?i)\b(?:spare|backup|lance)", words):
                 return False  # of which wood?
@@ -317,6 +332,8 @@ class Kit:
         if self._named("lance", re.sub(_WOOD_AS_ADJECTIVE, "", words)):
             return True
         # One whose wood is unknown must be refused, and not lost.
+        if (item := re.fullmatch(_ONE_ITEM, words)) and closest(item[1], self.house.woods, 0.8):
+            return fold(item[1]) not in map(fold, self.house.homelands)
         is_named = re.search(_ANY_LANCE, words) or (
             re.search(self.tip, words) and "tip" in words.lower()
         )

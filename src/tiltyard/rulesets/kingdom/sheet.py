@@ -55,6 +55,7 @@ _RIVAL = (
     rf"|(?:luck|lost) to|especially|watch out,?) {NAME_WORDS}"
 )
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
+_NO_MONEY = ("none", "nothing", "-", "zero", "nil", "nada", "broke", "empty", "all spent")
 _LEFTOVERS = (
     *("Leftover", "Leftovers", "Left Over", "Left", "Remaining", "Change", "Unspent"),
     *(way.format(one) for one in _MONEY for way in ("{}", "{} Left", "{} Remaining")),
@@ -260,7 +261,7 @@ def _read_ducats(text: str) -> int | None:
         r"(?i)\b(?:ducats?|left|coins?|gold)\b|(?<=[0-9])(?:d|gp?)\b", "", without_brackets(text)
     )
     words = re.sub(r"\. \D+$", "", words.rpartition("=")[2]).strip(" .")  # less any working or chat
-    if words.lower() in ("none", "nothing", "-"):
+    if words.lower() in _NO_MONEY:
         return 0
     shrug = r"(?i)\?+|n/a|tbd|(?:dunno|idk|no idea|not sure|whatever|the rest)\b\D{0,40}"
     return None if re.fullmatch(shrug, words) else whole_number(words, -(10**8), 10**8)

@@ -25,6 +25,8 @@ ALIASES = {
     "Supernatural": ("Supernatural Bonus",),
     "Bow": ("Archery",),
     "Singing": ("Sing",),
+    "Falconry": ("Hawking",),
+    "Orate": ("Oratory",),
     "Play": ("Play Instrument",),
     BIRD: ("Bird", "Bird Hunting"),
 }

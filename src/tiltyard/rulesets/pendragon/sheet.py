@@ -27,6 +27,7 @@ from tiltyard.text import closest, fold, quote, whole_number, without_brackets
 SKILL_RANGE = (-100, 100)
 MAX_DR = 50
 MAX_TEAM = 80
+_WOUNDS = number("Wounds", 0, 9999)
 _BLOWS = ("lessen the wounds dealt on foot", "strike with full force")
 _BEST = "whichever is likelier to win, as things stand"
 
@@ -69,7 +70,7 @@ class KnightForm(Form[Knight]):
         _number("Armour", 0, 100, *words.ARMOUR),
         _number("Shield", 0, 100, "Shield Points", "Shield Protection"),
         _number("Supernatural", 0, 100, *words.SUPERNATURAL),
-        _number("Wounds", 0, 9999),
+        replace(_WOUNDS, read=lambda text: _read_wounds(text)),
         _number(GLORY, -999_999, 999_999),
         Field(EVENTS, lambda text: _read_events(text), ("Enters", "Entering")),
         Field("Weapon", lambda text: _read_weapon(text), words.WEAPON),
@@ -112,18 +113,11 @@ class KnightForm(Form[Knight]):
     def complete(self, draft: Draft) -> None:
         """Armour and Shield have defaults, which must not hide a number that was not understood."""
         for name, word in (("Armour", words.SUITS), ("Shield", "shield")):
-            named = draft.mentions(rf"(?i)\b(?:{word})\b[^\w.,;|]{{1,4}}(?:[a-z]+ )?[0-9]{{1,2}}\b")
+            between = rf"[^\w.,;|]{{1,4}}(?:(?!(?:{words.OF_NO_USE}) )[a-z]+ )?"
+            named = draft.mentions(rf"(?i)\b(?:{word})\b{between}[0-9]{{1,2}}\b")
             if named and not re.search(f"(?i){word}", " ".join(draft.lines)):
                 draft.unread[name] = min(named.values())
         _check_pieces(draft)
-        self._warn_of_bonuses(draft)
-
-    def _warn_of_bonuses(self, draft: Draft) -> None:
-        """The 3 of "CON 11 (+3 Cymric)" may be counted already, or not."""
-        for name, line in draft.mentions(r"\b([A-Z]\w+)\W{1,4}[0-9]+ \(\+[0-9][^()]*\)").items():
-            if (one := self.find(name)) and one.name in draft.values.keys() - {"Armour"}:
-                cause = f"{one.name} was read without the bonus in brackets"
-                draft.warn(line, f"{cause}; if that is still to be added, write the total")
 
     def build(self, draft: Draft, **common: Any) -> Knight:
         values = {name: max(one) if name == "Play" else one for name, one in draft.values.items()}
@@ -195,6 +189,12 @@ def _proper(name: str) -> str:
 
 def _read_dr(text: str) -> int:
     return whole_number(re.sub(r"(?i) ?d6$", "", without_brackets(text).rstrip(".,;")), 1, MAX_DR)
+
+
+def _read_wounds(text: str) -> int:
+    """Each wound may be listed by itself, as on the printed sheet."""
+    each = re.split(r"(?<=[0-9]) ?(?:,? and |[,+&](?![0-9]{3})) ?(?=[0-9])", without_brackets(text))
+    return int(_WOUNDS.read(str(sum(map(_WOUNDS.read, each)))))
 
 
 def _read_events(text: str) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ _HORSE = ("SIZ", "DEX", "STR", "CON", "DR", "Armour")
 _KEPT = (
     r"\w*falcon|\w*hawk|merlin|peregrine|kestrel|tiercel|dog|mastiff|lurcher|terrier|pony|cob|mule"
 )
-_KEPT += "|steward|page|chaplain|huntsman|falconer|groom|bailiff"
+_KEPT += "|bird|cat|wolf|kennel|steward|page|chaplain|huntsman|falconer|groom|bailiff"
 ASIDES = {
     r"(?:war ?)?horses?(?! (?:[0-9]{2}|[5-9])(?:$|[,;.]| \|))|mounts?"
     r"|steeds?|chargers?|destriers?|coursers?|rounc[ey]+s?|sumpters?"
@@ -72,9 +72,10 @@ ASIDES = {
     r"^glory(?: log| history| earned| sources)?(?=[ _:;]*$)": ("Battle", "Tourney", "Hunting"),
     # These are plain words too, so they count only as a heading or a label.
     r"^(?:children|child|sons?|daughters?|heirs?|siblings|brothers?|sisters?|family(?: knights)?"
-    r"|kin|household|servants?|retainers?|rivals?|enemies|allies|npcs?|pets?|animals"
+    r"|kin|household|servants?|retainers?|rivals?|enemies|allies|npcs?|pets?|(?:other )?animals"
     r"|men[ -]at[ -]arms|soldiers|garrison|levy|army|vassals|holdings|estates?|manors?"
-    rf"|(?:{_KEPT})s?|mews)(?=[ _:;]*$)|^(?:{_KEPT}|son|daughter)(?=: [a-z])": (),
+    rf"|(?:hunting )?(?:{_KEPT})s?|mews|birds of prey)(?=[ _:;]*$)"
+    rf"|^(?:(?:hunting )?(?:{_KEPT})|son|daughter)s?(?=: [a-z])": (),
 }
 # No knight is as fast as a horse, or has its hide.
 THEIR_OWN = (
@@ -140,7 +141,7 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
         r"\1Horsemanship"
     ),
     r"\bPlay [(\[]([A-Za-z ]{2,20})[)\]](?: \([0-9]\)(?= [0-9]))?": r"Play (\1)",
-    r"(?im)^(\W{0,4})(?:protection|armou?r worn)(?=\W{0,4}:)": r"\1Armour",
+    r"(?im)^(\W{0,4})(?:protection|armou?r worn)(?=\W{0,4}[:0-9])": r"\1Armour",
     r"(?i)\b((?:\w*mail|chain|plate|leather|shield) \()armou?r:? (?=[0-9]{1,2}\))": r"\1",
     rf"(?im)^(?=\W{{0,4}}(?:damage|siz|armou?r|hp)\b{_GALLOPS})": "Horse: ",
     rf"(?im)^(?=\W{{0,4}}siz\W{{1,4}}(?:2[5-9]|[3-6][0-9])\b.{{0,80}}\n{_GALLOPS})": "Horse: ",

@@ -57,10 +57,7 @@ class FighterForm(Form[Fighter]):
             number("Attack", *BONUS_RANGE, *_ATTACKS, required=True),
             number("Initiative", *BONUS_RANGE, "Init", "Ini", "Initiative Bonus", required=True),
             number("Con Save", *BONUS_RANGE, *_CON_SAVES, required=True),
-            *(
-                number(skill, *BONUS_RANGE, skill[:4], skill[:5], skill[:6])
-                for skill in house.approaches
-            ),
+            *(number(skill, *BONUS_RANGE, *_short_for(skill)) for skill in house.approaches),
             *feature_fields(house.approaches),
             Field(
                 "Teammate",
@@ -232,6 +229,13 @@ class FighterForm(Form[Fighter]):
                 raise Refused(f"{name} has {skill} twice; keep one")
             skills[skill] = whole_number(found[2] or found[3], *BONUS_RANGE)
         return Teammate(checked_name(name), skills)
+
+
+def _short_for(skill: str) -> list[str]:
+    """Three letters will do, unless they begin an ability or another skill too."""
+    names = (*fifth_edition.ABILITIES, *fifth_edition.SKILLS)
+    is_plain = [name for name in names if name.startswith(skill[:3])] == [skill]
+    return [skill[:length] for length in range(3 if is_plain else 4, 7)]
 
 
 def _read_team(text: str) -> str:

@@ -68,6 +68,7 @@ NAME_AND_KIND = (
 _NOT_MELEE = (
     r"(?i)bow\b|sling|dart|blowgun|pistol|musket|\bnet\b|spell|bolt|blast|\bray\b|cantrip"
     r"|(?<!or )ranged|\brange [0-9]|[0-9]0/[0-9]+0"
+    r"|spiritual weapon|shillelagh"
     r"|thorn whip|magic stone|ice knife|inflict wounds|shocking grasp|(?:chill|vampiric) touch"
     r"|^(?!.*(?:slash|bludgeon|pierc)).*"
     r"(?:fire|radiant|necrotic|force|psychic|lightning|cold|acid|thunder|poison)(?: damage)?\)?$"
@@ -97,6 +98,7 @@ _SAVE_BESIDE = (  # "Con 16 (+3, save +5)"
 _FEATURE = rf"\b({'|'.join((*FEATURES, *rules.UNCOUNTED))})y?\b(?!:)"
 _TRAINABLE = rf"(?<!passive )\b({'|'.join(SKILLS)}|con(?:stitution)?)\b"
 _TRAINED = rf"(?i){_TRAINABLE}(?: ?\((exp\w*|e|x2)\))?(?!(?: ?\(\w+\))?[ :=|(]*[+-]? ?[0-9])"
+_SAYS_TRAINED = r"(?i)background: |(?:s?he|I)(?: is|'s| am|'m) (?:trained|proficient) in "
 _SCORE = r"(?:[:*| ]{1,6}[+-]?[0-9]{1,2}(?: \([+-][0-9]\))?)?"
 _MARKED = rf"(?i){_TRAINABLE}(?: save)?{_SCORE} ?\((?:[+-][0-9], )?(prof|expert|starred)[a-z. ]*\)"
 _MARKS = {"prof": rules.PROFICIENT, "expert": rules.EXPERT, "starred": rules.STARRED}
@@ -182,7 +184,7 @@ def spot(text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         by_class = sum(int(one[0] or 0) for one in levels)
         found.append((rules.LEVEL, str(by_class or int("".join(levels[0])))))
     marks = re.findall(_MARKED, text)
-    is_training = section in map(fold, (*SAVES, *_TRAINING)) or text.startswith("Background: ")
+    is_training = section in map(fold, (*SAVES, *_TRAINING)) or re.match(_SAYS_TRAINED, text)
     if is_training and all(mark != "prof" for _, mark in marks):
         default = "expert" if section == "expertise" else "prof"
         trained = re.findall(_TRAINED, re.sub(r"advantage (?:on|to) \w+", "", text))
