@@ -15,7 +15,7 @@ _REQUEST = re.compile(
 )
 _INQUIRY = re.compile(r"\b(?:tell|explain|ask|know|what|how|afford)\b")
 _QUESTION = re.compile(
-    r"would (?!like|love|you)|does |(?:do|am) i |is (?!it|that)"
+    r"would (?!like|love|you)|does (?!not)|(?:do|am) i |is (?!it|that)"
     r"|(?:what|how|why|which) (?:do|is|are|would|m[au])"
 )
 

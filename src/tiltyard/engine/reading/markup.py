@@ -36,13 +36,14 @@ _CROSS = re.compile(  # or a box that is not ticked
     r"[\u274c\u274e\u2717\u2718\u2610\u26d4\U0001f6ab\U0001f44e]|\[ \]"
     r"|(?<!\S):(?:x|no_entry(?:_sign)?|thumbsdown|-1):"
 )
+_CROSSED = r"(?im)\b{0}:? ?[\u274c\u2717\u2718] ?$|^[\u274c\u2717\u2718] ?{0} ?$"  # a label
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+")
 _SMILEY = re.compile(r"\A(\D*)(?<! by) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
 
 
 def own_words(text: str, labels: Iterable[str] = ()) -> str:
-    """A cross after one of the `labels` means "no"."""
+    """A cross beside one of the `labels` means "no"."""
     check_order_length(text)
     text = "\n".join(html.unescape(text).splitlines())
     own = _ATTRIBUTION.sub(_above_a_quote, EARLIER_MAIL.split(text)[0])
@@ -50,7 +51,7 @@ def own_words(text: str, labels: Iterable[str] = ()) -> str:
     if found := _ATTRIBUTION.search(own):
         raise Refused(f"where does the quote after {quote(found[0])} end? Leave it out")
     for label in labels if _CROSS.search(own) else ():
-        own = re.sub(rf"(?im)\b({re.escape(label)}):? ?[\u274c\u2717\u2718] ?$", r"\1: no", own)
+        own = re.sub(_CROSSED.format(re.escape(label)), f"{label}: no", own)
     if cross := _CROSS.search(own):
         raise Refused(f'{cross[0]} may or may not mean "no"; say that in words, or leave it out')
     own = without_shortcodes(_ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own))))

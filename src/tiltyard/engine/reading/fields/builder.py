@@ -85,7 +85,8 @@ class Builder:
 
     def anyone(self, span: Span, *_: Phrase) -> Iterator[Choices]:
         said = [x.tokens[0].said for x in _of(span, "OPTION")] or [_answer(span)]
-        if said[0] in ("yes", "no", "best") and _is_one_clause(span):
+        shares = span[-1].kind == "ANSWER" and span[1].links == {"AND"}  # "rally and coach: no"
+        if said[0] in ("yes", "no", "best") and _is_one_clause(span[1:] if shares else span):
             yield tuple(_choice(span, one, said[0]) for one in _values(span, "JOB"))
 
     def row(self, span: Span, *_: Phrase) -> Iterator[Choices]:

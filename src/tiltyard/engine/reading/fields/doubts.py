@@ -54,7 +54,8 @@ def _doubt_of_chat(clause: Clause, begun: bool) -> str:
         return _NO_CONDITIONS
     if "VAGUE" in clause.kinds and (is_known or "MENTION" in clause.kinds):
         return _UNCLEAR
-    is_firm = FIELDS.fits("firm", words) or (has_orders and FIELDS.fits("stranger", words))
+    is_listed = has_orders and clause.link != "OPEN"
+    is_firm = FIELDS.fits("firm", words) or (is_listed and FIELDS.fits("stranger", words))
     return PLAINER if is_firm or _takes_back(clause, begun) else ""
 
 
@@ -68,11 +69,12 @@ def _limits(condition: Clause) -> bool:
     last = condition.last
     if last and last.role in (Role.REMARK, Role.THEIRS) and last.end not in LINKS:
         return False  # it is the remark's own
+    moments = {one.value for one in condition.tokens if one.kind == "MOMENT"}
     if not (orders := _orders(condition)):
-        stands_alone = all(x.is_terse for x in condition.sentence.clauses if x is not condition)
+        others = [one for one in condition.sentence.clauses if one is not condition]
+        stands_alone = all(one.is_terse and not (moments and one.subject) for one in others)
         return stands_alone or FIELDS.fits("by_the_score", condition.tokens)
     chosen = {field for one in orders for x in one.tokens for field in fields_of(x)}
-    moments = {one.value for one in condition.tokens if one.kind == "MOMENT"}
     return not moments & chosen or FIELDS.fits("more_than_a_moment", condition.tokens)
 
 
