@@ -138,6 +138,8 @@ def test_the_best_lineup_answers_a_known_one():
         ("1. ~~Ann~~ Al\n2. Abe", {"Lineup": "Al, Abe"}),
         ("Ann. Wait no, Abe", {"Lineup": "Abe"}),
         ("Abe rallies", {"Rally": "Abe"}),
+        ("Ann is tired so send Abe", {"Lineup": "Abe"}),
+        ("Hi, Ann here. Wild stance", {"Stance": "Wild"}),
         ("ann's stance: wild", {"Ann's Stance": "Wild"}),
     ],
 )
@@ -163,6 +165,14 @@ def test_orders(words, plan):
         "Abe second, Ann first",
         "Thanks, Ann. Wild stance",
         "Lineup: Ann, Zed",
+        "Ann is sick, Abe fights",
+        "Bench Ann. Abe fights",
+        "Ann sits this one out",
+        "Well done Ann! Abe next",
+        "Swap Ann and Abe",
+        "Abe (wild), Ann (defensive)",
+        "anyone but Ann",
+        "Ann rallies and then fights",
     ],
 )
 def test_orders_that_are_refused(words):

@@ -32,6 +32,7 @@ _OTHERS = (
     rf"\bby {_NAME}, (?=who ){_HAS}",
     rf"^(?:(?:elder|older|younger) )?{PERSON}(?::| - {_NAME}(?:,| -))",
     NOT_NOW,
+    r"^(?:old|spare) armou?r (?=\()",
     r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
     r"\b(?:hopes?|hoping|wants?|plan(?:s|ning)?|aims?|intends?|goal)(?: is)? to"
     r" (?:reach|raise|get|train|have)\b",

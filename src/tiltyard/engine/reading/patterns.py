@@ -28,7 +28,8 @@ class Tagged:
         self.places = [at for at, one in enumerate(tokens) if one.kind != FILLER]
         last = tokens[-1].said.rpartition(" ")[2] if tokens else ""
         rows = [["EDGE", "START"], *(_tags(tokens, at) for at in self.places)]
-        rows.append(["EDGE", "END", f"^{last}"])
+        is_bare = not tokens or tokens[-1].kind != FILLER
+        rows.append(["EDGE", "END", f"^{last}", *["BARE"] * is_bare])
         self.text = "".join(f" /{'_'.join('/'.join(row).split())}/" for row in rows)
         self.tags = {*self.text.split("/")}
 

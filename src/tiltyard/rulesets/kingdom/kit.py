@@ -51,8 +51,8 @@ _SO_MANY = (
     rf"|\b(?:[1-9]|{'|'.join(_COUNTS)}) (?:more|extra)\b"
 )
 _SPARES = (  # after a list's one lance
-    rf"(?i)(?:[,;+(]| and| plus)(?:[ +]|and|plus)*(an?|[1-9]|{'|'.join(_COUNTS)})"
-    r" spares?(?: lances?)?[).]*$"
+    rf"(?i)(?:[,;+&(]| and| plus)(?:[ +]|and|plus)*(?:(an?|[1-9]|{'|'.join(_COUNTS)}) spares?"
+    r"|(?:(?<=[+&] )|(?<=\+)|(?<=and )|(?<=plus ))spare)(?: lances?)?[).]*$"
 )
 _TOTAL = rf"^[0-9] total\b|^[a-z ]*\b(?:[2-9]|{'|'.join(_COUNTS)}) lances[a-z ]*:(?= [a-z])"
 _NO_TIP = r"(?i)\b(?:no|w/o|without(?: an?)?) tips?\b|\b(?:untipped|tipless|plain|bare|none)\b"
@@ -184,10 +184,11 @@ class Kit:
         if not spares or re.search(_SPARES, text[: spares.start()]):
             return self._read_lances(text)
         first, *others = listed = self._read_lances(text[: spares.start()])
-        count = int(spares[1]) if spares[1].isdigit() else _COUNTS.get(spares[1].lower(), 1)
+        said = (spares[1] or "a").lower()
+        count = int(said) if said.isdigit() else _COUNTS.get(said, 1)
         if first.number == 1 and not (others or first.ware.lance.tip):
             return [first._replace(number=1 + count)]
-        if count < sum(one.number for one in listed) and not re.search(r"\+|and|plus", spares[0]):
+        if count < sum(one.number for one in listed) and not re.search(r"[+&]|and|plus", spares[0]):
             return listed  # "2 Teak (one spare)"
         raise Refused(f"{quote(spares[0].strip(' ,;()'))} is unclear; give each its wood and tip")
 
@@ -245,7 +246,24 @@ class Kit:
         is_many = re.search(rf"(?i)lance\b.*{self.patterns['lance'][4:]} lances", text)
         if is_many and not any(one.count > 1 for one in lances):
             return None
+        if len(lances) == 1 and not re.search(_COUNT, _less(text, _EFFECT, _PRICE)):
+            lances[0].count = self._count_by_price(lances[0], text)
         return [str(one) for one in lances]
+
+    def _count_by_price(self, lances: "_Lances", text: str) -> int:
+        """With no count, "Teak lances (200)" are two, and "Teak lances" may be any number."""
+        tips = (
+            one.price for name, one in self.house.tips.items() if fold(name) == fold(lances.tip)
+        )
+        each = self.house.woods[lances.wood].price + sum(tips)
+        paid = [int(re.sub(r"\D", "", one)) for one in re.findall(_PRICE, _less(text, _EFFECT))]
+        counts = {price // each for price in paid if each and price % each == 0}
+        is_plural = bool(re.search(r"(?i)\w lances\b", without_brackets(text)))
+        if is_plural and len(counts) == 1 and not re.search(r"(?i)\b(?:each|ea|apiece)\b", text):
+            return counts.pop()
+        if is_plural or min(counts, default=1) > 1:
+            raise Refused(f'{quote(text)} is unclear; say how many, as in "2x {lances.wood}"')
+        return 1
 
     def _is_one_tip(self, clause: str) -> bool:
         """Whether its price shows that one was bought, as in "Iron tip (50)"."""

@@ -15,7 +15,7 @@ from tiltyard.rulesets.kingdom.kit import Kit
 from tiltyard.rulesets.kingdom.knight import STATS, Knight
 from tiltyard.rulesets.kingdom.orders import standing_orders
 from tiltyard.sheets import Draft, Field, Form, number
-from tiltyard.sheets.words import NAME_WORDS
+from tiltyard.sheets.words import KIN, NAME_WORDS
 from tiltyard.text import (
     closest,
     fold,
@@ -54,6 +54,7 @@ _RIVAL = (
     r"\b(?:(?:unhors|unseat|beat|best|defeat|fac|aveng|challeng)(?:e?[sd]?|ing)|against|than"
     rf"|(?:luck|lost) to|especially|watch out,?) {NAME_WORDS}"
 )
+_OF_KIN = rf"\b(?i:his|her|my) {KIN} (?:was|is|came|comes)\b[^.;]*"
 _MONEY = ("Ducats", "Coinage", "Money", "Gold", "Coin", "Coins", "Cash", "Funds")
 _NO_MONEY = ("none", "nothing", "-", "zero", "nil", "nada", "broke", "empty", "all spent")
 _LEFTOVERS = (
@@ -110,7 +111,7 @@ class KnightForm(Form[Knight]):
 
     def spot(self, text: str, section: str) -> tuple[list[tuple[str, str]], str]:
         found, text = self.kit.spot(text)
-        own = re.sub(_RIVAL, "", text)
+        own = re.sub(rf"{_RIVAL}|{_OF_KIN}", "", text)
         # Of two knights in one text, either may be the entrant.
         places = map(self._hails_from, [own, *re.findall(r"\b[A-Z]\w+ of [A-Z][\w-]+", own)])
         return found + [("Homeland", one) for one in dict.fromkeys(places) if one], text

@@ -113,6 +113,7 @@ _SHIELD = (
     rf"|\b([0-9]{{1,2}})[ -](?:points?|pts?) shield"
 )
 _TINCTURES = "argent|or|gules|azure|vert|sable|purpure|ermine|per|quarterly"
+_HONOUR = "chivalry(?: bonus)?|armou?r of honou?r"
 _GALLOPS = r".{0,80}\bmove\W{1,4}[5-9]\b"
 _LIST = r"(?P<names>[A-Z][a-z]+(?:(?:,| and|, and)? [A-Z][a-z]+){1,20})"
 
@@ -133,6 +134,8 @@ REWORDINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?i)(\b(?:{SUITS})\b[^.\n]{{0,40}}?)[,;( ]{{1,3}}no shield\b\)?": r"\1, shield (0)",
     r"(?i)((?:equipment|gear|possessions|inventory)\W{0,4}:.{0,200})\bshield \([12]\)": r"\1-",
     rf"(?im)^\W{{0,4}}shield\W{{1,6}}(?:{_TINCTURES})\b\D*$": "-",  # its blazon
+    rf"(?i)(?<=[0-9)]) ?\(?\+ ?([1-9]) \(?(?:for |from )?(?:{_HONOUR})\)?": r", Supernatural \1",
+    r"(?i)\b(wounds\W{1,6})[0-9] \(([0-9]{1,2}) (?:points|pts|hp|damage)\)": r"\1\2",
     r"(?i)\b1st aid\b": "First Aid",
     r"(?i)\bshield(?:[:* ]{1,6}yes\b| ?[x\u00d7] ?[1-5]\b)": "-",
     r"(?<=[A-Za-z*\]:]) 20 ?(?:\(\+([0-9]{1,2})\)|\+ ?([0-9]{1,2})(?=[,;.]| \||\s*$|\n))": _over_20,

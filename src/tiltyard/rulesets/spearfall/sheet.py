@@ -42,6 +42,7 @@ class FighterForm(Form[Fighter]):
     sources = fifth_edition.SOURCES
     of_no_use = stat_blocks.OF_NO_USE
     asides = stat_blocks.ASIDES
+    epithets = stat_blocks.BACKGROUNDS
     gear_columns = ("damage", "damagetype", "range")
     rewordings = stat_blocks.REWORDINGS
     runs_on = stat_blocks.RUNS_ON

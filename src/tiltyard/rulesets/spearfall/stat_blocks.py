@@ -25,6 +25,10 @@ _CLASSES = (
     "|artificer"
 )
 _PEOPLES = "human|elf|dwarf|halfling|gnome|orc|tiefling|dragonborn|goliath|aasimar"
+BACKGROUNDS = (
+    "acolyte|charlatan|criminal|entertainer|folk hero|(?:guild )?artisan|hermit|noble|outlander"
+    "|sage|sailor|soldier|urchin|farmer|guide|merchant|scribe|wayfarer"
+)
 _SIZES = "tiny|small|medium|large|huge|gargantuan"
 _KINDS = (
     "humanoid|beast|fiend|undead|giant|dragon|construct|elemental|fey|monstrosity|ooze|plant"

@@ -51,6 +51,11 @@ class Clause:
         """With no word of prose."""
         return not any(x.kind in _PROSE or x[:2] == (FILLER, "plain") for x in self.tokens)
 
+    @property
+    def is_a_reason(self) -> bool:
+        """For what follows it."""
+        return self.tokens[-1].said in ("so", "therefore", "hence")
+
     def earlier(self) -> Iterator["Clause"]:
         """Those of its sentence, the nearest first."""
         return reversed(self.sentence.clauses[: self.sentence.clauses.index(self)])

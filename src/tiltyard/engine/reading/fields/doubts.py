@@ -50,7 +50,7 @@ def _doubt_of_an_order(clause: Clause) -> str:
 def _doubt_of_chat(clause: Clause, begun: bool) -> str:
     words, is_known, has_orders = clause.tokens, OTHER not in clause.kinds, bool(_orders(clause))
     limits = begun and is_known and FIELDS.fits("limiting", words)
-    if (limits or (has_orders and FIELDS.fits("by_the_score", words))) and words[-1].said != "so":
+    if (limits or (has_orders and FIELDS.fits("by_the_score", words))) and not clause.is_a_reason:
         return _NO_CONDITIONS
     if "VAGUE" in clause.kinds and (is_known or "MENTION" in clause.kinds):
         return _UNCLEAR

@@ -53,7 +53,7 @@ class Mentions:
     def _lacks_a_job(self, clause: Clause, person: Token) -> bool:
         """In "no coach, Bix confuses me" and "Bix is hoarse, so Oda rallies" he is a reason."""
         said = clause.sentence.kinds
-        is_a_reason = "JOB" in said and bool(said & {"SO", "NO", "NOT", "NOBODY"})
+        is_a_reason = clause.is_a_reason or ("JOB" in said and said & {"NO", "NOT", "NOBODY"})
         if clause.role is not Role.CHAT or is_a_reason or person.value in self.plan.values():
             return False
         return any(not x.options and x.name not in self.plan for x in self.fields.values())
@@ -68,10 +68,12 @@ class Mentions:
 
     def _is_plainly_anothers(self, clause: Clause) -> bool:
         """As in "Bram always dodges, so I go Wild". Chat may answer it: "so neither do I"."""
-        is_told = clause.role is Role.THEIRS and clause.sentence.kinds & {"REMARK", "SO"}
+        is_told = "REMARK" in clause.sentence.kinds or any(
+            one.is_a_reason for one in (clause, *clause.later())
+        )
         is_an_opinion = any(one[:2] == ("REMARK", "opinion") for one in clause.tokens)
         may_be_a_mate = "JOB" in clause.kinds and clause.subject and clause.subject.value != RIVAL
-        if not is_told or is_an_opinion or may_be_a_mate or clause.link == "SO":
+        if clause.role is not Role.THEIRS or not is_told or is_an_opinion or may_be_a_mate:
             return False
         later = (x for x in self.clauses[self.clauses.index(clause) :] if x.kinds - LINKS)
         return next((x.role for x in later if x.role is not Role.THEIRS), Role.ORDER) is Role.ORDER

@@ -35,7 +35,7 @@ def read_fields(
     tokens = tokens_of(form, text, sides, mates, has_owners=bool(lineup))
     check_values(text, tokens, fields)
     clauses = clauses_in(tokens)
-    give_roles(clauses, is_a_story=bool(hero_of(tokens)), has_a_lineup=bool(lineup))
+    give_roles(clauses, is_a_story=bool(hero_of(tokens)))
     selection = _selection(clauses)
     try:
         check_words(tokens, FIELDS)

@@ -13,14 +13,14 @@ from tiltyard.engine.reading.tokens import LINKS, OTHER
 _NEW_START = ("SO", "BUT", "STOP", "SEMI")
 
 
-def give_roles(clauses: Sequence[Clause], is_a_story: bool, has_a_lineup: bool) -> None:
+def give_roles(clauses: Sequence[Clause], is_a_story: bool) -> None:
     for clause in clauses:
         name_the_teammate(clause)
         clause.tokens = with_unsure_options(clause.tokens, is_a_story)
-        clause.role = _role_of(clause, has_a_lineup)
+        clause.role = _role_of(clause)
 
 
-def _role_of(clause: Clause, has_a_lineup: bool) -> Role:
+def _role_of(clause: Clause) -> Role:
     if "IF" in clause.kinds:
         return Role.CONDITION
     if clause.sentence.asks and clause.sentence.kinds & MENTIONED:
@@ -31,7 +31,7 @@ def _role_of(clause: Clause, has_a_lineup: bool) -> Role:
         return Role.REMARK
     if clause.last and _runs_on(clause.last, clause):
         return clause.last.role
-    return Role.ORDER if _orders(clause, has_a_lineup) else Role.CHAT
+    return Role.ORDER if _orders(clause) else Role.CHAT
 
 
 def _is_anothers(clause: Clause) -> bool:
@@ -75,10 +75,10 @@ def _is_under_a_heading(clause: Clause) -> bool:
     return bool(last and last.role is clause.role)
 
 
-def _orders(clause: Clause, has_a_lineup: bool) -> bool:
-    if clause.kinds & {*NAMED, "BOTH", "SWAP"}:
+def _orders(clause: Clause) -> bool:
+    if clause.kinds & {*NAMED, "OWNER", "BOTH", "SWAP"}:
         return True
     if "PERSON" in clause.kinds:
-        return has_a_lineup or OTHER not in clause.kinds
+        return OTHER not in clause.kinds
     may_answer = (clause.last and clause.last.role is Role.ORDER) or "FIX" in clause.kinds
     return bool(may_answer and clause.is_terse and clause.kinds & ANSWERS)
