@@ -25,7 +25,8 @@ _TITLE = re.compile(
 )
 _AROUND_TITLE = re.compile(
     r"(?i)^\+?(?:character sheet|sheet|entry|sign-?up|stats)(?: for|:| -) |^[^.]{1,50} sheet for "
-    rf"|^(?:my )?(?:knight|character|fighter|entrant|rider|jouster)(?::| -) (?=(?-i:{NAME_WORDS})$)"
+    rf"|^(?:my )?(?:knight|character|fighter|entrant|rider|jouster)(?::| -) "
+    rf"(?=(?-i:{NAME_WORDS})(?:$| \|))"
     r"|(?:'s)?(?: character)? sheet$"
 )
 # As in "Winter Court - Sir Kay", and not "Foster Brother - Sir Kay".

@@ -38,7 +38,7 @@ _TOPICS = r"""
     mental general misc\w* info\w* data core main summary overview profile crunch build loadout
     health status current glory hunt saddle horseback a?foot mounted derived primary secondary
     chivalr\w+ rest ooc new \w*mail chain plate leather hauberk helm steel stuff leisure
-    music(?:al)? default ranged missile also more plus
+    music(?:al)? default ordinary ranged missile also more plus
     best notable s?he him I me (?:court|knight|world)ly
     \w{3,}(?:ing|ment|tion|ness|ship|craft|itie)
 """

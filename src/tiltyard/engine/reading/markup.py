@@ -36,22 +36,25 @@ _CROSS = re.compile(  # or a box that is not ticked
     r"[\u274c\u274e\u2717\u2718\u2610\u26d4\U0001f6ab\U0001f44e]|\[ \]"
     r"|(?<!\S):(?:x|no_entry(?:_sign)?|thumbsdown|-1):"
 )
-_CROSSED = r"(?im)\b{0}:? ?[\u274c\u2717\u2718] ?$|^[\u274c\u2717\u2718] ?{0} ?$"  # a label
+# A field's label, as a quoted question above its answer, or with a cross beside it
+_ASKED = r"(?im)^> ?{0}\? *\n+(?=\w)"
+_CROSSED = r"(?im)\b{0}:? ?[\u274c\u2717\u2718] ?$|^[\u274c\u2717\u2718] ?{0} ?$"
 _LETTERED = re.compile(r"(?im)^ ?[a-h]\) ")
 _ADDRESSES = re.compile(r"<[@#:][^<>\s]{1,60}>|@\w+|https?://\S+")
 _SMILEY = re.compile(r"\A(\D*)(?<! by) [:<]3(?=\D*\Z)")  # with no other number, it names no bout
 
 
 def own_words(text: str, labels: Iterable[str] = ()) -> str:
-    """A cross beside one of the `labels` means "no"."""
+    """`labels` are the names of the game's order fields."""
     check_order_length(text)
     text = "\n".join(html.unescape(text).splitlines())
+    for label in labels if ">" in text or _CROSS.search(text) else ():
+        text = re.sub(_ASKED.format(re.escape(label)), f"{label}: ", text)
+        text = re.sub(_CROSSED.format(re.escape(label)), f"{label}: no", text)
     own = _ATTRIBUTION.sub(_above_a_quote, EARLIER_MAIL.split(text)[0])
     own = _QUOTED_LINE.sub("", MARKUP.sub("", _CELL_END.sub(" ", _without_others(own))))
     if found := _ATTRIBUTION.search(own):
         raise Refused(f"where does the quote after {quote(found[0])} end? Leave it out")
-    for label in labels if _CROSS.search(own) else ():
-        own = re.sub(_CROSSED.format(re.escape(label)), f"{label}: no", own)
     if cross := _CROSS.search(own):
         raise Refused(f'{cross[0]} may or may not mean "no"; say that in words, or leave it out')
     own = without_shortcodes(_ADDRESSES.sub(" ", _EDIT_STAMP.sub("", _BREAKS.sub("\n", own))))

@@ -54,7 +54,8 @@ class Clause:
     @property
     def is_a_reason(self) -> bool:
         """For what follows it."""
-        return self.tokens[-1].said in ("so", "therefore", "hence")
+        marks = (self.tokens[-1], *(one.tokens[0] for one in self.later()[:1]))
+        return any(one.said in ("so", "therefore", "hence") for one in marks)
 
     def earlier(self) -> Iterator["Clause"]:
         """Those of its sentence, the nearest first."""

@@ -14,19 +14,19 @@ _DENIALS = {"NOT", "NO"}
 
 def doubts(clauses: Sequence[Clause]) -> Iterator[Unplaced]:
     begun = False  # whether a word of the game has been said
-    for clause in clauses:
-        if why := _doubt(clause, begun):
+    for clause, after in zip(clauses, [*clauses[1:], None], strict=False):
+        if why := _doubt(clause, after, begun):
             yield Unplaced.of(clause.tokens, why)
         begun |= bool(clause.kinds & MENTIONED)
 
 
-def _doubt(clause: Clause, begun: bool) -> str:
+def _doubt(clause: Clause, after: Clause | None, begun: bool) -> str:
     if _is_unclear(clause, begun):
         return _UNCLEAR
     if clause.role is Role.ORDER:
         return _doubt_of_an_order(clause)
     if clause.role is Role.CHAT:
-        return _doubt_of_chat(clause, begun)
+        return _doubt_of_chat(clause, begun, _is_a_line_between_orders(clause, after))
     return _NO_CONDITIONS if clause.role is Role.CONDITION and _limits(clause) else ""
 
 
@@ -47,16 +47,21 @@ def _doubt_of_an_order(clause: Clause) -> str:
     return PLAINER if FIELDS.fits("unknown", clause.tokens) else ""
 
 
-def _doubt_of_chat(clause: Clause, begun: bool) -> str:
+def _doubt_of_chat(clause: Clause, begun: bool, is_between_orders: bool) -> str:
     words, is_known, has_orders = clause.tokens, OTHER not in clause.kinds, bool(_orders(clause))
     limits = begun and is_known and FIELDS.fits("limiting", words)
     if (limits or (has_orders and FIELDS.fits("by_the_score", words))) and not clause.is_a_reason:
         return _NO_CONDITIONS
     if "VAGUE" in clause.kinds and (is_known or "MENTION" in clause.kinds):
         return _UNCLEAR
-    is_listed = has_orders and clause.link != "OPEN"
+    is_listed = clause.link != "OPEN" and (has_orders or is_between_orders)
     is_firm = FIELDS.fits("firm", words) or (is_listed and FIELDS.fits("stranger", words))
     return PLAINER if is_firm or _takes_back(clause, begun) else ""
+
+
+def _is_a_line_between_orders(clause: Clause, after: Clause | None) -> bool:
+    is_a_line = clause.link == clause.end == "LINE"
+    return is_a_line and all(one and one.role is Role.ORDER for one in (clause.last, after))
 
 
 def _orders(clause: Clause) -> list[Clause]:

@@ -4,9 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tiltyard.engine.reading.fields.names import is_the_opponent
-from tiltyard.engine.reading.tokens import FILLER, LINKS, OTHER, Meaning, Token, split
+from tiltyard.engine.reading.tokens import (
+    FILLER,
+    LINKS,
+    OTHER,
+    SENTENCE_ENDS,
+    Meaning,
+    Token,
+    split,
+)
 
-_MOST_APART = 7  # words, from the first to the last
+_MOST_APART = 8  # words, from the first to the last
 _TAKEN_IN = (FILLER, OTHER, "PLAIN", "HINT", "MOMENT")  # where they stand between its parts
 
 
@@ -14,21 +22,31 @@ class Idiom(NamedTuple):
     parts: tuple[frozenset[str], ...]
     meaning: Meaning
 
+    @property
+    def is_a_reply(self) -> bool:
+        """To a moment, which may be in the clause before: "if he falls, attack"."""
+        return any("MOMENT" in part for part in self.parts)
+
 
 def idiom_in(text: str, meaning: Meaning) -> Idiom:
     """Such as "let|allow + OPPONENT + rise|stand". PERSON stands for a teammate."""
     return Idiom(tuple(frozenset(part.split("|")) for part in text.split(" + ")), meaning)
 
 
-def with_idioms(tokens: Sequence[Token], idioms: Iterable[Idiom]) -> list[Token]:
+def with_idioms(tokens: Sequence[Token], idioms: Sequence[Idiom]) -> list[Token]:
+    marked = _marked(tokens, LINKS, [one for one in idioms if not one.is_a_reply])
+    return _marked(marked, SENTENCE_ENDS, [one for one in idioms if one.is_a_reply])
+
+
+def _marked(tokens: Sequence[Token], ends: Iterable[str], idioms: Sequence[Idiom]) -> list[Token]:
     marked: list[Token] = []
-    for clause in split(tokens, LINKS):
-        names = [_names(one) for one in clause]
+    for run in split(tokens, ends):
+        names = [_names(one) for one in run]
         for idiom in idioms:
             if places := _places(names, idiom):
-                _join(clause, places, idiom.meaning)
+                _join(run, places[-1:] if idiom.is_a_reply else places, idiom.meaning)
                 names = [set() if at in places else one for at, one in enumerate(names)]
-        marked += clause
+        marked += run
     return marked
 
 

@@ -10,7 +10,7 @@ from tiltyard.engine.reading.fields.clause import Clause, Role
 from tiltyard.engine.reading.fields.labels import fields_of
 from tiltyard.engine.reading.fields.names import RIVAL, is_the_opponent
 from tiltyard.engine.reading.fields.plans import WHAT_TO_DO, Plan
-from tiltyard.engine.reading.fields.vocabulary import NAMED, is_a_switch
+from tiltyard.engine.reading.fields.vocabulary import FIELDS, NAMED, is_a_switch
 from tiltyard.engine.reading.tokens import LINKS, PLAINER, Token, Unplaced
 from tiltyard.sheets import Field
 
@@ -31,6 +31,8 @@ class Mentions:
 
     def unsettled(self) -> Iterator[Unplaced]:
         for clause in self.clauses:
+            if self.fields.keys() - self.settled and _may_forbid(clause):
+                yield Unplaced.of(clause.tokens, PLAINER)
             for word in clause.tokens:
                 if word.kind in ("HINT", "MOMENT") and self._hints(clause, word):
                     why = f'if that is an order, write "{word.value}:" and its value'
@@ -46,7 +48,7 @@ class Mentions:
             return False
         if word.kind == "HINT" or clause.role is Role.CONDITION:
             return True
-        is_a_case = word.before in ("on", "after", "any", "every") or clause.end == "COLON"
+        is_a_case = word.before in FIELDS.set("before_a_moment") or clause.end == "COLON"
         is_theirs = is_a_case or any(map(is_the_opponent, clause.tokens))
         return is_theirs and is_a_switch(self.fields[word.value])
 
@@ -83,6 +85,16 @@ class Mentions:
         last = max(self.last_set.get(name, 0) for name in fields_of(word))
         is_plain = clause.role in (Role.ORDER, Role.CHAT) and clause.kinds.isdisjoint({"NOT", "NO"})
         return last < word.start and (is_plain or any(last < at < word.start for at in self.fixes))
+
+
+def _may_forbid(clause: Clause) -> bool:
+    """Chat among the orders may turn a field off in other words: "parry, and no one cheers"."""
+    if clause.role is not Role.CHAT or clause.is_terse or clause.is_a_reason:
+        return False
+    is_a_command = "NOT" in clause.kinds and not clause.subject
+    forbids = clause.kinds & {"NO", "NOBODY"} or is_a_command
+    is_among_orders = any(one.role is Role.ORDER for one in clause.sentence.clauses)
+    return bool(forbids) and is_among_orders and not FIELDS.fits("excuse", clause.tokens)
 
 
 def _is_passed_over(clause: Clause, word: Token) -> bool:

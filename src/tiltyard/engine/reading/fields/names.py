@@ -41,6 +41,8 @@ def with_names(text: str, tokens: Sequence[Token], owners: bool) -> list[Token]:
         owns = owners and is_owned and typed.lower().endswith(("'s", "\u2019s"))
         if owns and one.kind in ("PERSON", OTHER):
             marked[at] = one._replace(kind="OWNER", value=one.value or typed[:-2])
+        elif one.before == ":" and after.kind == "LINE" and _is_a_side(marked[at]):
+            marked[at] = one._replace(kind=OTHER, value=None)  # so that the label has its value
         elif one.kind == OTHER and one.capital and one.before and after.kind == "JOB":
             marked[at] = one._replace(kind="PERSON", value=typed)
         elif one.kind == "JOB" and after.kind == OTHER and after.capital:
@@ -54,4 +56,8 @@ def with_names(text: str, tokens: Sequence[Token], owners: bool) -> list[Token]:
 
 
 def _may_be_a_name(word: Token) -> bool:
-    return word.kind == OTHER or word[:2] in ((FILLER, OWN_NAME), (FILLER, RIVAL))
+    return word.kind == OTHER or _is_a_side(word)
+
+
+def _is_a_side(word: Token) -> bool:
+    return word.kind == FILLER and word.value in (OWN_NAME, RIVAL)
