@@ -9,7 +9,7 @@ from tiltyard.engine.reading.tokens import LINKS, OTHER, PLAINER, Unplaced
 
 _NO_CONDITIONS = "this game's orders hold for the whole match, so they have no conditions"
 _UNCLEAR = "that can be taken in more than one way"
-_DENIALS = {"NOT", "NO"}
+_DENIALS = {"NOT", "NO", "NOBODY"}
 
 
 def doubts(clauses: Sequence[Clause]) -> Iterator[Unplaced]:
@@ -56,7 +56,7 @@ def _doubt_of_chat(clause: Clause, begun: bool, is_between_orders: bool) -> str:
         return _UNCLEAR
     is_listed = clause.link != "OPEN" and (has_orders or is_between_orders)
     is_firm = FIELDS.fits("firm", words) or (is_listed and FIELDS.fits("stranger", words))
-    return PLAINER if is_firm or _takes_back(clause, begun) else ""
+    return PLAINER if is_firm or _is_a_stray_answer(clause, begun) else ""
 
 
 def _is_a_line_between_orders(clause: Clause, after: Clause | None) -> bool:
@@ -83,9 +83,9 @@ def _limits(condition: Clause) -> bool:
     return not moments & chosen or FIELDS.fits("more_than_a_moment", condition.tokens)
 
 
-def _takes_back(clause: Clause, begun: bool) -> bool:
-    """A bare "no" may deny the order, unless it follows a denial or a remark, or comes first."""
-    if not clause.kinds & _DENIALS:
+def _is_a_stray_answer(clause: Clause, begun: bool) -> bool:
+    """A bare answer may be to anything, unless it follows a denial or a remark, or comes first."""
+    if not clause.kinds & {*_DENIALS, "YES"}:
         return False
     if clause.end == "COLON":  # "Don't:"
         return clause.is_terse or "NOT" in clause.kinds

@@ -57,8 +57,8 @@ def _names(word: Token) -> set[str]:
 
 
 def _places(names: Sequence[set[str]], idiom: Idiom) -> list[int]:
-    """Of its parts, which must come in their order."""
-    for start in (at for at, one in enumerate(names) if one & idiom.parts[0]):
+    """Of its parts, in their order. The latest start takes in the fewest other words."""
+    for start in reversed([at for at, one in enumerate(names) if one & idiom.parts[0]]):
         later = iter(range(start, min(start + _MOST_APART + 1, len(names))))
         places = [next((at for at in later if names[at] & part), -1) for part in idiom.parts]
         if -1 not in places:
