@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tiltyard.engine.reading.fields.vocabulary import OPTIONS
 from tiltyard.engine.reading.tokens import FILLER, Token
 
 LABEL = "label"  # the value of a field's name that has done its work
@@ -18,7 +19,7 @@ def with_labels(tokens: Sequence[Token]) -> list[Token]:
     marked = list(tokens)
     places = [at for at, one in enumerate(tokens) if one.kind != FILLER]
     for n, at in enumerate(places):
-        if tokens[at].kind not in ("OPTION", "SWITCH"):
+        if tokens[at].kind not in OPTIONS:
             continue
         before = _past(marked, places[max(n - 2, 0) : n][::-1], _TO_A_VALUE)
         after = _past(marked, places[n + 1 : n + 3], {"OPEN"})
@@ -28,9 +29,8 @@ def with_labels(tokens: Sequence[Token]) -> list[Token]:
                 marked[label] = marked[label]._replace(kind=FILLER, value=LABEL)
                 break
         else:
-            marked[at] = _by_its_moment(
-                tokens[at], [tokens[x] for x in places[max(n - 2, 0) : n + 3]]
-            )
+            near = [tokens[x] for x in places[max(n - 2, 0) : n + 3]]
+            marked[at] = _by_its_moment(tokens[at], near)
     return marked
 
 

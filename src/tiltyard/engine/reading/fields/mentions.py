@@ -88,13 +88,13 @@ class Mentions:
 
 
 def _may_forbid(clause: Clause) -> bool:
-    """Chat among the orders may turn a field off in other words: "parry, and no one cheers"."""
+    """Chat may turn a field off in other words: "skip the crowd", "parry, and no one cheers"."""
     if clause.role is not Role.CHAT or clause.is_terse or clause.is_a_reason:
         return False
     is_a_command = "NOT" in clause.kinds and not clause.subject
-    forbids = clause.kinds & {"NO", "NOBODY"} or is_a_command
     is_among_orders = any(one.role is Role.ORDER for one in clause.sentence.clauses)
-    return bool(forbids) and is_among_orders and not FIELDS.fits("excuse", clause.tokens)
+    forbids = is_a_command or (is_among_orders and clause.kinds & {"NO", "NOBODY"})
+    return bool(forbids) and not FIELDS.fits("excuse", clause.tokens)
 
 
 def _is_passed_over(clause: Clause, word: Token) -> bool:
