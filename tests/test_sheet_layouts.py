@@ -311,6 +311,7 @@ def test_what_is_not_the_fighters_now_changes_nothing(text):
         ("Lances: 2 Teak (one spare)", "Teak Teak"),
         ("Lances: Teak lance & spare", "Teak Teak"),
         ("Lances: Teak lances (200)", "Teak Teak"),
+        ("Teak: 5 Endurance, +1 Balance bonus. 100 Ducats. (x2)", "Teak Teak"),
         ("- Spruce lance\n- Spare Teak lance", "Spruce Teak"),
         ("Teak: 100 Ducats. (x2)", "Teak Teak"),
         ("Lances: Teak w/o tip", "Teak"),

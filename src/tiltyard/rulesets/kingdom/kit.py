@@ -61,7 +61,7 @@ _STAT = rf"(?i)\b(?:{'|'.join(STATS)}):? [0-9]\b(?![^()]*\))"
 _FILLER = (
     r"(?i)\b(?:with|w|1?x1?|an?|the|of|on|them|it|is|are|has|both|each|all|other|first|second|tips?|tipped"
     r"|lances?|spares?|main|backup|as|for|at|ea|apiece|total|qty|quantity|one|without"
-    r"|its|last|former|latter|capped|headed|shod|in|cost|price)\b|[\W0-9]"
+    r"|its|last|former|latter|capped|headed|shod|in|cost|price|bonus)\b|[\W0-9]"
 )
 _ANY_LANCE = (
     r"(?i)\b(?:oak|pine|spare|another|second|extra|more|same|tipped) lances?\b"
