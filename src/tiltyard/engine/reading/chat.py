@@ -50,7 +50,7 @@ def read_past_chat(
     best, kept = min(found, key=lambda one: bool(one[0].doubt))
     if best.doubt:
         raise best.doubt
-    _check_one_day(clauses, kept)
+    _check_days(clauses, kept)
     for other, theirs in (one for one in found if one[0].meaning != best.meaning):
         if unsure := [one for one in clauses if (one in kept) != (one in theirs)]:
             raise Unplaced.of(unsure[0].tokens, REMARK_OR_ORDER)
@@ -69,15 +69,18 @@ def check_words(tokens: Sequence[Token], language: WordList) -> None:
             raise Unplaced.of([one], refusals[one.kind])
 
 
-def _check_one_day(clauses: Sequence[Clause], kept: Sequence[Clause]) -> None:
-    """A day may head the whole order. Named after its start, it may be another day."""
-    if not (orders := [one for one in kept if one.names]):
-        return
-    start = next(one.start for one in orders[0].tokens if one.kind not in IDLE)
-    for clause in clauses[: clauses.index(orders[-1]) + 1]:
-        dates = (x for x in clause.tokens if x.value == "date")
-        if (clause in kept or not clause.has_words) and any(one.start > start for one in dates):
-            raise Unplaced.of(clause.tokens, ENGLISH.refusals["ELSEWHEN"])
+def _check_days(clauses: Sequence[Clause], kept: Sequence[Clause]) -> None:
+    if orders := [one for one in kept if one.names]:
+        span = clauses[: clauses.index(orders[-1]) + 1]
+        check_one_day(orders[0].tokens, (x.tokens for x in span if x in kept or not x.has_words))
+
+
+def check_one_day(first: Sequence[Token], clauses: Iterable[Sequence[Token]]) -> None:
+    """A day may head the whole order. Named after its `first` clause begins, it may be another."""
+    start = next(one.start for one in first if one.kind not in IDLE)
+    for words in clauses:
+        if any(one.value == "date" and one.start > start for one in words):
+            raise Unplaced.of(words, ENGLISH.refusals["ELSEWHEN"])
 
 
 def _widened(error: Unplaced, clauses: Sequence[Clause], advice: str) -> Unplaced:

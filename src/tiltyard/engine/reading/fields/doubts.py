@@ -34,7 +34,8 @@ def _is_unclear(clause: Clause, begun: bool) -> bool:
     label = [one.kind for one in clause.last.tokens[-2:]] if clause.last else []
     if label == ["SWITCH", "COLON"] and clause.role is not Role.ORDER:  # "Mercy:" alone means yes
         return True
-    leads_in = clause.role is Role.REMARK or (clause.role is Role.CHAT and clause.end == "COLON")
+    swaps = clause.end == "COLON" and any(one.value == "swap" for one in clause.tokens)
+    leads_in = clause.role is Role.REMARK or (clause.role is Role.CHAT and swaps)
     is_harmless = leads_in and not begun  # "I had those backwards. Bix rallies"
     return ("UNCLEAR" in clause.kinds and not is_harmless) or FIELDS.fits("copying", clause.tokens)
 
@@ -91,7 +92,8 @@ def _is_a_stray_answer(clause: Clause, begun: bool) -> bool:
         return clause.is_terse or "NOT" in clause.kinds
     if not clause.is_terse and not FIELDS.fits("ending_in_no", clause.tokens):
         return False
-    if not begun:  # "NO. MERCY."
-        return len(clause.tokens) == 2 and clause.end != "COMMA"
+    if not begun:  # "NO. MERCY." and "Don't, pull", but not "No, parry"
+        is_alone = len(clause.tokens) == 2 and clause.end != "COMMA"
+        return is_alone or ("NOT" in clause.kinds and not clause.subject)
     last = next((one for one in clause.earlier() if one.kinds & MENTIONED), None)
     return not (last and (last.role is not Role.ORDER or last.kinds & _DENIALS))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tiltyard.engine.orders import Order
-from tiltyard.engine.reading.chat import Chat, Selection, check_words
+from tiltyard.engine.reading.chat import Chat, Selection, check_one_day, check_words
 from tiltyard.engine.reading.fields import plans
 from tiltyard.engine.reading.fields.builder import Builder, Choices
 from tiltyard.engine.reading.fields.clause import Clause, Role
@@ -41,6 +41,7 @@ def read_fields(
         check_words(tokens, FIELDS)
         if doubt := next(doubts(clauses), None):
             raise doubt
+        _check_days(clauses)
         order = _agreed(_readings(selection, fields, lineup))
         if doubt := next(Mentions(clauses, order.plan, fields).unsettled(), None):
             raise doubt
@@ -51,6 +52,12 @@ def read_fields(
     if not order.plan:
         raise unknown("order", text, [x for one in form.orders for x in (one.name, *one.options)])
     return replace(order, slips=slips(text, selection.kept))
+
+
+def _check_days(clauses: Sequence[Clause]) -> None:
+    if orders := [one for one in clauses if one.role is Role.ORDER]:
+        span = clauses[: clauses.index(orders[-1]) + 1]
+        check_one_day(orders[0].tokens, (x.tokens for x in span if x.role is not Role.REMARK))
 
 
 def _selection(clauses: Sequence[Clause]) -> Selection:

@@ -63,7 +63,7 @@ def _runs_on(last: Clause, clause: Clause) -> bool:
     if last.role not in (Role.REMARK, Role.THEIRS) or is_mine or last.end in _NEW_START:
         return False
     if last.end in ("OR", "COLON"):
-        return not any(one.value in ("wishes", "declines") for one in last.tokens)
+        return not any(one.value == "wishes" for one in last.tokens)
     is_a_list = last.kinds & MENTIONED and not FIELDS.fits("closed_remark", last.tokens)
     return bool(is_a_list) and (last.end != "LINE" or _is_under_a_heading(last))
 

@@ -9,17 +9,24 @@ from tiltyard.engine.reading.tokens import FILLER, OTHER, Token
 
 
 def with_unsure_options(clause: Sequence[Token], is_a_story: bool) -> list[Token]:
-    is_labelled = any(one[:2] == (FILLER, LABEL) for one in clause)
+    is_plain = is_a_story or any(one[:2] == (FILLER, LABEL) for one in clause)
     marked = list(clause)
     for at in (at for at, one in enumerate(clause) if one.kind in OPTIONS):
-        is_theirs = _is_theirs(clause, at, is_a_story)
-        if is_theirs or _hangs_on_an_unknown_word(clause, at, is_a_story or is_labelled):
+        if _describes_the_opponent(clause, at):
+            marked[at] = clause[at]._replace(kind=OTHER, value=None)
+        elif _is_theirs(clause, at, is_a_story) or _hangs_on_an_unknown_word(clause, at, is_plain):
             marked[at] = clause[at]._replace(kind="MENTION")
     return marked
 
 
+def _describes_the_opponent(clause: Sequence[Token], at: int) -> bool:
+    """As in "my wild foe", where it is only an ordinary word."""
+    is_a_noun = any(x.said in ("foe", "opponent", "rival") for x in clause[at + 1 : at + 2])
+    return is_a_noun and clause[at].before in ("my", "the", "a")
+
+
 def _is_theirs(clause: Sequence[Token], at: int, is_a_story: bool) -> bool:
-    """As in "my wild foe" and, outside a story, "his parry"."""
+    """As in "the mercy he shows" and, outside a story, "his parry"."""
     if clause[at].before in ("my", "the", "a"):
         return any(map(is_the_opponent, clause[at + 1 : at + 2]))
     return clause[at].before in ("his", "her", "their", "your") and not is_a_story
