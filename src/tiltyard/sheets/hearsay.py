@@ -18,8 +18,9 @@ _HAS = r"(?:who )?(?:has|had|is|was|boasts|boasted|fights|fought|rides|rode)\b"
 _OWNS = r"(?:(?:also|only|still|now) )?(?:has|had|boasts|boasted|fights|fought|wields|wielded)\b"
 _WINTER = "winter(?: phases?| log)?(?: (?:of )?[0-9]+)?"
 _REMARKS = rf"(?:[\w']+ )?(?:notes?|history|chronicle|{_WINTER}|signature|sig)|p\.?s\.?"
+_SPARE_ARMOUR = "(?:old|spare) armou?r"
 NOT_NOW = (  # a caption for another time, state or character
-    rf"^(?:{OTHER_TIME}|(?:{NOT_CURRENT}) (?:(?-i:[a-z]+)|weapon)|(?:old|spare) armou?r"
+    rf"^(?:{OTHER_TIME}|(?:{NOT_CURRENT}) (?:(?-i:[a-z]+)|weapon)|{_SPARE_ARMOUR}"
     r"|family characteristic"
     r"|(?:[\w ]{1,20} )?record|(?:backup|alt|alternate) (?:character|knight)|alt"
     r"|raging|inspired|summon(?:s|ed)?|(?!human)\w+ form"
@@ -32,7 +33,7 @@ _OTHERS = (
     rf"\bby {_NAME}, (?=who ){_HAS}",
     rf"^(?:(?:elder|older|younger) )?{PERSON}(?::| - {_NAME}(?:,| -))",
     NOT_NOW,
-    r"^(?:old|spare) armou?r (?=\()",
+    rf"^{_SPARE_ARMOUR} (?=\()",
     r"^(?:year |winter )?[45][0-9]{2}(?: AD)?(?::| -) (?=[a-z])",  # a line of a chronicle
     r"\b(?:hopes?|hoping|wants?|plan(?:s|ning)?|aims?|intends?|goal)(?: is)? to"
     r" (?:reach|raise|get|train|have)\b",

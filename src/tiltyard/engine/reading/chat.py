@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 from tiltyard.engine.reading.clauses import REMARK_OR_ORDER, Clause, clauses_in
-from tiltyard.engine.reading.readings import Reading, outcomes
+from tiltyard.engine.reading.readings import Reading, outcomes, two_meanings
 from tiltyard.engine.reading.tokens import IDLE, LINKS, OTHER, SENTENCE_ENDS, SLIP, Token, Unplaced
 from tiltyard.engine.reading.word_list import ENGLISH, WordList
 
@@ -54,7 +54,7 @@ def read_past_chat(
     for other, theirs in (one for one in found if one[0].meaning != best.meaning):
         if unsure := [one for one in clauses if (one in kept) != (one in theirs)]:
             raise Unplaced.of(unsure[0].tokens, REMARK_OR_ORDER)
-        why = f'it may mean "{best.meaning}" or "{other.meaning}"; write the one'
+        why = two_meanings(best.meaning, other.meaning)
         raise other.doubt or Unplaced.of([*kept[0].tokens, *kept[-1].tokens], why)
     return best.meaning, _selection(clauses, kept)
 

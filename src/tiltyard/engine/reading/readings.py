@@ -31,6 +31,10 @@ def unplaced(phrases: Sequence[Phrase], why: str = "") -> Unplaced:
     return Unplaced.of([*phrases[0].tokens, *phrases[-1].tokens], why)
 
 
+def two_meanings(first: object, second: object) -> str:
+    return f'it may mean "{first}" or "{second}"; write the one'
+
+
 def readings(package: str, name: str, phrases: Sequence[Phrase], builder: object) -> list[Any]:
     """The builder has a method for each rule, which takes its phrases and its children's values.
 

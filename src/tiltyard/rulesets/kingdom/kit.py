@@ -10,7 +10,7 @@ from tiltyard.rulesets.kingdom.gear import Kind, Listed
 from tiltyard.rulesets.kingdom.house import House, Traits
 from tiltyard.rulesets.kingdom.knight import STATS
 from tiltyard.sheets.words import WORD
-from tiltyard.text import closest, fold, quote, without_brackets
+from tiltyard.text import closest, fold, look_up, quote, without_brackets
 
 _COUNTS = {"one": 1, "single": 1, "two": 2, "pair": 2, "couple": 2, "brace": 2, "twin": 2}
 _COUNTS |= {"three": 3, "trio": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
@@ -96,6 +96,11 @@ def _less(text: str, *patterns: str) -> str:
     for pattern in patterns:
         text = re.sub(pattern, " ", text)
     return text
+
+
+def _count_in(word: str) -> int:
+    """Such as "2" or "two". An article is one."""
+    return int(word) if word.isdigit() else _COUNTS.get(word, 1)
 
 
 def _claims(clause: str) -> str:
@@ -184,8 +189,7 @@ class Kit:
         if not spares or re.search(_SPARES, text[: spares.start()]):
             return self._read_lances(text)
         first, *others = listed = self._read_lances(text[: spares.start()])
-        said = (spares[1] or "a").lower()
-        count = int(said) if said.isdigit() else _COUNTS.get(said, 1)
+        count = _count_in((spares[1] or "a").lower())
         if first.number == 1 and not (others or first.ware.lance.tip):
             return [first._replace(number=1 + count)]
         if count < sum(one.number for one in listed) and not re.search(r"[+&]|and|plus", spares[0]):
@@ -252,10 +256,8 @@ class Kit:
 
     def _count_by_price(self, lances: "_Lances", text: str) -> int:
         """With no count, "Teak lances (200)" are two, and "Teak lances" may be any number."""
-        tips = (
-            one.price for name, one in self.house.tips.items() if fold(name) == fold(lances.tip)
-        )
-        each = self.house.woods[lances.wood].price + sum(tips)
+        tip = look_up("tip", lances.tip, self.house.tips) if lances.tip else None
+        each = gear.list_price(self.house, gear.Ware("lance", lances.wood, tip))
         paid = [int(re.sub(r"\D", "", one)) for one in re.findall(_PRICE, _less(text, _EFFECT))]
         counts = {price // each for price in paid if each and price % each == 0}
         is_plural = bool(re.search(r"(?i)\w lances\b", without_brackets(text)))
@@ -283,7 +285,7 @@ class Kit:
         if tips := re.findall(self.tip, words):
             words = re.sub(r"(?i)\bthe (?:first|second|last)\b(?! two)", "one", words)
         said = [next(filter(None, one)).lower() for one in re.findall(_COUNT, words)]
-        counts = [_COUNTS.get(one) or int(one) for one in said]
+        counts = [_count_in(one) for one in said]
         is_bare = bool(re.search(_NO_TIP, words))
         if len(tips) > 1 or (not tips and re.search("(?i)tip", re.sub(_NO_TIP, "", words))):
             return False

@@ -44,9 +44,8 @@ class Builder:
     def setting(self, span: Span, *_: Phrase) -> Iterator[Choices]:
         (fits,) = _values(span, *OPTIONS)
         is_compared = span[0].tokens[0].said.endswith(("than", "instead of"))
-        if (
-            _of(span, "ANSWER") or _denies(span)
-        ) and not is_compared:  # "counter: no" is of the switch
+        is_answered = _of(span, "ANSWER") or _denies(span)
+        if is_answered and not is_compared:  # "counter: no" is of the switch
             fits = [one for one in fits if one[1] in OPPOSITES] or fits
         if span[-1].kind == "ANSWER" and len(_of(span, "ANSWER")) > 1:
             is_a_change = span[-2].tokens[0].said.endswith(" to") or span[-1].follows("to")

@@ -24,6 +24,10 @@ class Sentence:
     asks: bool
     clauses: list["Clause"] = field(default_factory=list)
 
+    @property
+    def orders(self) -> list["Clause"]:
+        return [one for one in self.clauses if one.role is Role.ORDER]
+
 
 @dataclass(eq=False)
 class Clause:

@@ -49,7 +49,8 @@ def _doubt_of_an_order(clause: Clause) -> str:
 
 
 def _doubt_of_chat(clause: Clause, begun: bool, is_between_orders: bool) -> str:
-    words, is_known, has_orders = clause.tokens, OTHER not in clause.kinds, bool(_orders(clause))
+    words, is_known = clause.tokens, OTHER not in clause.kinds
+    has_orders = bool(clause.sentence.orders)
     limits = begun and is_known and FIELDS.fits("limiting", words)
     if (limits or (has_orders and FIELDS.fits("by_the_score", words))) and not clause.is_a_reason:
         return _NO_CONDITIONS
@@ -65,18 +66,13 @@ def _is_a_line_between_orders(clause: Clause, after: Clause | None) -> bool:
     return is_a_line and all(one and one.role is Role.ORDER for one in (clause.last, after))
 
 
-def _orders(clause: Clause) -> list[Clause]:
-    """In its sentence."""
-    return [one for one in clause.sentence.clauses if one.role is Role.ORDER]
-
-
 def _limits(condition: Clause) -> bool:
     """A condition may only say when a choice comes up, as in "counter when he misses"."""
     last = condition.last
     if last and last.role in (Role.REMARK, Role.THEIRS) and last.end not in LINKS:
         return False  # it is the remark's own
     moments = {one.value for one in condition.tokens if one.kind == "MOMENT"}
-    if not (orders := _orders(condition)):
+    if not (orders := condition.sentence.orders):
         others = [one for one in condition.sentence.clauses if one is not condition]
         stands_alone = all(one.is_terse and not (moments and one.subject) for one in others)
         return stands_alone or FIELDS.fits("by_the_score", condition.tokens)

@@ -10,7 +10,7 @@ from tiltyard.engine.reading.fields.clause import Clause, Role
 from tiltyard.engine.reading.fields.labels import fields_of
 from tiltyard.engine.reading.fields.names import RIVAL, is_the_opponent
 from tiltyard.engine.reading.fields.plans import WHAT_TO_DO, Plan
-from tiltyard.engine.reading.fields.vocabulary import FIELDS, NAMED, is_a_switch
+from tiltyard.engine.reading.fields.vocabulary import FIELDS, NAMED, is_a_job, is_a_switch
 from tiltyard.engine.reading.tokens import LINKS, PLAINER, Token, Unplaced
 from tiltyard.sheets import Field
 
@@ -58,7 +58,7 @@ class Mentions:
         is_a_reason = clause.is_a_reason or ("JOB" in said and said & {"NO", "NOT", "NOBODY"})
         if clause.role is not Role.CHAT or is_a_reason or person.value in self.plan.values():
             return False
-        return any(not x.options and x.name not in self.plan for x in self.fields.values())
+        return any(is_a_job(x) and x.name not in self.plan for x in self.fields.values())
 
     def _may_be_meant(self, clause: Clause, word: Token) -> bool:
         if self._is_plainly_anothers(clause):
@@ -92,8 +92,7 @@ def _may_forbid(clause: Clause) -> bool:
     if clause.role is not Role.CHAT or clause.is_terse or clause.is_a_reason:
         return False
     is_a_command = "NOT" in clause.kinds and not clause.subject
-    is_among_orders = any(one.role is Role.ORDER for one in clause.sentence.clauses)
-    forbids = is_a_command or (is_among_orders and clause.kinds & {"NO", "NOBODY"})
+    forbids = is_a_command or (clause.sentence.orders and clause.kinds & {"NO", "NOBODY"})
     return bool(forbids) and not FIELDS.fits("excuse", clause.tokens)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence, Set
 
 from tiltyard.engine.reading.fields.builder import OPPOSITES, Choice
-from tiltyard.engine.reading.fields.vocabulary import is_a_switch
+from tiltyard.engine.reading.fields.vocabulary import is_a_job, is_a_switch
 from tiltyard.engine.reading.versions import IN_FULL
 from tiltyard.sheets import Field
 from tiltyard.text import listing
@@ -35,7 +35,7 @@ def plan_of(choices: Sequence[Choice], fields: Mapping[str, Field], lineup: str,
 
 def _swapped(swap: Choice, fields: Mapping[str, Field], lineup: str, old: Plan) -> Plan:
     """The last two orders, if they are jobs."""
-    jobs = [name for name in [*old][-2:] if name in fields and not fields[name].options]
+    jobs = [name for name in [*old][-2:] if name in fields and is_a_job(fields[name])]
     if len(jobs) != 2 or lineup in jobs:
         raise swap.unplaced(IN_FULL)
     return {jobs[0]: old[jobs[1]], jobs[1]: old[jobs[0]]}
@@ -75,7 +75,7 @@ def _completed(
     is_an_answer = lone.value in OPPOSITES
     denied = [one.field for one in choices[: choices.index(lone)][-1:] if one.is_denied]
     named = [fields[name] for name in denied or old if name in fields]
-    fits = [x.name for x in named if (is_a_switch(x) if is_an_answer else not x.options)]
+    fits = [x.name for x in named if (is_a_switch(x) if is_an_answer else is_a_job(x))]
     if len(fits) != 1:
         raise lone.unplaced("say what that is for" if is_an_answer else WHAT_TO_DO)
     return lone._replace(field=fits[0])

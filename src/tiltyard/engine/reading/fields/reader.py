@@ -17,7 +17,7 @@ from tiltyard.engine.reading.fields.sharing import doubt_of_sharing
 from tiltyard.engine.reading.fields.subjects import clauses_in, hero_of
 from tiltyard.engine.reading.fields.vocabulary import FIELDS, NAMED
 from tiltyard.engine.reading.phrases import END, phrases
-from tiltyard.engine.reading.readings import Reading, readings
+from tiltyard.engine.reading.readings import Reading, readings, two_meanings
 from tiltyard.engine.reading.tokens import FILLER, LINKS, OTHER, Token, Unplaced, slips
 from tiltyard.engine.reading.versions import Version, read_versions
 from tiltyard.errors import Refused
@@ -34,8 +34,9 @@ def read_fields(
     fields = {one.name: one for one in form.orders}
     tokens = tokens_of(form, text, sides, mates, has_owners=bool(lineup))
     check_values(text, tokens, fields)
-    clauses = clauses_in(tokens)
-    give_roles(clauses, is_a_story=bool(hero_of(tokens)))
+    hero = hero_of(tokens)
+    clauses = clauses_in(tokens, hero)
+    give_roles(clauses, is_a_story=bool(hero))
     selection = _selection(clauses)
     try:
         check_words(tokens, FIELDS)
@@ -67,9 +68,8 @@ def _selection(clauses: Sequence[Clause]) -> Selection:
         for word in clause.tokens:
             is_read = clause.role is Role.ORDER and word.kind not in _UNREAD
             kept.append(word if is_read or word.kind in _MARKS else word._replace(kind=OTHER))
-    return Selection(
-        kept, [Chat(one.tokens, False) for one in clauses if one.role is not Role.ORDER]
-    )
+    left = [Chat(one.tokens, False) for one in clauses if one.role is not Role.ORDER]
+    return Selection(kept, left)
 
 
 def _readings(
@@ -94,5 +94,5 @@ def _agreed(found: Sequence[Reading[Order]]) -> Order:
     if best.doubt:
         raise best.doubt
     if other := next((one for one in found if one.meaning != best.meaning), None):
-        raise Refused(f'it may mean "{best.meaning}" or "{other.meaning}"; write the one')
+        raise Refused(two_meanings(best.meaning, other.meaning))
     return best.meaning

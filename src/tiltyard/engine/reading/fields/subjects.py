@@ -24,7 +24,7 @@ _SUPPOSES = {"IF", "CONCEDES"}
 _AFTER_A_MOMENT = {FILLER, OTHER, "HINT", "MOMENT", "LIMIT", "NUM", "ORD", *LINKS}
 
 
-def clauses_in(tokens: Sequence[Token]) -> list[Clause]:
+def clauses_in(tokens: Sequence[Token], hero: Token | None) -> list[Clause]:
     clauses: list[Clause] = []
     for said in split(tokens, SENTENCE_ENDS):
         sentence = Sentence(kinds(said), is_a_question(said))
@@ -34,7 +34,7 @@ def clauses_in(tokens: Sequence[Token]) -> list[Clause]:
             sentence.clauses.append(clause)
     if len(clauses) > MOST_CLAUSES:
         raise Refused(f"an order may have {MOST_CLAUSES} clauses; leave out some of the story")
-    _resolve_pronouns(clauses, tokens)
+    _resolve_pronouns(clauses, hero, None if speaks(tokens) else hero)
     return clauses
 
 
@@ -95,10 +95,8 @@ def _is_a_verb(word: Token) -> bool:
     return is_inflected or first in ("will", "shall", "can")
 
 
-def _resolve_pronouns(clauses: Sequence[Clause], tokens: Sequence[Token]) -> None:
-    """A "he" is the subject before, or the hero of a story. After "I" it is someone else."""
-    hero = hero_of(tokens)
-    named = None if speaks(tokens) else hero
+def _resolve_pronouns(clauses: Sequence[Clause], hero: Token | None, named: Token | None) -> None:
+    """A "he" is the subject before, or at first the one `named`. After "I" it is someone else."""
     mates: set[str] = set()
     for clause in clauses:
         subject = None if clause.kinds & _SUPPOSES else clause.subject

@@ -26,6 +26,11 @@ def is_a_switch(field: Field) -> bool:
     return field.options.keys() >= {"yes", "no"}
 
 
+def is_a_job(field: Field) -> bool:
+    """Its value is a person."""
+    return not field.options
+
+
 @lru_cache(maxsize=16)
 def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Idiom]]:
     meanings: dict[str, Meaning] = {}
@@ -35,7 +40,7 @@ def for_form(form: Form[Any]) -> tuple[Vocabulary, list[Idiom]]:
     listed = " ".join(x for x, (kind, _) in meanings.items() if kind in NAMED)
     idioms = [idiom_in(words, meanings.pop(words)) for words in [*meanings] if " + " in words]
     names = [x for one in form.orders for x in (one.name, *one.options.keys() - _PLAIN_OPTIONS)]
-    jobs = (word for one in form.orders if not one.options for word in _forms(one.name))
+    jobs = (word for one in form.orders if is_a_job(one) for word in _forms(one.name))
     names += [word for word in jobs if word.endswith(("es", "ing"))]
     also = {*re.findall(r"\w{4,}", " ".join(names).lower()), *FIELDS.set("misspelt")}
     also |= {*re.findall(r"\w{7,}", listed)}
@@ -51,7 +56,7 @@ def _meaning(field: Field | None, value: str, known: Meaning | None) -> Meaning:
     if value in ("when", "hint"):
         return known or ("MOMENT" if value == "when" else "HINT", field.name)
     if not (value or is_a_switch(field)):
-        return "FIELD" if field.options else "JOB", field.name
+        return "JOB" if is_a_job(field) else "FIELD", field.name
     others = known[1] if known and known[0] in OPTIONS else ()
     each = tuple(sorted({*others, (field.name, value or "yes")}))
     return "SWITCH" if any(one in ("yes", "no") for _, one in each) else "OPTION", each
