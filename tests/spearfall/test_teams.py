@@ -138,6 +138,7 @@ def test_the_best_lineup_answers_a_known_one():
         ("1. ~~Ann~~ Al\n2. Abe", {"Lineup": "Al, Abe"}),
         ("Ann. Wait no, Abe", {"Lineup": "Abe"}),
         ("Abe rallies", {"Rally": "Abe"}),
+        ("- Wild stance\n- Ann", {"Stance": "Wild", "Lineup": "Ann"}),
         ("Ann is tired so send Abe", {"Lineup": "Abe"}),
         ("Hi, Ann here. Wild stance", {"Stance": "Wild"}),
         ("ann's stance: wild", {"Ann's Stance": "Wild"}),
@@ -172,6 +173,7 @@ def test_orders(words, plan):
         "Swap Ann and Abe",
         "Abe (wild), Ann (defensive)",
         "anyone but Ann",
+        "Wild stance\n- Ann",
         "Ann rallies and then fights",
     ],
 )

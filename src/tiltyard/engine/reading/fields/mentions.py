@@ -66,6 +66,8 @@ class Mentions:
         if not fields_of(word) <= self.settled:
             return True
         differs = isinstance(word.value, tuple) and self.plan.items().isdisjoint(word.value)
+        if clause.role is Role.THEIRS and clause.end == "COMMA" and not differs:
+            return True  # "he pulls, I pull" is a condition
         return differs and (_is_a_rival_option(clause, word) or self._may_be_a_change(clause, word))
 
     def _is_plainly_anothers(self, clause: Clause) -> bool:

@@ -15,6 +15,7 @@ from tiltyard.sheets import Field, Form
 from tiltyard.text import unknown
 
 _MENU = re.compile(r"[(\[]\w+(?: ?[/|] ?\w+)+[)\]](?= ?[:=])")  # a form's, as in "Mercy (Y/N): Y"
+_SIGNED = re.compile(r"(?:(?![-~]).*\n)+[-~\u2013\u2014] ?\w+")  # its only dash is on its last line
 
 
 def tokens_of(
@@ -25,6 +26,8 @@ def tokens_of(
     tokens = vocabulary.tokens(_MENU.sub(lambda menu: " " * len(menu[0]), text))
     who = {x: side for x, side in zip(sides, (OWN_NAME, RIVAL), strict=True) if x not in mates}
     tokens = with_names(text, with_idioms(with_sides(tokens, who), idioms), has_owners)
+    if has_owners and _SIGNED.fullmatch(text) and tokens and tokens[-1].kind == "PERSON":
+        tokens[-1] = tokens[-1]._replace(kind="UNCLEAR")  # in a team, a lone name is sent to fight
     tokens = FIELDS.with_senses(with_quotations(text, tokens), "plain")
     tokens = with_labels(FIELDS.with_senses(ENGLISH.with_senses(tokens)))
     return FIELDS.with_senses(tokens, "unanswered")
